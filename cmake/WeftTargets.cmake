@@ -1,0 +1,128 @@
+# Libraries and programs. Each function defines its target only if everything it depends on is found,
+# so follow a call with `if(TARGET ...)` before changing the target further.
+
+# Adds those of the folders that have a CMakeLists.txt; with no arguments, every such subfolder.
+function(weft_add_folders)
+    set(folders ${ARGN})
+    if(NOT folders)
+        file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+        list(TRANSFORM lists REPLACE "/CMakeLists.txt$" "" OUTPUT_VARIABLE folders)
+    endif()
+    foreach(folder IN LISTS folders)
+        if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+            add_subdirectory(${folder})
+        endif()
+    endforeach()
+endfunction()
+
+# Returns from the calling function, saying why, unless all the targets after `name` can be found.
+macro(_weft_return_unless_found name)
+    weft_find_targets(missing ${ARGN})
+    if(missing)
+        list(JOIN missing ", " missing)
+        if(WEFT_REQUIRE_ALL)
+            message(SEND_ERROR "Weft: ${name} needs ${missing}, and WEFT_REQUIRE_ALL is on")
+        else()
+            message(STATUS "Weft: skipping ${name}, which needs ${missing}")
+        endif()
+        return()
+    endif()
+endmacro()
+
+# Gives a target the flags of Weft's own code. All are private: none reaches a user's target.
+function(weft_set_own_flags target)
+    target_compile_features(${target} PRIVATE cxx_std_20)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:/WX>)
+    else()
+        # Fusing a multiply and an add would make results differ from one processor to the next.
+        target_compile_options(${target} PRIVATE
+            -ffp-contract=off -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+            $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>)
+    endif()
+endfunction()
+
+# weft_add_module(<name> SOURCES <file>... [USES <weft::module>...] [DEPENDS <outside target>...])
+#
+# Defines the library weft::<name>, whose real target is `weft` for the core and `weft_<name>` otherwise.
+# USES are public and DEPENDS private. Installs the headers in the module's folders, and
+# weft/<name>.hpp.
+function(weft_add_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;DEPENDS")
+    set(target weft)
+    if(NOT name STREQUAL "weft")
+        set(target weft_${name})
+        list(PREPEND arg_USES weft::weft)
+        list(REMOVE_DUPLICATES arg_USES)
+    endif()
+    _weft_return_unless_found(weft::${name} ${arg_USES} ${arg_DEPENDS})
+
+    add_library(${target} ${arg_SOURCES})
+    add_library(weft::${name} ALIAS ${target})
+    weft_set_own_flags(${target})
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_include_directories(${target} PUBLIC
+        "$<BUILD_INTERFACE:${weft_SOURCE_DIR}/src>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+    target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_DEPENDS})
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${name}
+        VERSION ${weft_VERSION}
+        SOVERSION ${weft_VERSION_MAJOR}.${weft_VERSION_MINOR}
+        POSITION_INDEPENDENT_CODE ON # A static Weft may be linked into a plugin.
+        CXX_VISIBILITY_PRESET default # Whatever a host project chose for its own targets.
+        WINDOWS_EXPORT_ALL_SYMBOLS ON)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # Otherwise g++ inlines no exported function in position-independent code.
+        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    endif()
+    if(NOT WEFT_EXCEPTIONS AND MSVC)
+        target_compile_options(${target} PRIVATE /EHs-c- /GR-)
+    elseif(NOT WEFT_EXCEPTIONS)
+        target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+    endif()
+    if(WEFT_PRECOMPILE_HEADERS AND name STREQUAL "weft")
+        target_precompile_headers(${target} PRIVATE <algorithm> <memory> <memory_resource> <string> <vector>)
+    elseif(WEFT_PRECOMPILE_HEADERS)
+        target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <weft/weft.hpp>)
+    endif()
+    if(WEFT_INSTALL)
+        _weft_install_module(${name} ${target} "${arg_USES}" "${arg_DEPENDS}")
+    endif()
+endfunction()
+
+function(_weft_install_module name target uses depends)
+    install(TARGETS ${target} EXPORT weft-${name})
+    install(EXPORT weft-${name} NAMESPACE weft:: FILE weft-${name}-targets.cmake
+            DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/weft")
+    set(folders ${name})
+    if(name STREQUAL "weft")
+        set(folders base storage query world schedule)
+    endif()
+    list(TRANSFORM folders PREPEND "${weft_SOURCE_DIR}/src/weft/")
+    install(DIRECTORY ${folders} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft"
+            FILES_MATCHING PATTERN "*.hpp" PATTERN "*.inl")
+    install(FILES "${weft_SOURCE_DIR}/src/weft/${name}.hpp" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft")
+
+    # Whoever links a static library links its private dependencies too.
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL "STATIC_LIBRARY")
+        list(APPEND uses ${depends})
+    elseif(APPLE)
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "@loader_path")
+    else()
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+    endif()
+    list(JOIN uses " " needs)
+    set_property(GLOBAL APPEND_STRING PROPERTY WEFT_IMPORT_MODULES "_weft_import(${name} ${needs})\n")
+endfunction()
+
+# weft_add_program(<name> SOURCES <file>... [DEPENDS <target>...])
+#
+# Defines a program in the build folder's bin/, linked with the core and with DEPENDS.
+function(weft_add_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPENDS")
+    _weft_return_unless_found(${name} weft::weft ${arg_DEPENDS})
+    add_executable(${name} ${arg_SOURCES})
+    weft_set_own_flags(${name})
+    target_link_libraries(${name} PRIVATE ${arg_DEPENDS} weft::weft)
+endfunction()

@@ -1,0 +1,81 @@
+# Tests and examples. Like the functions in WeftTargets.cmake, these skip what lacks a dependency.
+include(GoogleTest)
+
+# weft_group(<group> <target>...) makes the target weft_<group>_tests build the targets too, so that a run
+# of the tests with one label need not build the rest.
+function(weft_group group)
+    if(NOT TARGET weft_${group}_tests)
+        add_custom_target(weft_${group}_tests)
+    endif()
+    add_dependencies(weft_${group}_tests ${ARGN})
+endfunction()
+
+# Lets `target` share one precompiled header with the other programs of its kind.
+function(_weft_share_header target kind)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "HEADERS;DEPENDS")
+    if(NOT WEFT_PRECOMPILE_HEADERS)
+        return()
+    endif()
+    set(owner weft_${kind}_header)
+    if(NOT TARGET ${owner})
+        file(CONFIGURE OUTPUT "${weft_BINARY_DIR}/${owner}.cpp" CONTENT "int main() {}\n")
+        weft_add_program(${owner} SOURCES "${weft_BINARY_DIR}/${owner}.cpp" DEPENDS ${arg_DEPENDS})
+        target_precompile_headers(${owner} PRIVATE ${arg_HEADERS})
+        set_target_properties(${owner} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${weft_BINARY_DIR}/CMakeFiles")
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+    # A target with flags of its own falls back on the plain header.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-error=invalid-pch>)
+endfunction()
+
+# weft_add_test(<name> SOURCES <file>... [DEPENDS <target>...] [LABELS <label>...])
+#
+# Defines a GoogleTest program with GoogleMock and a main(), and gives CTest each of its tests. It may
+# include from tests/, and runs in its source folder's twin in the build tree. The label `threads` puts
+# its tests in the ThreadSanitizer run.
+function(weft_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPENDS;LABELS")
+    if(NOT WEFT_BUILD_TESTS OR NOT WEFT_EXCEPTIONS)
+        return()
+    endif()
+    weft_add_program(${name} SOURCES ${arg_SOURCES} DEPENDS ${arg_DEPENDS} GTest::gmock_main)
+    if(NOT TARGET ${name})
+        return()
+    endif()
+    target_include_directories(${name} PRIVATE "${weft_SOURCE_DIR}/tests")
+    _weft_share_header(${name} test HEADERS <gmock/gmock.h> <gtest/gtest.h> <weft/weft.hpp> DEPENDS GTest::gmock)
+    foreach(label IN ITEMS unit ${arg_LABELS})
+        weft_group(${label} ${name})
+    endforeach()
+    # gtest_discover_tests cannot pass a list on. `ctest -L` matches any part of the joined label.
+    string(JOIN "+" labels unit ${arg_LABELS})
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                         PROPERTIES LABELS ${labels} TIMEOUT 300)
+endfunction()
+
+# weft_add_example(<name> [SOURCES <file>...] [DEPENDS <target>...] [ARGS <argument>...] [EXPECTED <file>])
+#
+# Defines the program example-<name>, from <name>.cpp unless SOURCES are given. CTest runs it in its source
+# folder and compares what it prints with EXPECTED, by default <name>.expected.
+function(weft_add_example name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPECTED" "SOURCES;DEPENDS;ARGS")
+    if(NOT arg_SOURCES)
+        set(arg_SOURCES ${name}.cpp)
+    endif()
+    if(NOT arg_EXPECTED)
+        set(arg_EXPECTED ${name}.expected)
+    endif()
+    set(target example-${name})
+    weft_add_program(${target} SOURCES ${arg_SOURCES} DEPENDS ${arg_DEPENDS})
+    if(NOT TARGET ${target})
+        return()
+    endif()
+    _weft_share_header(${target} example HEADERS <cstdio> <iostream> <string> <weft/weft.hpp>)
+    if(WEFT_BUILD_TESTS)
+        set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${arg_ARGS})
+        add_test(NAME Example.${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+                 COMMAND ${CMAKE_COMMAND} "-DRUN=${command}" "-DEXPECTED=${arg_EXPECTED}"
+                         -P "${weft_SOURCE_DIR}/cmake/CompareOutput.cmake")
+        set_tests_properties(Example.${name} PROPERTIES LABELS example TIMEOUT 300)
+    endif()
+endfunction()
