@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include <weft/base/executor.hpp>
+
+namespace weft {
+
+/// An executor with threads of its own, which sleep when there is no work.
+/// Several schedules, on several threads, may share one.
+class ThreadPool final : public Executor {
+public:
+    /// The most threads that a pool can have.
+    static constexpr std::size_t max_threads = 1024;
+
+    /// Starts `threads - 1` threads: the count includes the caller. Zero means one per processor core.
+    explicit ThreadPool(std::size_t threads = 0, double grain_seconds = default_grain_seconds);
+    /// As above, so that `ThreadPool pool{threads}` compiles for an `int`.
+    template <class Integer>
+        requires std::is_integral_v<Integer>
+    explicit ThreadPool(Integer threads, double grain_seconds = default_grain_seconds)
+        : ThreadPool(static_cast<std::size_t>(threads), grain_seconds) {}
+    ~ThreadPool() override;
+
+    void run(Tasks& tasks) override;
+    [[nodiscard]] std::size_t thread_count() const override;
+    [[nodiscard]] double grain_seconds() const override;
+
+private:
+    class Workers;
+    std::unique_ptr<Workers> workers_;
+    double grain_seconds_;
+};
+
+}  // namespace weft

@@ -1,0 +1,63 @@
+#include <weft/base/type.hpp>
+
+#include <weft/base/error.hpp>
+
+namespace weft {
+
+const detail::TypeInfo& TypeId::info() const {
+    if (info_ == nullptr) detail::fail("A null TypeId was used. Test the result of find_type() first.");
+    return *info_;
+}
+
+namespace detail {
+
+bool same_type(const TypeInfo& a, const TypeInfo& b) {
+    if (&a == &b) return true;
+    if (a.name_hash != b.name_hash || a.name != b.name) return false;
+    if (a.binary == nullptr || b.binary == nullptr) return a.binary == b.binary;
+    return a.binary != b.binary;
+}
+
+void move_value(const TypeInfo& type, void* place, void* from) {
+    if (type.move != nullptr) {
+        type.move(place, from);
+    } else if (type.size != 0) {
+        std::memcpy(place, from, type.size);
+    }
+}
+
+void relocate_values(const TypeInfo& type, void* place, void* from, std::size_t count) noexcept {
+    if (count == 0 || type.size == 0) return;
+    if (type.move == nullptr) {
+        std::memmove(place, from, count * type.size);
+        return;
+    }
+    for (std::size_t offset = 0; offset < count * type.size; offset += type.size) {
+        void* original = static_cast<std::byte*>(from) + offset;
+        type.move(static_cast<std::byte*>(place) + offset, original);
+        if (type.destroy != nullptr) type.destroy(original);
+    }
+}
+
+void copy_values(const TypeInfo& type, void* place, const void* from, std::size_t count) {
+    if (count == 0 || type.size == 0) return;
+    if (type.copy == nullptr) {
+        std::memcpy(place, from, count * type.size);
+        return;
+    }
+    std::size_t done = 0;
+    Finally undo{[&] { destroy_values(type, place, done); }};
+    for (; done < count; ++done) {
+        const std::size_t offset = done * type.size;
+        type.copy(static_cast<std::byte*>(place) + offset, static_cast<const std::byte*>(from) + offset);
+    }
+    undo.dismiss();
+}
+
+void destroy_values(const TypeInfo& type, void* values, std::size_t count) noexcept {
+    if (type.destroy == nullptr) return;
+    for (std::size_t i = 0; i < count; ++i) type.destroy(static_cast<std::byte*>(values) + i * type.size);
+}
+
+}  // namespace detail
+}  // namespace weft

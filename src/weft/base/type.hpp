@@ -1,0 +1,158 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <weft/base/compiler.hpp>
+#include <weft/base/traits.hpp>
+
+namespace weft {
+namespace detail {
+
+struct Description;
+
+/// All that the compiled-once code knows about a type. Within one binary its address is the type's identity.
+struct TypeInfo {
+    std::string_view name;
+    std::uint64_t name_hash = 0;
+    /// The executable or library that this record lives in; null for a type defined at run time.
+    const void* binary = nullptr;
+    /// Zero for a tag.
+    std::size_t size = 0;
+    std::size_t alignment = 1;
+    /// With `sparse` and `copyable` worked out.
+    Traits traits;
+
+    /// Null if the type has no default constructor.
+    void (*construct)(void* place) = nullptr;
+    // The next three are null where copying bytes, or doing nothing, is right.
+    void (*move)(void* place, void* from) = nullptr;
+    void (*copy)(void* place, const void* from) = nullptr;
+    void (*destroy)(void* value) = nullptr;
+    /// Null unless the type has `WEFT_FIELDS`.
+    const Description& (*describe)() = nullptr;
+
+    [[nodiscard]] bool trivial() const { return move == nullptr && copy == nullptr && destroy == nullptr; }
+};
+
+/// Whether two records stand for one type: the same record, or the same name in different binaries.
+[[nodiscard]] bool same_type(const TypeInfo& a, const TypeInfo& b);
+
+void move_value(const TypeInfo& type, void* place, void* from);
+/// Moves values to uninitialised memory and destroys the originals. `place` may overlap from below.
+void relocate_values(const TypeInfo& type, void* place, void* from, std::size_t count) noexcept;
+/// Copies values to uninitialised memory: all of them, or none if a copy throws.
+void copy_values(const TypeInfo& type, void* place, const void* from, std::size_t count);
+void destroy_values(const TypeInfo& type, void* values, std::size_t count) noexcept;
+
+constexpr std::uint64_t hash_name(std::string_view name) {
+    std::uint64_t hash = 0xCBF29CE484222325U;
+    for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3U;
+    return hash ^ (hash >> 32U);
+}
+
+template <class T>
+constexpr auto signature_with() {
+    return std::string_view{WEFT_SIGNATURE};
+}
+
+template <class T>
+constexpr std::string_view name_of() {
+    // Whatever surrounds a known type in the signature surrounds every type.
+    constexpr std::string_view probe = signature_with<double>();
+    constexpr std::size_t before = probe.find("double");
+    constexpr std::size_t around = probe.size() - std::string_view{"double"}.size();
+    constexpr std::string_view signature = signature_with<T>();
+    return {signature.data() + before, signature.size() - around};
+}
+
+WEFT_PER_BINARY inline char this_binary = 0;
+
+template <class T>
+constexpr TypeInfo make_type_info() {
+    TypeInfo type;
+    type.name = name_of<T>();
+    type.name_hash = hash_name(type.name);
+    type.binary = &this_binary;
+    type.size = is_tag<T> ? 0 : sizeof(T);
+    type.alignment = alignof(T);
+    type.traits = traits<T>;
+    type.traits.sparse = is_sparse<T>;
+    type.traits.copyable = traits<T>.copyable && std::is_copy_constructible_v<T>;
+    if constexpr (std::is_default_constructible_v<T>) {
+        type.construct = []([[maybe_unused]] void* place) {
+            if constexpr (!is_tag<T>) ::new (place) T();
+        };
+    }
+    if constexpr (!std::is_trivially_copyable_v<T>) {
+        type.move = [](void* place, void* from) { ::new (place) T(std::move(*static_cast<T*>(from))); };
+        type.destroy = [](void* value) { static_cast<T*>(value)->~T(); };
+        if constexpr (traits<T>.copyable && std::is_copy_constructible_v<T>) {
+            type.copy = [](void* place, const void* from) { ::new (place) T(*static_cast<const T*>(from)); };
+        }
+    }
+    if constexpr (requires(const T* value) { weft_describe(value); }) {
+        type.describe = []() -> const Description& { return weft_describe(static_cast<const T*>(nullptr)); };
+    }
+    return type;
+}
+
+template <class T>
+inline constexpr TypeInfo type_record = make_type_info<T>();
+
+template <class T>
+inline constexpr const TypeInfo* type_info = &type_record<std::remove_const_t<T>>;
+
+/// Stands in for every value of a tag, which has no bytes to read or write.
+template <class T>
+T* tag_value() {
+    alignas(T) static unsigned char place[sizeof(T)];
+    return reinterpret_cast<T*>(place);
+}
+
+}  // namespace detail
+
+/// Names a type at run time, for tools and language bindings. The id of a C++ type is good in every world;
+/// that of a type from `World::define_type` lasts as long as that world.
+class TypeId {
+public:
+    /// The null id, which tests false.
+    constexpr TypeId() = default;
+    /// Internal: use `type_id<T>()`.
+    constexpr explicit TypeId(const detail::TypeInfo* info) : info_(info) {}
+
+    /// The name as the compiler spells it, such as "game::Health".
+    [[nodiscard]] std::string_view name() const { return info().name; }
+    /// Bytes per value: zero for a tag.
+    [[nodiscard]] std::size_t size() const { return info().size; }
+    /// The alignment of a value.
+    [[nodiscard]] std::size_t alignment() const { return info().alignment; }
+    /// The traits in effect.
+    [[nodiscard]] Traits traits() const { return info().traits; }
+    /// Internal: the record behind the id. An error for the null id.
+    [[nodiscard]] const detail::TypeInfo& info() const;
+
+    /// Whether the id is not null.
+    constexpr explicit operator bool() const { return info_ != nullptr; }
+
+    /// Whether both name one type, in the same binary or across a host and its plugins.
+    friend bool operator==(TypeId a, TypeId b) {
+        return a.info_ == b.info_ || (a && b && detail::same_type(*a.info_, *b.info_));
+    }
+
+private:
+    const detail::TypeInfo* info_ = nullptr;
+};
+
+/// The id of `T`.
+template <Component T>
+[[nodiscard]] constexpr TypeId type_id() {
+    return TypeId{detail::type_info<T>};
+}
+
+}  // namespace weft

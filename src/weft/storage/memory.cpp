@@ -1,0 +1,57 @@
+#include <weft/storage/memory.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+
+namespace weft::detail {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+
+class SharedMemory final : public Memory {
+public:
+    explicit SharedMemory(Memory& upstream) : upstream_(upstream) {}
+
+private:
+    void* do_allocate(std::size_t size, std::size_t alignment) override {
+        const std::lock_guard lock{mutex_};
+        return upstream_.allocate(size, alignment);
+    }
+    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
+        const std::lock_guard lock{mutex_};
+        upstream_.deallocate(block, size, alignment);
+    }
+    [[nodiscard]] bool do_is_equal(const Memory& other) const noexcept override { return this == &other; }
+
+    Memory& upstream_;
+    std::mutex mutex_;
+};
+
+}  // namespace
+
+std::unique_ptr<Memory> make_shared_memory(Memory* upstream) {
+    return std::make_unique<SharedMemory>(upstream != nullptr ? *upstream : *std::pmr::get_default_resource());
+}
+
+Buffer::Buffer(Memory& memory, std::size_t size, std::size_t alignment)
+    : size_(size), alignment_(std::max(alignment, cache_line)), memory_(&memory) {
+    if (size != 0) data_ = static_cast<std::byte*>(memory.allocate(size, alignment_));
+}
+
+Buffer::~Buffer() {
+    if (data_ != nullptr) memory_->deallocate(data_, size_, alignment_);
+}
+
+void Buffer::resize(Memory& memory, std::size_t size, std::size_t kept) {
+    if (size == size_) return;
+    Buffer fresh{memory, size, alignment_};
+    if (kept != 0) std::memcpy(fresh.data_, data_, kept);
+    swap(fresh);
+}
+
+std::size_t grown(std::size_t capacity, std::size_t needed) {
+    return std::max({needed, capacity * 2, std::size_t{4}});
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <weft/base/entity.hpp>
+#include <weft/storage/memory.hpp>
+
+namespace weft::detail {
+
+/// No row, or no slot.
+inline constexpr std::uint32_t none = 0xFFFFFFFFU;
+
+/// Where an entity lives. It names its table by rank, so that slots are state that any world can take over.
+struct Slot {
+    /// The living entity's, or the next one's while the slot is free. Zero once the slot is used up.
+    std::uint32_t generation;
+    /// From 1; zero if the slot holds no entity.
+    std::uint32_t rank;
+    /// In a free slot, the next free slot or `none`. In a used-up slot, `none`.
+    std::uint32_t row;
+};
+
+/// Issues handles and finds their entities.
+class Slots {
+public:
+    /// One slot number is kept for `none`, and one so that `slot + 1` fits.
+    static constexpr std::size_t limit = none - 1;
+
+    explicit Slots(Memory& memory) : memory_(memory) {}
+
+    /// Null for a dead handle.
+    [[nodiscard]] Slot* find(Entity entity) const {
+        const std::uint32_t index = slot_of(entity);
+        if (index >= size_) return nullptr;
+        Slot& slot = (*this)[index];
+        return slot.generation == generation_of(entity) && slot.rank != 0 ? &slot : nullptr;
+    }
+
+    Slot& operator[](std::uint32_t index) const { return buffer_.as<Slot>()[index]; }
+    [[nodiscard]] Entity entity_in(std::uint32_t index) const {
+        return make_entity(index, (*this)[index].generation);
+    }
+    [[nodiscard]] std::span<const Slot> all() const { return {buffer_.as<Slot>(), size_}; }
+    [[nodiscard]] std::uint32_t first_free() const { return first_free_; }
+    [[nodiscard]] std::size_t alive() const { return alive_; }
+
+    /// Whether `acquire` needs no `make_room`.
+    [[nodiscard]] bool has_room() const { return first_free_ != none || size_ < capacity_; }
+    void make_room(std::size_t count);
+    /// Makes room for `count` slots in all.
+    void reserve(std::size_t count);
+    void shrink_to_fit();
+
+    /// The slot that the next `acquire` will take.
+    [[nodiscard]] std::uint32_t next() const {
+        return first_free_ != none ? first_free_ : static_cast<std::uint32_t>(size_);
+    }
+
+    Entity acquire(std::uint32_t rank, std::uint32_t row) {
+        ++alive_;
+        if (first_free_ == none) {
+            const auto index = static_cast<std::uint32_t>(size_++);
+            (*this)[index] = {1, rank, row};
+            return make_entity(index, 1);
+        }
+        const std::uint32_t index = first_free_;
+        Slot& slot = (*this)[index];
+        first_free_ = slot.row;
+        slot.rank = rank;
+        slot.row = row;
+        return make_entity(index, slot.generation);
+    }
+
+    /// Acquires a slot for each of `count` rows from `row` on, as that many calls of `acquire` would.
+    void acquire_many(std::uint32_t rank, std::uint32_t row, Entity* handles, std::size_t count);
+
+    void release(std::uint32_t index) {
+        --alive_;
+        Slot& slot = (*this)[index];
+        slot.rank = 0;
+        slot.row = ++slot.generation == 0 ? none : std::exchange(first_free_, index);
+    }
+
+    /// Releases every slot, so that the lowest is the first to be reused.
+    void release_all();
+
+    /// Takes over other slots, for which there must be room.
+    void assign(std::span<const Slot> slots, std::uint32_t first_free, std::size_t alive) noexcept;
+
+private:
+    Buffer buffer_;
+    std::size_t size_ = 0;
+    std::size_t capacity_ = 0;
+    std::size_t alive_ = 0;
+    std::uint32_t first_free_ = none;
+    Memory& memory_;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,84 @@
+#include <weft/storage/values.hpp>
+
+#include <limits>
+
+#include <weft/base/error.hpp>
+
+namespace weft::detail {
+
+void Values::reset(const TypeInfo& type) {
+    clear();
+    if (buffer_.alignment() < type.alignment) buffer_ = {};
+    type_ = &type;
+    data_ = buffer_.data();
+    capacity_ = type.size == 0 ? 0 : buffer_.size() / type.size;
+}
+
+void Values::borrow(const TypeInfo& type, const void* values, std::size_t count) {
+    clear();
+    type_ = &type;
+    // Whoever borrows from a const source only reads.
+    data_ = static_cast<std::byte*>(const_cast<void*>(values));
+    size_ = capacity_ = count;
+    borrowed_ = true;
+}
+
+void Values::assign(const TypeInfo& type, const void* values, std::size_t count) {
+    reset(type);
+    // A little slack keeps a slowly growing source from costing an allocation each time.
+    if (count > capacity_) reserve(capacity_ == 0 ? count : count + count / 4);
+    copy_values(type, data_, values, count);
+    size_ = count;
+}
+
+void Values::reserve(std::size_t capacity) {
+    if (capacity <= capacity_) return;
+    if (type_->size != 0 && capacity > std::numeric_limits<std::size_t>::max() / 2 / type_->size) {
+        fail({"Too many values of ", type_->name, " for this machine's address space."});
+    }
+    Buffer fresh{*memory_, capacity * type_->size, type_->alignment};
+    relocate_values(*type_, fresh.data(), data_, size_);
+    buffer_ = std::move(fresh);
+    data_ = buffer_.data();
+    capacity_ = capacity;
+}
+
+void Values::clear() noexcept {
+    const std::size_t count = std::exchange(size_, 0);
+    if (borrowed_) {
+        borrowed_ = false;
+        data_ = buffer_.data();
+        capacity_ = 0;
+    } else if (count != 0) {
+        destroy_values(*type_, data_, count);
+    }
+}
+
+void Values::take_all(Values& other) {
+    const std::size_t count = other.size_;
+    other.relocate_to(extend(count));
+    commit(count);
+}
+
+void Values::relocate_to(void* place) noexcept {
+    if (size_ != 0) relocate_values(*type_, place, data_, std::exchange(size_, 0));
+}
+
+void Values::erase_front(std::size_t count) noexcept {
+    if (count == 0) return;
+    destroy_values(*type_, data_, count);
+    size_ -= count;
+    relocate_values(*type_, data_, at(count), size_);
+}
+
+void Values::swap(Values& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+    std::swap(type_, other.type_);
+    std::swap(memory_, other.memory_);
+    std::swap(buffer_, other.buffer_);
+    std::swap(borrowed_, other.borrowed_);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,162 @@
+#pragma once
+
+// All of a world's state as plain arrays. Snapshots keep one; hashes, diffs and saves read one; loads
+// build one. Transient types are never in it.
+//
+// Tables and link kinds come by rank, and systems by name. Every other list is in no particular order,
+// so whatever is derived from an image must sort them by something of its own.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <weft/base/entity.hpp>
+#include <weft/base/type.hpp>
+#include <weft/storage/slots.hpp>
+#include <weft/storage/tick.hpp>
+#include <weft/storage/values.hpp>
+#include <weft/world/link_traits.hpp>
+#include <weft/world/time.hpp>
+
+namespace weft {
+class World;
+}
+
+namespace weft::detail {
+
+/// A list that keeps the elements it has dropped, so that refilling it reuses their memory.
+template <class T>
+class Recycled {
+public:
+    /// Appends an element, which may hold what an earlier one left.
+    T& add() {
+        if (size_ == items_.size()) items_.emplace_back();
+        return items_[size_++];
+    }
+    void clear() { size_ = 0; }
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+    T& operator[](std::size_t index) { return items_[index]; }
+    const T& operator[](std::size_t index) const { return items_[index]; }
+    T* begin() { return items_.data(); }
+    T* end() { return items_.data() + size_; }
+    [[nodiscard]] const T* begin() const { return items_.data(); }
+    [[nodiscard]] const T* end() const { return items_.data() + size_; }
+
+private:
+    std::vector<T> items_;
+    std::size_t size_ = 0;
+};
+
+struct ColumnImage {
+    Values values;
+    /// A `Tick` per row for a tracked type, else empty. Only `counter_of` a mark is state.
+    Values added;
+    Values changed;
+};
+
+struct TableImage {
+    /// An `Entity` per row. A table stays ranked when it has none.
+    Values entities;
+    /// Tags included.
+    Recycled<ColumnImage> columns;
+};
+
+/// A sparse set that is not empty.
+struct SetImage {
+    Values entities;
+    ColumnImage column;
+};
+
+struct LinkPair {
+    Entity source;
+    Entity target;
+};
+
+/// A link kind that has been used, even if no link is left.
+struct LinkImage {
+    const TypeInfo* kind = nullptr;
+    LinkTraits traits;
+    /// `LinkPair`s, by the slot of the target and then in order of linking.
+    Values pairs;
+};
+
+/// Names an event queue: that of the event `type`, or that of `Removed<type>`, whose events are entities.
+struct ChannelKey {
+    const TypeInfo* type = nullptr;
+    bool removals = false;
+};
+
+/// Events that the simulation still keeps, oldest first. Never empty.
+struct ChannelImage {
+    ChannelKey key;
+    Values events;
+};
+
+struct ReaderImage {
+    ChannelKey key;
+    /// Counts the system's earlier readers of the same channel.
+    std::uint32_t ordinal = 0;
+    /// The first unread event, counted from the oldest kept one. Negative if the reader has missed some.
+    std::int64_t position = 0;
+};
+
+struct LocalImage {
+    /// Counts the system's earlier `Local`s of the same type.
+    std::uint32_t ordinal = 0;
+    /// One value. Unlike a component it may be of any type, such as `int`.
+    Values value;
+};
+
+/// A simulation system that keeps something.
+struct SystemImage {
+    std::string name;
+    /// The change counter at its last run; zero unless it looks for changes and has run.
+    std::uint64_t last_run = 0;
+    Recycled<LocalImage> locals;
+    Recycled<ReaderImage> readers;
+};
+
+struct Image {
+    /// Keeps alive the types defined at run time. First, so that it outlives their values.
+    std::vector<std::shared_ptr<const TypeInfo>> defined_types;
+    /// A `Slot` each.
+    Values slots;
+    std::uint32_t first_free = none;
+    /// `tables[i]` has rank `i + 1`.
+    Recycled<TableImage> tables;
+    Recycled<SetImage> sets;
+    Recycled<LinkImage> links;
+    /// One value each. `Time` is not among them.
+    Recycled<Values> resources;
+    Recycled<ChannelImage> channels;
+    Recycled<SystemImage> systems;
+    SimulationTime time;
+    /// Only `counter_of` it is state.
+    Tick now = tick_of(1);
+};
+
+/// Fills the image with views of the world's own memory, good until the world next changes.
+/// Works for types that cannot be copied, and between two systems of a serial run.
+void borrow(const World& world, Image& image);
+
+/// Fills the image with copies.
+void capture(const World& world, Image& image);
+
+/// Replaces the world's state with a copy of the image's.
+void restore(World& world, const Image& image);
+
+/// Says what makes the image impossible as a world's state, if anything does.
+[[nodiscard]] std::optional<std::string> find_flaw(const Image& image);
+
+/// Clears the world and moves the state of an image that owns its values into it. If the image has a flaw or
+/// a `validate` rule refuses a value, returns why and changes nothing. Resources of the `kept` types stay.
+[[nodiscard]] std::optional<std::string> load(World& world, Image& image,
+                                              std::span<const TypeInfo* const> kept = {});
+
+}  // namespace weft::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+namespace weft {
+
+/// How a kind of link behaves. Specialise `link_traits` right after the kind, before its first use.
+struct LinkTraits {
+    /// When a target dies, its sources are despawned rather than unlinked.
+    bool despawn_sources = false;
+    /// A link that would close a cycle is an error. Allows `top_down`.
+    bool acyclic = false;
+
+    /// Compares every trait.
+    friend constexpr bool operator==(const LinkTraits&, const LinkTraits&) = default;
+};
+
+/// The traits of `Kind`: `template <> inline constexpr weft::LinkTraits weft::link_traits<Owner>{...};`
+template <class Kind>
+inline constexpr LinkTraits link_traits{};
+
+/// The stock link from a child to its parent. Children die with their parent, and a cycle is an error.
+struct ChildOf {};
+
+template <>
+inline constexpr LinkTraits link_traits<ChildOf>{.despawn_sources = true, .acyclic = true};
+
+}  // namespace weft
