@@ -11,10 +11,20 @@
 #include <weft/base/compiler.hpp>
 #include <weft/base/traits.hpp>
 
+/// Internal: makes argument-dependent lookup search the global namespace too.
+struct WeftGlobalNamespace;
+
 namespace weft {
 namespace detail {
 
 struct Description;
+
+/// The parameter of `weft_describe`. Unlike a pointer, it keeps a class from inheriting a description.
+template <class T, class = ::WeftGlobalNamespace>
+struct Exactly {};
+
+template <class T>
+concept Described = requires { weft_describe(Exactly<T>{}); };
 
 /// All that the compiled-once code knows about a type. Within one binary its address is the type's identity.
 struct TypeInfo {
@@ -96,8 +106,8 @@ constexpr TypeInfo make_type_info() {
             type.copy = [](void* place, const void* from) { ::new (place) T(*static_cast<const T*>(from)); };
         }
     }
-    if constexpr (requires(const T* value) { weft_describe(value); }) {
-        type.describe = []() -> const Description& { return weft_describe(static_cast<const T*>(nullptr)); };
+    if constexpr (Described<T>) {
+        type.describe = []() -> const Description& { return weft_describe(Exactly<T>{}); };
     }
     return type;
 }

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include <weft/base/error.hpp>
+
+namespace weft {
+
+template <class T = void>
+class Result;
+
+/// Success, or the error that says why not.
+template <>
+class [[nodiscard]] Result<void> {
+public:
+    /// A success.
+    Result() = default;
+    /// A failure.
+    Result(Error error) : error_(std::move(error)) {}
+
+    /// Whether it is a success.
+    explicit operator bool() const { return !error_.has_value(); }
+
+    /// Why it failed. Asking a success is misuse.
+    [[nodiscard]] const Error& error() const {
+        if (!error_) detail::fail("error() was called on a Result that succeeded. Test the Result first.");
+        return *error_;
+    }
+
+    /// Reports a failure as misuse, for callers who expect none.
+    void value() const {
+        if (error_) detail::fail(error_->message);
+    }
+
+private:
+    std::optional<Error> error_;
+};
+
+/// A `T`, or the error that says why there is none.
+template <class T>
+class [[nodiscard]] Result {
+public:
+    /// A success.
+    Result(T value) : value_(std::move(value)) {}
+    /// A failure.
+    Result(Error error) : status_(std::move(error)) {}
+
+    /// Whether it is a success.
+    explicit operator bool() const { return value_.has_value(); }
+
+    /// Why it failed. Asking a success is misuse.
+    [[nodiscard]] const Error& error() const { return status_.error(); }
+
+    /// The value. On a failure, reports the error as misuse.
+    [[nodiscard]] T& value() & { return status_.value(), *value_; }
+    /// As above.
+    [[nodiscard]] const T& value() const& { return status_.value(), *value_; }
+    /// As above, but moved out, so that it outlives a temporary `Result`.
+    [[nodiscard]] T value() && { return std::move(value()); }
+
+    /// The same as `value()`.
+    T& operator*() & { return value(); }
+    /// The same as `value()`.
+    const T& operator*() const& { return value(); }
+    /// The same as `value()`.
+    T operator*() && { return std::move(value()); }
+    /// Reaches a member of `value()`.
+    T* operator->() { return &value(); }
+    /// Reaches a member of `value()`.
+    const T* operator->() const { return &value(); }
+
+private:
+    std::optional<T> value_;
+    Result<> status_;
+};
+
+}  // namespace weft
