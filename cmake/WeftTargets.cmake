@@ -45,8 +45,8 @@ endfunction()
 # weft_add_module(<name> SOURCES <file>... [USES <weft::module>...] [DEPENDS <outside target>...])
 #
 # Defines the library weft::<name>, whose real target is `weft` for the core and `weft_<name>` otherwise.
-# USES are public and DEPENDS private. Installs the headers in the module's folders, and
-# weft/<name>.hpp.
+# USES are public and DEPENDS private. Installs the headers in the module's folders, but for those in
+# a subfolder named `private`, and weft/<name>.hpp.
 function(weft_add_module name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;DEPENDS")
     set(target weft)
@@ -57,7 +57,12 @@ function(weft_add_module name)
     endif()
     _weft_return_unless_found(weft::${name} ${arg_USES} ${arg_DEPENDS})
 
-    add_library(${target} ${arg_SOURCES})
+    # Dear ImGui is a static library with one global context: a shared module would get a second of its own.
+    set(type "")
+    if("imgui::imgui" IN_LIST arg_DEPENDS)
+        set(type STATIC)
+    endif()
+    add_library(${target} ${type} ${arg_SOURCES})
     add_library(weft::${name} ALIAS ${target})
     weft_set_own_flags(${target})
     target_compile_features(${target} PUBLIC cxx_std_20)
@@ -100,7 +105,7 @@ function(_weft_install_module name target uses depends)
     endif()
     list(TRANSFORM folders PREPEND "${weft_SOURCE_DIR}/src/weft/")
     install(DIRECTORY ${folders} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft"
-            FILES_MATCHING PATTERN "*.hpp" PATTERN "*.inl")
+            FILES_MATCHING PATTERN "*.hpp" PATTERN "*.inl" PATTERN private EXCLUDE)
     install(FILES "${weft_SOURCE_DIR}/src/weft/${name}.hpp" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft")
 
     # Whoever links a static library links its private dependencies too.

@@ -1,0 +1,67 @@
+"""Checks that each folder of src/weft includes only what it may, and that its headers need no other library.
+
+A header that does need one belongs in a subfolder named `private`, which is not installed.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from checkout import INCLUDE, files, read, report
+
+LIBRARY = Path("src/weft")
+CORE = ["base", "storage", "query", "world", "schedule", "weft"]  # The last is weft.hpp.
+MAY_INCLUDE = {
+    **{part: CORE[:index] for index, part in enumerate(CORE)},
+    "save": CORE,
+    "space": CORE,
+    "media": [*CORE, "space"],
+    "inspect": CORE,
+}
+OUTSIDE_LIBRARIES = {"save": r"nlohmann/|xxh", "media": r"SDL|imgui|imstb", "inspect": r"imgui|imstb"}
+STANDARD_HEADER = r"[a-z_]+"
+SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows|\w*intrin|arm_neon)\.h"
+
+
+def part_of(path: Path) -> str:
+    """`save` for both save.hpp and save/schema.hpp."""
+    return path.relative_to(LIBRARY).parts[0].removesuffix(".hpp")
+
+
+def is_public(path: Path) -> bool:
+    return path.suffix != ".cpp" and "private" not in path.parts
+
+
+def fault(path: Path, bracket: str, name: str) -> str | None:
+    part = part_of(path)
+    target = Path(os.path.normpath((path.parent if bracket == '"' else LIBRARY.parent) / name))
+    if name.startswith("weft/"):
+        target = Path(os.path.normpath(LIBRARY.parent / name))
+    if LIBRARY in target.parents:
+        if part_of(target) not in [part, *MAY_INCLUDE[part]]:
+            return f"{part} may include only {', '.join([*MAY_INCLUDE[part], part])}"
+        if not is_public(target) and (is_public(path) or part_of(target) != part):
+            return "that file is private"
+    elif not re.fullmatch(STANDARD_HEADER, name):
+        if is_public(path):
+            return "an installed header may include only Weft and the standard library"
+        allowed = part in OUTSIDE_LIBRARIES and re.match(OUTSIDE_LIBRARIES[part], name)
+        if not allowed and not re.fullmatch(SYSTEM_HEADER, name):
+            return f"{part} may not depend on this library"
+    return None
+
+
+def problems(sources: list[Path]) -> Iterator[str]:
+    for path in sources:
+        if part_of(path) not in MAY_INCLUDE:
+            yield f"{path}: scripts/lib/check_includes.py does not say what {part_of(path)} may include"
+            continue
+        for number, line in enumerate(read(path).splitlines(), 1):
+            if (include := INCLUDE.match(line)) and (why := fault(path, include[1], include[2])):
+                yield f"{path}:{number}: includes {include[2]}, but {why}"
+
+
+if __name__ == "__main__":
+    library = [path for path in files(".cpp", ".hpp", ".inl") if LIBRARY in path.parents]
+    report(problems(library), f"the includes of {len(library)} files")

@@ -1,0 +1,109 @@
+# shellcheck shell=bash
+# Sourced by each script: installs packages and builds presets, wherever the script is called from.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+fail() {
+    echo "$(basename "$0"): $*" >&2
+    exit 1
+}
+
+# Prints the comment at the top of the script, and exits, if the argument asks for help.
+help_if_asked() {
+    [[ ${1:-} == -h || ${1:-} == --help ]] || return 0
+    sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+    exit 0
+}
+
+# The Debian packages of a group. In `package=command`, having the command is as good as the package.
+packages_of() {
+    case $1 in
+        build) echo "g++=${CXX:-c++} cmake=cmake ninja-build=ninja pkg-config=pkg-config" ;;
+        programs) echo libcli11-dev ;;
+        save) echo nlohmann-json3-dev libxxhash-dev ;;
+        window) echo libsdl2-dev libsdl2-image-dev libimgui-dev libstb-dev ;;
+        tests)
+            echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev
+            echo git=git xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot
+            ;;
+        bench) echo libbenchmark-dev libbox2d-dev ;;
+        format) echo clang-format-19=clang-format-19 git=git ;;
+        tidy) echo clang-tidy-19=clang-tidy-19 ;;
+        python) echo python3=python3 git=git ;;
+        scripts) echo shellcheck=shellcheck mypy=mypy git=git ;;
+        sanitizers) echo clang-19=clang++-19 libclang-rt-19-dev mold=mold ;;
+        *) fail "there is no group of packages called '$1'" ;;
+    esac
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+is_installed() {
+    if [[ $1 == *=* ]] && has "${1#*=}"; then return 0; fi
+    has dpkg-query && [[ $(dpkg-query -W -f '${db:Status-Status}' "${1%%=*}" 2>/dev/null) == installed* ]]
+}
+
+# need GROUP...: names the packages that are missing, and installs them where there is apt-get.
+need() {
+    local group entries entry missing=() as_root=()
+    for group in "$@"; do
+        entries=$(packages_of "$group")
+        for entry in $entries; do
+            is_installed "$entry" || [[ " ${missing[*]:-} " == *" ${entry%%=*} "* ]] || missing+=("${entry%%=*}")
+        done
+    done
+    ((${#missing[@]})) || return 0
+
+    if ! has apt-get || [[ ${WEFT_INSTALL_PACKAGES:-1} == 0 ]]; then
+        echo "Install what Debian calls these packages, unless you have them: ${missing[*]}" >&2
+        echo "Going on with what is there." >&2
+        return 0
+    fi
+    echo "Installing missing packages: ${missing[*]}" >&2
+    local by_hand="As root, run: apt-get install ${missing[*]}"
+    if [[ $(id -u) != 0 ]]; then
+        has sudo || fail "there is no sudo to install them with. $by_hand"
+        as_root=(sudo)
+    fi
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    # One broken source fails the update, and need not stop the installation.
+    "${apt[@]}" update >&2 || true
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
+        fail "could not install them. $by_hand (or set WEFT_INSTALL_PACKAGES=0 to go on without)"
+}
+
+# configure PRESET [CMAKE ARGUMENT...]: prepares build/PRESET, and shows only what was skipped or went wrong.
+configure() {
+    has cmake || fail "CMake 3.22 or newer is needed"
+    local output
+    if ! output=$(cd "$root" && cmake --preset "$@" 2>&1); then
+        echo "$output" >&2
+        fail "CMake could not configure the preset '$1'"
+    fi
+    grep 'Weft: ' <<<"$output" >&2 || true
+}
+
+# build PRESET [TARGET...]: progress goes to stderr, which leaves stdout to the program that runs next.
+build() {
+    (cd "$root" && cmake --build --preset "$1" --parallel "$jobs" ${2:+--target "${@:2}"} >&2)
+}
+
+# run_tests PRESET [CTEST ARGUMENT...]
+run_tests() {
+    (cd "$root" && ctest --parallel "$jobs" --preset "$@")
+}
+
+# EnTT, which Debian 12 lacks, is one of the benchmark's peers. Fetches it if micromamba is there.
+need_entt() {
+    local peers=$root/build/peers
+    if [[ ! -d $peers/include/entt && ${WEFT_INSTALL_PACKAGES:-1} != 0 ]] && has micromamba; then
+        echo "Installing EnTT from conda-forge into build/peers" >&2
+        micromamba create -q -y -p "$peers" --override-channels -c conda-forge --no-deps entt=3.16 >&2 ||
+            echo "EnTT could not be installed. Going on without it." >&2
+    fi
+    export EnTT_ROOT=${EnTT_ROOT:-$peers}
+}
