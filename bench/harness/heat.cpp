@@ -1,0 +1,142 @@
+#include "harness/heat.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <stdexcept>
+
+#include "harness/heap.hpp"
+
+namespace bench {
+namespace {
+
+// From this size on a trial is slow to set up, and spans enough pages for luck in their placement to even
+// out.
+constexpr std::size_t big = 100'000;
+
+template <class Work>
+double seconds_for(Work work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
+
+Heat::Heat(const Row& row, std::size_t size) : row_(&row), size_(size) {
+    for (const Entry& entry : entries()) {
+        if (entry.row == &row) results_.push_back({&entry});
+    }
+    std::ranges::sort(results_, {}, [](const Result& result) { return result.entry->name(); });
+}
+
+void Heat::set_up(Result& result) {
+    result.trial.reset();
+    result.trial = result.entry->make(size_);
+    if (row_->checked_runs == 0) return;
+    for (int run = 0; run < row_->checked_runs; ++run) {
+        if (row_->prepared) result.trial->prepare();
+        result.trial->run();
+    }
+    const std::uint64_t checksum = result.trial->checksum();
+    if (!first_checked_) {
+        first_checked_ = result.entry;
+        checksum_ = checksum;
+    }
+    if (checksum != checksum_) throw std::runtime_error("checksum differs from " + first_checked_->name());
+}
+
+void Heat::check() {
+    for (Result& result : results_) {
+        try {
+            set_up(result);
+        } catch (const std::exception& error) {
+            failure_ = result.entry->name() + ": " + error.what();
+        }
+    }
+    release();
+}
+
+void Heat::release() {
+    for (Result& result : results_) result.trial.reset();
+}
+
+double Heat::measure(Trial& trial, benchmark::State& state) const {
+    const auto units = static_cast<double>(row_->units(size_));
+    double total = 0;
+    if (row_->measure == Measure::heap_growth) {
+        for ([[maybe_unused]] auto iteration : state) {
+            trial.prepare();
+            const double before = heap_in_use();
+            trial.run();
+            total = heap_in_use() - before;
+        }
+        return total / units - row_->payload;
+    }
+    if (row_->prepared) {
+        for ([[maybe_unused]] auto iteration : state) {
+            trial.prepare();
+            if (size_ >= big) return_free_pages();
+            const double seconds = seconds_for([&] { trial.run(); });
+            state.SetIterationTime(seconds);
+            total += seconds;
+        }
+    } else {
+        total = seconds_for([&] {
+            for ([[maybe_unused]] auto iteration : state) trial.run();
+        });
+    }
+    const double per_run = total / static_cast<double>(state.iterations());
+    return row_->measure == Measure::compile_time ? per_run : per_run * 1e9 / units;
+}
+
+void Heat::sample(Result& result, std::size_t repeat, benchmark::State& state) {
+    // The heat that ran before this one no longer needs its worlds.
+    static Heat* running = nullptr;
+    if (running && running != this) running->release();
+    running = this;
+
+    try {
+        // Google Benchmark calls again with more iterations until the time suffices: the last call counts.
+        if (result.samples.size() <= repeat) {
+            if (!result.trial || size_ < big) {
+                set_up(result);
+            } else if (!row_->prepared) {
+                result.trial->run();  // Refills the caches after the other contestants.
+            }
+            result.samples.push_back(0);
+        }
+        result.samples.back() = measure(*result.trial, state);
+        state.counters["figure"] = result.samples.back();
+    } catch (const std::exception& error) {
+        failure_ = result.entry->name() + ": " + error.what();
+        result.samples.clear();
+        result.trial.reset();
+        state.SkipWithError(failure_.c_str());
+    }
+}
+
+void Heat::schedule(int repeats, double seconds_per_sample) {
+    if (row_->measure == Measure::heap_growth) repeats = 1;
+    if (row_->measure == Measure::compile_time) repeats = std::min(repeats, 3);
+    for (std::size_t repeat = 0; repeat < static_cast<std::size_t>(repeats); ++repeat) {
+        for (std::size_t turn = 0; turn < results_.size(); ++turn) {
+            Result& result = results_[(turn + repeat) % results_.size()];
+            const std::string name = row_->name + "/" + std::to_string(size_) + "/" + result.entry->name();
+            auto* added = benchmark::RegisterBenchmark(
+                name.c_str(), [this, &result, repeat](auto& state) { sample(result, repeat, state); });
+            if (row_->measure != Measure::run_time) {
+                added->Iterations(1);
+            } else if (row_->prepared) {
+                // A big run is long enough alone, and each more of them would need preparing.
+                size_ >= big ? added->Iterations(1) : added->MinTime(seconds_per_sample / 4);
+                added->UseManualTime();
+            } else {
+                added->MinTime(seconds_per_sample)->UseRealTime();
+            }
+        }
+    }
+}
+
+}  // namespace bench

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "harness/harness.hpp"
+
+namespace benchmark {
+class State;
+}
+
+namespace bench {
+
+/// What one contestant achieved in one heat.
+struct Result {
+    const Entry* entry;
+    std::vector<double> samples{};  ///< One for each repeat, in the row's measure.
+    std::unique_ptr<Trial> trial{};
+};
+
+/// One row at one size: a line of the table.
+class Heat {
+public:
+    Heat(const Row& row, std::size_t size);
+
+    [[nodiscard]] const Row& row() const { return *row_; }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] const std::vector<Result>& results() const { return results_; }
+    /// What the contestants agreed on, or 0 if the row has no checksum.
+    [[nodiscard]] std::uint64_t checksum() const { return checksum_; }
+    /// What went wrong, if anything: a contestant that threw or gave another checksum.
+    [[nodiscard]] const std::string& failure() const { return failure_; }
+
+    /// Compares the contestants' checksums without timing them.
+    void check();
+    /// Registers each contestant with Google Benchmark `repeats` times, in turns. The heat must stay put.
+    void schedule(int repeats, double seconds_per_sample);
+
+private:
+    void set_up(Result& result);
+    void sample(Result& result, std::size_t repeat, benchmark::State& state);
+    double measure(Trial& trial, benchmark::State& state) const;
+    void release();
+
+    const Row* row_;
+    std::size_t size_;
+    std::vector<Result> results_;
+    std::uint64_t checksum_ = 0;
+    const Entry* first_checked_ = nullptr;
+    std::string failure_;
+};
+
+}  // namespace bench

@@ -1,0 +1,77 @@
+// Work that follows from what happened earlier in the frame.
+#pragma once
+
+#include "harness/components.hpp"
+#include "harness/harness.hpp"
+
+namespace bench::reacting {
+
+/// Each frame sends as many `Hit`s as the row has entities, and one reader adds them up.
+inline const Row send_and_read{
+    .position = 61,
+    .name = "events",
+    .title = "send and read events",
+    .unit = "event",
+    .targets = {{.ratio = 1}},
+};
+
+inline constexpr std::size_t changes_per_frame = 100;
+
+/// Each frame changes the `Score` of 100 scattered entities, then brings every `Label` up to date.
+inline const Row few_changes{
+    .position = 62,
+    .name = "changed",
+    .title = "find 100 changed values",
+    .unit = "frame",
+    .units = [](std::size_t) -> std::size_t { return 1; },
+    .targets = {{.ratio = 20, .size = large, .against = "Weft full pass"}},
+};
+
+struct Hit {
+    std::uint32_t target, damage;
+};
+
+inline Hit hit(std::size_t i) {
+    return {static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(i % 8)};
+}
+
+struct Tally {
+    void count(const Hit& event) { total += event.target ^ event.damage; }
+    std::uint64_t total = 0;
+};
+
+struct Score {
+    std::uint32_t points, bonus;
+};
+struct Label {
+    std::uint32_t points, total;
+};
+
+inline void refresh(const Score& score, Label& label) {
+    label = {score.points, score.points + score.bonus};
+}
+
+/// Drives a contestant's `World`, which has `spawn()`, `raise(handle, bonus)`, `react()` and `checksum()`.
+template <class World>
+class FewChanges : public Trial {
+public:
+    explicit FewChanges(std::size_t count) : handles_(count) {
+        for (const std::uint32_t turn : shuffled(count)) handles_[turn] = world_.spawn();
+        world_.react();
+    }
+    void run() override {
+        for (std::size_t i = 0; i < changes_per_frame; ++i) {
+            world_.raise(handles_[next_ + i], static_cast<std::uint32_t>(i));
+        }
+        next_ = (next_ + changes_per_frame) % handles_.size();
+        world_.react();
+    }
+    std::uint64_t checksum() override { return world_.checksum(); }
+
+private:
+    World world_;
+    std::vector<decltype(world_.spawn())> handles_;
+    std::size_t next_ = 0;
+};
+
+}  // namespace bench::reacting
