@@ -29,8 +29,16 @@ foreach(peer target IN ZIP_LISTS known_peers peer_targets)
     endif()
 endforeach()
 
+# g++ stops inlining once a file has grown by a fixed share, which halves EnTT's speed in a file with several
+# scenarios. Lifting that limit, for every contestant, keeps a row independent of what shares its file.
+set(inlining "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(inlining --param=large-unit-insns=1000000)
+endif()
+add_compile_options(${inlining})
+
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" flags)
+string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${inlining}" flags)
 foreach(peers IN ITEMS present absent)
     list(JOIN ${peers} ", " ${peers})
     if(NOT ${peers})
