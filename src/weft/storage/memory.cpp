@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <mutex>
+#include <string>
+
+#include <weft/base/error.hpp>
 
 namespace weft::detail {
 namespace {
@@ -48,6 +52,13 @@ void Buffer::resize(Memory& memory, std::size_t size, std::size_t kept) {
     Buffer fresh{memory, size, alignment_};
     if (kept != 0) std::memcpy(fresh.data_, data_, kept);
     swap(fresh);
+}
+
+std::size_t bytes_for(std::size_t count, std::size_t size) {
+    if (size != 0 && count > std::numeric_limits<std::size_t>::max() / 2 / size) {
+        fail({std::to_string(count), " values of ", std::to_string(size), " bytes do not fit in memory."});
+    }
+    return count * size;
 }
 
 std::size_t grown(std::size_t capacity, std::size_t needed) {

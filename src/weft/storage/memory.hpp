@@ -55,6 +55,9 @@ private:
     Memory* memory_ = nullptr;
 };
 
+/// The size of an array, or an error if no address space could hold it.
+[[nodiscard]] std::size_t bytes_for(std::size_t count, std::size_t size);
+
 /// The capacity to grow to, so that repeated growth costs constant time per element.
 [[nodiscard]] std::size_t grown(std::size_t capacity, std::size_t needed);
 

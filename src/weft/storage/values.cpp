@@ -1,9 +1,5 @@
 #include <weft/storage/values.hpp>
 
-#include <limits>
-
-#include <weft/base/error.hpp>
-
 namespace weft::detail {
 
 void Values::reset(const TypeInfo& type) {
@@ -33,10 +29,7 @@ void Values::assign(const TypeInfo& type, const void* values, std::size_t count)
 
 void Values::reserve(std::size_t capacity) {
     if (capacity <= capacity_) return;
-    if (type_->size != 0 && capacity > std::numeric_limits<std::size_t>::max() / 2 / type_->size) {
-        fail({"Too many values of ", type_->name, " for this machine's address space."});
-    }
-    Buffer fresh{*memory_, capacity * type_->size, type_->alignment};
+    Buffer fresh{*memory_, bytes_for(capacity, type_->size), type_->alignment};
     relocate_values(*type_, fresh.data(), data_, size_);
     buffer_ = std::move(fresh);
     data_ = buffer_.data();

@@ -1,0 +1,155 @@
+#include <weft/query/cursor.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace weft::detail {
+namespace {
+
+constexpr std::uint32_t block_rows = 1U << Column::block_shift;
+constexpr std::size_t shares_per_thread = 4;
+
+}  // namespace
+
+Cursor::Cursor(Matches& matches, Tick since, Share share) : matches_(&matches), since_(since) {
+    matches.refresh();
+    if (share.parts != 1) {
+        const std::uint64_t total = matches.candidates();
+        skip_ = static_cast<std::size_t>(total * share.index / share.parts);
+        budget_ = static_cast<std::size_t>(total * (share.index + 1) / share.parts) - skip_;
+    }
+    whole_tables_ = matches.row_checks_.empty() && matches.fetched_sets_.empty();
+    driver_ = whole_tables_ ? nullptr : matches.choose_driver();
+    if (driver_ == nullptr) {
+        bits_ = matches.ranks_[0] & matches.storage.tables.occupied()[0];
+        return;
+    }
+    entities_ = driver_->set.entities();
+    row_ = static_cast<std::uint32_t>(skip_);
+    end_ = row_ + static_cast<std::uint32_t>(std::min<std::size_t>(budget_, driver_->set.size - row_));
+    budget_ = 0;
+    for (const Matches::Check& check : matches.row_checks_) {
+        if (check.store == driver_ && reads_marks(check.role)) marks_ = &driver_->set.column();
+    }
+}
+
+WEFT_INLINE bool Cursor::next_table() {
+    const Tables& tables = matches_->storage.tables;
+    while (budget_ != 0) {
+        while (bits_ == 0) {
+            if (word_ + 1 == matches_->ranks_.size()) return false;
+            ++word_;
+            bits_ = matches_->ranks_[word_] & tables.occupied()[word_];
+        }
+        rank_ = word_ * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
+        bits_ &= bits_ - 1;
+        const Table& table = tables.ranked(rank_);
+        if (skip_ >= table.size) {
+            skip_ -= table.size;
+            continue;
+        }
+        row_ = static_cast<std::uint32_t>(std::exchange(skip_, 0));
+        end_ = row_ + static_cast<std::uint32_t>(std::min<std::size_t>(budget_, table.size - row_));
+        budget_ -= end_ - row_;
+        entities_ = table.entities();
+        return true;
+    }
+    return false;
+}
+
+void Cursor::skip_unchanged() {
+    while (row_ < end_ && marks_->changed[row_] <= since_) {
+        const bool stale = load_relaxed(marks_->blocks[row_ / block_rows]) <= since_;
+        const std::uint32_t stop = row_ + std::min(end_ - row_, block_rows - row_ % block_rows);
+        while (!stale && row_ < stop && marks_->changed[row_] <= since_) ++row_;
+        if (stale) row_ = stop;
+        // Whole blocks are passed over without a look at their rows.
+        while (row_ % block_rows == 0 && row_ < end_ && load_relaxed(marks_->blocks[row_ / block_rows]) <= since_) {
+            row_ += std::min(end_ - row_, block_rows);
+        }
+    }
+}
+
+WEFT_INLINE bool Cursor::test(Spot& spot) const {
+    spot = {entities_[row_], rank_, row_};
+    const auto& checks = matches_->row_checks_;
+    if (driver_ != nullptr) {
+        const Slot& slot = matches_->storage.slots[slot_of(spot.entity)];
+        spot.rank = slot.rank;
+        spot.row = slot.row;
+        if (!matches_->has_rank(slot.rank)) return false;
+    }
+    if (checks.size() == 1 && !reads_marks(checks[0].role)) {
+        if (checks[0].store == driver_) return true;
+        return (checks[0].store->set.row_of(spot.entity) == none) == (checks[0].role == Role::excluded);
+    }
+    return matches_->passes(spot, since_, driver_);
+}
+
+WEFT_INLINE bool Cursor::next_spot(Spot& spot) {
+    for (;;) {
+        if (marks_ != nullptr) skip_unchanged();
+        if (row_ != end_) {
+            const bool found = test(spot);
+            ++row_;
+            if (found) return true;
+            continue;
+        }
+        if (!next_table()) return false;
+        for (const Matches::Check& check : matches_->row_checks_) {
+            if (!check.store->sparse && reads_marks(check.role)) marks_ = check.store->column_in(rank_);
+        }
+    }
+}
+
+WEFT_INLINE bool Cursor::follows(const Spot& before, const Spot& spot) const {
+    if (spot.rank != before.rank || spot.row != before.row + 1) return false;
+    for (const Store* store : matches_->fetched_sets_) {
+        const std::uint32_t previous = store->set.row_of(before.entity);
+        if (store->set.row_of(spot.entity) != (previous == none ? none : previous + 1)) return false;
+    }
+    return true;
+}
+
+bool Cursor::next(Run& run) {
+    if (!whole_tables_) return next_run_slowly(run);
+    if (!next_table()) return false;
+    run = {entities_ + row_, rank_, row_, end_ - row_};
+    return true;
+}
+
+bool Cursor::next_run_slowly(Run& run) {
+    Spot last{};
+    if (!next_spot(last)) return false;
+    run = {entities_ + row_ - 1, last.rank, last.row, 1};
+    // Short enough that the rows are still in the cache when the caller gets to them.
+    constexpr std::uint32_t longest = 2048;
+    for (Spot spot{}; row_ != end_ && run.count < longest && test(spot) && follows(last, spot); ++row_) {
+        last = spot;
+        ++run.count;
+    }
+    return true;
+}
+
+std::size_t Cursor::next(Spot* spots, std::size_t capacity) {
+    std::size_t count = 0;
+    while (count < capacity && next_spot(spots[count])) ++count;
+    return count;
+}
+
+void run_shares(Matches& matches, Executor* executor, void* context, void (*work)(void*, Share)) {
+    if (executor == nullptr) executor = matches.cache.executor;
+    const std::size_t threads = executor != nullptr ? executor->thread_count() : 1;
+    const std::size_t parts = std::min(matches.candidates(), threads * shares_per_thread);
+    if (threads <= 1 || parts <= 1) return work(context, {});
+
+    Scratch<FirstError> errors{matches.storage.scratch, parts};
+    for (std::size_t i = 0; i < parts; ++i) errors.push({});
+    auto task = [&](std::size_t index) { errors[index].attempt([&] { work(context, {index, parts}); }); };
+    matches.cache.run_threaded(*executor, parts, &task, [](void* erased, std::size_t index) {
+        (*static_cast<decltype(task)*>(erased))(index);
+    });
+    for (FirstError& error : errors) error.rethrow();
+}
+
+}  // namespace weft::detail

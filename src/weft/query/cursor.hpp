@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <weft/query/matches.hpp>
+
+namespace weft::detail {
+
+/// Matches that lie side by side in their table, and in each sparse set that the query hands out.
+struct Run {
+    const Entity* entities = nullptr;
+    std::uint32_t rank = 0;
+    std::uint32_t row = 0;
+    std::uint32_t count = 0;
+
+    [[nodiscard]] Spot spot(std::uint32_t index) const { return {entities[index], rank, row + index}; }
+};
+
+/// One of `parts` consecutive pieces of a pass.
+struct Share {
+    std::size_t index = 0;
+    std::size_t parts = 1;
+};
+
+/// Walks a query's matches: by table rank and row, or along the sparse set that drives.
+class Cursor {
+public:
+    Cursor() = default;
+    Cursor(Matches& matches, Tick since, Share share = {});
+
+    /// False at the end.
+    [[nodiscard]] bool next(Run& run);
+    /// Finds up to `capacity` matches, and returns how many. Suits matches that seldom lie side by side.
+    [[nodiscard]] std::size_t next(Spot* spots, std::size_t capacity);
+
+private:
+    [[nodiscard]] bool next_table();
+    [[nodiscard]] bool next_run_slowly(Run& run);
+    [[nodiscard]] bool next_spot(Spot& spot);
+    [[nodiscard]] bool test(Spot& spot) const;
+    [[nodiscard]] bool follows(const Spot& before, const Spot& spot) const;
+    void skip_unchanged();
+
+    const Matches* matches_ = nullptr;
+    const Store* driver_ = nullptr;
+    const Entity* entities_ = nullptr;
+    /// A column of the walked rows that must have changed, if there is one.
+    const Column* marks_ = nullptr;
+    Tick since_ = 0;
+    /// The ranks still to visit in this word of the bitmap.
+    std::uint64_t bits_ = 0;
+    /// The share, as rows to pass over and rows to take.
+    std::size_t skip_ = 0;
+    std::size_t budget_ = ~std::size_t{0};
+    std::uint32_t word_ = 0;
+    std::uint32_t rank_ = 0;
+    std::uint32_t row_ = 0;
+    std::uint32_t end_ = 0;
+    /// Whether every table is one run.
+    bool whole_tables_ = false;
+};
+
+/// Splits a pass into shares, and calls `work(context, share)` for each on the executor. Rethrows the
+/// exception of the earliest share. Null stands for the executor of the running schedule, if any.
+void run_shares(Matches& matches, Executor* executor, void* context, void (*work)(void*, Share));
+
+}  // namespace weft::detail

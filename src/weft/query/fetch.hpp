@@ -1,0 +1,146 @@
+#pragma once
+
+// How each kind of argument reaches a callback. A fetch has:
+//   lane(run)      something to index by the position in a run
+//   chunk(run)     the run's values as a span
+//   peek(spot)     the argument for one entity
+//   mark(run or spot), which leaves the change marks that handing out the argument calls for.
+
+#include <cstddef>
+#include <span>
+
+#include <weft/query/cursor.hpp>
+#include <weft/query/filters.hpp>
+
+namespace weft::detail {
+
+struct Unmarked {
+    void mark(const Run&) const {}
+    void mark(const Spot&) const {}
+};
+
+struct FetchEntity : Unmarked {
+    FetchEntity(const Matches&, std::size_t, Tick) {}
+
+    struct Lane {
+        const Entity* entities;
+        Entity operator[](std::size_t index) const { return entities[index]; }
+    };
+    static Lane lane(const Run& run) { return {run.entities}; }
+    static std::span<const Entity> chunk(const Run& run) { return {run.entities, run.count}; }
+    static Entity peek(const Spot& spot) { return spot.entity; }
+};
+
+/// The same argument for every entity. `T` may be a reference.
+template <class T>
+struct FetchSame : Unmarked {
+    T value;
+
+    FetchSame lane(const Run&) const { return *this; }
+    T& operator[](std::size_t) { return value; }
+    T& peek(const Spot&) { return value; }
+};
+
+/// What the fetches of a component share.
+template <class T, bool Required>
+struct FetchComponent {
+    FetchComponent(const Matches& matches, std::size_t position, Tick its_stamp)
+        : store(&matches.store(position)), stamp(its_stamp) {}
+
+    [[nodiscard]] WEFT_INLINE Place locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
+        if constexpr (!Required) {
+            return store->template locate<is_sparse<T>>(entity, rank, row);
+        } else if constexpr (is_sparse<T>) {
+            return {&store->set.column(), store->set.index[slot_of(entity)] - 1};
+        } else {
+            return {store->by_rank[rank], row};
+        }
+    }
+    [[nodiscard]] WEFT_INLINE Place locate(const Spot& spot) const {
+        return locate(spot.entity, spot.rank, spot.row);
+    }
+    [[nodiscard]] WEFT_INLINE Place locate(const Run& run) const {
+        return locate(is_sparse<T> ? *run.entities : Entity{}, run.rank, run.row);
+    }
+
+    template <class Where>
+    [[nodiscard]] WEFT_INLINE T* first(const Where& where) const {
+        const Place place = locate(where);
+        return Required || place ? place.column->template as<T>(place.row) : nullptr;
+    }
+
+    void mark([[maybe_unused]] const Run& run) const {
+        if constexpr (marks_changes<T>) {
+            if (const Place place = locate(run)) place.column->mark(place.row, run.count, stamp);
+        }
+    }
+    void mark([[maybe_unused]] const Spot& spot) const {
+        if constexpr (marks_changes<T>) {
+            if (const Place place = locate(spot)) place.column->mark(place.row, stamp);
+        }
+    }
+
+    [[nodiscard]] std::span<T> chunk(const Run& run) const {
+        T* values = first(run);
+        if constexpr (is_tag<T>) {
+            static_assert(sizeof(T) <= sizeof(Entity), "A span cannot hold an over-aligned tag. Use With<T>.");
+            // Tags are never read or written, so any memory that is long enough will do.
+            if (values != nullptr) values = reinterpret_cast<T*>(const_cast<Entity*>(run.entities));
+        }
+        return {values, values != nullptr ? run.count : 0};
+    }
+
+    const Store* store;
+    Tick stamp;
+};
+
+template <class T>
+struct FetchReference : FetchComponent<T, true> {
+    using FetchComponent<T, true>::FetchComponent;
+
+    struct Lane {
+        T* values;
+        T& operator[](std::size_t index) const { return values[is_tag<T> ? 0 : index]; }
+    };
+    [[nodiscard]] Lane lane(const Run& run) const { return {this->first(run)}; }
+    [[nodiscard]] T& peek(const Spot& spot) const { return *this->first(spot); }
+};
+
+template <class T>
+struct FetchPointer : FetchComponent<T, false> {
+    using FetchComponent<T, false>::FetchComponent;
+
+    struct Lane {
+        T* values;
+        T* operator[](std::size_t index) const { return values == nullptr || is_tag<T> ? values : values + index; }
+    };
+    [[nodiscard]] Lane lane(const Run& run) const { return {this->first(run)}; }
+    [[nodiscard]] T* peek(const Spot& spot) const { return this->first(spot); }
+};
+
+template <class T>
+struct FetchMut : FetchComponent<const T, true> {
+    using FetchComponent<const T, true>::FetchComponent;
+
+    struct Lane {
+        Place place;
+        Tick stamp;
+        Mut<T> operator[](std::size_t index) const { return {*place.column, place.row + index, stamp}; }
+    };
+    [[nodiscard]] Lane lane(const Run& run) const { return {this->locate(run), this->stamp}; }
+    [[nodiscard]] Mut<T> peek(const Spot& spot) const { return Lane{this->locate(spot), this->stamp}[0]; }
+
+    template <class Where>
+    void chunk(const Where&) const {
+        static_assert(never<Where>, "chunks() cannot give a Mut<T>. Query T, which marks the whole chunk.");
+    }
+};
+
+/// The argument for one entity, marked as handed out.
+template <class Fetch>
+WEFT_INLINE decltype(auto) take(Fetch&& fetch, const Spot& spot) {
+    fetch.mark(spot);
+    return fetch.peek(spot);
+}
+
+}  // namespace weft::detail

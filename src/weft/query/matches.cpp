@@ -1,0 +1,217 @@
+#include <weft/query/matches.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+#include <string>
+
+#include <weft/query/cursor.hpp>
+
+namespace weft::detail {
+namespace {
+
+void refuse_contradictions(std::span<const Term> terms) {
+    for (const Term& excluded : terms) {
+        if (excluded.role != Role::excluded) continue;
+        for (const Term& term : terms) {
+            if (is_needed(term.role) && same_type(*term.type, *excluded.type)) {
+                fail({"A query both needs and excludes ", term.type->name,
+                      ", so it could never match. Drop one of the two."});
+            }
+        }
+    }
+}
+
+// Whether every check holds. Those of an `AnyOf`, which lie side by side, count as one.
+template <class Checks, class Holds>
+bool all_hold(const Checks& checks, Holds holds) {
+    for (auto check = checks.begin(); check != checks.end();) {
+        const std::uint32_t position = check->position;
+        const bool alternatives = check->role == Role::any_of;
+        bool held = holds(*check++);
+        for (; alternatives && check != checks.end() && check->position == position; ++check) {
+            held = held || holds(*check);
+        }
+        if (!held) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+Matches::Matches(QueryCache& owner, const QuerySpec& spec)
+    : storage(owner.storage),
+      cache(owner),
+      by_position_(&storage.memory),
+      ranks_(&storage.memory),
+      table_checks_(&storage.memory),
+      row_checks_(&storage.memory),
+      drivers_(&storage.memory),
+      fetched_sets_(&storage.memory),
+      terms_(spec.terms.begin(), spec.terms.end(), &storage.memory),
+      include_disabled_(spec.include_disabled) {
+    refuse_contradictions(terms_);
+    add_checks();
+    catch_up();
+}
+
+void Matches::add_checks() {
+    const Store& disabled = storage.store(*type_info<Disabled>);
+    bool hides_disabled = !include_disabled_;
+    bool needs_state = false;
+    for (const Term& term : terms_) {
+        Store& its = storage.store(*term.type);
+        by_position_.resize(std::max<std::size_t>(by_position_.size(), term.position + 1));
+        by_position_[term.position] = &its;
+        if (&its == &disabled) hides_disabled = false;
+
+        const bool per_row = std::ranges::any_of(terms_, [&](const Term& other) {
+            const bool together = term.role == Role::any_of && other.position == term.position;
+            return (&other == &term || together) && other.type->traits.sparse;
+        });
+        if (term.role != Role::optional) {
+            if (per_row || reads_marks(term.role)) row_checks_.push_back({&its, term.role, term.position});
+            if (!per_row) table_checks_.push_back({&its, term.role, term.position});
+        }
+        if (its.sparse && term.access != Access::nothing && !reads_marks(term.role)) fetched_sets_.push_back(&its);
+        if (is_needed(term.role) && its.sparse) drivers_.push_back(&its);
+        if (is_needed(term.role) || term.role == Role::any_of) {
+            needs_state = needs_state || !term.type->traits.transient;
+            tables_may_drive_ = tables_may_drive_ || !per_row;
+        }
+    }
+    if (hides_disabled) table_checks_.push_back({&disabled, Role::excluded, none});
+    // The order of a transient set is not state, so it must not decide the order in which state is visited.
+    const bool touches_state = needs_state || std::ranges::any_of(terms_, [](const Term& term) {
+                                   return term.access == Access::write && !term.type->traits.transient;
+                               });
+    if (touches_state) std::erase_if(drivers_, [](const Store* set) { return set->type->traits.transient; });
+}
+
+bool Matches::is_for(const QuerySpec& spec) const {
+    return include_disabled_ == spec.include_disabled && std::ranges::equal(terms_, spec.terms);
+}
+
+bool Matches::accepts(std::uint32_t rank) const {
+    return all_hold(table_checks_, [&](const Check& check) {
+        return (check.store->column_in(rank) != nullptr) != (check.role == Role::excluded);
+    });
+}
+
+void Matches::catch_up() {
+    const Tables& tables = storage.tables;
+    ranks_.resize(tables.by_rank().size() / 64 + 1);
+    if (std::exchange(epoch_, tables.epoch) != tables.epoch) {
+        std::ranges::fill(ranks_, 0);
+        ranks_seen_ = 0;
+    }
+    while (ranks_seen_ < tables.by_rank().size()) {
+        const std::uint32_t rank = ++ranks_seen_;
+        if (accepts(rank)) ranks_[rank / 64] |= std::uint64_t{1} << (rank % 64);
+    }
+    version_ = tables.version;
+}
+
+bool Matches::passes(const Spot& spot, Tick since, const Store* driver) const {
+    return all_hold(row_checks_, [&](const Check& check) {
+        if (check.store == driver && check.role == Role::required) return true;
+        const Place place = check.store->locate(spot.entity, {0, spot.rank, spot.row});
+        if (!place) return check.role == Role::excluded;
+        if (check.role == Role::added) return place.column->added[place.row] > since;
+        if (check.role == Role::changed) return place.column->changed[place.row] > since;
+        return check.role != Role::excluded;
+    });
+}
+
+std::size_t Matches::table_rows(std::size_t enough) const {
+    std::size_t rows = 0;
+    for (std::uint32_t word = 0; word < ranks_.size(); ++word) {
+        std::uint64_t bits = ranks_[word] & storage.tables.occupied()[word];
+        for (; bits != 0 && rows < enough; bits &= bits - 1) {
+            rows += storage.tables.ranked(word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits))).size;
+        }
+    }
+    return rows;
+}
+
+const Store* Matches::choose_driver() const {
+    const Store* smallest = nullptr;
+    for (const Store* store : drivers_) {
+        if (smallest == nullptr || store->set.size < smallest->set.size) smallest = store;
+    }
+    if (smallest != nullptr && tables_may_drive_ && table_rows(smallest->set.size) < smallest->set.size) {
+        return nullptr;
+    }
+    return smallest;
+}
+
+std::size_t Matches::candidates() {
+    refresh();
+    const Store* driver = choose_driver();
+    return driver != nullptr ? driver->set.size : table_rows(std::numeric_limits<std::size_t>::max());
+}
+
+bool Matches::find(Entity entity, Tick since, Spot& spot) {
+    const Slot* slot = storage.slots.find(entity);
+    if (slot == nullptr) return false;
+    refresh();
+    spot = {entity, slot->rank, slot->row};
+    return has_rank(slot->rank) && (row_checks_.empty() || passes(spot, since, nullptr));
+}
+
+std::size_t Matches::count(Tick since) {
+    if (row_checks_.empty()) return candidates();
+    std::size_t total = 0;
+    Cursor cursor{*this, since};
+    for (Run run; cursor.next(run);) total += run.count;
+    return total;
+}
+
+std::size_t Matches::find_single(Tick since, Spot& spot) {
+    std::array<Spot, 2> spots{};
+    const std::size_t found = Cursor{*this, since}.next(spots.data(), spots.size());
+    spot = spots[0];
+    return found;
+}
+
+void Matches::fail_single(Tick since) {
+    std::string types;
+    for (const Term& term : terms_) {
+        if (is_needed(term.role)) types += join({types.empty() ? " for " : ", ", term.type->name});
+    }
+    fail({"single() needs exactly one match, but the query", types, " has ", std::to_string(count(since)),
+          ". Use try_single() where there may be none or several."});
+}
+
+QueryCache::QueryCache(Storage& owner) : storage(owner), by_spec_(owner.memory), all_(&owner.memory) {}
+
+Matches& QueryCache::matches_by_content(const QuerySpec& spec) {
+    if (storage.threaded) {
+        fail("A query was made from the world while tasks were running on several threads. "
+             "Make it before the loop, or take it as a parameter of the system.");
+    }
+    for (const Owned<Matches>& known : all_) {
+        if (known->is_for(spec)) return *known;
+    }
+    return *all_.emplace_back(make_owned<Matches>(storage.memory, *this, spec));
+}
+
+Matches& QueryCache::add_constant(const QuerySpec& spec) {
+    Matches& found = matches_by_content(spec);
+    by_spec_.add(&spec, spec.hash, &found);
+    return found;
+}
+
+void QueryCache::run_threaded(Executor& on, std::size_t count, void* context, void (*work)(void*, std::size_t)) {
+    if (storage.threaded) return run_tasks(on, count, context, work);
+    // From here on, tasks find nothing left to write in the cache.
+    if (refreshed_at_ != storage.tables.version) {
+        for (const Owned<Matches>& known : all_) known->refresh();
+        refreshed_at_ = storage.tables.version;
+    }
+    const Override threaded{storage.threaded, true};
+    run_tasks(on, count, context, work);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <weft/base/executor.hpp>
+#include <weft/storage/storage.hpp>
+
+namespace weft::detail {
+
+enum class Role : std::uint8_t { required, optional, excluded, any_of, added, changed };
+enum class Access : std::uint8_t { nothing, read, write };
+
+constexpr bool reads_marks(Role role) {
+    return role == Role::added || role == Role::changed;
+}
+
+/// Whether only entities that have the type can match.
+constexpr bool is_needed(Role role) {
+    return role == Role::required || reads_marks(role);
+}
+
+/// What a query asks about one type.
+struct Term {
+    const TypeInfo* type = nullptr;
+    Role role = Role::required;
+    Access access = Access::nothing;
+    /// Which of the query's arguments it comes from. The members of an `AnyOf` share one.
+    std::uint32_t position = 0;
+
+    friend bool operator==(const Term&, const Term&) = default;
+};
+
+struct QuerySpec {
+    std::span<const Term> terms;
+    bool include_disabled = false;
+    std::uint64_t hash = 0;
+};
+
+/// A matching entity, and its row in the table of that rank.
+struct Spot {
+    Entity entity;
+    std::uint32_t rank;
+    std::uint32_t row;
+};
+
+class QueryCache;
+
+/// Which of a world's entities a query matches. What can be decided per table is cached.
+class Matches {
+public:
+    Matches(QueryCache& owner, const QuerySpec& spec);
+
+    /// The store of the query's argument at that position.
+    [[nodiscard]] Store& store(std::size_t position) const { return *by_position_[position]; }
+
+    /// Takes in the tables that were ranked since the last call.
+    void refresh() {
+        if (version_ != storage.tables.version) [[unlikely]] {
+            catch_up();
+        }
+    }
+
+    /// Whether the entity matches, and if so where it is.
+    [[nodiscard]] bool find(Entity entity, Tick since, Spot& spot);
+    [[nodiscard]] std::size_t count(Tick since);
+    /// Finds up to two matches, and returns how many.
+    [[nodiscard]] std::size_t find_single(Tick since, Spot& spot);
+    [[noreturn]] WEFT_COLD void fail_single(Tick since);
+    /// How many rows a pass has to look at, which is at least the count.
+    [[nodiscard]] std::size_t candidates();
+
+    [[nodiscard]] std::span<const Term> terms() const { return terms_; }
+    [[nodiscard]] bool is_for(const QuerySpec& spec) const;
+
+    Storage& storage;
+    QueryCache& cache;
+
+private:
+    friend class Cursor;
+
+    struct Check {
+        const Store* store;
+        Role role;
+        std::uint32_t position;
+    };
+
+    void add_checks();
+    void catch_up();
+    [[nodiscard]] bool accepts(std::uint32_t rank) const;
+    [[nodiscard]] bool has_rank(std::uint32_t rank) const { return (ranks_[rank / 64] >> (rank % 64) & 1U) != 0; }
+    [[nodiscard]] bool passes(const Spot& spot, Tick since, const Store* driver) const;
+    /// The rows of matching tables, counted until they reach `enough`.
+    [[nodiscard]] std::size_t table_rows(std::size_t enough) const;
+    /// The sparse set whose rows to walk, or null to walk the tables.
+    [[nodiscard]] const Store* choose_driver() const;
+
+    Vector<Store*> by_position_;
+    /// A bit per rank.
+    Vector<std::uint64_t> ranks_;
+    std::uint64_t version_ = 0;
+    std::uint64_t epoch_ = 0;
+    std::uint32_t ranks_seen_ = 0;
+    Vector<Check> table_checks_;
+    Vector<Check> row_checks_;
+    /// The sparse sets that may drive.
+    Vector<const Store*> drivers_;
+    /// The sparse sets whose values are handed out.
+    Vector<const Store*> fetched_sets_;
+    bool tables_may_drive_ = false;
+    Vector<Term> terms_;
+    bool include_disabled_;
+};
+
+/// A world's queries, each made once.
+class QueryCache {
+public:
+    explicit QueryCache(Storage& owner);
+
+    /// For a spec that is a constant.
+    Matches& matches(const QuerySpec& spec) {
+        void* known = by_spec_.find(&spec, spec.hash);
+        return known != nullptr ? *static_cast<Matches*>(known) : add_constant(spec);
+    }
+    /// For any spec.
+    Matches& matches_by_content(const QuerySpec& spec);
+
+    /// Calls `work(context, index)` for each index on the executor. It must not throw, and the world must
+    /// be locked.
+    void run_threaded(Executor& on, std::size_t count, void* context, void (*work)(void*, std::size_t));
+
+    Storage& storage;
+    /// That of the running schedule, or null.
+    Executor* executor = nullptr;
+
+private:
+    Matches& add_constant(const QuerySpec& spec);
+
+    AddressMap by_spec_;
+    Vector<Owned<Matches>> all_;
+    std::uint64_t refreshed_at_ = 0;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,172 @@
+#pragma once
+
+// The typed halves of a query's calls, written once for any list of fetches.
+
+#include <cstddef>
+#include <iterator>
+#include <tuple>
+#include <type_traits>
+
+#include <weft/query/gather.hpp>
+#include <weft/query/loops.hpp>
+#include <weft/query/terms.hpp>
+
+namespace weft::detail {
+
+/// One walk over a query, during which the world is locked.
+struct Pass {
+    Pass(Matches& its_matches, Window its_window)
+        : matches(its_matches), window(its_window), lock(its_matches.storage) {}
+
+    Matches& matches;
+    Window window;
+    Lock lock;
+};
+
+/// Remembers what a query has seen.
+class Viewpoint {
+public:
+    /// That of a query that stands alone.
+    explicit Viewpoint(Matches& matches) : matches_(&matches) {}
+    /// That of a running system.
+    Viewpoint(Matches& matches, Window window) : matches_(&matches), window_(window) {}
+
+    [[nodiscard]] Matches& matches() const { return *matches_; }
+
+    /// The window for a look that leaves changes to be seen again.
+    [[nodiscard]] Window peek() const {
+        if (window_.stamp != 0) return window_;
+        const ChangeClock& clock = matches_->storage.clock;
+        return {clock.seen_by(last_), clock.now};
+    }
+
+    [[nodiscard]] Pass begin(bool observes) const {
+        const bool looks = observes && window_.stamp == 0 && !matches_->storage.threaded;
+        return {*matches_, looks ? matches_->storage.clock.look(last_) : peek()};
+    }
+
+private:
+    Matches* matches_;
+    Window window_;
+    mutable LastLook last_;
+};
+
+template <class Fetches>
+struct Calls;
+
+template <class... Fetches>
+struct Calls<List<Fetches...>> {
+    using Item = std::tuple<ItemOf<Fetches>...>;
+    using WithEntity = Calls<List<FetchAt<FetchEntity, 0>, Fetches...>>;
+
+    template <class F>
+    static constexpr bool fits = std::is_invocable_v<F&, ItemOf<Fetches>...>;
+    template <class F>
+    static constexpr bool fits_pair = std::is_invocable_v<F&, ItemOf<Fetches>..., ItemOf<Fetches>...>;
+    template <class F>
+    static constexpr bool fits_chunks =
+        std::is_invocable_v<F&, decltype(std::declval<Fetches>().chunk(Run{}))...>;
+
+    static Item item([[maybe_unused]] const Matches& matches, [[maybe_unused]] Tick stamp,
+                     [[maybe_unused]] const Spot& spot) {
+        return Item{take(Fetches{matches, stamp}, spot)...};
+    }
+
+    template <class Shape, class F>
+    static void each(const Pass& pass, F& function, Share share) {
+        Cursor cursor{pass.matches, pass.window.since, share};
+        each_match<Shape::scatters, Shape::vectorises>(cursor, function,
+                                                       Fetches{pass.matches, pass.window.stamp}...);
+    }
+
+    template <class F>
+    static void chunks(const Pass& pass, F& function) {
+        Cursor cursor{pass.matches, pass.window.since};
+        for (Run run; cursor.next(run);) {
+            (Fetches{pass.matches, pass.window.stamp}.mark(run), ...);
+            function(Fetches{pass.matches, pass.window.stamp}.chunk(run)...);
+        }
+    }
+
+    template <class F>
+    static void pairs(const Pass& pass, F& function) {
+        const Gathered spots{pass.matches, pass.window.since};
+        [&](const Fetches&... fetches) {
+            for (const Spot* a = spots.begin(); a != spots.end(); ++a) {
+                for (const Spot* b = a + 1; b != spots.end(); ++b) {
+                    function(take(fetches, *a)..., take(fetches, *b)...);
+                }
+            }
+        }(Fetches{pass.matches, pass.window.stamp}...);
+    }
+
+    template <class KeyOf>
+    static void sort(const Pass& pass, KeyOf& key_of, Gathered& spots) {
+        using Key = std::remove_cvref_t<std::invoke_result_t<KeyOf&, ItemOf<Fetches>...>>;
+        Scratch<Key> keys{pass.matches.storage.scratch, spots.size()};
+        for ([[maybe_unused]] const Spot& spot : spots) {
+            keys.push(key_of(Fetches{pass.matches, pass.window.stamp}.peek(spot)...));
+        }
+        spots.sort(keys.begin(), [](const void* all, std::size_t a, std::size_t b) -> bool {
+            return static_cast<const Key*>(all)[a] < static_cast<const Key*>(all)[b];
+        });
+    }
+
+    template <class F>
+    static void visit(const Pass& pass, F& function, const Gathered& spots) {
+        for ([[maybe_unused]] const Spot& spot : spots) {
+            function(take(Fetches{pass.matches, pass.window.stamp}, spot)...);
+        }
+    }
+
+    /// Holds the world's lock until it reaches the end or is destroyed.
+    class iterator {
+    public:
+        using value_type = Item;
+        using difference_type = std::ptrdiff_t;
+
+        iterator() = default;
+        explicit iterator(const Pass& pass)
+            : matches_(&pass.matches), stamp_(pass.window.stamp), lock_(pass.lock) {
+            next_run(Cursor{pass.matches, pass.window.since});
+        }
+
+        WEFT_INLINE Item operator*() const {
+            (Fetches{*matches_, stamp_}.mark(run_.spot(index_)), ...);
+            return std::apply([&](const auto&... lanes) { return Item{lanes[index_]...}; }, lanes_);
+        }
+        WEFT_INLINE iterator& operator++() {
+            if (++index_ == run_.count) [[unlikely]] {
+                next_run(cursor_);
+            }
+            return *this;
+        }
+        void operator++(int) { ++*this; }
+        bool operator==(std::default_sentinel_t) const { return run_.count == 0; }
+
+    private:
+        // Works on copies, so that the iterator's address stays unknown and its members can be registers.
+        WEFT_INLINE void next_run(Cursor cursor) {
+            Run run;
+            const bool found = cursor.next(run);
+            cursor_ = cursor;
+            run_ = run;
+            index_ = 0;
+            if (found) {
+                lanes_ = {Fetches{*matches_, stamp_}.lane(run)...};
+            } else {
+                lock_.release();
+            }
+        }
+
+        const Matches* matches_ = nullptr;
+        Tick stamp_ = 0;
+        Lock lock_;
+        Cursor cursor_;
+        Run run_;
+        std::uint32_t index_ = 0;
+        std::tuple<typename Fetches::Lane...> lanes_;
+    };
+};
+
+}  // namespace weft::detail

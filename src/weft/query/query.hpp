@@ -1,0 +1,175 @@
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <optional>
+
+#include <weft/query/pass.hpp>
+
+namespace weft {
+
+/// The entities that match a list of terms, such as `Query<Position, const Velocity, Without<Dead>>`.
+///
+/// A term is a component (`T` or `const T`), `Optional<T>`, `Mut<T>`, `Entity` or a filter. All but the
+/// filters are handed out, in order: as `T&`, `const T&`, `T*`, `Mut<T>` and `Entity`.
+///
+/// A query is a small view that stays up to date and lasts as long as its world. While one of its loops
+/// runs, structural changes to the world are errors. With `Added` or `Changed`, a query from `World::query`
+/// reports what happened since its own last loop.
+template <class... Terms>
+class Query {
+    using Shape = detail::QueryShape<Terms...>;
+    using Calls = detail::Calls<detail::FetchesOf<Terms...>>;
+
+public:
+    /// A `std::tuple` of what is handed out for one entity, made for structured bindings.
+    using Item = typename Calls::Item;
+
+    /// Internal: use `World::query`, or take the query as a parameter of a system.
+    explicit Query(detail::Viewpoint viewpoint) : view_(viewpoint) {}
+
+    /// Calls `function` for each match, with what is handed out, after an `Entity` if it takes one.
+    template <class F>
+    void each(F&& function) const {
+        detail::Pass pass = view_.begin(Shape::observes);
+        each_in(pass, function, {});
+        pass.lock.release();
+    }
+
+    /// As `each`, on the threads of the running schedule. Outside a schedule it is `each`.
+    /// `function` is called from several threads at once, and may write only what it is handed.
+    template <class F>
+    void par_each(const F& function) const {
+        par_each_on(nullptr, function);
+    }
+
+    /// As above, on the threads of an executor.
+    template <class F>
+    void par_each(Executor& executor, const F& function) const {
+        par_each_on(&executor, function);
+    }
+
+    /// Calls `function` for each stretch of matches that lie side by side, with a `std::span` for each
+    /// term, after a span of entities if it takes one. An `Optional` that is absent gives an empty span.
+    template <class F>
+    void chunks(F&& function) const {
+        detail::Pass pass = view_.begin(Shape::observes);
+        if constexpr (Calls::template fits_chunks<F>) {
+            Calls::chunks(pass, function);
+        } else if constexpr (Calls::WithEntity::template fits_chunks<F>) {
+            Calls::WithEntity::chunks(pass, function);
+        } else {
+            static_assert(detail::never<F>,
+                          "chunks(): the function must take a std::span for each of the query's components, "
+                          "in order and const where the query is, after an optional span<const Entity>.");
+        }
+        pass.lock.release();
+    }
+
+    /// Calls `function` once for each pair of different matches: with the arguments that `each` would
+    /// give for the earlier one, and then with those for the later one.
+    template <class F>
+    void each_pair(F&& function) const {
+        detail::Pass pass = view_.begin(Shape::observes);
+        if constexpr (Calls::template fits_pair<F>) {
+            Calls::pairs(pass, function);
+        } else if constexpr (Calls::WithEntity::template fits_pair<F>) {
+            Calls::WithEntity::pairs(pass, function);
+        } else {
+            static_assert(detail::never<F>,
+                          "each_pair(): the function must take the parameters of each() twice over, as in "
+                          "(Position& a, Position& b) or (Entity, Position& a, Entity, Position& b).");
+        }
+        pass.lock.release();
+    }
+
+    /// As `each`, in ascending order of what `key` returns. Equal keys keep their usual order.
+    /// `key` takes its arguments as `function` would, and must not write to them.
+    template <class Key, class F>
+    void each_sorted(Key&& key, F&& function) const {
+        detail::Pass pass = view_.begin(Shape::observes);
+        detail::Gathered spots{pass.matches, pass.window.since};
+        if constexpr (check<Key>() && check<F>()) {
+            CallsFor<Key>::sort(pass, key, spots);
+            CallsFor<F>::visit(pass, function, spots);
+        }
+        pass.lock.release();
+    }
+
+    /// For `for (auto [position, velocity] : query)`.
+    [[nodiscard]] auto begin() const { return typename Calls::iterator{view_.begin(Shape::observes)}; }
+    /// The end of that loop.
+    [[nodiscard]] std::default_sentinel_t end() const { return {}; }
+
+    /// The entity's item, or nothing if it does not match or is dead.
+    [[nodiscard]] std::optional<Item> try_get(Entity entity) const {
+        detail::Spot spot{};
+        if (!view_.matches().find(entity, view_.peek().since, spot)) return std::nullopt;
+        return item_at(spot);
+    }
+
+    /// Whether the entity matches.
+    [[nodiscard]] bool contains(Entity entity) const {
+        detail::Spot spot{};
+        return view_.matches().find(entity, view_.peek().since, spot);
+    }
+
+    /// The number of matches.
+    [[nodiscard]] std::size_t count() const { return view_.matches().count(view_.peek().since); }
+
+    /// Whether nothing matches.
+    [[nodiscard]] bool empty() const {
+        detail::Spot spot{};
+        return view_.matches().find_single(view_.peek().since, spot) == 0;
+    }
+
+    /// The item of the only match. None, or several, is an error.
+    [[nodiscard]] Item single() const {
+        std::optional<Item> item = try_single();
+        if (!item) view_.matches().fail_single(view_.peek().since);
+        return *item;
+    }
+
+    /// The item of the only match, or nothing if there are none or several.
+    [[nodiscard]] std::optional<Item> try_single() const {
+        detail::Spot spot{};
+        if (view_.matches().find_single(view_.peek().since, spot) != 1) return std::nullopt;
+        return item_at(spot);
+    }
+
+private:
+    template <class F>
+    using CallsFor = std::conditional_t<Calls::template fits<F>, Calls, typename Calls::WithEntity>;
+
+    template <class F>
+    static constexpr bool check() {
+        static_assert(CallsFor<F>::template fits<F>,
+                      "The function must take the query's components in order, after an optional Entity: T& "
+                      "for T, const T& for const T, T* for Optional<T>, and nothing for a filter. That of "
+                      "par_each() cannot be mutable.");
+        return CallsFor<F>::template fits<F>;
+    }
+
+    template <class F>
+    static void each_in(const detail::Pass& pass, F& function, detail::Share share) {
+        if constexpr (check<F>()) CallsFor<F>::template each<Shape>(pass, function, share);
+    }
+
+    template <class F>
+    void par_each_on(Executor* executor, const F& function) const {
+        detail::Pass pass = view_.begin(Shape::observes);
+        auto work = [&](detail::Share share) { each_in(pass, function, share); };
+        detail::run_shares(pass.matches, executor, &work, [](void* erased, detail::Share share) {
+            (*static_cast<decltype(work)*>(erased))(share);
+        });
+        pass.lock.release();
+    }
+
+    [[nodiscard]] Item item_at(const detail::Spot& spot) const {
+        return Calls::item(view_.matches(), view_.peek().stamp, spot);
+    }
+
+    detail::Viewpoint view_;
+};
+
+}  // namespace weft

@@ -1,0 +1,142 @@
+#pragma once
+
+// Turns the template arguments of a query into a `QuerySpec`, at compile time.
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+#include <weft/query/fetch.hpp>
+
+namespace weft::detail {
+
+template <Role TheRole, Access TheAccess, class... Ts>
+struct TermsOn {
+    static_assert((Component<Ts> && ...),
+                  "A query takes components (movable classes or enums), written as T or const T with no & or "
+                  "*, and Entity, Optional, Mut and the filters.");
+
+    static constexpr std::size_t count = sizeof...(Ts);
+    static constexpr bool writes = TheAccess == Access::write;
+    static constexpr bool observes = reads_marks(TheRole);
+    /// Whether matches will seldom lie side by side.
+    static constexpr bool scatters = TheRole != Role::excluded && TheRole != Role::any_of && (is_sparse<Ts> || ...);
+    static constexpr bool plain = TheAccess == Access::nothing || (std::is_trivially_copyable_v<Ts> && ...);
+    /// Void for a filter, which is not handed out.
+    using Fetch = void;
+    /// The component that is handed out.
+    using Value = void;
+
+    static constexpr void append([[maybe_unused]] Term*& out, [[maybe_unused]] std::uint32_t position) {
+        ((*out++ = {type_info<Ts>, TheRole, TheAccess, position}), ...);
+    }
+};
+
+using NoTerms = TermsOn<Role::required, Access::nothing>;
+
+template <Role TheRole, class T, class TheFetch>
+struct ValueTerm : TermsOn<TheRole, std::is_const_v<Accessed<T>> ? Access::read : Access::write, T> {
+    using Fetch = TheFetch;
+    using Value = std::remove_const_t<T>;
+};
+
+template <Role TheRole, class T>
+struct ChangeTerm : TermsOn<TheRole, Access::read, T> {
+    static_assert(traits_of<T>.tracked,
+                  "Added<T> and Changed<T> need a tracked type: "
+                  "template <> inline constexpr weft::Traits weft::traits<T>{.tracked = true};");
+};
+
+template <class T>
+struct TermOf : ValueTerm<Role::required, T, FetchReference<Accessed<T>>> {};
+template <class T>
+struct TermOf<T&> : TermsOn<Role::required, Access::nothing, T&> {};
+template <class T>
+struct TermOf<Optional<T>> : ValueTerm<Role::optional, T, FetchPointer<Accessed<T>>> {};
+template <class T>
+struct TermOf<Mut<T>> : ValueTerm<Role::required, T, FetchMut<T>> {
+    static_assert(!std::is_const_v<Accessed<T>>, "Mut<T> writes, so T can be neither const nor immutable.");
+};
+template <>
+struct TermOf<Entity> : NoTerms {
+    using Fetch = FetchEntity;
+};
+template <>
+struct TermOf<const Entity> : TermOf<Entity> {};
+template <class... Ts>
+struct TermOf<With<Ts...>> : TermsOn<Role::required, Access::nothing, Ts...> {};
+template <class... Ts>
+struct TermOf<Without<Ts...>> : TermsOn<Role::excluded, Access::nothing, Ts...> {};
+template <class... Ts>
+struct TermOf<AnyOf<Ts...>> : TermsOn<Role::any_of, Access::nothing, Ts...> {
+    static_assert(sizeof...(Ts) > 0, "AnyOf<> could never match. Name at least one component.");
+};
+template <class T>
+struct TermOf<Added<T>> : ChangeTerm<Role::added, T> {};
+template <class T>
+struct TermOf<Changed<T>> : ChangeTerm<Role::changed, T> {};
+template <>
+struct TermOf<IncludeDisabled> : NoTerms {};
+/// Holds the position of a system parameter that is no part of the query.
+template <>
+struct TermOf<void> : NoTerms {};
+
+template <class... Xs>
+inline constexpr auto terms_of = [] {
+    std::array<Term, (std::size_t{0} + ... + TermOf<Xs>::count)> terms{};
+    [[maybe_unused]] Term* out = terms.data();
+    [[maybe_unused]] std::uint32_t position = 0;
+    (TermOf<Xs>::append(out, position++), ...);
+    return terms;
+}();
+
+constexpr QuerySpec make_spec(std::span<const Term> terms, bool include_disabled) {
+    std::uint64_t hash = 0;
+    for (const Term& term : terms) {
+        hash = hash * 31 + term.type->name_hash + static_cast<unsigned>(term.access) + term.position;
+    }
+    return {terms, include_disabled, hash};
+}
+
+template <class... Xs>
+inline constexpr QuerySpec spec_of = make_spec(terms_of<Xs...>, occurrences<IncludeDisabled, Xs...> != 0);
+
+template <class... Values>
+inline constexpr bool no_value_twice = ((std::is_void_v<Values> || occurrences<Values, Values...> == 1) && ...);
+
+/// What the loops need to know about a query.
+template <class... Xs>
+struct QueryShape {
+    static_assert(no_value_twice<typename TermOf<Xs>::Value...>,
+                  "A query or system names the same component twice, but an entity has one of each type. "
+                  "For pairs of entities, use Query::each_pair().");
+
+    static constexpr bool observes = (TermOf<Xs>::observes || ...);
+    static constexpr bool writes = (TermOf<Xs>::writes || ...);
+    static constexpr bool scatters = (TermOf<Xs>::scatters || ...);
+    /// Whether vector instructions might help.
+    static constexpr bool vectorises = writes && !scatters && (TermOf<Xs>::plain && ...);
+};
+
+/// A fetch, and the position of its argument.
+template <class Fetch, std::size_t Position>
+struct FetchAt : Fetch {
+    FetchAt(const Matches& matches, Tick its_stamp) : Fetch(matches, Position, its_stamp) {}
+};
+
+template <class... As, class... Bs>
+List<As..., Bs...> operator+(List<As...>, List<Bs...>);
+
+template <class... Fetches, std::size_t... Positions>
+auto list_fetches(std::index_sequence<Positions...>)
+    -> decltype((List<>{} + ... +
+                 std::conditional_t<std::is_void_v<Fetches>, List<>, List<FetchAt<Fetches, Positions>>>{}));
+
+/// The fetches of the arguments that are handed out.
+template <class... Xs>
+using FetchesOf = decltype(list_fetches<typename TermOf<Xs>::Fetch...>(std::index_sequence_for<Xs...>{}));
+
+template <class Fetch>
+using ItemOf = decltype(std::declval<Fetch&>().peek(Spot{}));
+
+}  // namespace weft::detail

@@ -1,0 +1,84 @@
+#include <weft/query/untyped_query.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace weft {
+namespace {
+
+using detail::Access;
+using detail::Role;
+using detail::Term;
+
+Term term_for(const TypeTerm& term, std::uint32_t position) {
+    const detail::TypeInfo* type = &term.type.info();
+    const Access write = type->traits.immutable ? Access::read : Access::write;
+    switch (term.use) {
+        case TypeTerm::write: return {type, Role::required, write, position};
+        case TypeTerm::read: return {type, Role::required, Access::read, position};
+        case TypeTerm::optional_write: return {type, Role::optional, write, position};
+        case TypeTerm::optional_read: return {type, Role::optional, Access::read, position};
+        case TypeTerm::with: return {type, Role::required, Access::nothing, position};
+        case TypeTerm::without: return {type, Role::excluded, Access::nothing, position};
+        case TypeTerm::added:
+        case TypeTerm::changed: break;
+    }
+    if (!type->traits.tracked) {
+        detail::fail({"query(): ", type->name, " is not tracked, so its changes cannot be asked for. ",
+                      "Give it the trait `tracked`."});
+    }
+    return {type, term.use == TypeTerm::added ? Role::added : Role::changed, Access::read, position};
+}
+
+detail::Matches& matches_for(detail::QueryCache& cache, std::span<const TypeTerm> terms, bool include_disabled) {
+    std::vector<Term> list;
+    list.reserve(terms.size());
+    for (const TypeTerm& term : terms) list.push_back(term_for(term, static_cast<std::uint32_t>(list.size())));
+    return cache.matches_by_content({list, include_disabled});
+}
+
+bool reads_marks(const Term& term) {
+    return detail::reads_marks(term.role);
+}
+
+}  // namespace
+
+void* detail::address_of(Place place) {
+    if (!place) return nullptr;
+    return place.column->stride != 0 ? place.value() : tag_value<Disabled>();
+}
+
+UntypedQuery::UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, bool include_disabled)
+    : view_(matches_for(cache, terms, include_disabled)) {}
+
+bool UntypedQuery::contains(Entity entity) const {
+    detail::Spot spot{};
+    return view_.matches().find(entity, view_.peek().since, spot);
+}
+
+std::size_t UntypedQuery::count() const {
+    return view_.matches().count(view_.peek().since);
+}
+
+void UntypedQuery::each_erased(void* function, void (*call)(void*, Entity, std::span<void* const>)) const {
+    detail::Matches& matches = view_.matches();
+    detail::Pass pass = view_.begin(std::ranges::any_of(matches.terms(), reads_marks));
+    const detail::Scratch<void*> values{matches.storage.scratch, matches.terms().size()};
+    detail::Cursor cursor{matches, pass.window.since};
+    for (detail::Spot spot{}; cursor.next(&spot, 1) != 0;) {
+        for (const Term& term : matches.terms()) {
+            detail::Place place;
+            if (term.access != Access::nothing && !reads_marks(term)) {
+                place = matches.store(term.position).locate(spot.entity, {0, spot.rank, spot.row});
+            }
+            if (place && term.access == Access::write && term.type->traits.tracked) {
+                place.column->mark(place.row, pass.window.stamp);
+            }
+            values[term.position] = detail::address_of(place);
+        }
+        call(function, spot.entity, {values.begin(), matches.terms().size()});
+    }
+    pass.lock.release();
+}
+
+}  // namespace weft

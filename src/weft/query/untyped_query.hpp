@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <weft/query/pass.hpp>
+
+namespace weft {
+
+/// A term of an `UntypedQuery`.
+struct TypeTerm {
+    /// What the query does with the type. The typed counterparts are `T`, `const T`, `Optional<T>`,
+    /// `Optional<const T>`, `With<T>`, `Without<T>`, `Added<T>` and `Changed<T>`.
+    enum Use : std::uint8_t { write, read, optional_write, optional_read, with, without, added, changed };
+
+    /// A bare `TypeId` is a term too.
+    TypeTerm(TypeId id, Use how = write) : type(id), use(how) {}
+
+    /// The component.
+    TypeId type;
+    /// What to do with it.
+    Use use;
+};
+
+/// A query over types that are chosen at run time. It matches, orders and marks as the `Query` with the
+/// same terms would, and lasts as long as its world.
+class UntypedQuery {
+public:
+    /// Internal: use `World::query`.
+    UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, bool include_disabled);
+
+    /// Calls `function(Entity, std::span<void* const> values)` for each match, with a pointer per term. That
+    /// of a filter or an absent optional is null. Write only through those of `write` and `optional_write`
+    /// terms whose types are not immutable.
+    template <class F>
+    void each(F function) const {
+        each_erased(&function, [](void* erased, Entity entity, std::span<void* const> values) {
+            (*static_cast<F*>(erased))(entity, values);
+        });
+    }
+
+    /// Whether the entity matches.
+    [[nodiscard]] bool contains(Entity entity) const;
+    /// The number of matches.
+    [[nodiscard]] std::size_t count() const;
+
+private:
+    void each_erased(void* function, void (*call)(void*, Entity, std::span<void* const>)) const;
+
+    detail::Viewpoint view_;
+};
+
+namespace detail {
+
+/// The value for the untyped side, which is not null even for a tag.
+[[nodiscard]] void* address_of(Place place);
+
+}  // namespace detail
+}  // namespace weft

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <weft/base/type.hpp>
+#include <weft/storage/memory.hpp>
+#include <weft/storage/tick.hpp>
+
+namespace weft::detail {
+
+struct Store;
+
+/// Copies one value. The common sizes need no call.
+WEFT_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t size) {
+    if (size >= 8 && size <= 16) {
+        std::memcpy(to, from, 8);
+        std::memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size == 4) {
+        std::memcpy(to, from, 4);
+    } else if (size != 0) {
+        std::memcpy(to, from, size);
+    }
+}
+
+/// The values of one type in a table or sparse set, with their change marks. Its owner knows how many
+/// rows there are.
+class Column {
+public:
+    /// A block of rows shares one upper bound on its marks, so that a search for changes can skip it.
+    static constexpr unsigned block_shift = 7;
+
+    Column(Store& owner, const TypeInfo& info)
+        : stride(info.size), plain(info.trivial() && !info.traits.tracked), store(&owner), type(&info) {}
+
+    [[nodiscard]] std::byte* at(std::size_t row) const { return values_.data() + row * stride; }
+
+    /// `T` must be the column's type.
+    template <class T>
+    [[nodiscard]] T* as(std::size_t row) const {
+        if constexpr (is_tag<T>) {
+            return tag_value<T>();
+        } else {
+            return values_.as<T>() + row;
+        }
+    }
+
+    void mark(std::size_t row, Tick stamp) const {
+        changed[row] = stamp;
+        raise_block(row >> block_shift, stamp);
+    }
+    void mark(std::size_t first, std::size_t count, Tick stamp) const;
+    /// Marks new rows, if the type is tracked.
+    void mark_added(std::size_t first, std::size_t count, Tick stamp) const;
+    /// Works out the bounds of the blocks after the marks were written directly.
+    void summarise_marks(std::size_t rows) const;
+
+    /// Moves a value, with its marks, to an empty row.
+    void relocate(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
+        if (plain) [[likely]] {
+            copy_bytes(to.at(to_row), at(row), stride);
+        } else {
+            relocate_slowly(row, to, to_row);
+        }
+    }
+    void destroy(std::size_t row) const noexcept {
+        if (!plain && type->destroy != nullptr) type->destroy(at(row));
+    }
+
+    // Growing takes two steps, so that all of a table's columns grow or none does.
+    void prepare(Memory& memory, std::size_t capacity);
+    void adopt(std::size_t rows, std::size_t capacity) noexcept;
+    void abandon() noexcept;
+    /// Where a row will be once the prepared memory is adopted.
+    [[nodiscard]] std::byte* upcoming(std::size_t row) const {
+        return next_values_.data() != nullptr ? next_values_.data() + row * stride : at(row);
+    }
+
+    [[nodiscard]] std::size_t bytes_held() const { return values_.size() + marks_.size(); }
+
+    std::size_t stride;
+    /// Bytes alone, without marks.
+    bool plain;
+    Store* store;
+    const TypeInfo* type;
+    Tick* added = nullptr;
+    Tick* changed = nullptr;
+    Tick* blocks = nullptr;
+
+private:
+    void raise_block(std::size_t block, Tick stamp) const {
+        // Tasks that share a block share a stamp.
+        if (load_relaxed(blocks[block]) < stamp) store_relaxed(blocks[block], stamp);
+    }
+    void relocate_slowly(std::size_t row, const Column& to, std::size_t to_row) const noexcept;
+
+    Buffer values_;
+    Buffer marks_;
+    Buffer next_values_;
+    Buffer next_marks_;
+};
+
+}  // namespace weft::detail

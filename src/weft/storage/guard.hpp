@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include <weft/base/error.hpp>
+
+namespace weft::detail {
+
+/// Knows when the structure of a world must stay as it is, and why.
+class Guard {
+public:
+    /// Reports that a structural change was made while it is locked. `remedy` names a call of `Commands`.
+    [[noreturn]] WEFT_COLD void refuse(std::string_view call, std::string_view remedy) const;
+
+    void require_unlocked(std::string_view call, std::string_view remedy = "call") const {
+        if (locks != 0) refuse(call, remedy);
+    }
+
+    /// Applies the commands that waited for the last lock to go. Throws the first error among them.
+    void settle_if_free() {
+        if (unsettled && locks == 0) [[unlikely]] {
+            settle();
+            late_error.rethrow();
+        }
+    }
+
+    /// Loops, systems and hooks that are running. While `threaded`, it is above zero and left alone.
+    std::size_t locks = 0;
+    /// Whether tasks are running on several threads.
+    bool threaded = false;
+    /// Whether commands or an error are waiting.
+    bool unsettled = false;
+    // For messages.
+    std::string_view system;
+    std::string_view hooked_type;
+
+protected:
+    Guard() = default;
+    ~Guard() = default;
+
+    /// Applies the waiting commands, and leaves their first error in `late_error`.
+    virtual void settle() noexcept = 0;
+
+    FirstError late_error;
+
+private:
+    friend class Lock;
+};
+
+/// Forbids structural changes for as long as it lasts.
+class Lock {
+public:
+    Lock() = default;
+    explicit Lock(Guard& guard) : guard_(guard.threaded ? nullptr : &guard) {
+        if (guard_ != nullptr) ++guard_->locks;
+    }
+    Lock(const Lock& other) : guard_(other.guard_) {
+        if (guard_ != nullptr) ++guard_->locks;
+    }
+    Lock& operator=(Lock other) noexcept {
+        std::swap(guard_, other.guard_);
+        return *this;
+    }
+
+    /// Keeps an error of the waiting commands for the next call that can throw it.
+    ~Lock() {
+        if (guard_ != nullptr && --guard_->locks == 0 && guard_->unsettled) guard_->settle();
+    }
+
+    /// Ends the lock, and throws if a command that waited for it does.
+    void release() {
+        if (Guard* guard = std::exchange(guard_, nullptr)) {
+            --guard->locks;
+            guard->settle_if_free();
+        }
+    }
+
+private:
+    Guard* guard_ = nullptr;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,51 @@
+#include <weft/storage/rows.hpp>
+
+#include <algorithm>
+
+#include <weft/base/error.hpp>
+#include <weft/storage/slots.hpp>
+
+namespace weft::detail {
+
+std::size_t Rows::capacity_for(std::size_t count) const {
+    if (capacity - size >= count) return capacity;
+    return std::min(grown(capacity, size + count), Slots::limit);
+}
+
+void Rows::resize(std::size_t new_capacity) {
+    if (new_capacity == capacity) return;
+    prepare(new_capacity);
+    adopt();
+}
+
+void Rows::prepare(std::size_t new_capacity) {
+    Finally undo{[&] { abandon(); }};
+    next_entities_ = Buffer{memory_, bytes_for(new_capacity, sizeof(Entity))};
+    for (Column& column : columns) column.prepare(memory_, new_capacity);
+    undo.dismiss();
+}
+
+void Rows::adopt() noexcept {
+    capacity = static_cast<std::uint32_t>(next_entities_.size() / sizeof(Entity));
+    std::copy_n(entities(), size, next_entities_.as<Entity>());
+    entities_ = std::move(next_entities_);
+    for (Column& column : columns) column.adopt(size, capacity);
+}
+
+void Rows::abandon() noexcept {
+    next_entities_ = {};
+    for (Column& column : columns) column.abandon();
+}
+
+void Rows::clear() noexcept {
+    const std::size_t count = std::exchange(size, 0);
+    for (const Column& column : filled()) destroy_values(*column.type, column.at(0), count);
+}
+
+std::size_t Rows::bytes_held() const {
+    std::size_t bytes = entities_.size();
+    for (const Column& column : columns) bytes += column.bytes_held();
+    return bytes;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,221 @@
+#include <weft/storage/storage.hpp>
+
+#include <algorithm>
+
+namespace weft::detail {
+namespace {
+
+// Constructors and destructors are the user's code, and must not restructure the world under our feet.
+class Busy {
+public:
+    explicit Busy(Guard& guard) : guard_(guard) { ++guard_.locks; }
+    Busy(const Busy&) = delete;
+    Busy& operator=(const Busy&) = delete;
+    ~Busy() { --guard_.locks; }
+
+private:
+    Guard& guard_;
+};
+
+}  // namespace
+
+Storage::Storage(Memory& source)
+    : memory(source),
+      slots(source),
+      stores(source),
+      tables(source),
+      sparse_stores(&source),
+      scratch(source),
+      plans_by_pack_(source),
+      plans_(&source) {}
+
+Store& Storage::store(const TypeInfo& type) {
+    const std::size_t count = stores.all().size();
+    reserve_one(sparse_stores);
+    Store& found = stores.obtain(type, memory, type, static_cast<std::uint32_t>(count));
+    if (stores.all().size() != count) {
+        found.watched = type.traits.tracked;
+        if (found.sparse) sparse_stores.push_back(&found);
+    }
+    return found;
+}
+
+SpawnPlan& Storage::plan(const Pack& pack) {
+    if (SpawnPlan* known = find_plan(pack)) return *known;
+    Vector<Store*> in_table{&memory};
+    for (const TypeInfo* type : pack.types) {
+        if (!type->traits.sparse) in_table.push_back(&store(*type));
+    }
+    Owned<SpawnPlan> fresh = make_owned<SpawnPlan>(memory, memory);
+    fresh->table = &tables.of(in_table);
+    for (const TypeInfo* type : pack.types) {
+        Store& its = store(*type);
+        fresh->columns.push_back(its.sparse ? &its.set.column()
+                                            : &*std::ranges::find(fresh->table->columns, &its, &Column::store));
+    }
+    reserve_one(plans_);
+    plans_by_pack_.add(&pack, pack.hash, fresh.get());
+    return *plans_.emplace_back(std::move(fresh));
+}
+
+Table& Storage::table_with(Table& table, std::span<const Item> items) {
+    Table* result = &table;
+    for (const Item& item : items) {
+        if (!item.store->sparse) result = &tables.across(*result, *item.store);
+    }
+    return *result;
+}
+
+void Storage::make_room_in_sets(std::uint32_t slot, std::span<const Item> items) {
+    for (const Item& item : items) {
+        if (!item.store->sparse) continue;
+        item.store->set.make_room(1);
+        item.store->set.index.make_room(slot);
+    }
+}
+
+void Storage::place_items(Entity entity, const Slot& slot, std::span<const Item> items) noexcept {
+    for (const auto& [store, value] : items) {
+        if (store->sparse) store->set.push(entity);
+        const Place place = store->locate(entity, slot);
+        move_value(*store->type, place.value(), value);
+        if (!place.column->plain) place.column->mark_added(place.row, 1, clock.now);
+    }
+}
+
+Entity Storage::insert(Table& table, std::span<const Item> items) {
+    const Busy busy{*this};
+    if (!slots.has_room()) slots.make_room(1);
+    make_room_in_sets(slots.next(), items);
+    tables.open(table, 1);
+    const Entity entity = table.entities()[table.size] = slots.acquire(table.rank, table.size);
+    if (table.size++ == 0) tables.update(table);
+    place_items(entity, slots[slot_of(entity)], items);
+    return entity;
+}
+
+void Storage::add(Entity entity, Slot& slot, std::span<const Item> items) {
+    const Busy busy{*this};
+    make_room_in_sets(slot_of(entity), items);
+    Table& to = table_with(table_of(slot), items);
+    if (&to != &table_of(slot)) {
+        tables.open(to, 1);
+        move_row(entity, slot, to);
+    }
+    place_items(entity, slot, items);
+}
+
+void Storage::overwrite(Place place, void* value) noexcept {
+    const Lock lock{*this};
+    place.column->destroy(place.row);
+    move_value(*place.column->type, place.value(), value);
+    if (place.column->changed != nullptr) place.column->mark(place.row, clock.now);
+}
+
+Table& Storage::prepare_removal(const Slot& slot, std::span<Store* const> lost) {
+    Table* to = &table_of(slot);
+    for (Store* store : lost) {
+        if (!store->sparse) to = &tables.across(*to, *store);
+    }
+    if (to != &table_of(slot)) tables.open(*to, 1);
+    return *to;
+}
+
+void Storage::remove(Entity entity, Slot& slot, std::span<Store* const> lost, Table& to) noexcept {
+    const Busy busy{*this};
+    for (Store* store : lost) {
+        if (store->sparse) store->set.erase(entity, store->set.row_of(entity));
+    }
+    if (&to != &table_of(slot)) move_row(entity, slot, to);
+}
+
+void Storage::toggle(Entity entity, Slot& slot, Store& store) {
+    const Busy busy{*this};
+    Table& to = tables.across(table_of(slot), store);
+    tables.open(to, 1);
+    move_row(entity, slot, to);
+}
+
+WEFT_INLINE void Storage::close_gap(Table& table, std::uint32_t row) noexcept {
+    const std::uint32_t last = --table.size;
+    if (row != last) {
+        const Entity moved = table.entities()[row] = table.entities()[last];
+        slots[slot_of(moved)].row = row;
+        for (const Column& column : table.filled()) column.relocate(last, column, row);
+    } else if (last == 0) {
+        tables.update(table);
+    }
+}
+
+void Storage::move_row(Entity entity, Slot& slot, Table& to) noexcept {
+    Table& from = table_of(slot);
+    const std::uint32_t row = slot.row;
+    const std::uint32_t rank = slot.rank = to.rank;
+    const std::uint32_t new_row = slot.row = to.size++;
+    to.entities()[new_row] = entity;
+    if (new_row == 0) tables.update(to);
+    for (const Column& column : from.filled()) {
+        if (const Column* target = column.store->column_in(rank)) {
+            column.relocate(row, *target, new_row);
+        } else {
+            column.destroy(row);
+        }
+    }
+    close_gap(from, row);
+}
+
+void Storage::erase(Entity entity, Slot& slot) noexcept {
+    const Busy busy{*this};
+    for (Store* store : sparse_stores) {
+        const std::uint32_t row = store->set.size != 0 ? store->set.row_of(entity) : none;
+        if (row != none) store->set.erase(entity, row);
+    }
+    Table& table = table_of(slot);
+    const std::uint32_t row = slot.row;
+    slots.release(slot_of(entity));
+    if (!table.plain) {
+        for (const Column& column : table.filled()) column.destroy(row);
+    }
+    close_gap(table, row);
+}
+
+void Storage::erase_all() noexcept {
+    const Busy busy{*this};
+    slots.release_all();
+    for (Store* store : sparse_stores) store->set.erase_all();
+    for (Table* table : tables.by_rank()) {
+        table->clear();
+        tables.update(*table);
+    }
+}
+
+void Storage::set_watched(Store& store, bool watched) noexcept {
+    if (std::exchange(store.watched, watched) == watched || store.sparse) return;
+    for (const Owned<Table>& table : tables.all()) {
+        table->watched = std::ranges::any_of(table->columns, [](const Column& c) { return c.store->watched; });
+        if (table->rank != 0) tables.update(*table);
+    }
+}
+
+bool Storage::is_watched(Entity entity, const Slot& slot) const {
+    for (const Store* store : sparse_stores) {
+        if (store->watched && store->set.row_of(entity) != none) return true;
+    }
+    return table_of(slot).watched;
+}
+
+void Storage::shrink_to_fit() {
+    const Busy busy{*this};
+    slots.shrink_to_fit();
+    scratch.shrink_to_fit();
+    for (const Owned<Table>& table : tables.all()) {
+        table->resize(table->size);
+        if (table->rank != 0) tables.update(*table);
+    }
+    for (Store* store : sparse_stores) {
+        store->set.resize(store->set.size);
+        store->set.index.release_if([](std::uint32_t entry) { return entry == 0; });
+    }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <weft/storage/guard.hpp>
+#include <weft/storage/scratch.hpp>
+#include <weft/storage/tables.hpp>
+#include <weft/storage/type_table.hpp>
+
+namespace weft::detail {
+
+/// A list of different component types, as one constant.
+struct Pack {
+    std::span<const TypeInfo* const> types;
+    std::uint64_t hash = 0;
+};
+
+template <class... Ts>
+inline constexpr const TypeInfo* pack_types[] = {type_info<Ts>..., nullptr};
+
+template <class... Ts>
+inline constexpr Pack pack_of{{pack_types<Ts...>, sizeof...(Ts)},
+                              (std::uint64_t{0} + ... + type_info<Ts>->name_hash)};
+
+/// Where the values of a pack go in a new entity.
+struct SpawnPlan {
+    explicit SpawnPlan(Memory& memory) : columns(&memory) {}
+
+    Table* table = nullptr;
+    /// For each type of the pack, in the table or in the type's sparse set.
+    Vector<const Column*> columns;
+};
+
+/// A value on its way in. It will be moved from, and stays its owner's to destroy.
+struct Item {
+    Store* store;
+    void* value;
+};
+
+/// Entities and their components. It knows nothing of hooks, and leaves checks to its callers.
+/// Each change is all or nothing.
+class Storage : public Guard {
+public:
+    Storage(const Storage&) = delete;
+    Storage& operator=(const Storage&) = delete;
+
+    [[nodiscard]] Store* find_store(const TypeInfo& type) const { return stores.find(type); }
+    Store& store(const TypeInfo& type);
+    SpawnPlan& plan(const Pack& pack);
+    [[nodiscard]] SpawnPlan* find_plan(const Pack& pack) const {
+        return static_cast<SpawnPlan*>(plans_by_pack_.find(&pack, pack.hash));
+    }
+
+    [[nodiscard]] Table& table_of(const Slot& slot) const { return tables.ranked(slot.rank); }
+    /// The table for an entity of `table` that gains those of the items that are not sparse.
+    Table& table_with(Table& table, std::span<const Item> items);
+
+    /// Makes an entity in the table that holds the items' table types.
+    Entity insert(Table& table, std::span<const Item> items);
+    /// Gives a living entity values of types that it lacks.
+    void add(Entity entity, Slot& slot, std::span<const Item> items);
+    /// Replaces a value, and marks it.
+    void overwrite(Place place, void* value) noexcept;
+    /// Makes sure that `remove` cannot fail, and returns the table for it.
+    Table& prepare_removal(const Slot& slot, std::span<Store* const> lost);
+    /// Takes from a living entity types that it has.
+    void remove(Entity entity, Slot& slot, std::span<Store* const> lost, Table& to) noexcept;
+    /// Adds or removes one plain table type, and leaves an added value to the caller.
+    void toggle(Entity entity, Slot& slot, Store& store);
+    void erase(Entity entity, Slot& slot) noexcept;
+    void erase_all() noexcept;
+
+    void set_watched(Store& store, bool watched) noexcept;
+    /// Whether any type of the living entity is watched.
+    [[nodiscard]] bool is_watched(Entity entity, const Slot& slot) const;
+
+    /// Calls `visit(Place)` for each component of a living entity, in an order that is not state.
+    template <class Visit>
+    void each_component(Entity entity, const Slot& slot, Visit visit) const {
+        for (const Column& column : table_of(slot).columns) visit(Place{&column, slot.row});
+        for (const Store* store : sparse_stores) {
+            if (const Place place = store->locate<true>(entity, 0, 0)) visit(place);
+        }
+    }
+
+    void shrink_to_fit();
+
+    Memory& memory;
+    Slots slots;
+    TypeTable<Store> stores;
+    Tables tables;
+    Vector<Store*> sparse_stores;
+    ChangeClock clock;
+    ScratchPool scratch;
+
+protected:
+    explicit Storage(Memory& source);
+    ~Storage() = default;
+
+private:
+    void make_room_in_sets(std::uint32_t slot, std::span<const Item> items);
+    void place_items(Entity entity, const Slot& slot, std::span<const Item> items) noexcept;
+    void move_row(Entity entity, Slot& slot, Table& to) noexcept;
+    void close_gap(Table& table, std::uint32_t row) noexcept;
+
+    AddressMap plans_by_pack_;
+    Vector<Owned<SpawnPlan>> plans_;
+};
+
+}  // namespace weft::detail

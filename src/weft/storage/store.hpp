@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/storage/paged.hpp>
+#include <weft/storage/rows.hpp>
+#include <weft/storage/slots.hpp>
+
+namespace weft::detail {
+
+/// The values of one sparse type, packed, with an index from slot to row.
+struct SparseSet : Rows {
+    explicit SparseSet(Memory& memory) : Rows(memory), index(memory) {}
+
+    [[nodiscard]] const Column& column() const { return columns.front(); }
+
+    /// The row of a living entity, or `none`.
+    [[nodiscard]] std::uint32_t row_of(Entity entity) const {
+        const std::uint32_t* entry = index.find(slot_of(entity));
+        return entry != nullptr ? *entry - 1 : none;
+    }
+
+    /// Adds a row, for which there must be room here and in the index, and leaves its value to the caller.
+    std::uint32_t push(Entity entity) {
+        const std::uint32_t row = size++;
+        entities()[row] = entity;
+        index[slot_of(entity)] = row + 1;
+        return row;
+    }
+
+    /// Takes a row out, with `move(last, row)` moving the last value into the gap.
+    template <class Move>
+    void pop(Entity entity, std::uint32_t row, Move move) noexcept {
+        const std::uint32_t last = --size;
+        index[slot_of(entity)] = 0;
+        if (row == last) return;
+        const Entity moved = entities()[row] = entities()[last];
+        index[slot_of(moved)] = row + 1;
+        move(last, row);
+    }
+
+    void erase(Entity entity, std::uint32_t row) noexcept {
+        column().destroy(row);
+        pop(entity, row, [&](std::uint32_t from, std::uint32_t to) { column().relocate(from, column(), to); });
+    }
+
+    void erase_all() noexcept {
+        for (std::uint32_t row = 0; row < size; ++row) index[slot_of(entities()[row])] = 0;
+        clear();
+    }
+
+    /// One more than the row, so that zero means absent.
+    Paged<std::uint32_t> index;
+};
+
+/// Where one value is. The column is null if there is no such value.
+struct Place {
+    const Column* column = nullptr;
+    std::uint32_t row = 0;
+
+    explicit operator bool() const { return column != nullptr; }
+    [[nodiscard]] void* value() const { return column->at(row); }
+};
+
+/// All that a world has of one component type.
+struct Store {
+    Store(Memory& memory, const TypeInfo& info, std::uint32_t number)
+        : by_rank(&memory), edges(&memory), set(memory), type(&info), id(number), sparse(info.traits.sparse) {
+        if (!sparse) return;
+        set.columns.emplace_back(*this, info);
+        set.filled_count = 1;
+    }
+
+    /// Null if the table of that rank lacks the type.
+    [[nodiscard]] const Column* column_in(std::uint32_t rank) const {
+        return rank < by_rank.size() ? by_rank[rank] : nullptr;
+    }
+
+    /// Finds the value of a living entity, which is in that row of the table of that rank.
+    template <bool Sparse>
+    [[nodiscard]] Place locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
+        if constexpr (Sparse) {
+            const std::uint32_t found = set.row_of(entity);
+            return {found != none ? &set.column() : nullptr, found};
+        } else {
+            return {column_in(rank), row};
+        }
+    }
+    [[nodiscard]] Place locate(Entity entity, const Slot& slot) const {
+        return sparse ? locate<true>(entity, 0, 0) : locate<false>(entity, slot.rank, slot.row);
+    }
+
+    Vector<const Column*> by_rank;
+    /// By table id, the table that differs only in this type, once it has been needed.
+    Vector<Table*> edges;
+    SparseSet set;
+    const TypeInfo* type;
+    /// In order of first use, which is not state.
+    std::uint32_t id;
+    bool sparse;
+    /// Whether something must be told when a value comes, is set or goes.
+    bool watched = false;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,87 @@
+#include <weft/storage/type_table.hpp>
+
+#include <string>
+
+#include <weft/base/error.hpp>
+
+namespace weft::detail {
+namespace {
+
+// Nearly empty, so that nearly every key is at its home.
+constexpr std::size_t entries_per_key = 8;
+constexpr std::size_t first_size = 64;
+
+void check_agreement(const TypeInfo& known, const TypeInfo& type) {
+    if (known.size != type.size || known.alignment != type.alignment) {
+        fail({"Two binaries disagree on ", type.name, ": its size is ", std::to_string(known.size),
+              " in one and ", std::to_string(type.size), " in the other, with alignments ",
+              std::to_string(known.alignment), " and ", std::to_string(type.alignment),
+              ". Build the host and its plugins from the same definition."});
+    }
+    if (known.traits != type.traits) {
+        fail({"Two binaries disagree on the traits of ", type.name,
+              ". Specialise weft::traits in the header that defines the type."});
+    }
+}
+
+}  // namespace
+
+AddressMap::AddressMap(Memory& memory) : entries_(first_size, &memory), mask_(first_size - 1), added_(&memory) {}
+
+void* AddressMap::probe(const void* key, std::uint64_t hash) const noexcept {
+    while (home(hash).key != nullptr && home(hash).key != key) ++hash;
+    return home(hash).value;
+}
+
+void AddressMap::place(Entry entry, std::uint64_t hash) noexcept {
+    while (home(hash).key != nullptr) ++hash;
+    entries_[hash & mask_] = entry;
+}
+
+void AddressMap::add(const void* key, std::uint64_t hash, void* value) {
+    reserve_one(added_);
+    if ((added_.size() + 1) * entries_per_key > entries_.size()) {
+        entries_ = Vector<Entry>(entries_.size() * 2, entries_.get_allocator());
+        mask_ = entries_.size() - 1;
+        for (const auto& [entry, its_hash] : added_) place(entry, its_hash);
+    }
+    added_.push_back({{key, value}, hash});
+    place({key, value}, hash);
+}
+
+void* TypeMap::search(const TypeInfo& type) const {
+    if (void* exact = probe(&type, type.name_hash)) return exact;
+    const auto each_namesake = [&](auto visit) {
+        for (std::uint64_t at = type.name_hash; home(at).key != nullptr; ++at) {
+            const auto& known = *static_cast<const TypeInfo*>(home(at).key);
+            if (known.name_hash == type.name_hash && known.name == type.name) visit(known, home(at).value);
+        }
+    };
+    void* match = nullptr;
+    bool ambiguous = false;
+    each_namesake([&](const TypeInfo& known, void* value) {
+        if (same_type(known, type)) match = value;
+    });
+    if (match == nullptr) return nullptr;
+    each_namesake([&](const TypeInfo& known, void* value) {
+        // Either the name has two meanings over there, or another type of this binary has taken it.
+        ambiguous = ambiguous || (same_type(known, type) ? value != match : value == match);
+    });
+    if (ambiguous) {
+        fail({"The type name ", type.name, " is ambiguous: a host and its plugins match types by name, and ",
+              "this world has met two types of that name in one binary. Give each a name of its own."});
+    }
+    each_namesake([&](const TypeInfo& known, void* value) {
+        if (value == match) check_agreement(known, type);
+    });
+    return match;
+}
+
+void* TypeMap::learn(const TypeInfo& type) {
+    if (void* exact = AddressMap::find(&type, type.name_hash)) return exact;
+    void* value = search(type);
+    if (value != nullptr) add(type, value);
+    return value;
+}
+
+}  // namespace weft::detail

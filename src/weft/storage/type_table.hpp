@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <weft/base/type.hpp>
+#include <weft/storage/memory.hpp>
+
+namespace weft::detail {
+
+/// Maps the address of a constant to a pointer. Each key comes with a hash known at compile time, so that
+/// a hit is one load and one comparison.
+class AddressMap {
+public:
+    explicit AddressMap(Memory& memory);
+
+    [[nodiscard]] void* find(const void* key, std::uint64_t hash) const {
+        const Entry& entry = home(hash);
+        if (entry.key == key) [[likely]] {
+            return entry.value;
+        }
+        return probe(key, hash);
+    }
+
+    /// The key must be new.
+    void add(const void* key, std::uint64_t hash, void* value);
+
+protected:
+    struct Entry {
+        const void* key = nullptr;
+        void* value = nullptr;
+    };
+
+    [[nodiscard]] const Entry& home(std::uint64_t hash) const { return entries_[hash & mask_]; }
+    [[nodiscard]] WEFT_PURE void* probe(const void* key, std::uint64_t hash) const noexcept;
+
+private:
+    void place(Entry entry, std::uint64_t hash) noexcept;
+
+    Vector<Entry> entries_;
+    std::size_t mask_;
+    Vector<std::pair<Entry, std::uint64_t>> added_;
+};
+
+/// An `AddressMap` of types, which also finds a type under the record that another binary has for it.
+class TypeMap : private AddressMap {
+public:
+    using AddressMap::AddressMap;
+
+    /// Null for a type that was never added. Changes nothing, so any number of threads may call it.
+    [[nodiscard]] void* find(const TypeInfo& type) const {
+        const Entry& entry = home(type.name_hash);
+        if (entry.key == &type) [[likely]] {
+            return entry.value;
+        }
+        return search(type);
+    }
+
+    /// As `find`, and makes the next search for this record a quick one.
+    [[nodiscard]] void* learn(const TypeInfo& type);
+    void add(const TypeInfo& type, void* value) { AddressMap::add(&type, type.name_hash, value); }
+
+private:
+    [[nodiscard]] void* search(const TypeInfo& type) const;
+};
+
+/// Owns a `T` for each type that has been given one.
+template <class T>
+class TypeTable {
+public:
+    explicit TypeTable(Memory& memory) : map_(memory), items_(&memory), memory_(memory) {}
+
+    [[nodiscard]] T* find(const TypeInfo& type) const { return static_cast<T*>(map_.find(type)); }
+
+    /// The type's `T`, made from the arguments if it has none.
+    template <class... Arguments>
+    T& obtain(const TypeInfo& type, Arguments&&... arguments) {
+        if (void* known = map_.learn(type)) return *static_cast<T*>(known);
+        reserve_one(items_);
+        Owned<T> item = make_owned<T>(memory_, std::forward<Arguments>(arguments)...);
+        map_.add(type, item.get());
+        return *items_.emplace_back(std::move(item));
+    }
+
+    /// In order of first use, which is not state.
+    [[nodiscard]] std::span<const Owned<T>> all() const { return items_; }
+
+private:
+    TypeMap map_;
+    Vector<Owned<T>> items_;
+    Memory& memory_;
+};
+
+}  // namespace weft::detail
