@@ -1,8 +1,9 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
-#include <weft/base/traits.hpp>
+#include <weft/base/type.hpp>
 
 namespace weft::detail {
 
@@ -38,7 +39,40 @@ template <auto Function, class Params = typename Signature<decltype(Function)>::
 struct Direct;
 template <auto Function, class... Ps>
 struct Direct<Function, List<Ps...>> {
-    decltype(auto) operator()(Ps... arguments) const { return Function(static_cast<Ps&&>(arguments)...); }
+    WEFT_INLINE typename Signature<decltype(Function)>::Result operator()(Ps... arguments) const {
+        return Function(static_cast<Ps&&>(arguments)...);
+    }
+};
+
+/// Owns a callable of any type. Whoever calls it knows the type.
+class AnyCallable {
+public:
+    AnyCallable() = default;
+    template <class F>
+    explicit AnyCallable(std::in_place_t, F callable) {
+        if constexpr (is_tag<F>) {
+            object_ = tag_value<F>();
+        } else {
+            object_ = new F(std::move(callable));
+            destroy_ = [](void* object) { delete static_cast<F*>(object); };
+        }
+    }
+    AnyCallable(AnyCallable&& other) noexcept
+        : object_(std::exchange(other.object_, nullptr)), destroy_(std::exchange(other.destroy_, nullptr)) {}
+    AnyCallable& operator=(AnyCallable other) noexcept {
+        std::swap(object_, other.object_);
+        std::swap(destroy_, other.destroy_);
+        return *this;
+    }
+    ~AnyCallable() {
+        if (destroy_ != nullptr) destroy_(object_);
+    }
+
+    [[nodiscard]] void* get() const { return object_; }
+
+private:
+    void* object_ = nullptr;
+    void (*destroy_)(void*) = nullptr;
 };
 
 }  // namespace weft::detail

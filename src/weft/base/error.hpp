@@ -57,6 +57,12 @@ public:
 
     explicit operator bool() const { return static_cast<bool>(error_); }
 
+    /// Takes over another's exception, unless it has one already.
+    void take(FirstError& other) noexcept {
+        if (!error_) error_ = other.error_;
+        other.error_ = nullptr;
+    }
+
     /// Throws the exception, if there is one, and forgets it.
     void rethrow() {
         if (error_) std::rethrow_exception(std::exchange(error_, nullptr));

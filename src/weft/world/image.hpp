@@ -19,6 +19,7 @@
 #include <weft/storage/slots.hpp>
 #include <weft/storage/tick.hpp>
 #include <weft/storage/values.hpp>
+#include <weft/world/channel.hpp>
 #include <weft/world/link_traits.hpp>
 #include <weft/world/time.hpp>
 
@@ -86,12 +87,6 @@ struct LinkImage {
     Values pairs;
 };
 
-/// Names an event queue: that of the event `type`, or that of `Removed<type>`, whose events are entities.
-struct ChannelKey {
-    const TypeInfo* type = nullptr;
-    bool removals = false;
-};
-
 /// Events that the simulation still keeps, oldest first. Never empty.
 struct ChannelImage {
     ChannelKey key;
@@ -140,6 +135,31 @@ struct Image {
     /// Only `counter_of` it is state.
     Tick now = tick_of(1);
 };
+
+/// Calls `visit(values)` for each array of an image, in a fixed order.
+template <class AnyImage, class Visit>
+void each_array(AnyImage& image, Visit visit) {
+    const auto visit_column = [&](auto& column) {
+        visit(column.values);
+        visit(column.added);
+        visit(column.changed);
+    };
+    visit(image.slots);
+    for (auto& table : image.tables) {
+        visit(table.entities);
+        for (auto& column : table.columns) visit_column(column);
+    }
+    for (auto& set : image.sets) {
+        visit(set.entities);
+        visit_column(set.column);
+    }
+    for (auto& links : image.links) visit(links.pairs);
+    for (auto& resource : image.resources) visit(resource);
+    for (auto& channel : image.channels) visit(channel.events);
+    for (auto& system : image.systems) {
+        for (auto& local : system.locals) visit(local.value);
+    }
+}
 
 /// Fills the image with views of the world's own memory, good until the world next changes.
 /// Works for types that cannot be copied, and between two systems of a serial run.

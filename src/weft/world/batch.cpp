@@ -1,0 +1,84 @@
+#include <weft/world/batch.hpp>
+
+#include <algorithm>
+
+#include <weft/world/private/core.hpp>
+
+namespace weft::detail {
+namespace {
+
+const SpawnPlan& plan_for(Storage& storage, const Pack& pack) {
+    storage.require_unlocked("spawn_many()", "spawn");
+    return storage.plan(pack);
+}
+
+}  // namespace
+
+Batch::Batch(Storage& storage, const Pack& pack, std::size_t count)
+    : storage_(storage), plan_(plan_for(storage, pack)), count_(count), staged_(&storage.memory), lock_(storage) {
+    storage.slots.make_room(count);
+    handles_.resize(count);
+    const bool in_place = std::ranges::none_of(plan_.columns, [](const Column* column) {
+        return column->store->sparse || column->store->watched;
+    });
+    Table& table = *plan_.table;
+    if (!in_place) {
+        for (const Column* column : plan_.columns) staged_.emplace_back(storage.memory, column->type).reserve(count);
+    } else if (table.capacity_for(count) != table.capacity) {
+        // The old rows stay where they are for now, since `make` may refer to them.
+        table.prepare(table.capacity_for(count));
+        growing_ = true;
+    }
+}
+
+Batch::~Batch() {
+    for (std::size_t position = 0; position < plan_.columns.size() && built != 0; ++position) {
+        destroy_values(*plan_.columns[position]->type, place(position), built);
+    }
+    if (growing_) plan_.table->abandon();
+}
+
+void* Batch::place(std::size_t position) const {
+    return staged_.empty() ? plan_.columns[position]->upcoming(plan_.table->size) : staged_[position].data();
+}
+
+std::vector<Entity> Batch::commit() {
+    if (count_ != 0) staged_.empty() ? commit_in_place() : commit_one_by_one();
+    lock_.release();
+    return std::move(handles_);
+}
+
+void Batch::commit_in_place() {
+    Table& table = *plan_.table;
+    if (std::exchange(growing_, false)) table.adopt();
+    storage_.tables.open(table, count_);
+    storage_.slots.acquire_many(table.rank, table.size, handles_.data(), count_);
+    std::copy(handles_.begin(), handles_.end(), table.entities() + table.size);
+    table.size += static_cast<std::uint32_t>(std::exchange(built, 0));
+    storage_.tables.update(table);
+}
+
+void Batch::commit_one_by_one() {
+    Core& core = core_of(storage_);
+    Few<Item> items{core.memory};
+    const auto items_of = [&](std::size_t index) {
+        items.clear();
+        for (std::size_t position = 0; position < staged_.size(); ++position) {
+            items.push({plan_.columns[position]->store, staged_[position].at(index)});
+        }
+        return items.all();
+    };
+    for (std::size_t index = 0; index < count_; ++index) require_valid(core, "spawn_many()", {}, items_of(index));
+    plan_.table->make_room(count_);
+    if (plan_.table->rank != 0) core.tables.update(*plan_.table);
+
+    FirstError error;
+    error.attempt([&] { lock_.release(); });
+    for (std::size_t index = 0; index < count_; ++index) {
+        handles_[index] = core.insert(*plan_.table, items_of(index));
+        error.attempt([&] { announce_spawn(core, handles_[index], items.all()); });
+    }
+    error.rethrow();
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,73 @@
+#include <weft/world/command_list.hpp>
+
+#include <algorithm>
+
+#include <weft/world/private/core.hpp>
+
+namespace weft::detail {
+
+World& Applying::world() const {
+    return *core_of(storage).world;
+}
+
+void CommandList::next_block(std::size_t size) {
+    constexpr std::size_t smallest = 512;
+    constexpr std::size_t most_doublings = 9;
+    if (blocks_used_ == blocks_.size()) blocks_.emplace_back();
+    Buffer& buffer = blocks_[blocks_used_].buffer;
+    if (buffer.size() < size) {
+        buffer = Buffer{*blocks_.get_allocator().resource(),
+                        std::max(size, smallest << std::min(blocks_used_, most_doublings))};
+    }
+    if (blocks_used_ != 0) blocks_[blocks_used_ - 1].end = cursor_;
+    ++blocks_used_;
+    cursor_ = buffer.data();
+    limit_ = cursor_ + buffer.size();
+}
+
+// A command may queue more on this very list, so the ends are read afresh each time.
+void CommandList::drain(Applying* applying, FirstError& error) noexcept {
+    draining_ = true;
+    for (std::size_t block = 0; block < blocks_used_; ++block) {
+        std::byte* record = blocks_[block].buffer.data();
+        while (record != (block + 1 == blocks_used_ ? cursor_ : blocks_[block].end)) {
+            error.attempt([&] { (*std::launder(reinterpret_cast<Handler*>(record)))(record, applying); });
+        }
+    }
+    cursor_ = limit_ = nullptr;
+    size_ = blocks_used_ = spawns = 0;
+    spawned_.clear();
+    ++epoch;
+    draining_ = false;
+}
+
+std::size_t CommandList::apply(Storage& storage) {
+    if (draining_) fail("Commands::apply() was called by one of the commands that it was applying.");
+    if (size_ == 0) return 0;
+    storage.require_unlocked("Commands::apply()");
+    if (spawned_.capacity() < spawns) spawned_.reserve(grown(spawned_.capacity(), spawns));
+    Applying applying{storage, spawned_};
+    FirstError error;
+    drain(&applying, error);
+    core_of(storage).skipped_commands += applying.skipped;
+    error.rethrow();
+    return applying.skipped;
+}
+
+void CommandList::clear() noexcept {
+    FirstError unused;
+    if (size_ != 0 && !draining_) drain(nullptr, unused);
+}
+
+void CommandList::swap(CommandList& other) noexcept {
+    std::swap(cursor_, other.cursor_);
+    std::swap(limit_, other.limit_);
+    std::swap(size_, other.size_);
+    std::swap(blocks_used_, other.blocks_used_);
+    std::swap(spawns, other.spawns);
+    blocks_.swap(other.blocks_);
+    ++epoch;
+    ++other.epoch;
+}
+
+}  // namespace weft::detail

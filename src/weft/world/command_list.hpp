@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <utility>
+
+#include <weft/storage/storage.hpp>
+
+namespace weft {
+class World;
+}
+
+namespace weft::detail {
+
+/// What a command has at hand as it applies.
+struct Applying {
+    /// The living entity that a command is aimed at. If there is none, counts the command as skipped.
+    /// A handle of generation zero stands for the result of an earlier spawn, counted from 1.
+    [[nodiscard]] bool resolve(Entity& aim) {
+        if (generation_of(aim) == 0 && aim) {
+            aim = slot_of(aim) <= spawned.size() ? spawned[slot_of(aim) - 1] : Entity{};
+        }
+        if (storage.slots.find(aim) != nullptr) return true;
+        ++skipped;
+        return false;
+    }
+
+    [[nodiscard]] World& world() const;
+
+    Storage& storage;
+    /// Null where a spawn failed.
+    Vector<Entity>& spawned;
+    std::size_t skipped = 0;
+};
+
+/// Function objects of any types, packed into blocks that are reused. They never move.
+class CommandList {
+public:
+    explicit CommandList(Memory& memory) : blocks_(&memory), spawned_(&memory) {}
+    CommandList(const CommandList&) = delete;
+    CommandList& operator=(const CommandList&) = delete;
+    ~CommandList() { clear(); }
+
+    /// `command(Applying&)` will be called once, or not at all.
+    template <class Command>
+    void push(Command command) {
+        if (static_cast<std::size_t>(limit_ - cursor_) < record_size<Command>) [[unlikely]] {
+            next_block(record_size<Command>);
+        }
+        ::new (payload<Command>(cursor_)) Command(std::move(command));
+        ::new (cursor_) Handler(&handle<Command>);
+        cursor_ += record_size<Command>;
+        ++size_;
+    }
+
+    /// Applies every command in order, even if some throw, and returns how many were skipped.
+    std::size_t apply(Storage& storage);
+    void clear() noexcept;
+    /// Exchanges the commands with those of a list that has the same memory.
+    void swap(CommandList& other) noexcept;
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    /// How many spawns are queued.
+    std::uint32_t spawns = 0;
+    /// Counts the times that the list was emptied.
+    std::uint32_t epoch = 0;
+
+private:
+    /// Moves `record` past itself, and applies its command, or with null only destroys it.
+    using Handler = void (*)(std::byte*& record, Applying* applying);
+
+    struct Block {
+        Buffer buffer;
+        std::byte* end = nullptr;
+    };
+
+    template <class Command>
+    static constexpr std::size_t padding = alignof(Command) > sizeof(Handler) ? alignof(Command) : 0;
+    template <class Command>
+    static constexpr std::size_t record_size =
+        (2 * sizeof(Handler) + padding<Command> + sizeof(Command) - 1) / sizeof(Handler) * sizeof(Handler);
+
+    template <class Command>
+    static void* payload(std::byte* record) {
+        std::byte* place = record + sizeof(Handler);
+        if constexpr (padding<Command> != 0) {
+            place += alignof(Command) - reinterpret_cast<std::uintptr_t>(place) % alignof(Command);
+        }
+        return place;
+    }
+
+    template <class Command>
+    static void handle(std::byte*& record, Applying* applying) {
+        Command& command = *std::launder(static_cast<Command*>(payload<Command>(record)));
+        record += record_size<Command>;
+        const Finally destroy{[&] { command.~Command(); }};
+        if (applying != nullptr) command(*applying);
+    }
+
+    void next_block(std::size_t size);
+    void drain(Applying* applying, FirstError& error) noexcept;
+
+    std::byte* cursor_ = nullptr;
+    std::byte* limit_ = nullptr;
+    std::size_t size_ = 0;
+    Vector<Block> blocks_;
+    std::size_t blocks_used_ = 0;
+    Vector<Entity> spawned_;
+    bool draining_ = false;
+};
+
+}  // namespace weft::detail

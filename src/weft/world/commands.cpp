@@ -1,0 +1,46 @@
+#include <weft/world/commands.hpp>
+
+#include <string>
+
+#include <weft/world/private/core.hpp>
+
+namespace weft {
+namespace {
+
+detail::AppRequests& requests_of(const detail::Applying& at, std::string_view call) {
+    detail::AppRequests* requests = detail::core_of(at.storage).app;
+    if (requests == nullptr) {
+        detail::fail({"commands.", call, "() needs a world that is a scene of an App. Make it with app.scene()."});
+    }
+    return *requests;
+}
+
+}  // namespace
+
+Commands::Commands(std::pmr::memory_resource* memory)
+    : list_(memory != nullptr ? *memory : *std::pmr::get_default_resource()) {}
+
+void Commands::switch_scene(std::string_view name) {
+    queue([own = std::string{name}](detail::Applying& at) { requests_of(at, "switch_scene").switch_to(own); });
+}
+
+void Commands::quit() {
+    queue([](detail::Applying& at) { requests_of(at, "quit").quit(); });
+}
+
+std::size_t Commands::apply(World& world) {
+    return list_.apply(detail::core_of(world));
+}
+
+void Commands::fail_in_transient_hook() const {
+    detail::fail({"A hook on the transient type ", transient_hook_->name, " queued a command that changes state. ",
+                  "Transient values come and go at different moments on each peer, so their hooks may only set, "
+                  "remove and send transient types."});
+}
+
+void Commands::fail_stale() {
+    detail::fail("A Pending was used with another buffer of Commands, or after its own was applied. "
+                 "Keep the Entity that Pending::then() gives instead.");
+}
+
+}  // namespace weft

@@ -1,0 +1,217 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+#include <weft/world/command_list.hpp>
+#include <weft/world/operations.hpp>
+
+namespace weft {
+
+class Commands;
+
+namespace detail {
+class CommandQueue;
+}
+
+/// An entity that a queued spawn will make. Later commands of the same buffer take it in place of an
+/// `Entity`, until the buffer is applied.
+class Pending {
+public:
+    /// Queues `function(World&, Entity)`, which gets the real handle.
+    template <class F>
+    Pending then(F function) const;
+
+private:
+    friend Commands;
+    Pending(Commands& buffer, std::uint32_t number, std::uint32_t epoch)
+        : buffer_(&buffer), number_(number), epoch_(epoch) {}
+
+    Commands* buffer_;
+    std::uint32_t number_;
+    std::uint32_t epoch_;
+};
+
+/// Changes to a world, queued for when no loop is running. They apply in order: those of a system at the
+/// end of its stage, and those of `World::each` or a hook before the outermost call returns. A command whose
+/// entity has died by then is skipped and counted.
+class Commands {
+public:
+    /// An `Entity` or a `Pending`.
+    class Target {
+    public:
+        /// An entity that exists.
+        Target(Entity entity) : entity_(detail::generation_of(entity) != 0 ? entity : Entity{}) {}
+        /// One that will.
+        Target(Pending pending)
+            : entity_(detail::make_entity(pending.number_, 0)), buffer_(pending.buffer_), epoch_(pending.epoch_) {}
+
+    private:
+        friend Commands;
+        Entity entity_;
+        const Commands* buffer_ = nullptr;
+        std::uint32_t epoch_ = 0;
+    };
+
+    /// A buffer of your own, which `apply` applies. Null stands for the default memory resource.
+    explicit Commands(std::pmr::memory_resource* memory = nullptr);
+
+    /// Queues `World::spawn`. The handle is issued when the command applies.
+    template <class... Ts>
+    Pending spawn(Ts... values) {
+        if constexpr (detail::check_components<Ts...>()) {
+            queue([... own = std::move(values)](detail::Applying& at) mutable {
+                const std::size_t index = at.spawned.size();
+                at.spawned.emplace_back();
+                const Entity entity = detail::spawn(at.storage, std::move(own)...);
+                at.spawned[index] = entity;
+            });
+        }
+        return {*this, ++list_.spawns, list_.epoch};
+    }
+
+    /// Queues `World::set`.
+    template <class... Ts>
+    void set(Target target, Ts... values) {
+        if constexpr (detail::check_components<Ts...>()) {
+            queue<Ts...>([entity = aim(target), ... own = std::move(values)](detail::Applying& at) mutable {
+                if (at.resolve(entity)) detail::set(at.storage, entity, std::move(own)...);
+            });
+        }
+    }
+
+    /// Queues `World::remove`.
+    template <class T, class... Others>
+    void remove(Target target) {
+        if constexpr (detail::check_components<T, Others...>()) {
+            queue<T, Others...>([entity = aim(target)](detail::Applying& at) mutable {
+                if (at.resolve(entity)) detail::remove<T, Others...>(at.storage, entity);
+            });
+        }
+    }
+
+    /// Queues `World::despawn`.
+    void despawn(Target target) {
+        queue([entity = aim(target)](detail::Applying& at) mutable {
+            if (at.resolve(entity)) detail::despawn(at.storage, entity);
+        });
+    }
+
+    /// Queues `World::link`. It is skipped if either end has died.
+    template <class Kind>
+    void link(Target source, Target target) {
+        queue([from = aim(source), to = aim(target)](detail::Applying& at) mutable {
+            if (at.resolve(from) && at.resolve(to)) detail::link(at.storage, detail::link_kind<Kind>, from, to);
+        });
+    }
+
+    /// Queues `World::unlink`.
+    template <class Kind>
+    void unlink(Target source) {
+        queue([from = aim(source)](detail::Applying& at) mutable {
+            if (at.resolve(from)) detail::unlink(at.storage, *detail::type_info<Kind>, from);
+        });
+    }
+
+    /// Queues `update(T&)` on the entity's `T`, or on `initial` if it has none by then, and a `set` of the
+    /// result. So several commands can add to one component that may not exist yet.
+    template <class T, class F>
+    void upsert(Target target, T initial, F update);
+
+    /// Queues `World::send`.
+    template <class E>
+    void send(E event) {
+        static_assert(Component<E>, "An event must be a movable class or enum.");
+        queue<E>([own = std::move(event)](detail::Applying& at) mutable {
+            detail::send_value(at.storage, *detail::type_info<E>, std::addressof(own));
+        });
+    }
+
+    /// Queues `function(World&)`.
+    template <class F>
+    void call(F function) {
+        static_assert(std::is_invocable_v<F&, World&>, "commands.call() needs a function that takes World&.");
+        queue([own = std::move(function)](detail::Applying& at) mutable { own(at.world()); });
+    }
+
+    /// Queues `App::switch_to`, for a world that is a scene of an app.
+    void switch_scene(std::string_view name);
+    /// Queues `App::quit`, for a world that is a scene of an app.
+    void quit();
+
+    /// Applies a buffer of your own, empties it, and returns how many commands were skipped. If some throw,
+    /// the rest still apply, and the first exception is rethrown.
+    std::size_t apply(World& world);
+    /// Destroys the commands without applying them.
+    void clear() { list_.clear(); }
+
+    /// How many commands are queued.
+    [[nodiscard]] std::size_t size() const { return list_.size(); }
+    /// Whether none is.
+    [[nodiscard]] bool empty() const { return size() == 0; }
+
+private:
+    friend Pending;
+    friend detail::CommandQueue;
+
+    /// `Ts` are the types that the command changes, if that is all it does.
+    template <class... Ts, class Command>
+    void queue(Command command) {
+        if constexpr (sizeof...(Ts) == 0 || !(detail::traits_of<Ts>.transient && ...)) {
+            if (transient_hook_ != nullptr) fail_in_transient_hook();
+        }
+        list_.push(std::move(command));
+    }
+
+    [[nodiscard]] Entity aim(Target target) const {
+        if (target.buffer_ != nullptr && (target.buffer_ != this || target.epoch_ != list_.epoch)) fail_stale();
+        return target.entity_;
+    }
+
+    [[noreturn]] WEFT_COLD void fail_in_transient_hook() const;
+    [[noreturn]] WEFT_COLD static void fail_stale();
+
+    detail::CommandList list_;
+    /// The transient type whose hook is queuing, if any.
+    const detail::TypeInfo* transient_hook_ = nullptr;
+};
+
+template <class F>
+Pending Pending::then(F function) const {
+    static_assert(std::is_invocable_v<F&, World&, Entity>, "then() needs a function that takes (World&, Entity).");
+    buffer_->queue([entity = buffer_->aim(*this), own = std::move(function)](detail::Applying& at) mutable {
+        if (at.resolve(entity)) own(at.world(), Entity{entity});
+    });
+    return *this;
+}
+
+template <class T, class F>
+void Commands::upsert(Target target, T initial, F update) {
+    static_assert(detail::check_components<T>() && std::is_invocable_v<F&, T&>,
+                  "commands.upsert(entity, initial, update) needs a function that takes T&.");
+    queue<T>([entity = aim(target), first = std::move(initial), own = std::move(update)](detail::Applying& at) mutable {
+        if (!at.resolve(entity)) return;
+        const detail::Place place = detail::locate<T>(at.storage, entity);
+        if (!place) {
+            own(first);
+            return detail::set(at.storage, entity, std::move(first));
+        }
+        T& present = *place.column->as<T>(place.row);
+        if constexpr (detail::type_info<T>->traits.copyable) {
+            if (place.column->store->watched) {
+                T changed = present;
+                own(changed);
+                return detail::set(at.storage, entity, std::move(changed));
+            }
+        }
+        // Nothing is watching, or there can be no old value to show to a hook.
+        detail::Lock lock{at.storage};
+        if constexpr (detail::traits_of<T>.tracked) place.column->mark(place.row, at.storage.clock.now);
+        own(present);
+        lock.release();
+    });
+}
+
+}  // namespace weft

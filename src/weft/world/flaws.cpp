@@ -1,0 +1,226 @@
+// Checks an image that came from outside, before any world takes it over.
+
+#include <weft/world/image.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <weft/world/private/core.hpp>
+
+namespace weft::detail {
+namespace {
+
+using Flaw = std::optional<std::string>;
+
+// Far from overflow, however long the world then runs.
+constexpr std::uint64_t highest_counter = std::uint64_t{1} << 43U;
+constexpr Sequence most_missed = Sequence{1} << 60U;
+
+template <class T>
+bool has_repeats(std::vector<T> items) {
+    std::ranges::sort(items);
+    return std::ranges::adjacent_find(items) != items.end();
+}
+
+class Inspection {
+public:
+    explicit Inspection(const Image& image) : image_(image), slots_(image.slots.as<const Slot>()) {}
+
+    [[nodiscard]] Flaw run() const {
+        for (const auto check : {&Inspection::clocks, &Inspection::free_slots, &Inspection::tables, &Inspection::sets,
+                                 &Inspection::links, &Inspection::resources, &Inspection::events, &Inspection::systems}) {
+            if (Flaw flaw = (this->*check)()) return flaw;
+        }
+        return std::nullopt;
+    }
+
+private:
+    [[nodiscard]] const Slot* find(Entity entity) const {
+        if (slot_of(entity) >= slots_.size() || generation_of(entity) == 0) return nullptr;
+        const Slot& slot = slots_[slot_of(entity)];
+        return slot.rank != 0 && slot.generation == generation_of(entity) ? &slot : nullptr;
+    }
+
+    [[nodiscard]] Flaw clocks() const {
+        if (counter_of(image_.now) == 0 || counter_of(image_.now) > highest_counter) return "the change counter is out of range.";
+        const SimulationTime& time = image_.time;
+        for (const double seconds : {time.owed, time.frame.elapsed, time.fixed.elapsed, double{time.frame.delta}, double{time.fixed.delta}}) {
+            if (!std::isfinite(seconds) || seconds < 0) return "a time is negative or not a number.";
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Flaw free_slots() const {
+        if (slots_.size() > Slots::limit) return "there are more slots than a world can hold.";
+        const auto is_free = [](const Slot& slot) { return slot.rank == 0 && slot.generation != 0; };
+        auto unlisted = std::ranges::count_if(slots_, is_free);
+        for (std::uint32_t at = image_.first_free; at != none; at = slots_[at].row) {
+            if (at >= slots_.size() || !is_free(slots_[at]) || unlisted-- == 0) return "the list of free slots is broken.";
+        }
+        if (unlisted != 0) return "a free slot is missing from the list of free slots.";
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Flaw column(const ColumnImage& image, std::size_t rows, bool sparse) const {
+        const TypeInfo& type = *image.values.type();
+        if (type.traits.transient) return join({type.name, " is transient, and so not state."});
+        if (type.traits.sparse != sparse) return join({type.name, " is in the wrong kind of storage."});
+        const std::size_t marks = type.traits.tracked ? rows : 0;
+        if (image.values.size() != rows || image.added.size() != marks || image.changed.size() != marks) {
+            return join({"the values of ", type.name, " are not as many as their entities."});
+        }
+        for (std::size_t row = 0; row < marks; ++row) {
+            const std::uint64_t added = counter_of(image.added.as<const Tick>()[row]);
+            const std::uint64_t changed = counter_of(image.changed.as<const Tick>()[row]);
+            if (added == 0 || added > changed || changed > counter_of(image_.now)) {
+                return join({"a change mark of ", type.name, " is out of range."});
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Flaw tables() const {
+        std::set<std::vector<const TypeInfo*>> layouts;
+        auto unplaced = std::ranges::count_if(slots_, [](const Slot& slot) { return slot.rank != 0; });
+        for (const TableImage& table : image_.tables) {
+            std::vector<const TypeInfo*> types;
+            for (const ColumnImage& image : table.columns) {
+                if (Flaw flaw = column(image, table.entities.size(), false)) return flaw;
+                types.push_back(image.values.type());
+            }
+            if (has_repeats(types)) return "a table has the same component twice.";
+            std::ranges::sort(types);
+            if (!layouts.insert(std::move(types)).second) return "two tables have the same components.";
+            std::uint32_t row = 0;
+            for (const Entity entity : table.entities.as<const Entity>()) {
+                const Slot* slot = find(entity);
+                if (slot == nullptr || slot->rank != layouts.size() || slot->row != row++) {
+                    return join({"entity ", to_string(entity), " is listed twice, or is not where its slot says."});
+                }
+                --unplaced;
+            }
+        }
+        if (unplaced != 0) return "a living entity is in no table.";
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Flaw sets() const {
+        std::vector<const TypeInfo*> types;
+        for (const SetImage& set : image_.sets) {
+            if (set.entities.empty()) return "a sparse set is listed but empty.";
+            if (Flaw flaw = column(set.column, set.entities.size(), true)) return flaw;
+            types.push_back(set.column.values.type());
+            std::vector<bool> seen(slots_.size());
+            for (const Entity entity : set.entities.as<const Entity>()) {
+                if (find(entity) == nullptr || seen[slot_of(entity)]) {
+                    return join({"entity ", to_string(entity), " has ", types.back()->name, " twice, or is not alive."});
+                }
+                seen[slot_of(entity)] = true;
+            }
+        }
+        if (has_repeats(types)) return "a sparse component is listed twice.";
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Flaw links() const {
+        std::vector<const TypeInfo*> kinds;
+        for (const LinkImage& image : image_.links) {
+            kinds.push_back(image.kind);
+            for (const auto& [source, target] : image.pairs.as<const LinkPair>()) {
+                if (find(source) != nullptr && find(target) != nullptr) continue;
+                return join({"the link of kind ", image.kind->name, " from ", to_string(source), " to ", to_string(target),
+                             " has an end that is not alive."});
+            }
+            if (Flaw flaw = find_flaw_in_pairs({image.kind, image.traits}, image.pairs.as<const LinkPair>())) return flaw;
+        }
+        if (has_repeats(kinds)) return "a kind of link is listed twice.";
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Flaw resources() const {
+        std::vector<const TypeInfo*> types;
+        for (const Values& resource : image_.resources) {
+            types.push_back(resource.type());
+            if (resource.size() != 1 || resource.type()->traits.transient || same_type(*resource.type(), *type_info<Time>)) {
+                return join({"the resource ", resource.type()->name, " is not one value of state."});
+            }
+        }
+        if (has_repeats(types)) return "a resource is listed twice.";
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Flaw events() const {
+        std::vector<std::pair<const TypeInfo*, bool>> keys;
+        for (const auto& [key, events] : image_.channels) {
+            keys.emplace_back(key.type, key.removals);
+            if (events.empty() || key.type->traits.transient || !same_type(*events.type(), key.removals ? *type_info<Entity> : *key.type)) {
+                return join({"the events of ", key.type->name, " are missing, transient or of another type."});
+            }
+        }
+        if (has_repeats(keys)) return "a type of event is listed twice.";
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Sequence count_events(ChannelKey key) const {
+        for (const ChannelImage& channel : image_.channels) {
+            if (channel.key.type == key.type && channel.key.removals == key.removals) return static_cast<Sequence>(channel.events.size());
+        }
+        return 0;
+    }
+
+    [[nodiscard]] Flaw systems() const {
+        std::vector<std::string_view> names;
+        for (const SystemImage& system : image_.systems) {
+            names.emplace_back(system.name);
+            const auto flaw = [&](std::string_view what) { return join({"system '", system.name, "' ", what}); };
+            if (system.last_run > counter_of(image_.now)) return flaw("last ran in the future.");
+            std::vector<std::pair<const TypeInfo*, std::uint32_t>> locals;
+            for (const LocalImage& local : system.locals) {
+                if (local.value.size() != 1) return flaw("has a Local that is not one value.");
+                locals.emplace_back(local.value.type(), local.ordinal);
+            }
+            if (has_repeats(locals)) return flaw("has the same Local twice.");
+            for (const ReaderImage& reader : system.readers) {
+                if (reader.key.type->traits.transient || reader.position < -most_missed || reader.position > count_events(reader.key)) {
+                    return flaw("has read events that do not exist.");
+                }
+            }
+        }
+        if (has_repeats(names)) return "a system is listed twice.";
+        return std::nullopt;
+    }
+
+    const Image& image_;
+    std::span<const Slot> slots_;
+};
+
+}  // namespace
+
+Flaw find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs) {
+    std::vector<LinkPair> sorted{pairs.begin(), pairs.end()};
+    std::ranges::sort(sorted, {}, &LinkPair::source);
+    if (const auto twice = std::ranges::adjacent_find(sorted, {}, &LinkPair::source); twice != sorted.end()) {
+        return join({"entity ", to_string(twice->source), " has two links of kind ", kind.type->name, "."});
+    }
+    // Each walk towards a root stamps its path, and stops at a path that an earlier walk has cleared.
+    std::vector<std::size_t> walked_by(kind.traits.acyclic ? sorted.size() : 0);
+    for (std::size_t walk = 1; walk <= walked_by.size(); ++walk) {
+        for (std::size_t at = walk - 1; walked_by[at] == 0;) {
+            walked_by[at] = walk;
+            const auto next = std::ranges::lower_bound(sorted, sorted[at].target, {}, &LinkPair::source);
+            if (next == sorted.end() || next->source != sorted[at].target) break;
+            at = static_cast<std::size_t>(next - sorted.begin());
+            if (walked_by[at] == walk) {
+                return join({"the links of kind ", kind.type->name, " form a cycle through entity ", to_string(next->source), "."});
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+Flaw find_flaw(const Image& image) {
+    return Inspection{image}.run();
+}
+
+}  // namespace weft::detail

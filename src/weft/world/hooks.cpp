@@ -1,0 +1,197 @@
+#include <weft/world/private/hooks.hpp>
+
+#include <algorithm>
+#include <string>
+
+#include <weft/world/private/binding.hpp>
+#include <weft/world/private/core.hpp>
+
+namespace weft {
+namespace detail {
+namespace {
+
+constexpr std::size_t deepest_nesting = 200;
+
+bool is_about_components(Moment moment) {
+    return moment <= Moment::validate;
+}
+
+// The first type of state that the parameter could change, if any.
+const TypeInfo* written_state(const Parameter& parameter) {
+    if (!parameter.writes) return nullptr;
+    if (parameter.type != nullptr) return parameter.type->traits.transient ? nullptr : parameter.type;
+    for (const Term& term : parameter.query != nullptr ? parameter.query->terms : std::span<const Term>{}) {
+        if (term.access == Access::write && !term.type->traits.transient) return term.type;
+    }
+    return nullptr;
+}
+
+void refuse_changes_of_state(const Core& core, const TypeInfo& type, const Routine& routine) {
+    for (const Parameter& parameter : routine.parameters) {
+        const TypeInfo* state = written_state(parameter);
+        const Resources* app = core.resources.shared;
+        if (state == nullptr || (parameter.source == Source::resource && app != nullptr && app->find(*state))) continue;
+        fail({"A hook on the transient type ", type.name, " may not change state, but this one can write ",
+              state->name, ". Take it as const, or make it transient too."});
+    }
+}
+
+}  // namespace
+
+Hooks::Hooks(Core& core) : core_(core), by_type_(core.memory) {}
+
+Hooks::~Hooks() {
+    // A handler may own subscriptions to others, which must find nothing left to do.
+    for (const Owned<Lists>& lists : by_type_.all()) {
+        for (const auto& list : *lists) {
+            for (const std::shared_ptr<Handler>& handler : list) handler->connected = false;
+        }
+    }
+}
+
+Subscription Hooks::connect(Moment moment, const TypeInfo& type, Callback callback) {
+    const Routine& routine = *callback.routine;
+    if (is_about_components(moment)) {
+        core_.store(type);
+        if (type.traits.transient) refuse_changes_of_state(core_, type, routine);
+    }
+    auto handler = std::make_shared<Handler>(Handler{this, &type, moment, ++connections_, std::move(callback), {}});
+    for (const Parameter& parameter : routine.parameters) handler->bound.push_back(bind(core_, parameter));
+    by_type_.obtain(type)[static_cast<std::size_t>(moment)].push_back(handler);
+    update_watch(type);
+    return Subscription{handler};
+}
+
+void Hooks::update_watch(const TypeInfo& type) noexcept {
+    Store* store = core_.find_store(type);
+    if (store == nullptr) return;
+    bool watched = type.traits.tracked || core_.names.follows(*store);
+    for (const Moment moment : {Moment::add, Moment::set, Moment::remove, Moment::validate}) {
+        watched = watched || !at(moment, type).empty();
+    }
+    core_.set_watched(*store, watched);
+}
+
+void Hooks::disconnect(Handler& handler) noexcept {
+    handler.connected = false;
+    needs_sweep_ = true;
+    sweep();
+}
+
+void Hooks::sweep() noexcept {
+    if (depth_ != 0) return;
+    // Destroying a handler runs the user's destructors, which may connect and disconnect others.
+    const Override sweeping{depth_, std::size_t{1}};
+    while (std::exchange(needs_sweep_, false)) {
+        for (std::size_t index = 0; index < by_type_.all().size(); ++index) {
+            for (auto& list : *by_type_.all()[index]) {
+                for (std::size_t position = list.size(); position-- > 0;) {
+                    if (list[position]->connected) continue;
+                    const std::shared_ptr<Handler> dead = std::move(list[position]);
+                    list.erase(list.begin() + static_cast<std::ptrdiff_t>(position));
+                    update_watch(*dead->type);
+                }
+            }
+        }
+    }
+}
+
+Round::Round(Core& core, Locking locking) : core_(core), firings_(core.memory) {
+    if (core.threaded) {
+        fail("The world was changed, or a signal emitted, while tasks were running on several threads. "
+             "Write only what the loop hands out, and use Commands for the rest.");
+    }
+    if (core.hooks.depth_ == deepest_nesting) {
+        fail({"Hooks and signals are nested ", std::to_string(deepest_nesting),
+              " deep. Look for a hook that sets what it watches, or a handler that emits its own signal."});
+    }
+    if (locking == locked) lock_ = Lock{core};
+    ++core.hooks.depth_;
+}
+
+Round::~Round() {
+    --core_.hooks.depth_;
+    if (core_.hooks.needs_sweep_) core_.hooks.sweep();
+}
+
+void Round::note_all(Moment moment, const TypeInfo& type, Firing firing) noexcept {
+    for (const std::shared_ptr<Handler>& handler : core_.hooks.at(moment, type)) {
+        firing.handler = handler.get();
+        error.attempt([&] { firings_.push(firing); });
+    }
+}
+
+void Round::note(Moment moment, const TypeInfo& type, Entity entity, void* first, void* second) noexcept {
+    note_all(moment, type, {nullptr, entity, {}, first, second});
+}
+
+void Round::note_link(Moment moment, const TypeInfo& kind, Entity source, Entity target) noexcept {
+    note_all(moment, kind, {nullptr, source, target, nullptr, nullptr});
+}
+
+bool Round::call(Firing firing, std::string* refusal) {
+    const Handler& handler = *firing.handler;
+    if (!handler.connected) return true;
+    const TypeInfo& type = *handler.type;
+    if (firing.target) {
+        firing.first = &firing.target;
+    } else if (type.size == 0) {
+        firing.first = firing.second = tag_value<Disabled>();
+    }
+    void* const leading[] = {&firing.entity, firing.first, firing.second};
+    const bool signal = handler.moment == Moment::signal;
+    const Override hooked{core_.hooked_type, signal ? core_.hooked_type : type.name};
+    const bool transient = is_about_components(handler.moment) && type.traits.transient;
+    const auto restriction = core_.queue.restrict_to_transient(transient ? &type : nullptr);
+    const Finally note_commands{[&] { core_.queue.note(); }};
+    const bool verdict = handler.callback(
+        {.bound = handler.bound.data(), .window = {0, core_.clock.now}, .share = {}, .leading = leading, .refusal = refusal});
+    flush_writers(core_, *handler.callback.routine);
+    return verdict;
+}
+
+void Round::fire() noexcept {
+    const std::span<Firing> firings = firings_.all();
+    std::ranges::sort(firings, {}, [](const Firing& firing) { return firing.handler->order; });
+    for (const Firing& firing : firings) error.attempt([&] { call(firing, nullptr); });
+    firings_.clear();
+}
+
+bool Round::accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal) {
+    // By index, since a rule may connect another.
+    for (std::size_t index = 0; index < core_.hooks.at(Moment::validate, type).size(); ++index) {
+        Handler* rule = core_.hooks.at(Moment::validate, type)[index].get();
+        if (!call({rule, entity, {}, value, nullptr}, &refusal)) return false;
+    }
+    return true;
+}
+
+void Round::finish() {
+    fire();
+    error.attempt([&] {
+        lock_.release();
+        core_.settle_if_free();
+    });
+    error.rethrow();
+}
+
+}  // namespace detail
+
+Subscription& Subscription::operator=(Subscription&& other) noexcept {
+    if (this != &other) {
+        disconnect();
+        handler_ = std::move(other.handler_);
+    }
+    return *this;
+}
+
+Subscription::~Subscription() {
+    disconnect();
+}
+
+void Subscription::disconnect() noexcept {
+    const std::shared_ptr<detail::Handler> handler = std::exchange(handler_, {}).lock();
+    if (handler != nullptr && handler->connected) handler->owner->disconnect(*handler);
+}
+
+}  // namespace weft

@@ -1,0 +1,102 @@
+#include <weft/world/link_store.hpp>
+
+#include <mutex>
+
+namespace weft::detail {
+
+struct LinkStore::Walk {
+    explicit Walk(Memory& memory) : steps(&memory) {}
+
+    std::mutex mutex;
+    Vector<LinkStep> steps;
+    std::uint64_t version = 0;
+};
+
+LinkStore::LinkStore(Storage& owner, LinkKind its_kind)
+    : storage(owner), kind(its_kind), nodes_(owner.memory), walk_(make_owned<Walk>(owner.memory, owner.memory)) {}
+
+LinkStore::~LinkStore() = default;
+
+bool LinkStore::would_close_cycle(std::uint32_t source, std::uint32_t target) const {
+    if (count_sources(source) == 0) return source == target;
+    while (target != none && target != source) target = target_of(target);
+    return target == source;
+}
+
+void LinkStore::make_room(std::uint32_t source, std::uint32_t target) {
+    nodes_.make_room(source);
+    nodes_.make_room(target);
+}
+
+void LinkStore::link(std::uint32_t source, std::uint32_t target) noexcept {
+    Node& child = nodes_[source];
+    Node& parent = nodes_[target];
+    child.target = target + 1;
+    if (parent.sources++ == 0) {
+        parent.first = child.previous = child.next = source;
+    } else {
+        child.next = parent.first;
+        child.previous = std::exchange(nodes_[parent.first].previous, source);
+        nodes_[child.previous].next = source;
+    }
+    ++size_;
+    ++version_;
+}
+
+void LinkStore::unlink(std::uint32_t source) noexcept {
+    Node& child = nodes_[source];
+    Node& parent = nodes_[std::exchange(child.target, 0) - 1];
+    nodes_[child.previous].next = child.next;
+    nodes_[child.next].previous = child.previous;
+    if (parent.first == source) parent.first = child.next;
+    --parent.sources;
+    --size_;
+    ++version_;
+}
+
+void LinkStore::clear() noexcept {
+    if (std::exchange(size_, 0) == 0) return;
+    nodes_.each([](std::uint32_t, Node& node) { node = {}; });
+    ++version_;
+}
+
+void LinkStore::shrink_to_fit() noexcept {
+    nodes_.release_if([](const Node& node) { return node.target == 0 && node.sources == 0; });
+}
+
+std::span<const LinkStep> LinkStore::top_down() const {
+    const std::lock_guard lock{walk_->mutex};
+    Vector<LinkStep>& steps = walk_->steps;
+    if (walk_->version == version_) return steps;
+    steps.clear();
+    if (steps.capacity() < size_) steps.reserve(grown(steps.capacity(), size_));
+    const auto add_sources = [&](Entity target, std::uint32_t parent) {
+        each_source(slot_of(target), [&](std::uint32_t source) {
+            steps.push_back({storage.slots.entity_in(source), target, parent});
+        });
+    };
+    nodes_.each([&](std::uint32_t slot, const Node& node) {
+        if (node.sources == 0 || node.target != 0) return;
+        auto next = static_cast<std::uint32_t>(steps.size());
+        add_sources(storage.slots.entity_in(slot), LinkStep::root);
+        for (; next < steps.size(); ++next) add_sources(steps[next].source, next);
+    });
+    walk_->version = version_;
+    return steps;
+}
+
+LinkStore& LinkStores::operator[](LinkKind kind) {
+    if (ranked.capacity() <= kinds_.all().size()) ranked.reserve(2 * kinds_.all().size() + 1);
+    LinkStore& links = kinds_.obtain(*kind.type, storage_, kind);
+    if (links.kind.traits != kind.traits) {
+        fail({"The link kind ", kind.type->name, " was met with two different link_traits. ",
+              "Specialise them in the header that defines the kind."});
+    }
+    return links;
+}
+
+void LinkStores::rank(LinkStore& links) noexcept {
+    if (!std::exchange(links.ranked, true)) ranked.push_back(&links);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <weft/storage/storage.hpp>
+#include <weft/world/link_traits.hpp>
+
+namespace weft {
+
+/// One link in a walk that has parents before their children.
+struct LinkStep {
+    /// The `parent` of a step whose target is not itself a source.
+    static constexpr std::uint32_t root = detail::none;
+
+    /// The child.
+    Entity source;
+    /// Its parent.
+    Entity target;
+    /// The index of the earlier step whose source is `target`, or `root`.
+    std::uint32_t parent = root;
+};
+
+namespace detail {
+
+struct LinkKind {
+    const TypeInfo* type = nullptr;
+    LinkTraits traits;
+};
+
+template <class Kind>
+inline constexpr LinkKind link_kind{type_info<Kind>, link_traits<Kind>};
+
+/// The links of one kind. The sources of a target form a ring, so that linking and unlinking take constant
+/// time. It deals in slots, whose entities are alive.
+class LinkStore {
+public:
+    LinkStore(Storage& owner, LinkKind its_kind);
+    ~LinkStore();
+
+    /// `none` if the slot has no target.
+    [[nodiscard]] std::uint32_t target_of(std::uint32_t source) const {
+        const Node* node = nodes_.find(source);
+        return node != nullptr ? node->target - 1 : none;
+    }
+    [[nodiscard]] std::uint32_t count_sources(std::uint32_t target) const {
+        const Node* node = nodes_.find(target);
+        return node != nullptr ? node->sources : 0;
+    }
+    [[nodiscard]] std::uint32_t first_source(std::uint32_t target) const { return nodes_[target].first; }
+    [[nodiscard]] std::uint32_t next_source(std::uint32_t source) const { return nodes_[source].next; }
+
+    /// Null if the entity is dead or has no target.
+    [[nodiscard]] Entity target(Entity source) const {
+        const std::uint32_t found = storage.slots.find(source) != nullptr ? target_of(slot_of(source)) : none;
+        return found != none ? storage.slots.entity_in(found) : Entity{};
+    }
+
+    template <class Visit>
+    void each_source(std::uint32_t target, Visit visit) const {
+        std::uint32_t left = count_sources(target);
+        for (std::uint32_t at = left != 0 ? first_source(target) : 0; left != 0; --left) {
+            visit(std::exchange(at, next_source(at)));
+        }
+    }
+    /// Calls `visit(source, target)` by the slot of the target, and then in order of linking.
+    template <class Visit>
+    void each_link(Visit visit) const {
+        nodes_.each([&](std::uint32_t target, const Node& node) {
+            if (node.sources != 0) each_source(target, [&](std::uint32_t source) { visit(source, target); });
+        });
+    }
+
+    [[nodiscard]] bool would_close_cycle(std::uint32_t source, std::uint32_t target) const;
+
+    /// Makes sure that `link` cannot fail.
+    void make_room(std::uint32_t source, std::uint32_t target);
+    /// The source must have no target.
+    void link(std::uint32_t source, std::uint32_t target) noexcept;
+    /// The source must have a target.
+    void unlink(std::uint32_t source) noexcept;
+    void clear() noexcept;
+    void shrink_to_fit() noexcept;
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    /// Any thread may call it.
+    [[nodiscard]] std::span<const LinkStep> top_down() const;
+
+    Storage& storage;
+    const LinkKind kind;
+    /// Whether it has ever had a link, on this timeline.
+    bool ranked = false;
+
+private:
+    struct Node {
+        /// One more than the slot, so that zero means none.
+        std::uint32_t target;
+        std::uint32_t previous;
+        std::uint32_t next;
+        std::uint32_t first;
+        std::uint32_t sources;
+    };
+    struct Walk;
+
+    Paged<Node> nodes_;
+    std::size_t size_ = 0;
+    std::uint64_t version_ = 0;
+    Owned<Walk> walk_;
+};
+
+/// A world's link kinds.
+class LinkStores {
+public:
+    explicit LinkStores(Storage& storage) : ranked(&storage.memory), kinds_(storage.memory), storage_(storage) {}
+
+    [[nodiscard]] LinkStore* find(const TypeInfo& type) const { return kinds_.find(type); }
+    /// Also makes sure that `rank` cannot fail.
+    LinkStore& operator[](LinkKind kind);
+    void rank(LinkStore& links) noexcept;
+
+    /// Whether the slot is a source or a target.
+    [[nodiscard]] bool involves(std::uint32_t slot) const {
+        for (const LinkStore* links : ranked) {
+            if (links->target_of(slot) != none || links->count_sources(slot) != 0) return true;
+        }
+        return false;
+    }
+
+    /// In order of first receiving a link.
+    Vector<LinkStore*> ranked;
+
+private:
+    TypeTable<LinkStore> kinds_;
+    Storage& storage_;
+};
+
+}  // namespace detail
+}  // namespace weft

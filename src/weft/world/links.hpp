@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <span>
+
+#include <weft/world/link_store.hpp>
+
+namespace weft {
+
+/// The entities that are linked to one target, in order of linking. It is a view, and stays up to date.
+/// While a loop over it runs, structural changes to the world are errors.
+class Sources {
+public:
+    /// A forward iterator that gives entities.
+    class iterator {
+    public:
+        using iterator_category = std::forward_iterator_tag;
+        using value_type = Entity;
+        using difference_type = std::ptrdiff_t;
+        using pointer = void;
+        using reference = Entity;
+
+        iterator() = default;
+
+        Entity operator*() const { return links_->storage.slots.entity_in(slot_); }
+        iterator& operator++() {
+            slot_ = links_->next_source(slot_);
+            if (--left_ == 0) lock_.release();
+            return *this;
+        }
+        iterator operator++(int) {
+            iterator before = *this;
+            ++*this;
+            return before;
+        }
+        bool operator==(const iterator& other) const { return left_ == other.left_; }
+
+    private:
+        friend Sources;
+        iterator(const detail::LinkStore& links, std::uint32_t target)
+            : links_(&links),
+              lock_(links.storage),
+              slot_(links.first_source(target)),
+              left_(links.count_sources(target)) {}
+
+        const detail::LinkStore* links_ = nullptr;
+        detail::Lock lock_;
+        std::uint32_t slot_ = 0;
+        std::uint32_t left_ = 0;
+    };
+
+    /// Internal: use `sources`.
+    Sources(const detail::LinkStore* links, Entity target) : links_(links), target_(target) {}
+
+    /// How many there are. A dead target has none.
+    [[nodiscard]] std::size_t size() const {
+        const bool alive = links_ != nullptr && links_->storage.slots.find(target_) != nullptr;
+        return alive ? links_->count_sources(detail::slot_of(target_)) : 0;
+    }
+    /// Whether there are none.
+    [[nodiscard]] bool empty() const { return size() == 0; }
+
+    /// The first that was linked.
+    [[nodiscard]] iterator begin() const { return empty() ? iterator{} : iterator{*links_, detail::slot_of(target_)}; }
+    /// The end of the sources.
+    [[nodiscard]] iterator end() const { return {}; }
+
+private:
+    const detail::LinkStore* links_;
+    Entity target_;
+};
+
+/// Reads the links of one kind, as a parameter of a system or from `World::links`.
+template <class Kind>
+class Links {
+public:
+    /// Internal: see above.
+    explicit Links(const detail::LinkStore& links) : links_(&links) {}
+
+    /// What the entity is linked to, or null.
+    [[nodiscard]] Entity target(Entity source) const { return links_->target(source); }
+
+    /// What is linked to the entity.
+    [[nodiscard]] Sources sources(Entity target) const { return {links_, target}; }
+
+    /// Every link, tree by tree, with parents before their children. The walk is cached, and the span lasts
+    /// until the next structural change.
+    [[nodiscard]] std::span<const LinkStep> top_down() const {
+        static_assert(link_traits<Kind>.acyclic, "top_down() needs a link kind whose link_traits say acyclic.");
+        return links_->top_down();
+    }
+
+private:
+    const detail::LinkStore* links_;
+};
+
+}  // namespace weft

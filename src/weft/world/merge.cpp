@@ -1,0 +1,147 @@
+#include <weft/world/merge.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include <weft/world/private/core.hpp>
+
+namespace weft::detail {
+namespace {
+
+using Entities = std::span<const std::span<const MergeValue>>;
+
+std::vector<Entity> upcoming(const Slots& slots, std::size_t count) {
+    if (count > Slots::limit - slots.alive()) fail({"A world holds at most ", std::to_string(Slots::limit), " entities."});
+    std::vector<Entity> handles;
+    handles.reserve(count);
+    for (std::uint32_t free = slots.first_free(); free != none && handles.size() < count; free = slots[free].row) {
+        handles.push_back(slots.entity_in(free));
+    }
+    for (auto fresh = static_cast<std::uint32_t>(slots.all().size()); handles.size() < count; ++fresh) {
+        handles.push_back(make_entity(fresh, 1));
+    }
+    return handles;
+}
+
+std::optional<std::string> find_flaw_in_values(Core& core, Entities entities) {
+    for (const std::span<const MergeValue> values : entities) {
+        for (const MergeValue& value : values) {
+            const auto same = [&](const MergeValue& other) { return same_type(*other.type, *value.type); };
+            if (std::ranges::count_if(values, same) != 1) return join({"an entity has ", value.type->name, " twice."});
+            if (auto refusal = find_refusal(core, *value.type, {}, value.value)) return refusal;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> find_flaw_in_links(Core& core, std::vector<Entity> handles, std::span<const MergeLink> links) {
+    std::ranges::sort(handles);
+    std::map<const LinkStore*, std::vector<LinkPair>> by_kind;
+    for (const MergeLink& link : links) {
+        const bool known_target = std::ranges::binary_search(handles, link.target) || core.slots.find(link.target) != nullptr;
+        if (!std::ranges::binary_search(handles, link.source) || !known_target) {
+            return join({"a link of kind ", link.kind->name, " has an end that does not exist."});
+        }
+        by_kind[&core.links[{link.kind, link.traits}]].push_back({link.source, link.target});
+    }
+    // No living entity links to a new one, so a cycle would lie among the new links.
+    for (const MergeLink& link : links) {
+        const auto pairs = by_kind.extract(core.links.find(*link.kind));
+        if (pairs.empty()) continue;
+        if (auto flaw = find_flaw_in_pairs({link.kind, link.traits}, pairs.mapped())) return flaw;
+    }
+    return std::nullopt;
+}
+
+// The handles must be the upcoming ones, and the rest must have no flaw.
+void spawn_all(Core& core, std::span<const Entity> handles, Entities entities, std::span<const MergeLink> links) {
+    core.slots.make_room(handles.size());
+    for (const MergeLink& link : links) {
+        core.links[{link.kind, link.traits}].make_room(slot_of(link.source), slot_of(link.target));
+    }
+    Round round{core};
+    std::size_t spawned = 0;
+    Finally undo{[&] {
+        while (spawned-- > 0) core.erase(handles[spawned], core.slots[slot_of(handles[spawned])]);
+    }};
+    Few<Item> items{core.memory};
+    for (; spawned < entities.size(); ++spawned) {
+        items.clear();
+        for (const MergeValue& value : entities[spawned]) items.push({&core.store(*value.type), value.value});
+        core.insert(core.table_with(core.tables.without_components(), items.all()), items.all());
+    }
+    undo.dismiss();
+    for (const MergeLink& link : links) {
+        LinkStore& store = *core.links.find(*link.kind);
+        core.links.rank(store);
+        store.link(slot_of(link.source), slot_of(link.target));
+    }
+
+    const auto each_value = [&](Entity entity, auto visit) { core.each_component(entity, core.slots[slot_of(entity)], visit); };
+    // So that the first entity's hook can find the last by name.
+    for (const Entity entity : handles) {
+        each_value(entity, [&](Place place) {
+            if (core.names.follows(*place.column->store)) core.names.add(entity, place.value());
+        });
+    }
+    for (const Entity entity : handles) {
+        each_value(entity, [&](Place place) { note_added(core, round, entity, place); });
+        round.fire();
+    }
+    for (const MergeLink& link : links) {
+        round.note_link(Moment::link, *link.kind, link.source, link.target);
+        round.fire();
+    }
+    round.finish();
+}
+
+}  // namespace
+
+std::vector<Entity> upcoming_handles(const World& world, std::size_t count) {
+    return upcoming(core_of(world).slots, count);
+}
+
+std::optional<std::string> merge(World& world, Entities entities, std::span<const MergeLink> links) {
+    Core& core = core_of(world);
+    core.require_unlocked("instantiate()");
+    const std::vector<Entity> handles = upcoming(core.slots, entities.size());
+    if (auto flaw = find_flaw_in_values(core, entities)) return flaw;
+    if (auto flaw = find_flaw_in_links(core, handles, links)) return flaw;
+    spawn_all(core, handles, entities, links);
+    return std::nullopt;
+}
+
+Entity clone(Core& core, Entity original) {
+    const Slot* slot = core.slots.find(original);
+    if (slot == nullptr) {
+        fail({describe_call("clone", {}, original), ": ", why_dead(core, original), ". Check alive() first."});
+    }
+    if (core.locks != 0) core.refuse(describe_call("clone", {}, original), "call");
+    Vector<Values> copies{&core.memory};
+    Few<MergeValue> values{core.memory};
+    {
+        const Lock lock{core};
+        core.each_component(original, *slot, [&](Place place) {
+            const TypeInfo& type = *place.column->type;
+            if (!type.traits.copyable && type.traits.transient) return;
+            if (!type.traits.copyable) {
+                fail({describe_call("clone", {}, original), ": ", type.name,
+                      " cannot be copied. Spawn the new entity from its values instead."});
+            }
+            copies.emplace_back(core.memory).assign(type, place.value(), 1);
+            values.push({&type, copies.back().data()});
+        });
+    }
+    const std::uint32_t next = core.slots.next();
+    const Entity entity = next < core.slots.all().size() ? core.slots.entity_in(next) : make_entity(next, 1);
+    Few<MergeLink> links{core.memory};
+    for (const LinkStore* store : core.links.ranked) {
+        if (const Entity target = store->target(original)) links.push({store->kind.type, store->kind.traits, entity, target});
+    }
+    const std::span<const MergeValue> all = values.all();
+    if (const auto flaw = find_flaw_in_values(core, {&all, 1})) fail({describe_call("clone", {}, original), ": ", *flaw});
+    spawn_all(core, {&entity, 1}, {&all, 1}, links.all());
+    return entity;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include <weft/base/fields.hpp>
+#include <weft/base/traits.hpp>
+
+namespace weft {
+
+/// A stock component that lets `World::find` find its entity. Names need not be unique.
+struct Name {
+    /// The name.
+    std::string value;
+
+    /// Compares the names.
+    friend bool operator==(const Name&, const Name&) = default;
+};
+
+template <>
+inline constexpr Traits traits<Name>{.immutable = true};
+
+WEFT_FIELDS(Name, value);
+
+}  // namespace weft

@@ -1,0 +1,137 @@
+#pragma once
+
+// The changes that both `World` and `Commands` make: a fast path for plain values that nothing watches,
+// over a general one that is compiled once. `storage` is always that of a world.
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+
+#include <weft/storage/storage.hpp>
+#include <weft/world/link_store.hpp>
+
+namespace weft::detail {
+
+Entity spawn_values(Storage& storage, const Pack& pack, void* const* values);
+void set_values(Storage& storage, Entity entity, const Pack& pack, void* const* values);
+bool remove_types(Storage& storage, Entity entity, const Pack& pack);
+bool despawn(Storage& storage, Entity entity);
+void link(Storage& storage, LinkKind kind, Entity source, Entity target);
+bool unlink(Storage& storage, const TypeInfo& kind, Entity source);
+void send_value(Storage& storage, const TypeInfo& type, void* event);
+
+[[noreturn]] WEFT_COLD void fail_get(const Storage& storage, Entity entity, const TypeInfo& type);
+
+template <class T>
+inline constexpr bool is_plain = std::is_trivially_copyable_v<T> && !traits_of<T>.tracked;
+
+template <class... Ts>
+constexpr bool check_components() {
+    static_assert((Component<Ts> && ...),
+                  "A component must be a movable class or enum. Wrap a number, pointer or Entity in a struct "
+                  "that says what it means.");
+    static_assert(all_different<std::remove_const_t<Ts>...>,
+                  "The same component type is given twice, but an entity has one of each type.");
+    return (Component<Ts> && ...);
+}
+
+template <class T>
+WEFT_INLINE void put([[maybe_unused]] const Column& column, [[maybe_unused]] std::size_t row,
+                     [[maybe_unused]] T& value) {
+    if constexpr (!is_tag<T>) ::new (static_cast<void*>(column.as<T>(row))) T(std::move(value));
+}
+
+template <class T>
+WEFT_INLINE Place locate(const Storage& storage, Entity entity) {
+    const Store* store = storage.find_store(*type_info<T>);
+    const Slot* slot = storage.slots.find(entity);
+    if (store == nullptr || slot == nullptr) return {};
+    return store->locate<is_sparse<T>>(entity, slot->rank, slot->row);
+}
+
+/// The value at a place that has one, marked if the access is mutable.
+template <class T>
+WEFT_INLINE Accessed<T>& access([[maybe_unused]] const Storage& storage, Place place) {
+    if constexpr (marks_changes<T>) place.column->mark(place.row, storage.clock.now);
+    return *place.column->as<T>(place.row);
+}
+
+// The values are taken by value here and below: they may be copies of values in the world, and a
+// constructor that throws does so before anything has changed.
+template <class... Ts>
+WEFT_INLINE Entity spawn(Storage& storage, Ts... values) {
+    if constexpr (((is_plain<Ts> && !is_sparse<Ts>) && ...)) {
+        const SpawnPlan* plan = storage.find_plan(pack_of<Ts...>);
+        if (plan != nullptr && plan->table->size < plan->table->limit && storage.locks == 0 &&
+            storage.slots.has_room()) [[likely]] {
+            Table& table = *plan->table;
+            const std::uint32_t row = table.size++;
+            [[maybe_unused]] const Column* const* column = plan->columns.data();
+            (put(**column++, row, values), ...);
+            return table.entities()[row] = storage.slots.acquire(table.rank, row);
+        }
+    }
+    // Copies, so that the fast path's values need no address.
+    return [&](Ts... own) {
+        void* const pointers[] = {std::addressof(own)..., nullptr};
+        return spawn_values(storage, pack_of<Ts...>, pointers);
+    }(std::move(values)...);
+}
+
+template <class T>
+WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
+    Store* store = storage.find_store(*type_info<T>);
+    Slot* slot = storage.slots.find(entity);
+    if (store == nullptr || slot == nullptr || store->watched) return false;
+    if constexpr (is_sparse<T>) {
+        SparseSet& set = store->set;
+        const std::uint32_t* entry = set.index.find(slot_of(entity));
+        if (entry == nullptr || (*entry == 0 && (storage.locks != 0 || set.size == set.capacity))) return false;
+        put(set.column(), *entry != 0 ? *entry - 1 : set.push(entity), value);
+    } else {
+        if (store->column_in(slot->rank) == nullptr) {
+            if (storage.locks != 0) return false;
+            storage.toggle(entity, *slot, *store);
+        }
+        put(*store->by_rank[slot->rank], slot->row, value);
+    }
+    return true;
+}
+
+template <class... Ts>
+WEFT_INLINE void set(Storage& storage, Entity entity, Ts... values) {
+    if constexpr (sizeof...(Ts) == 1 && (is_plain<Ts> && ...)) {
+        if (set_quickly(storage, entity, values...)) [[likely]] {
+            return;
+        }
+    }
+    [&](Ts... own) {
+        void* const pointers[] = {std::addressof(own)..., nullptr};
+        set_values(storage, entity, pack_of<Ts...>, pointers);
+    }(std::move(values)...);
+}
+
+template <class T, class... Others>
+WEFT_INLINE bool remove(Storage& storage, Entity entity) {
+    if constexpr (sizeof...(Others) == 0 && is_plain<T>) {
+        Store* store = storage.find_store(*type_info<T>);
+        Slot* slot = storage.slots.find(entity);
+        if (store == nullptr || slot == nullptr) return false;
+        const Place place = store->locate<is_sparse<T>>(entity, slot->rank, slot->row);
+        if (!place) return false;
+        if (!store->watched && storage.locks == 0) [[likely]] {
+            if constexpr (is_sparse<T>) {
+                store->set.pop(entity, place.row, [&](std::uint32_t last, std::uint32_t row) {
+                    put(*place.column, row, *place.column->as<T>(last));
+                });
+            } else {
+                storage.toggle(entity, *slot, *store);
+            }
+            return true;
+        }
+    }
+    return remove_types(storage, entity, pack_of<T, Others...>);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <weft/query/matches.hpp>
+#include <weft/world/image.hpp>
+#include <weft/world/private/command_queue.hpp>
+#include <weft/world/private/hooks.hpp>
+#include <weft/world/private/name_index.hpp>
+#include <weft/world/private/system_states.hpp>
+#include <weft/world/resources.hpp>
+
+namespace weft::detail {
+
+/// What commands can ask of the app that owns their world.
+class AppRequests {
+public:
+    virtual void switch_to(std::string_view scene) = 0;
+    virtual void quit() = 0;
+
+protected:
+    ~AppRequests() = default;
+};
+
+/// What a schedule has worked out for one world. It goes when either of them does.
+struct Attachment {
+    std::weak_ptr<const void> owner;
+    const void* key = nullptr;
+    std::shared_ptr<void> data;
+};
+
+/// What must outlast every other part of a world.
+struct Foundation {
+    std::unique_ptr<Memory> own_memory;
+    std::vector<std::shared_ptr<const TypeInfo>> defined_types;
+};
+
+/// The parts of a world.
+struct Core final : Foundation, Storage {
+    Core(World& owner, Memory* upstream);
+    ~Core();
+
+    /// Makes `Time` that of the call that last advanced the world.
+    void show_resting_time() { time_slot.value = time.stepped ? &time.fixed : &time.frame; }
+
+    World* world;
+    QueryCache queries{*this};
+    LinkStores links{*this};
+    NameIndex names{*this};
+    Channels channels{memory};
+    SystemStates systems{memory};
+    CommandQueue queue{*this};
+    Hooks hooks{*this};
+    Resources resources{memory};
+
+    SimulationTime time;
+    Time presentation_time;
+    ResourceSlot& time_slot = resources.slot(*type_info<Time>);
+
+    std::vector<Attachment> attachments;
+    AppRequests* app = nullptr;
+    std::uint64_t skipped_commands = 0;
+    /// How many calls of schedules are running.
+    std::size_t schedule_depth = 0;
+
+    // Kept between calls for their memory.
+    Vector<Entity> doomed{&memory};
+    Vector<bool> is_doomed{&memory};
+
+private:
+    void settle() noexcept override;
+};
+
+inline Core& core_of(Storage& storage) {
+    return static_cast<Core&>(storage);
+}
+[[nodiscard]] Core& core_of(const World& world);
+
+/// As in "set<Health, Poisoned>(12v3)".
+[[nodiscard]] std::string describe_call(std::string_view name, std::span<const TypeInfo* const> types, Entity entity);
+/// Says why the handle is dead, as in "the entity was despawned".
+[[nodiscard]] std::string_view why_dead(const Storage& storage, Entity entity);
+
+/// Says why a rule refuses the value, if one does.
+[[nodiscard]] std::optional<std::string> find_refusal(Core& core, const TypeInfo& type, Entity entity, void* value);
+/// Fails if a rule refuses one of the values.
+void require_valid(Core& core, std::string_view call, Entity entity, std::span<const Item> items);
+
+/// Notes the hooks for a value that has come, and indexes it.
+void note_added(Core& core, Round& round, Entity entity, Place place) noexcept;
+/// Records that a value, whose hooks have run, is about to go.
+void record_removal(Core& core, Round& round, Entity entity, Place place) noexcept;
+/// Runs the hooks for a new entity.
+void announce_spawn(Core& core, Entity entity, std::span<const Item> items);
+
+/// Says why these links, between entities that exist, cannot all be made, if they cannot.
+[[nodiscard]] std::optional<std::string> find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs);
+
+void set_items(Core& core, std::string_view call, Entity entity, std::span<const Item> items);
+Entity clone(Core& core, Entity original);
+void clear(Core& core);
+void emit(Core& core, const TypeInfo& type, const void* signal);
+
+}  // namespace weft::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <weft/world/private/few.hpp>
+#include <weft/world/routine.hpp>
+#include <weft/world/subscription.hpp>
+
+namespace weft::detail {
+
+struct Core;
+class Hooks;
+
+/// A connected hook, rule or signal handler.
+struct Handler {
+    Hooks* owner;
+    const TypeInfo* type;
+    Moment moment;
+    std::uint64_t order;
+    Callback callback;
+    std::vector<void*> bound;
+    bool connected = true;
+};
+
+/// A world's handlers, by type and moment.
+class Hooks {
+public:
+    using List = std::span<const std::shared_ptr<Handler>>;
+
+    explicit Hooks(Core& core);
+    ~Hooks();
+
+    [[nodiscard]] Subscription connect(Moment moment, const TypeInfo& type, Callback callback);
+    void disconnect(Handler& handler) noexcept;
+
+    /// In order of connecting. Some may be disconnected, while a round is running.
+    [[nodiscard]] List at(Moment moment, const TypeInfo& type) const {
+        const Lists* lists = by_type_.find(type);
+        return lists != nullptr ? List{(*lists)[static_cast<std::size_t>(moment)]} : List{};
+    }
+
+private:
+    friend class Round;
+    using Lists = std::array<std::vector<std::shared_ptr<Handler>>, static_cast<std::size_t>(Moment::signal) + 1>;
+
+    void update_watch(const TypeInfo& type) noexcept;
+    /// Destroys the disconnected handlers, unless a round is running.
+    void sweep() noexcept;
+
+    Core& core_;
+    TypeTable<Lists> by_type_;
+    std::uint64_t connections_ = 0;
+    std::size_t depth_ = 0;
+    bool needs_sweep_ = false;
+};
+
+/// The hooks of one operation. They all run even if some throw, with the world locked.
+class Round {
+public:
+    /// Handlers of signals may change the world, so their round does not lock it.
+    enum Locking : std::uint8_t { locked, unlocked };
+
+    explicit Round(Core& core, Locking locking = locked);
+    Round(const Round&) = delete;
+    Round& operator=(const Round&) = delete;
+    ~Round();
+
+    /// Notes the calls for one value. `second` is the new value of a `set`, whose `first` is the old.
+    void note(Moment moment, const TypeInfo& type, Entity entity, void* first, void* second = nullptr) noexcept;
+    /// Notes the calls for one link.
+    void note_link(Moment moment, const TypeInfo& kind, Entity source, Entity target) noexcept;
+    /// Makes the calls noted so far, in order of connecting.
+    void fire() noexcept;
+
+    /// Returns whether every rule accepts the value, and otherwise the reason, if one was given.
+    [[nodiscard]] bool accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal);
+
+    /// Ends the round: applies the hooks' commands if no loop is running, and throws the first error.
+    void finish();
+
+    FirstError error;
+
+private:
+    struct Firing {
+        Handler* handler;
+        Entity entity;
+        Entity target;
+        void* first;
+        void* second;
+    };
+
+    void note_all(Moment moment, const TypeInfo& type, Firing firing) noexcept;
+    bool call(Firing firing, std::string* refusal);
+
+    Core& core_;
+    Lock lock_;
+    Few<Firing> firings_;
+};
+
+}  // namespace weft::detail

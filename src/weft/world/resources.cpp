@@ -1,0 +1,66 @@
+#include <weft/world/resources.hpp>
+
+#include <weft/base/error.hpp>
+
+namespace weft::detail {
+
+void* ResourceSlot::require_shared() const {
+    return owner.require(*held.type());
+}
+
+void* Resources::find(const TypeInfo& type) const {
+    const ResourceSlot* own = slots_.find(type);
+    if (own != nullptr && own->value != nullptr) return own->value;
+    return shared != nullptr ? shared->find(type) : nullptr;
+}
+
+void* Resources::require(const TypeInfo& type) const {
+    void* value = find(type);
+    if (value == nullptr) {
+        fail({"There is no resource ", type.name, ". Add it with set_resource() first, ",
+              "or use try_resource() where it may be absent."});
+    }
+    return value;
+}
+
+void* Resources::set(const TypeInfo& type, void* value) {
+    ResourceSlot& target = slot(type);
+    if (target.value != nullptr) {
+        [&]() noexcept {
+            destroy_values(type, target.value, 1);
+            move_value(type, target.value, value);
+        }();
+    } else {
+        target.held.reserve(1);
+        move_value(type, target.held.data(), value);
+        target.held.commit();
+        note_arrival(target);
+    }
+    return target.value;
+}
+
+void Resources::note_arrival(ResourceSlot& filled) noexcept {
+    if (filled.value == nullptr) filled.arrival = ++arrivals_;
+    filled.value = filled.held.type()->size != 0 ? filled.held.data() : tag_value<Disabled>();
+}
+
+bool Resources::remove(const TypeInfo& type) {
+    ResourceSlot* own = slots_.find(type);
+    if (own == nullptr || own->held.empty()) return false;
+    own->value = nullptr;
+    own->held.clear();
+    return true;
+}
+
+void Resources::clear() noexcept {
+    for (;;) {
+        const ResourceSlot* latest = nullptr;
+        for (const Owned<ResourceSlot>& own : slots()) {
+            if (!own->held.empty() && (latest == nullptr || own->arrival > latest->arrival)) latest = own.get();
+        }
+        if (latest == nullptr) return;
+        remove(*latest->held.type());
+    }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,330 @@
+// From an image to a world.
+
+#include <weft/world/image.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+#include <weft/world/private/core.hpp>
+#include <weft/world/snapshot.hpp>
+
+namespace weft::detail {
+namespace {
+
+bool is_alive(std::span<const Slot> slots, Entity entity) {
+    if (slot_of(entity) >= slots.size()) return false;
+    const Slot& slot = slots[slot_of(entity)];
+    return slot.rank != 0 && slot.generation == generation_of(entity);
+}
+
+// The entities that are alive in `slots` and not in `others`.
+void list_only_in(std::span<const Slot> slots, std::span<const Slot> others, Scratch<Entity>& list) {
+    for (std::uint32_t index = 0; index < slots.size(); ++index) {
+        const Entity entity = make_entity(index, slots[index].generation);
+        if (slots[index].rank != 0 && !is_alive(others, entity)) list.push(entity);
+    }
+}
+
+// Does all that can fail when it is made, without a change to the world's state, and the rest in `commit`.
+class Restoration {
+public:
+    /// With `consume`, the image owns its values and gives them up.
+    Restoration(Core& core, const Image& image, bool consume)
+        : core_(core), image_(image), consume_(consume), tables_(core.scratch, image.tables.size()), copies_(&core.memory) {
+        const Lock lock{core};
+        for (const std::shared_ptr<const TypeInfo>& type : image.defined_types) {
+            if (std::ranges::find(core.defined_types, type) == core.defined_types.end()) core.defined_types.push_back(type);
+        }
+        core.slots.reserve(image.slots.size());
+        prepare_components();
+        prepare_the_rest();
+        if (consume) return;
+        each_array(image, [&](const Values& values) {
+            if (needs_copy(values)) copies_.emplace_back(core.memory).assign(*values.type(), values.data(), values.size());
+        });
+    }
+
+    /// Resources of the `kept` types stay.
+    void commit(std::span<const TypeInfo* const> kept) {
+        const bool listened_to = !core_.hooks.at(Moment::signal, *type_info<Restored>).empty();
+        const std::span<const Slot> slots = image_.slots.as<const Slot>();
+        Scratch<Entity> appeared{core_.scratch, listened_to ? slots.size() : 0};
+        Scratch<Entity> vanished{core_.scratch, listened_to ? core_.slots.alive() : 0};
+        if (listened_to) {
+            list_only_in(slots, core_.slots.all(), appeared);
+            list_only_in(core_.slots.all(), slots, vanished);
+        }
+
+        FirstError error;
+        error.attempt([&] {
+            Round round{core_};
+            drop_transient_values(round);
+            replace_state(kept);
+            round.finish();
+        });
+        const Restored signal{{appeared.begin(), appeared.size()}, {vanished.begin(), vanished.size()}};
+        error.attempt([&] { emit(core_, *type_info<Restored>, &signal); });
+        error.rethrow();
+    }
+
+private:
+    static bool needs_copy(const Values& values) { return !values.empty() && !values.type()->trivial(); }
+
+    static void make_room(Rows& rows, std::size_t count) {
+        if (count > rows.capacity) rows.resize(std::max<std::size_t>(count, rows.capacity + rows.capacity / 2));
+    }
+
+    // Usually the table that has the rank now is the one.
+    Table& table_for(const TableImage& image, std::size_t index) {
+        const std::span<Table* const> ranked = core_.tables.by_rank();
+        const auto same = [](const Column& a, const ColumnImage& b) { return a.type == b.values.type(); };
+        if (index < ranked.size() && std::ranges::equal(ranked[index]->columns, image.columns, same)) return *ranked[index];
+        Few<Store*> stores{core_.memory};
+        for (const ColumnImage& column : image.columns) stores.push(&core_.store(*column.values.type()));
+        return core_.tables.of(stores.all());
+    }
+
+    void prepare_components() {
+        for (const TableImage& image : image_.tables) {
+            Table& table = table_for(image, tables_.size());
+            tables_.push(&table);
+            make_room(table, image.entities.size());
+            if (table.rank != 0) core_.tables.update(table);
+            if (table.rank != tables_.size()) core_.tables.prepare_rank(table, tables_.size());
+        }
+        for (const SetImage& image : image_.sets) {
+            SparseSet& set = core_.store(*image.column.values.type()).set;
+            make_room(set, image.entities.size());
+            if (has_same_entities(set, image)) continue;
+            for (const Entity entity : image.entities.as<const Entity>()) set.index.make_room(slot_of(entity));
+        }
+    }
+
+    void prepare_the_rest() {
+        for (const LinkImage& image : image_.links) {
+            LinkStore& links = core_.links[{image.kind, image.traits}];
+            for (const auto& [source, target] : image.pairs.as<const LinkPair>()) links.make_room(slot_of(source), slot_of(target));
+        }
+        for (const Values& resource : image_.resources) core_.resources.slot(*resource.type()).held.reserve(1);
+        for (const ChannelImage& image : image_.channels) core_.channels[image.key].make_room(image.events.size());
+        for (const SystemImage& image : image_.systems) {
+            SystemState& state = core_.systems.obtain(image.name, false);
+            for (const LocalImage& local : image.locals) state.local(*local.value.type(), local.ordinal).value.reserve(1);
+            for (const ReaderImage& reader : image.readers) state.reader(core_.channels[reader.key], reader.ordinal);
+        }
+    }
+
+    static bool has_same_entities(const SparseSet& set, const SetImage& image) {
+        return set.size == image.entities.size() && std::memcmp(set.entities(), image.entities.data(), set.size * sizeof(Entity)) == 0;
+    }
+
+    void drop_transient_values(Round& round) noexcept {
+        const auto each_doomed = [&](auto visit) {
+            // By index, since a hook may meet a new sparse type.
+            for (std::size_t index = 0; index < core_.sparse_stores.size(); ++index) {
+                Store& store = *core_.sparse_stores[index];
+                for (std::uint32_t row = store.type->traits.transient ? store.set.size : 0; row-- > 0;) {
+                    const Entity entity = store.set.entities()[row];
+                    if (!is_alive(image_.slots.as<const Slot>(), entity)) visit(store, entity, Place{&store.set.column(), row});
+                }
+            }
+        };
+        each_doomed([&](const Store& store, Entity entity, Place place) {
+            round.note(Moment::remove, *store.type, entity, place.value());
+            round.fire();
+        });
+        each_doomed([&](Store& store, Entity entity, Place place) {
+            record_removal(core_, round, entity, place);
+            store.set.erase(entity, place.row);
+        });
+    }
+
+    // Must be called for the arrays in the order of `each_array`, which is that of the copies.
+    void place(const Values& values, void* to) noexcept {
+        if (!needs_copy(values)) {
+            if (!values.empty()) copy_values(*values.type(), to, values.data(), values.size());
+        } else {
+            (consume_ ? const_cast<Values&>(values) : copies_[copies_used_++]).relocate_to(to);
+        }
+    }
+
+    void place_column(const ColumnImage& image, const Column& column, std::size_t rows) noexcept {
+        place(image.values, column.at(0));
+        if (!column.type->traits.tracked) return;
+        place(image.added, column.added);
+        place(image.changed, column.changed);
+        column.summarise_marks(rows);
+    }
+
+    void replace_state(std::span<const TypeInfo* const> kept) noexcept {
+        replace_tables();
+        replace_sets();
+        replace_links();
+        replace_resources(kept);
+        replace_events_and_systems();
+        core_.time = image_.time;
+        if (core_.schedule_depth == 0) core_.show_resting_time();
+        core_.clock.now = image_.now;
+        ++core_.clock.timeline;
+        core_.names.forget();
+    }
+
+    void replace_tables() noexcept {
+        core_.tables.rerank({tables_.begin(), tables_.size()});
+        std::size_t alive = 0;
+        for (std::size_t index = 0; index < tables_.size(); ++index) {
+            const TableImage& image = image_.tables[index];
+            Table& table = *tables_[index];
+            table.clear();
+            place(image.entities, table.entities());
+            table.size = static_cast<std::uint32_t>(image.entities.size());
+            for (const ColumnImage& column : image.columns) {
+                place_column(column, *core_.find_store(*column.values.type())->by_rank[table.rank], table.size);
+            }
+            core_.tables.update(table);
+            alive += table.size;
+        }
+        core_.slots.assign(image_.slots.as<const Slot>(), image_.first_free, alive);
+    }
+
+    void replace_sets() noexcept {
+        for (Store* store : core_.sparse_stores) {
+            SparseSet& set = store->set;
+            const auto its = [&](const SetImage& image) { return same_type(*image.column.values.type(), *store->type); };
+            if (!store->type->traits.transient) {
+                if (set.size != 0 && std::ranges::none_of(image_.sets, its)) set.erase_all();
+            } else if (store->type->traits.tracked) {
+                // Marks from the discarded future would look new until the clock caught up.
+                for (Tick* marks : {set.column().added, set.column().changed}) {
+                    for (Tick& mark : std::span{marks, set.size}) mark = std::min(mark, image_.now);
+                }
+                set.column().summarise_marks(set.size);
+            }
+        }
+        for (const SetImage& image : image_.sets) {
+            SparseSet& set = core_.find_store(*image.column.values.type())->set;
+            if (has_same_entities(set, image)) {
+                destroy_values(*set.column().type, set.column().at(0), set.size);
+            } else {
+                set.erase_all();
+                for (const Entity entity : image.entities.as<const Entity>()) set.push(entity);
+            }
+            place_column(image.column, set.column(), set.size);
+        }
+    }
+
+    void replace_links() noexcept {
+        for (LinkStore* links : core_.links.ranked) {
+            links->clear();
+            links->ranked = false;
+        }
+        core_.links.ranked.clear();
+        for (const LinkImage& image : image_.links) {
+            LinkStore& links = *core_.links.find(*image.kind);
+            core_.links.rank(links);
+            for (const auto& [source, target] : image.pairs.as<const LinkPair>()) links.link(slot_of(source), slot_of(target));
+        }
+    }
+
+    void replace_resources(std::span<const TypeInfo* const> kept) noexcept {
+        for (const Owned<ResourceSlot>& slot : core_.resources.slots()) {
+            const TypeInfo& type = *slot->held.type();
+            const auto same = [&](const TypeInfo* other) { return same_type(*other, type); };
+            if (slot->held.empty() || type.traits.transient || std::ranges::any_of(kept, same)) continue;
+            if (std::ranges::none_of(image_.resources, same, &Values::type)) core_.resources.remove(type);
+        }
+        for (const Values& resource : image_.resources) {
+            ResourceSlot& slot = core_.resources.slot(*resource.type());
+            refill(slot.held, resource);
+            core_.resources.note_arrival(slot);
+        }
+    }
+
+    void refill(Values& single, const Values& value) noexcept {
+        single.clear();
+        place(value, single.data());
+        single.commit();
+    }
+
+    void replace_events_and_systems() noexcept {
+        core_.channels.each([](Channel& channel) {
+            if (channel.is_state()) static_cast<void>(channel.restart(0));
+        });
+        for (const ChannelImage& image : image_.channels) place(image.events, core_.channels[image.key].restart(image.events.size()));
+        for (auto& [name, state] : core_.systems.simulation) {
+            state.last_run = 0;
+            for (LocalSlot& slot : state.locals) {
+                if (!slot.value.type()->traits.transient) slot.value.clear();
+            }
+        }
+        for (const SystemImage& image : image_.systems) {
+            SystemState& state = core_.systems.obtain(image.name, false);
+            state.last_run = image.last_run;
+            for (const LocalImage& local : image.locals) refill(state.local(*local.value.type(), local.ordinal).value, local.value);
+            for (const ReaderImage& saved : image.readers) {
+                Reader& reader = state.reader(core_.channels[saved.key], saved.ordinal);
+                reader.position = reader.channel->tail() + saved.position;
+                reader.placed = true;
+            }
+        }
+    }
+
+    Core& core_;
+    const Image& image_;
+    bool consume_;
+    Scratch<Table*> tables_;
+    Vector<Values> copies_;
+    std::size_t copies_used_ = 0;
+};
+
+void require_replaceable(const Core& core, std::string_view call) {
+    core.require_unlocked(call);
+    bool in_use = core.systems.locals_in_use != 0;
+    core.channels.each([&](const Channel& channel) { in_use = in_use || (channel.is_state() && channel.is_open()); });
+    if (in_use) {
+        fail({call, " was called by a system that has a Local or an event reader, which it would replace. ",
+              "Queue it with commands.call() instead."});
+    }
+}
+
+std::optional<std::string> find_refusal_in(Core& core, const Values& entities, const Values& values) {
+    for (std::size_t row = 0; row < values.size() && !core.hooks.at(Moment::validate, *values.type()).empty(); ++row) {
+        const Entity entity = entities.as<const Entity>()[row];
+        if (auto refusal = find_refusal(core, *values.type(), entity, values.at(row))) {
+            return join({"for entity ", to_string(entity), ", ", *refusal});
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+void restore(World& world, const Image& image) {
+    Core& core = core_of(world);
+    require_replaceable(core, "restore()");
+    Restoration{core, image, false}.commit({});
+}
+
+std::optional<std::string> load(World& world, Image& image, std::span<const TypeInfo* const> kept) {
+    Core& core = core_of(world);
+    require_replaceable(core, "A load");
+    if (auto flaw = find_flaw(image)) return flaw;
+    for (const TableImage& table : image.tables) {
+        for (const ColumnImage& column : table.columns) {
+            if (auto refusal = find_refusal_in(core, table.entities, column.values)) return refusal;
+        }
+    }
+    for (const SetImage& set : image.sets) {
+        if (auto refusal = find_refusal_in(core, set.entities, set.column.values)) return refusal;
+    }
+    // A first preparation finds the memory while failing still costs nothing. The hooks of `clear` may
+    // change any part of the world, so it is not the one to commit.
+    static_cast<void>(Restoration{core, image, true});
+    FirstError error;
+    error.attempt([&] { clear(core); });
+    error.attempt([&] { Restoration{core, image, true}.commit(kept); });
+    error.rethrow();
+    return std::nullopt;
+}
+
+}  // namespace weft::detail

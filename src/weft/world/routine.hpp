@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include <weft/base/callable.hpp>
+#include <weft/query/cursor.hpp>
+#include <weft/world/link_traits.hpp>
+
+namespace weft::detail {
+
+/// Where the argument for a parameter comes from.
+enum class Source : std::uint8_t { row, resource, query, commands, reader, removals, writer, links, local, world };
+
+struct Parameter {
+    Source source = Source::row;
+    bool writes = false;
+    LinkTraits link{};
+    const TypeInfo* type = nullptr;
+    const QuerySpec* query = nullptr;
+};
+
+/// What one call of a routine needs.
+struct Call {
+    /// For each parameter, what its argument is made from.
+    void* const* bound = nullptr;
+    /// The entities of a per-entity routine.
+    Matches* rows = nullptr;
+    Window window;
+    Share share;
+    /// For a hook: its entity, and then its values.
+    void* const* leading = nullptr;
+    /// For a rule: receives the reason for a refusal.
+    std::string* refusal = nullptr;
+};
+
+/// The signature of a system, condition or hook, and the way to call it.
+struct Routine {
+    std::span<const Parameter> parameters;
+    /// Null unless it is called once per entity.
+    const QuerySpec* rows = nullptr;
+    /// Returns the verdict of a condition or rule.
+    bool (*call)(void* callable, const Call& call) = nullptr;
+    /// Whether the callable has state of its own, and whether a call may change that.
+    bool captures = false;
+    bool mutates_captures = false;
+};
+
+/// A callable with its routine.
+struct Callback {
+    AnyCallable callable;
+    const Routine* routine = nullptr;
+
+    bool operator()(const Call& call) const { return routine->call(callable.get(), call); }
+};
+
+/// When a hook runs.
+enum class Moment : std::uint8_t { add, set, remove, validate, link, unlink, signal };
+
+/// Runs a per-entity routine over a world, as `World::each` does.
+void run_loop(Storage& storage, const Routine& routine, void* callable);
+
+}  // namespace weft::detail

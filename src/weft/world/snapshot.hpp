@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <weft/base/entity.hpp>
+
+namespace weft {
+
+class World;
+
+namespace detail {
+struct Image;
+}
+
+/// A copy of a world's state in memory, filled by `World::snapshot`. Filling it again reuses its buffers.
+/// It may outlive its world, and may be restored into any world, any number of times.
+class Snapshot {
+public:
+    /// An empty snapshot.
+    Snapshot();
+    /// Leaves the other empty.
+    Snapshot(Snapshot&& other) noexcept;
+    /// Leaves the other empty.
+    Snapshot& operator=(Snapshot&& other) noexcept;
+    ~Snapshot();
+
+    /// Whether it holds no state.
+    [[nodiscard]] bool empty() const;
+    /// The memory that its buffers take, without what the values own themselves.
+    [[nodiscard]] std::size_t bytes() const;
+
+private:
+    friend World;
+    std::unique_ptr<detail::Image> image_;
+};
+
+/// The signal that a world emits after a restore or a load. The spans last until the handler returns.
+struct Restored {
+    /// The entities that are alive now and were not just before, by slot. After a load, that is all of them.
+    std::span<const Entity> appeared;
+    /// Those that were alive just before and are not now, by slot.
+    std::span<const Entity> vanished;
+};
+
+/// Snapshots by tick, within a memory budget. The oldest make way, but the newest always stays.
+class History {
+public:
+    /// The budget of `History{}`: 256 MiB.
+    static constexpr std::size_t default_budget = std::size_t{256} << 20U;
+
+    /// An empty history whose snapshots may take this many bytes, as `Snapshot::bytes` counts them.
+    explicit History(std::size_t budget = default_budget) : budget_(budget) {}
+
+    /// Keeps the world's state under the tick, in place of the snapshots of that tick and all later ones.
+    void record(std::uint64_t tick, const World& world);
+    /// Restores the snapshot of the tick, or returns false if there is none. Later snapshots stay until the
+    /// next `record`, so one can go back and forth.
+    bool restore(std::uint64_t tick, World& world) const;
+
+    /// The snapshot of the tick, or null. It lasts until the next `record`.
+    [[nodiscard]] const Snapshot* find(std::uint64_t tick) const;
+    /// The latest tick with a snapshot that is not after this one.
+    [[nodiscard]] std::optional<std::uint64_t> latest_at(std::uint64_t tick) const;
+    /// The first tick with a snapshot.
+    [[nodiscard]] std::optional<std::uint64_t> oldest() const;
+    /// The last tick with a snapshot.
+    [[nodiscard]] std::optional<std::uint64_t> newest() const;
+
+    /// Drops the snapshots before the tick, such as those that every peer has confirmed.
+    void forget_before(std::uint64_t tick);
+    /// Drops every snapshot, and frees the memory.
+    void clear();
+
+    /// How many snapshots there are.
+    [[nodiscard]] std::size_t size() const { return entries_.size(); }
+    /// The memory that they and the buffers kept for reuse take.
+    [[nodiscard]] std::size_t bytes() const;
+
+private:
+    struct Entry {
+        std::uint64_t tick = 0;
+        std::size_t bytes = 0;
+        Snapshot snapshot;
+    };
+
+    void retire(std::size_t first, std::size_t last);
+    [[nodiscard]] std::size_t count_before(std::uint64_t tick) const;
+
+    std::vector<Entry> entries_;
+    std::vector<Entry> spares_;
+    std::size_t budget_;
+};
+
+}  // namespace weft

@@ -1,0 +1,181 @@
+// The untyped side of `World`.
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include <weft/world/private/core.hpp>
+#include <weft/world/world.hpp>
+
+namespace weft {
+namespace {
+
+using detail::Core;
+using detail::core_of;
+using detail::TypeInfo;
+
+struct DefinedType {
+    std::string name;
+    TypeInfo info;
+};
+
+std::vector<TypeId> by_name(std::vector<TypeId> types) {
+    std::ranges::stable_sort(types, {}, &TypeId::name);
+    return types;
+}
+
+detail::Place place_of(const Core& core, Entity entity, TypeId type) {
+    const detail::Store* store = core.find_store(type.info());
+    const detail::Slot* slot = core.slots.find(entity);
+    return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : detail::Place{};
+}
+
+std::string_view find_flaw(const TypeDefinition& type) {
+    if (type.name.empty()) return "it needs a name";
+    if (type.size > TypeDefinition::max_size || type.alignment > TypeDefinition::max_size) {
+        return "its size and alignment may be at most 16 MiB";
+    }
+    if (!std::has_single_bit(type.alignment)) return "its alignment must be a power of two";
+    if (type.size % type.alignment != 0) return "its size must be a multiple of its alignment";
+    return {};
+}
+
+TableInfo describe(const detail::Rows& rows, bool sparse) {
+    std::vector<TypeId> types;
+    types.reserve(rows.columns.size());
+    for (const detail::Column& column : rows.columns) types.emplace_back(column.type);
+    return {by_name(std::move(types)), sparse, rows.size, rows.capacity, rows.bytes_held()};
+}
+
+}  // namespace
+
+TypeId World::define_type(const TypeDefinition& definition) {
+    Core& core = core_of(*this);
+    const auto refuse = [&](std::string_view why) { detail::fail({"define_type(\"", definition.name, "\"): ", why, "."}); };
+    if (const std::string_view flaw = find_flaw(definition); !flaw.empty()) refuse(flaw);
+
+    const auto defined = std::make_shared<DefinedType>(DefinedType{definition.name, {}});
+    TypeInfo& type = defined->info;
+    type.name = defined->name;
+    type.name_hash = detail::hash_name(type.name);
+    type.size = definition.size;
+    type.alignment = definition.alignment;
+    type.traits = definition.traits;
+    type.traits.sparse = type.traits.sparse || type.traits.transient;
+
+    if (const TypeId known = find_type(definition.name)) {
+        const TypeInfo& other = known.info();
+        if (other.binary != nullptr || other.size != type.size || other.alignment != type.alignment || other.traits != type.traits) {
+            refuse("this world has a different type of that name. Choose another");
+        }
+        return known;
+    }
+    core.defined_types.emplace_back(defined, &type);
+    return TypeId{core.store(type).type};
+}
+
+TypeId World::find_type(std::string_view name) const {
+    TypeId found;
+    for (const detail::Owned<detail::Store>& store : storage().stores.all()) {
+        if (store->type->name != name) continue;
+        if (found) detail::fail({"find_type(\"", name, "\"): this world has two types of that name. Use type_id<T>()."});
+        found = TypeId{store->type};
+    }
+    return found;
+}
+
+std::vector<TypeId> World::component_types() const {
+    std::vector<TypeId> types;
+    for (const detail::Owned<detail::Store>& store : storage().stores.all()) types.emplace_back(store->type);
+    return by_name(std::move(types));
+}
+
+std::vector<TypeId> World::components(Entity entity) const {
+    std::vector<TypeId> types;
+    if (const detail::Slot* slot = storage().slots.find(entity)) {
+        storage().each_component(entity, *slot, [&](detail::Place place) { types.emplace_back(place.column->type); });
+    }
+    return by_name(std::move(types));
+}
+
+bool World::has(Entity entity, TypeId type) const {
+    return static_cast<bool>(place_of(core_of(*this), entity, type));
+}
+
+const void* World::try_get(Entity entity, TypeId type) const {
+    return detail::address_of(place_of(core_of(*this), entity, type));
+}
+
+void World::set_copy(Entity entity, TypeId type, const void* value) {
+    Core& core = core_of(*this);
+    const TypeInfo& info = type.info();
+    const auto refuse = [&](std::string_view why) { detail::fail({"set_copy(", to_string(entity), "): ", info.name, why}); };
+    detail::Values copy{core.memory, &info};
+    if (value != nullptr) {
+        if (!info.traits.copyable) refuse(" cannot be copied. Use set() with its C++ type.");
+        copy.assign(info, value, 1);
+    } else {
+        if (info.binary != nullptr && info.construct == nullptr) refuse(" has no default value. Give one to copy.");
+        copy.reserve(1);
+        if (info.size != 0) std::memset(copy.data(), 0, info.size);
+        if (info.construct != nullptr) info.construct(copy.data());
+        copy.commit();
+    }
+    const detail::Item item{&core.store(info), copy.data()};
+    detail::set_items(core, "set_copy", entity, {&item, 1});
+}
+
+bool World::remove(Entity entity, TypeId type) {
+    const TypeInfo* const types[] = {&type.info()};
+    return detail::remove_types(storage(), entity, {types});
+}
+
+UntypedQuery World::query(std::span<const TypeTerm> terms, bool include_disabled) {
+    return {core_of(*this).queries, terms, include_disabled};
+}
+
+UntypedQuery World::query(std::initializer_list<TypeTerm> terms, bool include_disabled) {
+    return query(std::span{terms.begin(), terms.size()}, include_disabled);
+}
+
+std::vector<TypeId> World::resource_types() const {
+    std::vector<TypeId> types;
+    for (const detail::Resources* level = &resources(); level != nullptr; level = level->shared) {
+        for (const detail::Owned<detail::ResourceSlot>& slot : level->slots()) {
+            const TypeId type{slot->held.type()};
+            if (slot->value != nullptr && std::ranges::find(types, type) == types.end()) types.push_back(type);
+        }
+    }
+    return by_name(std::move(types));
+}
+
+void* World::try_resource(TypeId type) {
+    return resources().find(type.info());
+}
+
+std::vector<TypeId> World::link_kinds() const {
+    std::vector<TypeId> kinds;
+    for (const detail::LinkStore* links : core_of(*this).links.ranked) kinds.emplace_back(links->kind.type);
+    return kinds;
+}
+
+Entity World::target(Entity source, TypeId kind) const {
+    const detail::LinkStore* links = core_of(*this).links.find(kind.info());
+    return links != nullptr ? links->target(source) : Entity{};
+}
+
+Sources World::sources(Entity target, TypeId kind) const {
+    return {core_of(*this).links.find(kind.info()), target};
+}
+
+std::vector<TableInfo> World::tables() const {
+    std::vector<TableInfo> list;
+    for (const detail::Table* table : storage().tables.by_rank()) list.push_back(describe(*table, false));
+    for (const TypeId type : component_types()) {
+        const detail::Store& store = *storage().find_store(type.info());
+        if (store.set.capacity != 0) list.push_back(describe(store.set, true));
+    }
+    return list;
+}
+
+}  // namespace weft

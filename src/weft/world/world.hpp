@@ -1,0 +1,273 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <weft/query/untyped_query.hpp>
+#include <weft/world/batch.hpp>
+#include <weft/world/name.hpp>
+#include <weft/world/reflection.hpp>
+#include <weft/world/signature.hpp>
+#include <weft/world/snapshot.hpp>
+#include <weft/world/subscription.hpp>
+
+namespace weft {
+
+class EntityRef;
+
+namespace detail {
+struct Core;
+Core& core_of(const World& world);
+}  // namespace detail
+
+/// Entities, their components and links, resources, events and hooks.
+///
+/// A structural change is a spawn, a despawn, the adding or removing of a component or link, or a restore.
+/// It is an error while a loop or hook is running, and it ends the life of references to components.
+/// One thread at a time may use a world; a `Schedule` and `Query::par_each` spread its work over more.
+class World {
+public:
+    /// An empty world that takes its memory from the default resource.
+    World() : World(nullptr) {}
+    /// An empty world that takes its memory from a resource, which must outlive it and need not be
+    /// thread-safe.
+    explicit World(std::pmr::memory_resource* memory);
+    /// Queries and subscriptions follow the contents. The other world can then only be assigned to.
+    World(World&& other) noexcept;
+    /// Tears this world down, and takes over the other's contents.
+    World& operator=(World&& other) noexcept;
+    /// Destroys the entities, with their hooks, then the resources, then the handlers.
+    ~World();
+
+    // Entities
+
+    /// Makes an entity with these components.
+    template <class... Ts>
+    Entity spawn(Ts... values);
+    /// Makes `count` entities, each with the `std::tuple` of components that `make(index)` returns.
+    /// If `make` throws or a rule refuses a value, none is made.
+    template <class Make>
+    std::vector<Entity> spawn_many(std::size_t count, Make make);
+    /// Makes an entity with copies of another's components and outgoing links. Its children are not copied.
+    Entity clone(Entity original);
+    /// Destroys the entity, and the sources of links that die with it. False if it was dead already.
+    bool despawn(Entity entity) { return detail::despawn(storage(), entity); }
+    /// Despawns every entity. Resources, events and hooks stay.
+    void clear();
+
+    /// Whether the handle names a living entity.
+    [[nodiscard]] bool alive(Entity entity) const { return storage().slots.find(entity) != nullptr; }
+    /// How many entities are alive.
+    [[nodiscard]] std::size_t size() const { return storage().slots.alive(); }
+    /// The entity with this `Name`, or null. Of several, the one in the lowest slot.
+    [[nodiscard]] Entity find(std::string_view name) const;
+    /// A handle for chaining calls about one entity.
+    [[nodiscard]] EntityRef entity(Entity entity);
+
+    /// Makes room for `count` entities in all, and for as many with exactly these components.
+    template <class... Ts>
+    void reserve(std::size_t count);
+    /// Frees the memory that is not in use.
+    void shrink_to_fit();
+
+    // Components
+
+    /// Gives a living entity these components, replacing those it has. Only adding is a structural change.
+    template <class... Ts>
+    void set(Entity entity, Ts... values);
+    /// Removes those of the components that the entity has. False if it had none of them, or is dead.
+    template <class T, class... Others>
+    bool remove(Entity entity);
+
+    /// The entity's `T`, which it must have. `get<const T>` does not mark it as changed.
+    template <class T>
+    [[nodiscard]] detail::Accessed<T>& get(Entity entity);
+    /// As above, for reading.
+    template <class T>
+    [[nodiscard]] const T& get(Entity entity) const;
+    /// The entity's `T`, or null if it has none or is dead.
+    template <class T>
+    [[nodiscard]] detail::Accessed<T>* try_get(Entity entity);
+    /// As above, for reading.
+    template <class T>
+    [[nodiscard]] const T* try_get(Entity entity) const;
+    /// A copy of the entity's `T`, or the fallback if it has none or is dead.
+    template <class T>
+    [[nodiscard]] std::remove_const_t<T> get_or(Entity entity, std::remove_const_t<T> fallback = {}) const;
+    /// Whether the entity is alive and has all of these components.
+    template <class T, class... Others>
+    [[nodiscard]] bool has(Entity entity) const;
+
+    // Loops
+
+    /// The entities that match the terms. Asking again for the same terms is cheap.
+    template <class... Terms>
+    [[nodiscard]] Query<Terms...> query();
+    /// As above, for terms that only read.
+    template <class... Terms>
+    [[nodiscard]] Query<Terms...> query() const;
+    /// Calls the function for each entity that its parameters match, as a system would be called, and then
+    /// applies its `Commands`.
+    template <class F>
+    void each(F&& function);
+    /// As above, for a free function, which the compiler can inline in this form.
+    template <auto Function>
+    void each();
+    /// How many commands have been skipped because their entity had died. It is not state.
+    [[nodiscard]] std::uint64_t skipped_commands() const;
+
+    // Resources
+
+    /// Adds the world's one `T`, or replaces it in place.
+    template <class T>
+    detail::Accessed<T>& set_resource(T value);
+    /// The world's `T`, else the app's. One of them must have it. The reference lasts until it is removed.
+    template <class T>
+    [[nodiscard]] detail::Accessed<T>& resource();
+    /// As above, for reading.
+    template <class T>
+    [[nodiscard]] const T& resource() const;
+    /// The world's `T`, else the app's, else null.
+    template <class T>
+    [[nodiscard]] detail::Accessed<T>* try_resource();
+    /// As above, for reading.
+    template <class T>
+    [[nodiscard]] const T* try_resource() const;
+    /// Destroys the world's `T`, which is a structural change. False if it has none.
+    template <class T>
+    bool remove_resource();
+
+    // Links
+
+    /// Links `source` to `target`, in place of any link of this kind that `source` had.
+    template <class Kind>
+    void link(Entity source, Entity target);
+    /// Removes the source's link of this kind. False if it has none, or is dead.
+    template <class Kind>
+    bool unlink(Entity source);
+    /// What the entity is linked to, or null.
+    template <class Kind>
+    [[nodiscard]] Entity target(Entity source) const;
+    /// What is linked to the entity, in order of linking.
+    template <class Kind>
+    [[nodiscard]] Sources sources(Entity target) const;
+    /// All the links of a kind.
+    template <class Kind>
+    [[nodiscard]] Links<Kind> links() const;
+
+    // Hooks. After the parameters shown, a hook may take `Res`, `Commands&`, `EventWriter`, `Query`,
+    // `Links` and `const World&`.
+
+    /// Calls `hook(Entity, T&)` after an entity has gained a `T`.
+    template <class T, class F>
+    Subscription on_add(F hook);
+    /// Calls `hook(Entity, const T& old, T& now)` after `set` has replaced a `T`.
+    template <class T, class F>
+    Subscription on_set(F hook);
+    /// Calls `hook(Entity, T&)` before an entity loses its `T`, in any way.
+    template <class T, class F>
+    Subscription on_remove(F hook);
+    /// Calls `hook(Entity source, Entity target)` after a link was made.
+    template <class Kind, class F>
+    Subscription on_link(F hook);
+    /// Calls `hook(Entity source, Entity target)` before a link goes, in any way.
+    template <class Kind, class F>
+    Subscription on_unlink(F hook);
+    /// Has `rule(const T&)` check each value given to a spawn, a set or a load, before anything changes.
+    /// It returns `bool`, or a `Result<>` that says why not. It may take the `Entity` first, which is null
+    /// for a spawn, and the read-only parameters of a hook after.
+    template <class T, class F>
+    Subscription validate(F rule);
+    /// How many commands the commands of hooks may give rise to in one call. The default is 1,000,000.
+    void set_cascade_limit(std::size_t commands);
+
+    // Events and signals
+
+    /// Sends a buffered event, which each `EventReader<E>` will get once.
+    template <class E>
+    void send(E event);
+    /// How many events of a type, or of `Removed<T>`, may wait before the oldest are dropped.
+    /// The default is 1,048,576.
+    template <class E>
+    void set_event_capacity(std::size_t capacity);
+    /// Calls `handler(const S&)` for each `emit`. It may take the further parameters of a hook, or `World&`.
+    template <class S, class F>
+    Subscription connect(F handler);
+    /// Calls the handlers that are connected now, in order of connecting.
+    template <class S>
+    void emit(const S& signal);
+
+    // Snapshots
+
+    /// Copies the state into the snapshot. A value that cannot be copied is an error.
+    void snapshot(Snapshot& snapshot) const;
+    /// Replaces the state with that of the snapshot, and emits `Restored`. It runs no hooks but `on_remove`
+    /// for the transient values of entities that vanish.
+    void restore(const Snapshot& snapshot);
+
+    // The untyped side
+
+    /// Makes a component type at run time. Defining the same again returns the same id.
+    TypeId define_type(const TypeDefinition& definition);
+    /// The component type of that name that this world has met, or the null id. Two are an error.
+    [[nodiscard]] TypeId find_type(std::string_view name) const;
+    /// The component types that this world has met, by name.
+    [[nodiscard]] std::vector<TypeId> component_types() const;
+    /// The types of the entity's components, by name. A dead entity has none.
+    [[nodiscard]] std::vector<TypeId> components(Entity entity) const;
+    /// Whether the entity is alive and has the component.
+    [[nodiscard]] bool has(Entity entity, TypeId type) const;
+    /// The entity's value for reading, or null if it has none or is dead.
+    [[nodiscard]] const void* try_get(Entity entity, TypeId type) const;
+    /// As `set`, with a copy of the value. Null stands for a default value, or zeros in a defined type.
+    void set_copy(Entity entity, TypeId type, const void* value = nullptr);
+    /// As `remove`.
+    bool remove(Entity entity, TypeId type);
+    /// As `query`.
+    [[nodiscard]] UntypedQuery query(std::span<const TypeTerm> terms, bool include_disabled = false);
+    /// As above, for `world.query({position, {velocity, TypeTerm::read}})`.
+    [[nodiscard]] UntypedQuery query(std::initializer_list<TypeTerm> terms, bool include_disabled = false);
+    /// The types of the resources that `resource` would find, by name.
+    [[nodiscard]] std::vector<TypeId> resource_types() const;
+    /// As `try_resource`. Do not write to a value whose type is immutable.
+    [[nodiscard]] void* try_resource(TypeId type);
+    /// The kinds of link that have been used, in order of first use.
+    [[nodiscard]] std::vector<TypeId> link_kinds() const;
+    /// As `target`.
+    [[nodiscard]] Entity target(Entity source, TypeId kind) const;
+    /// As `sources`.
+    [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
+    /// The tables in the order in which queries visit them, and then the sparse sets by name.
+    [[nodiscard]] std::vector<TableInfo> tables() const;
+
+private:
+    friend detail::Core& detail::core_of(const World& world);
+
+    [[nodiscard]] detail::Storage& storage() const {
+        if (storage_ == nullptr) fail_moved();
+        return *storage_;
+    }
+    [[noreturn]] WEFT_COLD static void fail_moved();
+    void tear_down() noexcept;
+
+    // The untyped halves of the templates above.
+    void reserve_for(const detail::Pack* pack, std::size_t count);
+    [[nodiscard]] detail::Matches& matches(const detail::QuerySpec& spec) const;
+    [[nodiscard]] detail::Resources& resources() const;
+    bool remove_resource_of(const detail::TypeInfo& type);
+    [[nodiscard]] const detail::LinkStore& link_store(detail::LinkKind kind) const;
+    Subscription subscribe(detail::Moment moment, const detail::TypeInfo& type, detail::Callback callback);
+    void set_capacity_of(detail::ChannelKey key, std::size_t capacity);
+    void emit_value(const detail::TypeInfo& type, const void* signal);
+
+    detail::Storage* storage_;
+};
+
+}  // namespace weft
+
+#include <weft/world/world.inl>

@@ -1,0 +1,239 @@
+// The templates of world.hpp.
+
+namespace weft {
+namespace detail {
+
+template <class T>
+constexpr const TypeInfo& checked_type() {
+    static_assert(Component<T>,
+                  "Components, resources, events, signals and link kinds are movable classes or enums. Wrap a "
+                  "number, pointer or Entity in a struct that says what it means.");
+    return *type_info<T>;
+}
+
+template <class E>
+inline constexpr ChannelKey channel_of{&checked_type<E>(), false};
+template <class T>
+inline constexpr ChannelKey channel_of<Removed<T>>{&checked_type<T>(), true};
+
+}  // namespace detail
+
+template <class... Ts>
+Entity World::spawn([[maybe_unused]] Ts... values) {
+    if constexpr (detail::check_components<Ts...>()) {
+        return detail::spawn(storage(), std::move(values)...);
+    } else {
+        return {};
+    }
+}
+
+template <class Make>
+std::vector<Entity> World::spawn_many(std::size_t count, Make make) {
+    static_assert(std::is_invocable_v<Make&, std::size_t>, "spawn_many(count, make): make must take a std::size_t.");
+    return detail::BatchOf<std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>>::spawn(storage(), count, make);
+}
+
+template <class... Ts>
+void World::reserve(std::size_t count) {
+    detail::check_components<Ts...>();
+    reserve_for(sizeof...(Ts) != 0 ? &detail::pack_of<Ts...> : nullptr, count);
+}
+
+template <class... Ts>
+void World::set([[maybe_unused]] Entity entity, [[maybe_unused]] Ts... values) {
+    if constexpr (detail::check_components<Ts...>()) detail::set(storage(), entity, std::move(values)...);
+}
+
+template <class T, class... Others>
+bool World::remove(Entity entity) {
+    detail::check_components<T, Others...>();
+    return detail::remove<std::remove_const_t<T>, Others...>(storage(), entity);
+}
+
+template <class T>
+detail::Accessed<T>& World::get(Entity entity) {
+    const detail::Place place = detail::locate<T>(storage(), entity);
+    if (!place) detail::fail_get(storage(), entity, detail::checked_type<T>());
+    return detail::access<T>(storage(), place);
+}
+
+template <class T>
+const T& World::get(Entity entity) const {
+    return const_cast<World&>(*this).get<const T>(entity);
+}
+
+template <class T>
+detail::Accessed<T>* World::try_get(Entity entity) {
+    detail::checked_type<T>();
+    const detail::Place place = detail::locate<T>(storage(), entity);
+    return place ? std::addressof(detail::access<T>(storage(), place)) : nullptr;
+}
+
+template <class T>
+const T* World::try_get(Entity entity) const {
+    return const_cast<World&>(*this).try_get<const T>(entity);
+}
+
+template <class T>
+std::remove_const_t<T> World::get_or(Entity entity, std::remove_const_t<T> fallback) const {
+    const T* value = try_get<T>(entity);
+    if (value != nullptr) return *value;
+    return fallback;
+}
+
+template <class T, class... Others>
+bool World::has(Entity entity) const {
+    detail::check_components<T, Others...>();
+    return (static_cast<bool>(detail::locate<T>(storage(), entity)) && ... &&
+            static_cast<bool>(detail::locate<Others>(storage(), entity)));
+}
+
+template <class... Terms>
+Query<Terms...> World::query() {
+    return Query<Terms...>{detail::Viewpoint{matches(detail::spec_of<Terms...>)}};
+}
+
+template <class... Terms>
+Query<Terms...> World::query() const {
+    static_assert(!detail::QueryShape<Terms...>::writes, "A query of a const World can only have const components.");
+    return const_cast<World&>(*this).query<Terms...>();
+}
+
+template <class F>
+void World::each(F&& function) {
+    using Callable = std::decay_t<F>;
+    if constexpr (std::is_function_v<std::remove_reference_t<F>>) {
+        each(&function);
+    } else if constexpr (detail::check_callable<Callable>()) {
+        static_assert(!std::is_const_v<std::remove_reference_t<F>> || detail::Signature<Callable>::is_const,
+                      "world.each() was given a const object whose call operator is not const.");
+        detail::run_loop(storage(), detail::routine_of<detail::Use::loop, Callable>,
+                         const_cast<Callable*>(std::addressof(function)));
+    }
+}
+
+template <auto Function>
+void World::each() {
+    each(detail::Direct<Function>{});
+}
+
+template <class T>
+detail::Accessed<T>& World::set_resource(T value) {
+    return *static_cast<T*>(resources().set(detail::checked_type<T>(), std::addressof(value)));
+}
+
+template <class T>
+detail::Accessed<T>& World::resource() {
+    return *static_cast<T*>(resources().require(detail::checked_type<T>()));
+}
+
+template <class T>
+const T& World::resource() const {
+    return const_cast<World&>(*this).resource<const T>();
+}
+
+template <class T>
+detail::Accessed<T>* World::try_resource() {
+    return static_cast<T*>(resources().find(detail::checked_type<T>()));
+}
+
+template <class T>
+const T* World::try_resource() const {
+    return const_cast<World&>(*this).try_resource<const T>();
+}
+
+template <class T>
+bool World::remove_resource() {
+    static_assert(!std::is_same_v<const T, const Time>, "Time is part of every world, and cannot be removed.");
+    return remove_resource_of(detail::checked_type<T>());
+}
+
+template <class Kind>
+void World::link(Entity source, Entity target) {
+    detail::link(storage(), {&detail::checked_type<Kind>(), link_traits<Kind>}, source, target);
+}
+
+template <class Kind>
+bool World::unlink(Entity source) {
+    return detail::unlink(storage(), detail::checked_type<Kind>(), source);
+}
+
+template <class Kind>
+Entity World::target(Entity source) const {
+    return target(source, TypeId{&detail::checked_type<Kind>()});
+}
+
+template <class Kind>
+Sources World::sources(Entity target) const {
+    return links<Kind>().sources(target);
+}
+
+template <class Kind>
+Links<Kind> World::links() const {
+    return Links<Kind>{link_store({&detail::checked_type<Kind>(), link_traits<Kind>})};
+}
+
+template <class T, class F>
+Subscription World::on_add(F hook) {
+    return subscribe(detail::Moment::add, detail::checked_type<T>(),
+                     detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
+}
+
+template <class T, class F>
+Subscription World::on_set(F hook) {
+    return subscribe(
+        detail::Moment::set, detail::checked_type<T>(),
+        detail::make_reaction<detail::Use::hook, 0, const Entity, const T, detail::Accessed<T>>(std::move(hook)));
+}
+
+template <class T, class F>
+Subscription World::on_remove(F hook) {
+    return subscribe(detail::Moment::remove, detail::checked_type<T>(),
+                     detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
+}
+
+template <class Kind, class F>
+Subscription World::on_link(F hook) {
+    return subscribe(detail::Moment::link, detail::checked_type<Kind>(),
+                     detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
+}
+
+template <class Kind, class F>
+Subscription World::on_unlink(F hook) {
+    return subscribe(detail::Moment::unlink, detail::checked_type<Kind>(),
+                     detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
+}
+
+template <class T, class F>
+Subscription World::validate(F rule) {
+    if constexpr (detail::reacts_to<F, const T>) {
+        return subscribe(detail::Moment::validate, detail::checked_type<T>(),
+                         detail::make_reaction<detail::Use::rule, 1, const T>(std::move(rule)));
+    } else {
+        return subscribe(detail::Moment::validate, detail::checked_type<T>(),
+                         detail::make_reaction<detail::Use::rule, 0, const Entity, const T>(std::move(rule)));
+    }
+}
+
+template <class E>
+void World::send(E event) {
+    detail::send_value(storage(), detail::checked_type<E>(), std::addressof(event));
+}
+
+template <class E>
+void World::set_event_capacity(std::size_t capacity) {
+    set_capacity_of(detail::channel_of<E>, capacity);
+}
+
+template <class S, class F>
+Subscription World::connect(F handler) {
+    return subscribe(detail::Moment::signal, detail::checked_type<S>(),
+                     detail::make_reaction<detail::Use::handler, 1, const S>(std::move(handler)));
+}
+
+template <class S>
+void World::emit(const S& signal) {
+    emit_value(detail::checked_type<S>(), std::addressof(signal));
+}
+
+}  // namespace weft
