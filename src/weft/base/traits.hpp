@@ -29,9 +29,9 @@ inline constexpr Traits traits{};
 
 /// Any movable class or enum, with or without `const`. Resources and events follow the same rule.
 template <class T>
-concept Component = (std::is_class_v<T> || std::is_enum_v<T> || std::is_union_v<T>) &&
-                    !std::is_volatile_v<T> && !std::is_same_v<std::remove_const_t<T>, Entity> &&
-                    std::is_move_constructible_v<std::remove_const_t<T>>;
+concept Component =
+    (std::is_class_v<T> || std::is_enum_v<T> || std::is_union_v<T>) && !std::is_volatile_v<T> &&
+    !std::is_same_v<std::remove_const_t<T>, Entity> && std::is_move_constructible_v<std::remove_const_t<T>>;
 
 /// A stock tag that hides its entity from queries without `IncludeDisabled`.
 struct Disabled {};

@@ -64,7 +64,8 @@ void Cursor::skip_unchanged() {
         while (!stale && row_ < stop && marks_->changed[row_] <= since_) ++row_;
         if (stale) row_ = stop;
         // Whole blocks are passed over without a look at their rows.
-        while (row_ % block_rows == 0 && row_ < end_ && load_relaxed(marks_->blocks[row_ / block_rows]) <= since_) {
+        while (row_ % block_rows == 0 && row_ < end_ &&
+               load_relaxed(marks_->blocks[row_ / block_rows]) <= since_) {
             row_ += std::min(end_ - row_, block_rows);
         }
     }

@@ -83,7 +83,8 @@ struct FetchComponent {
     [[nodiscard]] std::span<T> chunk(const Run& run) const {
         T* values = first(run);
         if constexpr (is_tag<T>) {
-            static_assert(sizeof(T) <= sizeof(Entity), "A span cannot hold an over-aligned tag. Use With<T>.");
+            static_assert(sizeof(T) <= sizeof(Entity),
+                          "A span cannot hold an over-aligned tag. Use With<T>.");
             // Tags are never read or written, so any memory that is long enough will do.
             if (values != nullptr) values = reinterpret_cast<T*>(const_cast<Entity*>(run.entities));
         }
@@ -112,7 +113,9 @@ struct FetchPointer : FetchComponent<T, false> {
 
     struct Lane {
         T* values;
-        T* operator[](std::size_t index) const { return values == nullptr || is_tag<T> ? values : values + index; }
+        T* operator[](std::size_t index) const {
+            return values == nullptr || is_tag<T> ? values : values + index;
+        }
     };
     [[nodiscard]] Lane lane(const Run& run) const { return {this->first(run)}; }
     [[nodiscard]] T* peek(const Spot& spot) const { return this->first(spot); }

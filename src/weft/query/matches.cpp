@@ -74,7 +74,8 @@ void Matches::add_checks() {
             if (per_row || reads_marks(term.role)) row_checks_.push_back({&its, term.role, term.position});
             if (!per_row) table_checks_.push_back({&its, term.role, term.position});
         }
-        if (its.sparse && term.access != Access::nothing && !reads_marks(term.role)) fetched_sets_.push_back(&its);
+        if (its.sparse && term.access != Access::nothing && !reads_marks(term.role))
+            fetched_sets_.push_back(&its);
         if (is_needed(term.role) && its.sparse) drivers_.push_back(&its);
         if (is_needed(term.role) || term.role == Role::any_of) {
             needs_state = needs_state || !term.type->traits.transient;
@@ -129,7 +130,8 @@ std::size_t Matches::table_rows(std::size_t enough) const {
     for (std::uint32_t word = 0; word < ranks_.size(); ++word) {
         std::uint64_t bits = ranks_[word] & storage.tables.occupied()[word];
         for (; bits != 0 && rows < enough; bits &= bits - 1) {
-            rows += storage.tables.ranked(word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits))).size;
+            rows +=
+                storage.tables.ranked(word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits))).size;
         }
     }
     return rows;
@@ -188,8 +190,9 @@ QueryCache::QueryCache(Storage& owner) : storage(owner), by_spec_(owner.memory),
 
 Matches& QueryCache::matches_by_content(const QuerySpec& spec) {
     if (storage.threaded) {
-        fail("A query was made from the world while tasks were running on several threads. "
-             "Make it before the loop, or take it as a parameter of the system.");
+        fail(
+            "A query was made from the world while tasks were running on several threads. "
+            "Make it before the loop, or take it as a parameter of the system.");
     }
     for (const Owned<Matches>& known : all_) {
         if (known->is_for(spec)) return *known;
@@ -203,7 +206,8 @@ Matches& QueryCache::add_constant(const QuerySpec& spec) {
     return found;
 }
 
-void QueryCache::run_threaded(Executor& on, std::size_t count, void* context, void (*work)(void*, std::size_t)) {
+void QueryCache::run_threaded(Executor& on, std::size_t count, void* context,
+                              void (*work)(void*, std::size_t)) {
     if (storage.threaded) return run_tasks(on, count, context, work);
     // From here on, tasks find nothing left to write in the cache.
     if (refreshed_at_ != storage.tables.version) {

@@ -89,7 +89,9 @@ private:
     void add_checks();
     void catch_up();
     [[nodiscard]] bool accepts(std::uint32_t rank) const;
-    [[nodiscard]] bool has_rank(std::uint32_t rank) const { return (ranks_[rank / 64] >> (rank % 64) & 1U) != 0; }
+    [[nodiscard]] bool has_rank(std::uint32_t rank) const {
+        return (ranks_[rank / 64] >> (rank % 64) & 1U) != 0;
+    }
     [[nodiscard]] bool passes(const Spot& spot, Tick since, const Store* driver) const;
     /// The rows of matching tables, counted until they reach `enough`.
     [[nodiscard]] std::size_t table_rows(std::size_t enough) const;

@@ -72,11 +72,11 @@ struct Calls<List<Fetches...>> {
         return Item{take(Fetches{matches, stamp}, spot)...};
     }
 
-    template <class Shape, class F>
+    template <class Form, class F>
     static void each(const Pass& pass, F& function, Share share) {
         Cursor cursor{pass.matches, pass.window.since, share};
-        each_match<Shape::scatters, Shape::vectorises>(cursor, function,
-                                                       Fetches{pass.matches, pass.window.stamp}...);
+        each_match<Form::scatters, Form::vectorises>(cursor, function,
+                                                     Fetches{pass.matches, pass.window.stamp}...);
     }
 
     template <class F>

@@ -20,7 +20,8 @@ struct TermsOn {
     static constexpr bool writes = TheAccess == Access::write;
     static constexpr bool observes = reads_marks(TheRole);
     /// Whether matches will seldom lie side by side.
-    static constexpr bool scatters = TheRole != Role::excluded && TheRole != Role::any_of && (is_sparse<Ts> || ...);
+    static constexpr bool scatters =
+        TheRole != Role::excluded && TheRole != Role::any_of && (is_sparse<Ts> || ...);
     static constexpr bool plain = TheAccess == Access::nothing || (std::is_trivially_copyable_v<Ts> && ...);
     /// Void for a filter, which is not handed out.
     using Fetch = void;
@@ -102,7 +103,8 @@ template <class... Xs>
 inline constexpr QuerySpec spec_of = make_spec(terms_of<Xs...>, occurrences<IncludeDisabled, Xs...> != 0);
 
 template <class... Values>
-inline constexpr bool no_value_twice = ((std::is_void_v<Values> || occurrences<Values, Values...> == 1) && ...);
+inline constexpr bool no_value_twice =
+    ((std::is_void_v<Values> || occurrences<Values, Values...> == 1) && ...);
 
 /// What the loops need to know about a query.
 template <class... Xs>

@@ -14,14 +14,21 @@ Term term_for(const TypeTerm& term, std::uint32_t position) {
     const detail::TypeInfo* type = &term.type.info();
     const Access write = type->traits.immutable ? Access::read : Access::write;
     switch (term.use) {
-        case TypeTerm::write: return {type, Role::required, write, position};
-        case TypeTerm::read: return {type, Role::required, Access::read, position};
-        case TypeTerm::optional_write: return {type, Role::optional, write, position};
-        case TypeTerm::optional_read: return {type, Role::optional, Access::read, position};
-        case TypeTerm::with: return {type, Role::required, Access::nothing, position};
-        case TypeTerm::without: return {type, Role::excluded, Access::nothing, position};
+        case TypeTerm::write:
+            return {type, Role::required, write, position};
+        case TypeTerm::read:
+            return {type, Role::required, Access::read, position};
+        case TypeTerm::optional_write:
+            return {type, Role::optional, write, position};
+        case TypeTerm::optional_read:
+            return {type, Role::optional, Access::read, position};
+        case TypeTerm::with:
+            return {type, Role::required, Access::nothing, position};
+        case TypeTerm::without:
+            return {type, Role::excluded, Access::nothing, position};
         case TypeTerm::added:
-        case TypeTerm::changed: break;
+        case TypeTerm::changed:
+            break;
     }
     if (!type->traits.tracked) {
         detail::fail({"query(): ", type->name, " is not tracked, so its changes cannot be asked for. ",
@@ -30,10 +37,12 @@ Term term_for(const TypeTerm& term, std::uint32_t position) {
     return {type, term.use == TypeTerm::added ? Role::added : Role::changed, Access::read, position};
 }
 
-detail::Matches& matches_for(detail::QueryCache& cache, std::span<const TypeTerm> terms, bool include_disabled) {
+detail::Matches& matches_for(detail::QueryCache& cache, std::span<const TypeTerm> terms,
+                             bool include_disabled) {
     std::vector<Term> list;
     list.reserve(terms.size());
-    for (const TypeTerm& term : terms) list.push_back(term_for(term, static_cast<std::uint32_t>(list.size())));
+    for (const TypeTerm& term : terms)
+        list.push_back(term_for(term, static_cast<std::uint32_t>(list.size())));
     return cache.matches_by_content({list, include_disabled});
 }
 

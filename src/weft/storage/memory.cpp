@@ -35,7 +35,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Memory> make_shared_memory(Memory* upstream) {
-    return std::make_unique<SharedMemory>(upstream != nullptr ? *upstream : *std::pmr::get_default_resource());
+    return std::make_unique<SharedMemory>(upstream != nullptr ? *upstream
+                                                              : *std::pmr::get_default_resource());
 }
 
 Buffer::Buffer(Memory& memory, std::size_t size, std::size_t alignment)

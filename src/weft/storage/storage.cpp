@@ -50,8 +50,9 @@ SpawnPlan& Storage::plan(const Pack& pack) {
     fresh->table = &tables.of(in_table);
     for (const TypeInfo* type : pack.types) {
         Store& its = store(*type);
-        fresh->columns.push_back(its.sparse ? &its.set.column()
-                                            : &*std::ranges::find(fresh->table->columns, &its, &Column::store));
+        fresh->columns.push_back(its.sparse
+                                     ? &its.set.column()
+                                     : &*std::ranges::find(fresh->table->columns, &its, &Column::store));
     }
     reserve_one(plans_);
     plans_by_pack_.add(&pack, pack.hash, fresh.get());
@@ -192,7 +193,8 @@ void Storage::erase_all() noexcept {
 void Storage::set_watched(Store& store, bool watched) noexcept {
     if (std::exchange(store.watched, watched) == watched || store.sparse) return;
     for (const Owned<Table>& table : tables.all()) {
-        table->watched = std::ranges::any_of(table->columns, [](const Column& c) { return c.store->watched; });
+        table->watched =
+            std::ranges::any_of(table->columns, [](const Column& c) { return c.store->watched; });
         if (table->rank != 0) tables.update(*table);
     }
 }

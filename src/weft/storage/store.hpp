@@ -41,7 +41,8 @@ struct SparseSet : Rows {
 
     void erase(Entity entity, std::uint32_t row) noexcept {
         column().destroy(row);
-        pop(entity, row, [&](std::uint32_t from, std::uint32_t to) { column().relocate(from, column(), to); });
+        pop(entity, row,
+            [&](std::uint32_t from, std::uint32_t to) { column().relocate(from, column(), to); });
     }
 
     void erase_all() noexcept {

@@ -43,7 +43,9 @@ public:
     Tick advance() { return now = (now | tick_fraction) + 1; }
 
     /// What an observer outside the simulation has seen. After a restore, that is nothing.
-    [[nodiscard]] Tick seen_by(const LastLook& last) const { return last.timeline == timeline ? last.tick : 0; }
+    [[nodiscard]] Tick seen_by(const LastLook& last) const {
+        return last.timeline == timeline ? last.tick : 0;
+    }
 
     /// Starts a pass of an observer outside the simulation, leaving the change counter alone.
     Window look(LastLook& last) {

@@ -26,7 +26,8 @@ void check_agreement(const TypeInfo& known, const TypeInfo& type) {
 
 }  // namespace
 
-AddressMap::AddressMap(Memory& memory) : entries_(first_size, &memory), mask_(first_size - 1), added_(&memory) {}
+AddressMap::AddressMap(Memory& memory)
+    : entries_(first_size, &memory), mask_(first_size - 1), added_(&memory) {}
 
 void* AddressMap::probe(const void* key, std::uint64_t hash) const noexcept {
     while (home(hash).key != nullptr && home(hash).key != key) ++hash;

@@ -15,15 +15,19 @@ const SpawnPlan& plan_for(Storage& storage, const Pack& pack) {
 }  // namespace
 
 Batch::Batch(Storage& storage, const Pack& pack, std::size_t count)
-    : storage_(storage), plan_(plan_for(storage, pack)), count_(count), staged_(&storage.memory), lock_(storage) {
+    : storage_(storage),
+      plan_(plan_for(storage, pack)),
+      count_(count),
+      staged_(&storage.memory),
+      lock_(storage) {
     storage.slots.make_room(count);
     handles_.resize(count);
-    const bool in_place = std::ranges::none_of(plan_.columns, [](const Column* column) {
-        return column->store->sparse || column->store->watched;
-    });
+    const bool in_place = std::ranges::none_of(
+        plan_.columns, [](const Column* column) { return column->store->sparse || column->store->watched; });
     Table& table = *plan_.table;
     if (!in_place) {
-        for (const Column* column : plan_.columns) staged_.emplace_back(storage.memory, column->type).reserve(count);
+        for (const Column* column : plan_.columns)
+            staged_.emplace_back(storage.memory, column->type).reserve(count);
     } else if (table.capacity_for(count) != table.capacity) {
         // The old rows stay where they are for now, since `make` may refer to them.
         table.prepare(table.capacity_for(count));
@@ -68,7 +72,8 @@ void Batch::commit_one_by_one() {
         }
         return items.all();
     };
-    for (std::size_t index = 0; index < count_; ++index) require_valid(core, "spawn_many()", {}, items_of(index));
+    for (std::size_t index = 0; index < count_; ++index)
+        require_valid(core, "spawn_many()", {}, items_of(index));
     plan_.table->make_room(count_);
     if (plan_.table->rank != 0) core.tables.update(*plan_.table);
 

@@ -67,7 +67,8 @@ private:
     }
 
     template <class T>
-    static void build([[maybe_unused]] T* array, [[maybe_unused]] std::size_t index, [[maybe_unused]] T& value) {
+    static void build([[maybe_unused]] T* array, [[maybe_unused]] std::size_t index,
+                      [[maybe_unused]] T& value) {
         if constexpr (!is_tag<T>) ::new (static_cast<void*>(array + index)) T(std::move(value));
     }
 };

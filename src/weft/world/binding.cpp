@@ -8,13 +8,20 @@ namespace weft::detail {
 
 void* bind(Core& core, const Parameter& parameter) {
     switch (parameter.source) {
-        case Source::resource: return &core.resources.slot(*parameter.type);
-        case Source::query: return &core.queries.matches(*parameter.query);
-        case Source::commands: return &core.queue.waiting;
-        case Source::writer: return &core.channels[{parameter.type}].outbox;
-        case Source::links: return &core.links[{parameter.type, parameter.link}];
-        case Source::world: return &core.world;
-        default: return nullptr;
+        case Source::resource:
+            return &core.resources.slot(*parameter.type);
+        case Source::query:
+            return &core.queries.matches(*parameter.query);
+        case Source::commands:
+            return &core.queue.waiting;
+        case Source::writer:
+            return &core.channels[{parameter.type}].outbox;
+        case Source::links:
+            return &core.links[{parameter.type, parameter.link}];
+        case Source::world:
+            return &core.world;
+        default:
+            return nullptr;
     }
 }
 
@@ -30,16 +37,19 @@ void refuse_resources_as_components(const Core& core, const Matches& rows, std::
         if (core.resources.find(*term.type) == nullptr) continue;
         const Store& store = rows.store(term.position);
         if (store.set.capacity != 0 || !store.by_rank.empty()) continue;
-        fail({who, " takes ", term.type->name, " as a component, but it exists only as a resource, so no entity ",
-              "would match. Take weft::Res<", term.type->name, ">, or a Query if entities will have it too."});
+        fail({who, " takes ", term.type->name,
+              " as a component, but it exists only as a resource, so no entity ",
+              "would match. Take weft::Res<", term.type->name,
+              ">, or a Query if entities will have it too."});
     }
 }
 
 void run_loop(Storage& storage, const Routine& routine, void* callable) {
     Core& core = core_of(storage);
     if (core.threaded) {
-        fail("world.each() was called while tasks were running on several threads. Use a Query that was made "
-             "before the loop.");
+        fail(
+            "world.each() was called while tasks were running on several threads. Use a Query that was made "
+            "before the loop.");
     }
     Matches& rows = core.queries.matches(*routine.rows);
     refuse_resources_as_components(core, rows, "The function of world.each()");
@@ -59,7 +69,9 @@ void run_loop(Storage& storage, const Routine& routine, void* callable) {
     Lock lock{core};
     FirstError error;
     error.attempt([&] {
-        routine.call(callable, {.bound = bound.all().data(), .rows = &rows, .window = {0, core.clock.now}, .share = {}});
+        routine.call(
+            callable,
+            {.bound = bound.all().data(), .rows = &rows, .window = {0, core.clock.now}, .share = {}});
     });
     if (error && own != nullptr) own->clear();
     core.queue.note();

@@ -70,7 +70,8 @@ private:
         image_.resources.clear();
         for (const Owned<ResourceSlot>& slot : core_.resources.slots()) {
             const Values& held = slot->held;
-            if (!held.empty() && !held.type()->traits.transient) fill_(image_.resources.add(), *held.type(), held.data(), 1);
+            if (!held.empty() && !held.type()->traits.transient)
+                fill_(image_.resources.add(), *held.type(), held.data(), 1);
         }
     }
 
@@ -107,7 +108,8 @@ private:
             }
             for (const Reader& reader : state.readers) {
                 if (!reader.placed || !reader.channel->is_state()) continue;
-                entry().readers.add() = {reader.channel->key, reader.ordinal, reader.position - reader.channel->tail()};
+                entry().readers.add() = {reader.channel->key, reader.ordinal,
+                                         reader.position - reader.channel->tail()};
             }
         }
     }
@@ -119,8 +121,8 @@ private:
 
 void refuse_uncopyable(const TypeInfo& type, std::size_t count) {
     if (count == 0 || type.traits.copyable) return;
-    fail({"snapshot(): ", type.name, " cannot be copied. Make it copyable, or give it the trait `transient` if it is ",
-          "not state."});
+    fail({"snapshot(): ", type.name,
+          " cannot be copied. Make it copyable, or give it the trait `transient` if it is ", "not state."});
 }
 
 // Looks at the world's types rather than its tables, of which there may be many more.
@@ -137,7 +139,9 @@ void refuse_uncopyable(const Core& core) {
     }
     for (const Owned<ResourceSlot>& slot : core.resources.slots()) check(slot->held);
     core.channels.each([](const Channel& channel) {
-        if (channel.is_state()) refuse_uncopyable(channel.event_type(), static_cast<std::size_t>(channel.head() - channel.tail()));
+        if (channel.is_state())
+            refuse_uncopyable(channel.event_type(),
+                              static_cast<std::size_t>(channel.head() - channel.tail()));
     });
     for (const auto& [name, state] : core.systems.simulation) {
         for (const LocalSlot& slot : state.locals) check(slot.value);
@@ -147,7 +151,9 @@ void refuse_uncopyable(const Core& core) {
 }  // namespace
 
 void borrow(const World& world, Image& image) {
-    const auto view = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) { to.borrow(type, data, count); };
+    const auto view = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
+        to.borrow(type, data, count);
+    };
     Photographer{core_of(world), image, view}.take();
 }
 
@@ -156,7 +162,9 @@ void capture(const World& world, Image& image) {
     refuse_uncopyable(core);
     const Lock lock{core};
     Finally discard{[&] { image = {}; }};
-    const auto copy = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) { to.assign(type, data, count); };
+    const auto copy = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
+        to.assign(type, data, count);
+    };
     Photographer{core, image, copy}.take();
     discard.dismiss();
 }

@@ -60,7 +60,9 @@ public:
     [[nodiscard]] Sequence head() const { return base_ + static_cast<Sequence>(events_.size()); }
     /// The oldest event that the simulation keeps.
     [[nodiscard]] Sequence tail() const { return tail_; }
-    [[nodiscard]] const void* at(Sequence event) const { return events_.at(static_cast<std::size_t>(event - base_)); }
+    [[nodiscard]] const void* at(Sequence event) const {
+        return events_.at(static_cast<std::size_t>(event - base_));
+    }
     [[nodiscard]] const TypeInfo& event_type() const { return *events_.type(); }
     [[nodiscard]] bool is_state() const { return !key.type->traits.transient; }
     [[nodiscard]] bool is_open() const { return open_readers_ != 0; }

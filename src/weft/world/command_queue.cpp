@@ -16,7 +16,8 @@ void CommandQueue::settle(FirstError& error) noexcept {
         error.attempt([&] {
             if (consequences > cascade_limit) {
                 fail({"Hooks kept queuing commands that ran more hooks, past the cascade limit of ",
-                      std::to_string(cascade_limit), ". The rest were dropped. Look for a hook that sets what ",
+                      std::to_string(cascade_limit),
+                      ". The rest were dropped. Look for a hook that sets what ",
                       "it watches, or raise the limit with set_cascade_limit()."});
             }
             applying_.apply(storage_);

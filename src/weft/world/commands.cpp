@@ -10,7 +10,8 @@ namespace {
 detail::AppRequests& requests_of(const detail::Applying& at, std::string_view call) {
     detail::AppRequests* requests = detail::core_of(at.storage).app;
     if (requests == nullptr) {
-        detail::fail({"commands.", call, "() needs a world that is a scene of an App. Make it with app.scene()."});
+        detail::fail(
+            {"commands.", call, "() needs a world that is a scene of an App. Make it with app.scene()."});
     }
     return *requests;
 }
@@ -21,7 +22,8 @@ Commands::Commands(std::pmr::memory_resource* memory)
     : list_(memory != nullptr ? *memory : *std::pmr::get_default_resource()) {}
 
 void Commands::switch_scene(std::string_view name) {
-    queue([own = std::string{name}](detail::Applying& at) { requests_of(at, "switch_scene").switch_to(own); });
+    queue(
+        [own = std::string{name}](detail::Applying& at) { requests_of(at, "switch_scene").switch_to(own); });
 }
 
 void Commands::quit() {
@@ -33,14 +35,16 @@ std::size_t Commands::apply(World& world) {
 }
 
 void Commands::fail_in_transient_hook() const {
-    detail::fail({"A hook on the transient type ", transient_hook_->name, " queued a command that changes state. ",
-                  "Transient values come and go at different moments on each peer, so their hooks may only set, "
-                  "remove and send transient types."});
+    detail::fail(
+        {"A hook on the transient type ", transient_hook_->name, " queued a command that changes state. ",
+         "Transient values come and go at different moments on each peer, so their hooks may only set, "
+         "remove and send transient types."});
 }
 
 void Commands::fail_stale() {
-    detail::fail("A Pending was used with another buffer of Commands, or after its own was applied. "
-                 "Keep the Entity that Pending::then() gives instead.");
+    detail::fail(
+        "A Pending was used with another buffer of Commands, or after its own was applied. "
+        "Keep the Entity that Pending::then() gives instead.");
 }
 
 }  // namespace weft

@@ -46,7 +46,9 @@ public:
         Target(Entity entity) : entity_(detail::generation_of(entity) != 0 ? entity : Entity{}) {}
         /// One that will.
         Target(Pending pending)
-            : entity_(detail::make_entity(pending.number_, 0)), buffer_(pending.buffer_), epoch_(pending.epoch_) {}
+            : entity_(detail::make_entity(pending.number_, 0)),
+              buffer_(pending.buffer_),
+              epoch_(pending.epoch_) {}
 
     private:
         friend Commands;
@@ -103,7 +105,8 @@ public:
     template <class Kind>
     void link(Target source, Target target) {
         queue([from = aim(source), to = aim(target)](detail::Applying& at) mutable {
-            if (at.resolve(from) && at.resolve(to)) detail::link(at.storage, detail::link_kind<Kind>, from, to);
+            if (at.resolve(from) && at.resolve(to))
+                detail::link(at.storage, detail::link_kind<Kind>, from, to);
         });
     }
 
@@ -166,7 +169,8 @@ private:
     }
 
     [[nodiscard]] Entity aim(Target target) const {
-        if (target.buffer_ != nullptr && (target.buffer_ != this || target.epoch_ != list_.epoch)) fail_stale();
+        if (target.buffer_ != nullptr && (target.buffer_ != this || target.epoch_ != list_.epoch))
+            fail_stale();
         return target.entity_;
     }
 
@@ -180,7 +184,8 @@ private:
 
 template <class F>
 Pending Pending::then(F function) const {
-    static_assert(std::is_invocable_v<F&, World&, Entity>, "then() needs a function that takes (World&, Entity).");
+    static_assert(std::is_invocable_v<F&, World&, Entity>,
+                  "then() needs a function that takes (World&, Entity).");
     buffer_->queue([entity = buffer_->aim(*this), own = std::move(function)](detail::Applying& at) mutable {
         if (at.resolve(entity)) own(at.world(), Entity{entity});
     });
@@ -191,7 +196,8 @@ template <class T, class F>
 void Commands::upsert(Target target, T initial, F update) {
     static_assert(detail::check_components<T>() && std::is_invocable_v<F&, T&>,
                   "commands.upsert(entity, initial, update) needs a function that takes T&.");
-    queue<T>([entity = aim(target), first = std::move(initial), own = std::move(update)](detail::Applying& at) mutable {
+    queue<T>([entity = aim(target), first = std::move(initial),
+              own = std::move(update)](detail::Applying& at) mutable {
         if (!at.resolve(entity)) return;
         const detail::Place place = detail::locate<T>(at.storage, entity);
         if (!place) {

@@ -95,12 +95,14 @@ void note_added(Core& core, Round& round, Entity entity, Place place) noexcept {
 void record_removal(Core& core, Round& round, Entity entity, Place place) noexcept {
     const Store& store = *place.column->store;
     if (core.names.follows(store)) core.names.remove(entity, place.value());
-    if (store.type->traits.tracked) round.error.attempt([&] { core.channels[{store.type, true}].send(&entity); });
+    if (store.type->traits.tracked)
+        round.error.attempt([&] { core.channels[{store.type, true}].send(&entity); });
 }
 
 void announce_spawn(Core& core, Entity entity, std::span<const Item> items) {
     Round round{core};
-    for (const Item& item : items) note_added(core, round, entity, item.store->locate(entity, core.slots[slot_of(entity)]));
+    for (const Item& item : items)
+        note_added(core, round, entity, item.store->locate(entity, core.slots[slot_of(entity)]));
     round.finish();
 }
 
@@ -176,7 +178,8 @@ bool remove_types(Storage& storage, Entity entity, const Pack& pack) {
     Round round{core};
     Table& to = core.prepare_removal(*slot, lost.all());
     for (const Store* store : lost.all()) {
-        if (store->watched) round.note(Moment::remove, *store->type, entity, store->locate(entity, *slot).value());
+        if (store->watched)
+            round.note(Moment::remove, *store->type, entity, store->locate(entity, *slot).value());
     }
     round.fire();
     for (const Store* store : lost.all()) record_removal(core, round, entity, store->locate(entity, *slot));

@@ -30,10 +30,12 @@ void forget_doomed(Core& core) noexcept {
 // Runs the hooks for the entity's components and for the links of which it is the source.
 void fire_farewells(Core& core, Round& round, Entity entity) noexcept {
     core.each_component(entity, core.slots[slot_of(entity)], [&](Place place) {
-        if (place.column->store->watched) round.note(Moment::remove, *place.column->type, entity, place.value());
+        if (place.column->store->watched)
+            round.note(Moment::remove, *place.column->type, entity, place.value());
     });
     for (const LinkStore* links : core.links.ranked) {
-        if (const Entity target = links->target(entity)) round.note_link(Moment::unlink, *links->kind.type, entity, target);
+        if (const Entity target = links->target(entity))
+            round.note_link(Moment::unlink, *links->kind.type, entity, target);
     }
     round.fire();
 }

@@ -74,7 +74,8 @@ public:
 
         // Once, rather than for each event, so that the loop stays in registers.
         void report() const {
-            if (state_.reader != nullptr && state_.taken > state_.reader->taken) state_.reader->taken = state_.taken;
+            if (state_.reader != nullptr && state_.taken > state_.reader->taken)
+                state_.reader->taken = state_.taken;
         }
 
         State state_;
@@ -97,7 +98,9 @@ public:
     void clear() const { reader_->taken = reader_->channel->head(); }
 
     /// How many events this system has lost since its last run, because more than the capacity were waiting.
-    [[nodiscard]] std::size_t missed() const { return static_cast<std::size_t>(reader_->start - reader_->position); }
+    [[nodiscard]] std::size_t missed() const {
+        return static_cast<std::size_t>(reader_->start - reader_->position);
+    }
 
 private:
     detail::Reader* reader_;

@@ -28,8 +28,9 @@ public:
     explicit Inspection(const Image& image) : image_(image), slots_(image.slots.as<const Slot>()) {}
 
     [[nodiscard]] Flaw run() const {
-        for (const auto check : {&Inspection::clocks, &Inspection::free_slots, &Inspection::tables, &Inspection::sets,
-                                 &Inspection::links, &Inspection::resources, &Inspection::events, &Inspection::systems}) {
+        for (const auto check :
+             {&Inspection::clocks, &Inspection::free_slots, &Inspection::tables, &Inspection::sets,
+              &Inspection::links, &Inspection::resources, &Inspection::events, &Inspection::systems}) {
             if (Flaw flaw = (this->*check)()) return flaw;
         }
         return std::nullopt;
@@ -43,9 +44,11 @@ private:
     }
 
     [[nodiscard]] Flaw clocks() const {
-        if (counter_of(image_.now) == 0 || counter_of(image_.now) > highest_counter) return "the change counter is out of range.";
+        if (counter_of(image_.now) == 0 || counter_of(image_.now) > highest_counter)
+            return "the change counter is out of range.";
         const SimulationTime& time = image_.time;
-        for (const double seconds : {time.owed, time.frame.elapsed, time.fixed.elapsed, double{time.frame.delta}, double{time.fixed.delta}}) {
+        for (const double seconds : {time.owed, time.frame.elapsed, time.fixed.elapsed,
+                                     double{time.frame.delta}, double{time.fixed.delta}}) {
             if (!std::isfinite(seconds) || seconds < 0) return "a time is negative or not a number.";
         }
         return std::nullopt;
@@ -56,7 +59,8 @@ private:
         const auto is_free = [](const Slot& slot) { return slot.rank == 0 && slot.generation != 0; };
         auto unlisted = std::ranges::count_if(slots_, is_free);
         for (std::uint32_t at = image_.first_free; at != none; at = slots_[at].row) {
-            if (at >= slots_.size() || !is_free(slots_[at]) || unlisted-- == 0) return "the list of free slots is broken.";
+            if (at >= slots_.size() || !is_free(slots_[at]) || unlisted-- == 0)
+                return "the list of free slots is broken.";
         }
         if (unlisted != 0) return "a free slot is missing from the list of free slots.";
         return std::nullopt;
@@ -96,7 +100,8 @@ private:
             for (const Entity entity : table.entities.as<const Entity>()) {
                 const Slot* slot = find(entity);
                 if (slot == nullptr || slot->rank != layouts.size() || slot->row != row++) {
-                    return join({"entity ", to_string(entity), " is listed twice, or is not where its slot says."});
+                    return join(
+                        {"entity ", to_string(entity), " is listed twice, or is not where its slot says."});
                 }
                 --unplaced;
             }
@@ -114,7 +119,8 @@ private:
             std::vector<bool> seen(slots_.size());
             for (const Entity entity : set.entities.as<const Entity>()) {
                 if (find(entity) == nullptr || seen[slot_of(entity)]) {
-                    return join({"entity ", to_string(entity), " has ", types.back()->name, " twice, or is not alive."});
+                    return join({"entity ", to_string(entity), " has ", types.back()->name,
+                                 " twice, or is not alive."});
                 }
                 seen[slot_of(entity)] = true;
             }
@@ -129,10 +135,11 @@ private:
             kinds.push_back(image.kind);
             for (const auto& [source, target] : image.pairs.as<const LinkPair>()) {
                 if (find(source) != nullptr && find(target) != nullptr) continue;
-                return join({"the link of kind ", image.kind->name, " from ", to_string(source), " to ", to_string(target),
-                             " has an end that is not alive."});
+                return join({"the link of kind ", image.kind->name, " from ", to_string(source), " to ",
+                             to_string(target), " has an end that is not alive."});
             }
-            if (Flaw flaw = find_flaw_in_pairs({image.kind, image.traits}, image.pairs.as<const LinkPair>())) return flaw;
+            if (Flaw flaw = find_flaw_in_pairs({image.kind, image.traits}, image.pairs.as<const LinkPair>()))
+                return flaw;
         }
         if (has_repeats(kinds)) return "a kind of link is listed twice.";
         return std::nullopt;
@@ -142,7 +149,8 @@ private:
         std::vector<const TypeInfo*> types;
         for (const Values& resource : image_.resources) {
             types.push_back(resource.type());
-            if (resource.size() != 1 || resource.type()->traits.transient || same_type(*resource.type(), *type_info<Time>)) {
+            if (resource.size() != 1 || resource.type()->traits.transient ||
+                same_type(*resource.type(), *type_info<Time>)) {
                 return join({"the resource ", resource.type()->name, " is not one value of state."});
             }
         }
@@ -154,8 +162,10 @@ private:
         std::vector<std::pair<const TypeInfo*, bool>> keys;
         for (const auto& [key, events] : image_.channels) {
             keys.emplace_back(key.type, key.removals);
-            if (events.empty() || key.type->traits.transient || !same_type(*events.type(), key.removals ? *type_info<Entity> : *key.type)) {
-                return join({"the events of ", key.type->name, " are missing, transient or of another type."});
+            if (events.empty() || key.type->traits.transient ||
+                !same_type(*events.type(), key.removals ? *type_info<Entity> : *key.type)) {
+                return join(
+                    {"the events of ", key.type->name, " are missing, transient or of another type."});
             }
         }
         if (has_repeats(keys)) return "a type of event is listed twice.";
@@ -164,7 +174,8 @@ private:
 
     [[nodiscard]] Sequence count_events(ChannelKey key) const {
         for (const ChannelImage& channel : image_.channels) {
-            if (channel.key.type == key.type && channel.key.removals == key.removals) return static_cast<Sequence>(channel.events.size());
+            if (channel.key.type == key.type && channel.key.removals == key.removals)
+                return static_cast<Sequence>(channel.events.size());
         }
         return 0;
     }
@@ -173,7 +184,9 @@ private:
         std::vector<std::string_view> names;
         for (const SystemImage& system : image_.systems) {
             names.emplace_back(system.name);
-            const auto flaw = [&](std::string_view what) { return join({"system '", system.name, "' ", what}); };
+            const auto flaw = [&](std::string_view what) {
+                return join({"system '", system.name, "' ", what});
+            };
             if (system.last_run > counter_of(image_.now)) return flaw("last ran in the future.");
             std::vector<std::pair<const TypeInfo*, std::uint32_t>> locals;
             for (const LocalImage& local : system.locals) {
@@ -182,7 +195,8 @@ private:
             }
             if (has_repeats(locals)) return flaw("has the same Local twice.");
             for (const ReaderImage& reader : system.readers) {
-                if (reader.key.type->traits.transient || reader.position < -most_missed || reader.position > count_events(reader.key)) {
+                if (reader.key.type->traits.transient || reader.position < -most_missed ||
+                    reader.position > count_events(reader.key)) {
                     return flaw("has read events that do not exist.");
                 }
             }
@@ -212,7 +226,8 @@ Flaw find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs) {
             if (next == sorted.end() || next->source != sorted[at].target) break;
             at = static_cast<std::size_t>(next - sorted.begin());
             if (walked_by[at] == walk) {
-                return join({"the links of kind ", kind.type->name, " form a cycle through entity ", to_string(next->source), "."});
+                return join({"the links of kind ", kind.type->name, " form a cycle through entity ",
+                             to_string(next->source), "."});
             }
         }
     }

@@ -30,7 +30,8 @@ void refuse_changes_of_state(const Core& core, const TypeInfo& type, const Routi
     for (const Parameter& parameter : routine.parameters) {
         const TypeInfo* state = written_state(parameter);
         const Resources* app = core.resources.shared;
-        if (state == nullptr || (parameter.source == Source::resource && app != nullptr && app->find(*state))) continue;
+        if (state == nullptr || (parameter.source == Source::resource && app != nullptr && app->find(*state)))
+            continue;
         fail({"A hook on the transient type ", type.name, " may not change state, but this one can write ",
               state->name, ". Take it as const, or make it transient too."});
     }
@@ -55,7 +56,8 @@ Subscription Hooks::connect(Moment moment, const TypeInfo& type, Callback callba
         core_.store(type);
         if (type.traits.transient) refuse_changes_of_state(core_, type, routine);
     }
-    auto handler = std::make_shared<Handler>(Handler{this, &type, moment, ++connections_, std::move(callback), {}});
+    auto handler =
+        std::make_shared<Handler>(Handler{this, &type, moment, ++connections_, std::move(callback), {}});
     for (const Parameter& parameter : routine.parameters) handler->bound.push_back(bind(core_, parameter));
     by_type_.obtain(type)[static_cast<std::size_t>(moment)].push_back(handler);
     update_watch(type);
@@ -98,8 +100,9 @@ void Hooks::sweep() noexcept {
 
 Round::Round(Core& core, Locking locking) : core_(core), firings_(core.memory) {
     if (core.threaded) {
-        fail("The world was changed, or a signal emitted, while tasks were running on several threads. "
-             "Write only what the loop hands out, and use Commands for the rest.");
+        fail(
+            "The world was changed, or a signal emitted, while tasks were running on several threads. "
+            "Write only what the loop hands out, and use Commands for the rest.");
     }
     if (core.hooks.depth_ == deepest_nesting) {
         fail({"Hooks and signals are nested ", std::to_string(deepest_nesting),
@@ -144,8 +147,11 @@ bool Round::call(Firing firing, std::string* refusal) {
     const bool transient = is_about_components(handler.moment) && type.traits.transient;
     const auto restriction = core_.queue.restrict_to_transient(transient ? &type : nullptr);
     const Finally note_commands{[&] { core_.queue.note(); }};
-    const bool verdict = handler.callback(
-        {.bound = handler.bound.data(), .window = {0, core_.clock.now}, .share = {}, .leading = leading, .refusal = refusal});
+    const bool verdict = handler.callback({.bound = handler.bound.data(),
+                                           .window = {0, core_.clock.now},
+                                           .share = {},
+                                           .leading = leading,
+                                           .refusal = refusal});
     flush_writers(core_, *handler.callback.routine);
     return verdict;
 }

@@ -13,7 +13,10 @@ struct LinkStore::Walk {
 };
 
 LinkStore::LinkStore(Storage& owner, LinkKind its_kind)
-    : storage(owner), kind(its_kind), nodes_(owner.memory), walk_(make_owned<Walk>(owner.memory, owner.memory)) {}
+    : storage(owner),
+      kind(its_kind),
+      nodes_(owner.memory),
+      walk_(make_owned<Walk>(owner.memory, owner.memory)) {}
 
 LinkStore::~LinkStore() = default;
 

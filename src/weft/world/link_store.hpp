@@ -112,7 +112,8 @@ private:
 /// A world's link kinds.
 class LinkStores {
 public:
-    explicit LinkStores(Storage& storage) : ranked(&storage.memory), kinds_(storage.memory), storage_(storage) {}
+    explicit LinkStores(Storage& storage)
+        : ranked(&storage.memory), kinds_(storage.memory), storage_(storage) {}
 
     [[nodiscard]] LinkStore* find(const TypeInfo& type) const { return kinds_.find(type); }
     /// Also makes sure that `rank` cannot fail.

@@ -21,16 +21,19 @@ void link(Storage& storage, LinkKind kind, Entity source, Entity target) {
     Core& core = core_of(storage);
     for (const Entity end : {source, target}) {
         if (core.slots.find(end) != nullptr) continue;
-        fail({describe_link(*kind.type, source, target), ": for the ", end == source ? "source, " : "target, ",
-              why_dead(core, end), ". Check alive() first, and use unlink() to remove a link."});
+        fail({describe_link(*kind.type, source, target), ": for the ",
+              end == source ? "source, " : "target, ", why_dead(core, end),
+              ". Check alive() first, and use unlink() to remove a link."});
     }
     if (core.locks != 0) core.refuse(describe_link(*kind.type, source, target), "link");
     LinkStore& links = core.links[kind];
     const Entity previous = links.target(source);
     if (previous == target) return;
     if (kind.traits.acyclic && links.would_close_cycle(slot_of(source), slot_of(target))) {
-        fail({describe_link(*kind.type, source, target), " would close a cycle, which this kind of link forbids. ",
-              source == target ? "An entity cannot be its own target." : "Unlink the target from the source first."});
+        fail({describe_link(*kind.type, source, target),
+              " would close a cycle, which this kind of link forbids. ",
+              source == target ? "An entity cannot be its own target."
+                               : "Unlink the target from the source first."});
     }
     links.make_room(slot_of(source), slot_of(target));
 

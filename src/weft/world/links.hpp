@@ -62,7 +62,9 @@ public:
     [[nodiscard]] bool empty() const { return size() == 0; }
 
     /// The first that was linked.
-    [[nodiscard]] iterator begin() const { return empty() ? iterator{} : iterator{*links_, detail::slot_of(target_)}; }
+    [[nodiscard]] iterator begin() const {
+        return empty() ? iterator{} : iterator{*links_, detail::slot_of(target_)};
+    }
     /// The end of the sources.
     [[nodiscard]] iterator end() const { return {}; }
 
@@ -87,7 +89,8 @@ public:
     /// Every link, tree by tree, with parents before their children. The walk is cached, and the span lasts
     /// until the next structural change.
     [[nodiscard]] std::span<const LinkStep> top_down() const {
-        static_assert(link_traits<Kind>.acyclic, "top_down() needs a link kind whose link_traits say acyclic.");
+        static_assert(link_traits<Kind>.acyclic,
+                      "top_down() needs a link kind whose link_traits say acyclic.");
         return links_->top_down();
     }
 

@@ -11,10 +11,12 @@ namespace {
 using Entities = std::span<const std::span<const MergeValue>>;
 
 std::vector<Entity> upcoming(const Slots& slots, std::size_t count) {
-    if (count > Slots::limit - slots.alive()) fail({"A world holds at most ", std::to_string(Slots::limit), " entities."});
+    if (count > Slots::limit - slots.alive())
+        fail({"A world holds at most ", std::to_string(Slots::limit), " entities."});
     std::vector<Entity> handles;
     handles.reserve(count);
-    for (std::uint32_t free = slots.first_free(); free != none && handles.size() < count; free = slots[free].row) {
+    for (std::uint32_t free = slots.first_free(); free != none && handles.size() < count;
+         free = slots[free].row) {
         handles.push_back(slots.entity_in(free));
     }
     for (auto fresh = static_cast<std::uint32_t>(slots.all().size()); handles.size() < count; ++fresh) {
@@ -27,18 +29,21 @@ std::optional<std::string> find_flaw_in_values(Core& core, Entities entities) {
     for (const std::span<const MergeValue> values : entities) {
         for (const MergeValue& value : values) {
             const auto same = [&](const MergeValue& other) { return same_type(*other.type, *value.type); };
-            if (std::ranges::count_if(values, same) != 1) return join({"an entity has ", value.type->name, " twice."});
+            if (std::ranges::count_if(values, same) != 1)
+                return join({"an entity has ", value.type->name, " twice."});
             if (auto refusal = find_refusal(core, *value.type, {}, value.value)) return refusal;
         }
     }
     return std::nullopt;
 }
 
-std::optional<std::string> find_flaw_in_links(Core& core, std::vector<Entity> handles, std::span<const MergeLink> links) {
+std::optional<std::string> find_flaw_in_links(Core& core, std::vector<Entity> handles,
+                                              std::span<const MergeLink> links) {
     std::ranges::sort(handles);
     std::map<const LinkStore*, std::vector<LinkPair>> by_kind;
     for (const MergeLink& link : links) {
-        const bool known_target = std::ranges::binary_search(handles, link.target) || core.slots.find(link.target) != nullptr;
+        const bool known_target =
+            std::ranges::binary_search(handles, link.target) || core.slots.find(link.target) != nullptr;
         if (!std::ranges::binary_search(handles, link.source) || !known_target) {
             return join({"a link of kind ", link.kind->name, " has an end that does not exist."});
         }
@@ -54,7 +59,8 @@ std::optional<std::string> find_flaw_in_links(Core& core, std::vector<Entity> ha
 }
 
 // The handles must be the upcoming ones, and the rest must have no flaw.
-void spawn_all(Core& core, std::span<const Entity> handles, Entities entities, std::span<const MergeLink> links) {
+void spawn_all(Core& core, std::span<const Entity> handles, Entities entities,
+               std::span<const MergeLink> links) {
     core.slots.make_room(handles.size());
     for (const MergeLink& link : links) {
         core.links[{link.kind, link.traits}].make_room(slot_of(link.source), slot_of(link.target));
@@ -77,7 +83,9 @@ void spawn_all(Core& core, std::span<const Entity> handles, Entities entities, s
         store.link(slot_of(link.source), slot_of(link.target));
     }
 
-    const auto each_value = [&](Entity entity, auto visit) { core.each_component(entity, core.slots[slot_of(entity)], visit); };
+    const auto each_value = [&](Entity entity, auto visit) {
+        core.each_component(entity, core.slots[slot_of(entity)], visit);
+    };
     // So that the first entity's hook can find the last by name.
     for (const Entity entity : handles) {
         each_value(entity, [&](Place place) {
@@ -114,7 +122,8 @@ std::optional<std::string> merge(World& world, Entities entities, std::span<cons
 Entity clone(Core& core, Entity original) {
     const Slot* slot = core.slots.find(original);
     if (slot == nullptr) {
-        fail({describe_call("clone", {}, original), ": ", why_dead(core, original), ". Check alive() first."});
+        fail(
+            {describe_call("clone", {}, original), ": ", why_dead(core, original), ". Check alive() first."});
     }
     if (core.locks != 0) core.refuse(describe_call("clone", {}, original), "call");
     Vector<Values> copies{&core.memory};
@@ -136,10 +145,12 @@ Entity clone(Core& core, Entity original) {
     const Entity entity = next < core.slots.all().size() ? core.slots.entity_in(next) : make_entity(next, 1);
     Few<MergeLink> links{core.memory};
     for (const LinkStore* store : core.links.ranked) {
-        if (const Entity target = store->target(original)) links.push({store->kind.type, store->kind.traits, entity, target});
+        if (const Entity target = store->target(original))
+            links.push({store->kind.type, store->kind.traits, entity, target});
     }
     const std::span<const MergeValue> all = values.all();
-    if (const auto flaw = find_flaw_in_values(core, {&all, 1})) fail({describe_call("clone", {}, original), ": ", *flaw});
+    if (const auto flaw = find_flaw_in_values(core, {&all, 1}))
+        fail({describe_call("clone", {}, original), ": ", *flaw});
     spawn_all(core, {&entity, 1}, {&all, 1}, links.all());
     return entity;
 }

@@ -19,7 +19,8 @@ Entity NameIndex::find(std::string_view name) {
         complete_ = true;
     }
     const auto found = entries_.lower_bound(Key{name, 0});
-    return found != entries_.end() && found->first == name ? storage_.slots.entity_in(found->second) : Entity{};
+    return found != entries_.end() && found->first == name ? storage_.slots.entity_in(found->second)
+                                                           : Entity{};
 }
 
 void NameIndex::add(Entity entity, const void* name) noexcept {

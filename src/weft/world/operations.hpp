@@ -87,7 +87,8 @@ WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
     if constexpr (is_sparse<T>) {
         SparseSet& set = store->set;
         const std::uint32_t* entry = set.index.find(slot_of(entity));
-        if (entry == nullptr || (*entry == 0 && (storage.locks != 0 || set.size == set.capacity))) return false;
+        if (entry == nullptr || (*entry == 0 && (storage.locks != 0 || set.size == set.capacity)))
+            return false;
         put(set.column(), *entry != 0 ? *entry - 1 : set.push(entity), value);
     } else {
         if (store->column_in(slot->rank) == nullptr) {

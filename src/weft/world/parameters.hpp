@@ -22,9 +22,8 @@ struct Shared;
 template <class T>
 struct Shared<Res<T>> {
     static_assert(Component<T>, "A resource must be a movable class or enum. Wrap a number in a struct.");
-    static constexpr Parameter info{.source = Source::resource,
-                                    .writes = !std::is_const_v<Accessed<T>>,
-                                    .type = type_info<T>};
+    static constexpr Parameter info{
+        .source = Source::resource, .writes = !std::is_const_v<Accessed<T>>, .type = type_info<T>};
     static Res<T> make(void* bound, const Call&) {
         return Res<T>{*static_cast<T*>(static_cast<ResourceSlot*>(bound)->require())};
     }
@@ -32,9 +31,8 @@ struct Shared<Res<T>> {
 
 template <class... Xs>
 struct Shared<Query<Xs...>> {
-    static constexpr Parameter info{.source = Source::query,
-                                    .writes = QueryShape<Xs...>::writes,
-                                    .query = &spec_of<Xs...>};
+    static constexpr Parameter info{
+        .source = Source::query, .writes = QueryShape<Xs...>::writes, .query = &spec_of<Xs...>};
     static Query<Xs...> make(void* bound, const Call& call) {
         return Query<Xs...>{Viewpoint{*static_cast<Matches*>(bound), call.window}};
     }
@@ -54,9 +52,12 @@ struct Shared<World> {
 
 template <class E>
 struct Shared<EventReader<E>> {
-    static_assert(Component<E> && !std::is_const_v<E>, "An event must be a movable class or enum, without const.");
+    static_assert(Component<E> && !std::is_const_v<E>,
+                  "An event must be a movable class or enum, without const.");
     static constexpr Parameter info{.source = Source::reader, .type = type_info<E>};
-    static EventReader<E> make(void* bound, const Call&) { return EventReader<E>{*static_cast<Reader*>(bound)}; }
+    static EventReader<E> make(void* bound, const Call&) {
+        return EventReader<E>{*static_cast<Reader*>(bound)};
+    }
 };
 
 template <class T>
@@ -70,14 +71,18 @@ struct Shared<Removed<T>> {
 
 template <class E>
 struct Shared<EventWriter<E>> {
-    static_assert(Component<E> && !std::is_const_v<E>, "An event must be a movable class or enum, without const.");
+    static_assert(Component<E> && !std::is_const_v<E>,
+                  "An event must be a movable class or enum, without const.");
     static constexpr Parameter info{.source = Source::writer, .writes = true, .type = type_info<E>};
-    static EventWriter<E> make(void* bound, const Call&) { return EventWriter<E>{*static_cast<Values*>(bound)}; }
+    static EventWriter<E> make(void* bound, const Call&) {
+        return EventWriter<E>{*static_cast<Values*>(bound)};
+    }
 };
 
 template <class Kind>
 struct Shared<Links<Kind>> {
-    static constexpr Parameter info{.source = Source::links, .link = link_traits<Kind>, .type = type_info<Kind>};
+    static constexpr Parameter info{
+        .source = Source::links, .link = link_traits<Kind>, .type = type_info<Kind>};
     static Links<Kind> make(void* bound, const Call&) { return Links<Kind>{*static_cast<LinkStore*>(bound)}; }
 };
 
@@ -88,7 +93,8 @@ struct Shared<Local<T>> {
                   "movable.");
     static constexpr Parameter info{.source = Source::local, .type = type_info<T>};
     static Local<T> make(void* bound, const Call&) {
-        return Local<T>{*static_cast<T*>(is_tag<T> ? tag_value<Disabled>() : static_cast<Values*>(bound)->data())};
+        return Local<T>{
+            *static_cast<T*>(is_tag<T> ? tag_value<Disabled>() : static_cast<Values*>(bound)->data())};
     }
 };
 
@@ -126,15 +132,18 @@ constexpr auto term_for() {
         return std::type_identity<Bare>{};
     } else if constexpr (handle) {
         static_assert(never<P>, "Take Entity and Mut<T> by value.");
-    } else if constexpr (std::is_same_v<std::remove_const_t<Pointee>, Time> || std::is_floating_point_v<Bare>) {
+    } else if constexpr (std::is_same_v<std::remove_const_t<Pointee>, Time> ||
+                         std::is_floating_point_v<Bare>) {
         static_assert(never<P>, "For the time, take weft::Res<const weft::Time> and read time->delta.");
     } else if constexpr (is_instance<Optional, Bare>) {
         static_assert(never<P>, "In a system, write an optional component as T* or const T*.");
     } else if constexpr (!Component<Pointee> || IsShared<Pointee>) {
-        static_assert(never<P>,
-                      "This parameter means nothing to Weft. A system takes components (T&, const T&, T*), "
-                      "Entity, filters, Query, Res, Local, Links, event readers and writers, Commands& or World&.");
-    } else if constexpr (traits_of<Pointee>.immutable && (by_mutable_reference || std::is_same_v<Bare, std::remove_const_t<Pointee>*>)) {
+        static_assert(
+            never<P>,
+            "This parameter means nothing to Weft. A system takes components (T&, const T&, T*), "
+            "Entity, filters, Query, Res, Local, Links, event readers and writers, Commands& or World&.");
+    } else if constexpr (traits_of<Pointee>.immutable &&
+                         (by_mutable_reference || std::is_same_v<Bare, std::remove_const_t<Pointee>*>)) {
         static_assert(never<P>, "This component is immutable. Take it as const, and change it with set().");
     } else if constexpr (std::is_pointer_v<Bare>) {
         return std::type_identity<Optional<Pointee>>{};
@@ -143,9 +152,10 @@ constexpr auto term_for() {
     } else if constexpr (is_tag<Bare> && !std::is_reference_v<P>) {
         return std::type_identity<const Bare>{};
     } else {
-        static_assert(never<P>,
-                      "A component taken by value is a copy, and writes to it would be lost. Take const T& to "
-                      "read it or T& to write it.");
+        static_assert(
+            never<P>,
+            "A component taken by value is a copy, and writes to it would be lost. Take const T& to "
+            "read it or T& to write it.");
     }
 }
 

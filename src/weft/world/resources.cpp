@@ -56,7 +56,8 @@ void Resources::clear() noexcept {
     for (;;) {
         const ResourceSlot* latest = nullptr;
         for (const Owned<ResourceSlot>& own : slots()) {
-            if (!own->held.empty() && (latest == nullptr || own->arrival > latest->arrival)) latest = own.get();
+            if (!own->held.empty() && (latest == nullptr || own->arrival > latest->arrival))
+                latest = own.get();
         }
         if (latest == nullptr) return;
         remove(*latest->held.type());

@@ -50,7 +50,9 @@ public:
     void clear() noexcept;
 
     /// Counts the values that have arrived, here or in `shared`.
-    [[nodiscard]] std::uint64_t arrivals() const { return arrivals_ + (shared != nullptr ? shared->arrivals_ : 0); }
+    [[nodiscard]] std::uint64_t arrivals() const {
+        return arrivals_ + (shared != nullptr ? shared->arrivals_ : 0);
+    }
 
     /// The app's.
     const Resources* shared = nullptr;

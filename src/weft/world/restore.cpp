@@ -30,17 +30,23 @@ class Restoration {
 public:
     /// With `consume`, the image owns its values and gives them up.
     Restoration(Core& core, const Image& image, bool consume)
-        : core_(core), image_(image), consume_(consume), tables_(core.scratch, image.tables.size()), copies_(&core.memory) {
+        : core_(core),
+          image_(image),
+          consume_(consume),
+          tables_(core.scratch, image.tables.size()),
+          copies_(&core.memory) {
         const Lock lock{core};
         for (const std::shared_ptr<const TypeInfo>& type : image.defined_types) {
-            if (std::ranges::find(core.defined_types, type) == core.defined_types.end()) core.defined_types.push_back(type);
+            if (std::ranges::find(core.defined_types, type) == core.defined_types.end())
+                core.defined_types.push_back(type);
         }
         core.slots.reserve(image.slots.size());
         prepare_components();
         prepare_the_rest();
         if (consume) return;
         each_array(image, [&](const Values& values) {
-            if (needs_copy(values)) copies_.emplace_back(core.memory).assign(*values.type(), values.data(), values.size());
+            if (needs_copy(values))
+                copies_.emplace_back(core.memory).assign(*values.type(), values.data(), values.size());
         });
     }
 
@@ -71,14 +77,16 @@ private:
     static bool needs_copy(const Values& values) { return !values.empty() && !values.type()->trivial(); }
 
     static void make_room(Rows& rows, std::size_t count) {
-        if (count > rows.capacity) rows.resize(std::max<std::size_t>(count, rows.capacity + rows.capacity / 2));
+        if (count > rows.capacity)
+            rows.resize(std::max<std::size_t>(count, rows.capacity + rows.capacity / 2));
     }
 
     // Usually the table that has the rank now is the one.
     Table& table_for(const TableImage& image, std::size_t index) {
         const std::span<Table* const> ranked = core_.tables.by_rank();
         const auto same = [](const Column& a, const ColumnImage& b) { return a.type == b.values.type(); };
-        if (index < ranked.size() && std::ranges::equal(ranked[index]->columns, image.columns, same)) return *ranked[index];
+        if (index < ranked.size() && std::ranges::equal(ranked[index]->columns, image.columns, same))
+            return *ranked[index];
         Few<Store*> stores{core_.memory};
         for (const ColumnImage& column : image.columns) stores.push(&core_.store(*column.values.type()));
         return core_.tables.of(stores.all());
@@ -96,26 +104,33 @@ private:
             SparseSet& set = core_.store(*image.column.values.type()).set;
             make_room(set, image.entities.size());
             if (has_same_entities(set, image)) continue;
-            for (const Entity entity : image.entities.as<const Entity>()) set.index.make_room(slot_of(entity));
+            for (const Entity entity : image.entities.as<const Entity>())
+                set.index.make_room(slot_of(entity));
         }
     }
 
     void prepare_the_rest() {
         for (const LinkImage& image : image_.links) {
             LinkStore& links = core_.links[{image.kind, image.traits}];
-            for (const auto& [source, target] : image.pairs.as<const LinkPair>()) links.make_room(slot_of(source), slot_of(target));
+            for (const auto& [source, target] : image.pairs.as<const LinkPair>())
+                links.make_room(slot_of(source), slot_of(target));
         }
-        for (const Values& resource : image_.resources) core_.resources.slot(*resource.type()).held.reserve(1);
-        for (const ChannelImage& image : image_.channels) core_.channels[image.key].make_room(image.events.size());
+        for (const Values& resource : image_.resources)
+            core_.resources.slot(*resource.type()).held.reserve(1);
+        for (const ChannelImage& image : image_.channels)
+            core_.channels[image.key].make_room(image.events.size());
         for (const SystemImage& image : image_.systems) {
             SystemState& state = core_.systems.obtain(image.name, false);
-            for (const LocalImage& local : image.locals) state.local(*local.value.type(), local.ordinal).value.reserve(1);
-            for (const ReaderImage& reader : image.readers) state.reader(core_.channels[reader.key], reader.ordinal);
+            for (const LocalImage& local : image.locals)
+                state.local(*local.value.type(), local.ordinal).value.reserve(1);
+            for (const ReaderImage& reader : image.readers)
+                state.reader(core_.channels[reader.key], reader.ordinal);
         }
     }
 
     static bool has_same_entities(const SparseSet& set, const SetImage& image) {
-        return set.size == image.entities.size() && std::memcmp(set.entities(), image.entities.data(), set.size * sizeof(Entity)) == 0;
+        return set.size == image.entities.size() &&
+               std::memcmp(set.entities(), image.entities.data(), set.size * sizeof(Entity)) == 0;
     }
 
     void drop_transient_values(Round& round) noexcept {
@@ -125,7 +140,8 @@ private:
                 Store& store = *core_.sparse_stores[index];
                 for (std::uint32_t row = store.type->traits.transient ? store.set.size : 0; row-- > 0;) {
                     const Entity entity = store.set.entities()[row];
-                    if (!is_alive(image_.slots.as<const Slot>(), entity)) visit(store, entity, Place{&store.set.column(), row});
+                    if (!is_alive(image_.slots.as<const Slot>(), entity))
+                        visit(store, entity, Place{&store.set.column(), row});
                 }
             }
         };
@@ -179,7 +195,8 @@ private:
             place(image.entities, table.entities());
             table.size = static_cast<std::uint32_t>(image.entities.size());
             for (const ColumnImage& column : image.columns) {
-                place_column(column, *core_.find_store(*column.values.type())->by_rank[table.rank], table.size);
+                place_column(column, *core_.find_store(*column.values.type())->by_rank[table.rank],
+                             table.size);
             }
             core_.tables.update(table);
             alive += table.size;
@@ -190,7 +207,9 @@ private:
     void replace_sets() noexcept {
         for (Store* store : core_.sparse_stores) {
             SparseSet& set = store->set;
-            const auto its = [&](const SetImage& image) { return same_type(*image.column.values.type(), *store->type); };
+            const auto its = [&](const SetImage& image) {
+                return same_type(*image.column.values.type(), *store->type);
+            };
             if (!store->type->traits.transient) {
                 if (set.size != 0 && std::ranges::none_of(image_.sets, its)) set.erase_all();
             } else if (store->type->traits.tracked) {
@@ -222,7 +241,8 @@ private:
         for (const LinkImage& image : image_.links) {
             LinkStore& links = *core_.links.find(*image.kind);
             core_.links.rank(links);
-            for (const auto& [source, target] : image.pairs.as<const LinkPair>()) links.link(slot_of(source), slot_of(target));
+            for (const auto& [source, target] : image.pairs.as<const LinkPair>())
+                links.link(slot_of(source), slot_of(target));
         }
     }
 
@@ -250,7 +270,8 @@ private:
         core_.channels.each([](Channel& channel) {
             if (channel.is_state()) static_cast<void>(channel.restart(0));
         });
-        for (const ChannelImage& image : image_.channels) place(image.events, core_.channels[image.key].restart(image.events.size()));
+        for (const ChannelImage& image : image_.channels)
+            place(image.events, core_.channels[image.key].restart(image.events.size()));
         for (auto& [name, state] : core_.systems.simulation) {
             state.last_run = 0;
             for (LocalSlot& slot : state.locals) {
@@ -260,7 +281,8 @@ private:
         for (const SystemImage& image : image_.systems) {
             SystemState& state = core_.systems.obtain(image.name, false);
             state.last_run = image.last_run;
-            for (const LocalImage& local : image.locals) refill(state.local(*local.value.type(), local.ordinal).value, local.value);
+            for (const LocalImage& local : image.locals)
+                refill(state.local(*local.value.type(), local.ordinal).value, local.value);
             for (const ReaderImage& saved : image.readers) {
                 Reader& reader = state.reader(core_.channels[saved.key], saved.ordinal);
                 reader.position = reader.channel->tail() + saved.position;
@@ -280,7 +302,8 @@ private:
 void require_replaceable(const Core& core, std::string_view call) {
     core.require_unlocked(call);
     bool in_use = core.systems.locals_in_use != 0;
-    core.channels.each([&](const Channel& channel) { in_use = in_use || (channel.is_state() && channel.is_open()); });
+    core.channels.each(
+        [&](const Channel& channel) { in_use = in_use || (channel.is_state() && channel.is_open()); });
     if (in_use) {
         fail({call, " was called by a system that has a Local or an event reader, which it would replace. ",
               "Queue it with commands.call() instead."});
@@ -288,7 +311,8 @@ void require_replaceable(const Core& core, std::string_view call) {
 }
 
 std::optional<std::string> find_refusal_in(Core& core, const Values& entities, const Values& values) {
-    for (std::size_t row = 0; row < values.size() && !core.hooks.at(Moment::validate, *values.type()).empty(); ++row) {
+    for (std::size_t row = 0; row < values.size() && !core.hooks.at(Moment::validate, *values.type()).empty();
+         ++row) {
         const Entity entity = entities.as<const Entity>()[row];
         if (auto refusal = find_refusal(core, *values.type(), entity, values.at(row))) {
             return join({"for entity ", to_string(entity), ", ", *refusal});

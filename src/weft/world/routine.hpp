@@ -11,7 +11,18 @@
 namespace weft::detail {
 
 /// Where the argument for a parameter comes from.
-enum class Source : std::uint8_t { row, resource, query, commands, reader, removals, writer, links, local, world };
+enum class Source : std::uint8_t {
+    row,
+    resource,
+    query,
+    commands,
+    reader,
+    removals,
+    writer,
+    links,
+    local,
+    world
+};
 
 struct Parameter {
     Source source = Source::row;

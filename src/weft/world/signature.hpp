@@ -34,7 +34,8 @@ struct Takes {
     static constexpr bool readers = any(Source::reader) || any(Source::removals);
     static constexpr bool memory = readers || any(Source::local) || (observes_changes<Ps>() || ...);
     static constexpr bool writes = (Param<Ps>::info.writes || ...);
-    static constexpr bool whole_world = ((Param<Ps>::info.source == Source::world && Param<Ps>::info.writes) || ...);
+    static constexpr bool whole_world =
+        ((Param<Ps>::info.source == Source::world && Param<Ps>::info.writes) || ...);
     static constexpr bool only_values =
         ((Param<Ps>::info.source == Source::row || Param<Ps>::info.source == Source::resource) && ...);
 };
@@ -48,19 +49,22 @@ constexpr bool check_signature() {
     } else if constexpr (TheUse == Use::loop && !It::rows) {
         static_assert(never<Ps...>, "world.each() needs a function that takes a component or an Entity.");
     } else if constexpr ((reacts || TheUse == Use::condition) && It::rows) {
-        static_assert(never<Ps...>,
-                      "Conditions, hooks and handlers do not run once per entity, so they cannot take further "
-                      "components. Take a Query or a Res.");
+        static_assert(
+            never<Ps...>,
+            "Conditions, hooks and handlers do not run once per entity, so they cannot take further "
+            "components. Take a Query or a Res.");
     } else if constexpr ((reacts || TheUse == Use::loop) && It::memory) {
-        static_assert(never<Ps...>,
-                      "Local, event readers, Added, Changed and Removed remember the last run, so they need a "
-                      "system in a Schedule. For changes, a Query that you keep also works.");
+        static_assert(
+            never<Ps...>,
+            "Local, event readers, Added, Changed and Removed remember the last run, so they need a "
+            "system in a Schedule. For changes, a Query that you keep also works.");
     } else if constexpr ((TheUse == Use::condition || TheUse == Use::rule) && It::writes) {
         static_assert(never<Ps...>, "A condition or rule only reads. Make its Res, Query and World const.");
     } else if constexpr (It::rows && It::readers) {
-        static_assert(never<Ps...>,
-                      "A system that takes components runs once per entity, and not at all if none matches, so "
-                      "it cannot read events. Take a Query beside the reader instead.");
+        static_assert(
+            never<Ps...>,
+            "A system that takes components runs once per entity, and not at all if none matches, so "
+            "it cannot read events. Take a Query beside the reader instead.");
     } else if constexpr ((It::rows || TheUse == Use::hook) && It::whole_world) {
         static_assert(never<Ps...>,
                       "World& cannot be used inside a loop or a hook. Take Commands& to change the world, or "
@@ -90,10 +94,11 @@ struct Runner<TheUse, F, List<Ps...>> {
     template <std::size_t... Is>
     WEFT_INLINE static bool run(F& function, [[maybe_unused]] const Call& call, std::index_sequence<Is...>) {
         if constexpr (Takes<Ps...>::rows) {
-            using Shape = QueryShape<typename Param<Ps>::Term...>;
+            using Form = QueryShape<typename Param<Ps>::Term...>;
             Cursor cursor{*call.rows, call.window.since, call.share};
-            constexpr bool vectorises = Shape::vectorises && Takes<Ps...>::only_values && !std::is_pointer_v<F>;
-            each_match<Shape::scatters, vectorises>(cursor, function, Param<Ps>::fetch(call, Is)...);
+            constexpr bool vectorises =
+                Form::vectorises && Takes<Ps...>::only_values && !std::is_pointer_v<F>;
+            each_match<Form::scatters, vectorises>(cursor, function, Param<Ps>::fetch(call, Is)...);
         } else if constexpr (TheUse == Use::condition) {
             return function(Param<Ps>::fetch(call, Is).peek({})...);
         } else {
@@ -108,8 +113,10 @@ struct Runner<TheUse, F, List<Ps...>> {
 
     static constexpr Routine make() {
         using Returned = typename Signature<F>::Result;
-        constexpr bool returns_well = std::is_same_v<Returned, std::conditional_t<TheUse == Use::condition, bool, void>>;
-        static_assert(returns_well, "A system returns void, since nothing would read its result, and a condition bool.");
+        constexpr bool returns_well =
+            std::is_same_v<Returned, std::conditional_t<TheUse == Use::condition, bool, void>>;
+        static_assert(returns_well,
+                      "A system returns void, since nothing would read its result, and a condition bool.");
         Routine routine{.captures = !std::is_empty_v<F> && !std::is_pointer_v<F>};
         if constexpr (returns_well && check_signature<TheUse, Ps...>()) {
             routine.parameters = parameters_of<Ps...>;
@@ -141,8 +148,10 @@ struct Reactor;
 template <Use TheUse, class F, std::size_t First, class... Ls, class... Ps>
 struct Reactor<TheUse, F, First, List<Ls...>, List<Ps...>> {
     template <std::size_t... Js, std::size_t... Is>
-    static decltype(auto) run(F& function, const Call& call, std::index_sequence<Js...>, std::index_sequence<Is...>) {
-        return function(*static_cast<Ls*>(call.leading[First + Js])..., Param<Ps>::fetch(call, Is).peek({})...);
+    static decltype(auto) run(F& function, const Call& call, std::index_sequence<Js...>,
+                              std::index_sequence<Is...>) {
+        return function(*static_cast<Ls*>(call.leading[First + Js])...,
+                        Param<Ps>::fetch(call, Is).peek({})...);
     }
 
     static bool call(void* callable, const Call& call) {
@@ -194,10 +203,11 @@ template <Use TheUse, std::size_t First, class... Ls, class F>
 Callback make_reaction([[maybe_unused]] F callable) {
     return [&]<class... Ps>(List<Ps...>) -> Callback {
         if constexpr (!reacts_to<F, Ls...>) {
-            static_assert(never<F>,
-                          "The function has the wrong leading parameters. on_add and on_remove give (Entity, T&), "
-                          "on_set (Entity, const T& old, T& now), on_link and on_unlink (Entity source, Entity "
-                          "target), and validate and connect (const T&). An immutable T is always const.");
+            static_assert(
+                never<F>,
+                "The function has the wrong leading parameters. on_add and on_remove give (Entity, T&), "
+                "on_set (Entity, const T& old, T& now), on_link and on_unlink (Entity source, Entity "
+                "target), and validate and connect (const T&). An immutable T is always const.");
         } else if constexpr (check_signature<TheUse, Ps...>()) {
             return {AnyCallable{std::in_place, std::move(callable)},
                     &Reactor<TheUse, F, First, List<Ls...>, List<Ps...>>::routine};

@@ -19,7 +19,8 @@ bool Snapshot::empty() const {
 std::size_t Snapshot::bytes() const {
     if (image_ == nullptr) return 0;
     std::size_t total = sizeof(detail::Image);
-    detail::each_array(*image_, [&](const detail::Values& values) { total += sizeof(values) + values.bytes_held(); });
+    detail::each_array(*image_,
+                       [&](const detail::Values& values) { total += sizeof(values) + values.bytes_held(); });
     return total;
 }
 
@@ -29,12 +30,14 @@ void World::snapshot(Snapshot& snapshot) const {
 }
 
 void World::restore(const Snapshot& snapshot) {
-    if (snapshot.empty()) detail::fail("restore(): the snapshot is empty. Fill it with world.snapshot() first.");
+    if (snapshot.empty())
+        detail::fail("restore(): the snapshot is empty. Fill it with world.snapshot() first.");
     detail::restore(*this, *snapshot.image_);
 }
 
 std::size_t History::count_before(std::uint64_t tick) const {
-    return static_cast<std::size_t>(std::ranges::lower_bound(entries_, tick, {}, &Entry::tick) - entries_.begin());
+    return static_cast<std::size_t>(std::ranges::lower_bound(entries_, tick, {}, &Entry::tick) -
+                                    entries_.begin());
 }
 
 void History::retire(std::size_t first, std::size_t last) {

@@ -51,7 +51,9 @@ TableInfo describe(const detail::Rows& rows, bool sparse) {
 
 TypeId World::define_type(const TypeDefinition& definition) {
     Core& core = core_of(*this);
-    const auto refuse = [&](std::string_view why) { detail::fail({"define_type(\"", definition.name, "\"): ", why, "."}); };
+    const auto refuse = [&](std::string_view why) {
+        detail::fail({"define_type(\"", definition.name, "\"): ", why, "."});
+    };
     if (const std::string_view flaw = find_flaw(definition); !flaw.empty()) refuse(flaw);
 
     const auto defined = std::make_shared<DefinedType>(DefinedType{definition.name, {}});
@@ -65,7 +67,8 @@ TypeId World::define_type(const TypeDefinition& definition) {
 
     if (const TypeId known = find_type(definition.name)) {
         const TypeInfo& other = known.info();
-        if (other.binary != nullptr || other.size != type.size || other.alignment != type.alignment || other.traits != type.traits) {
+        if (other.binary != nullptr || other.size != type.size || other.alignment != type.alignment ||
+            other.traits != type.traits) {
             refuse("this world has a different type of that name. Choose another");
         }
         return known;
@@ -78,7 +81,9 @@ TypeId World::find_type(std::string_view name) const {
     TypeId found;
     for (const detail::Owned<detail::Store>& store : storage().stores.all()) {
         if (store->type->name != name) continue;
-        if (found) detail::fail({"find_type(\"", name, "\"): this world has two types of that name. Use type_id<T>()."});
+        if (found)
+            detail::fail(
+                {"find_type(\"", name, "\"): this world has two types of that name. Use type_id<T>()."});
         found = TypeId{store->type};
     }
     return found;
@@ -93,7 +98,8 @@ std::vector<TypeId> World::component_types() const {
 std::vector<TypeId> World::components(Entity entity) const {
     std::vector<TypeId> types;
     if (const detail::Slot* slot = storage().slots.find(entity)) {
-        storage().each_component(entity, *slot, [&](detail::Place place) { types.emplace_back(place.column->type); });
+        storage().each_component(entity, *slot,
+                                 [&](detail::Place place) { types.emplace_back(place.column->type); });
     }
     return by_name(std::move(types));
 }
@@ -109,13 +115,16 @@ const void* World::try_get(Entity entity, TypeId type) const {
 void World::set_copy(Entity entity, TypeId type, const void* value) {
     Core& core = core_of(*this);
     const TypeInfo& info = type.info();
-    const auto refuse = [&](std::string_view why) { detail::fail({"set_copy(", to_string(entity), "): ", info.name, why}); };
+    const auto refuse = [&](std::string_view why) {
+        detail::fail({"set_copy(", to_string(entity), "): ", info.name, why});
+    };
     detail::Values copy{core.memory, &info};
     if (value != nullptr) {
         if (!info.traits.copyable) refuse(" cannot be copied. Use set() with its C++ type.");
         copy.assign(info, value, 1);
     } else {
-        if (info.binary != nullptr && info.construct == nullptr) refuse(" has no default value. Give one to copy.");
+        if (info.binary != nullptr && info.construct == nullptr)
+            refuse(" has no default value. Give one to copy.");
         copy.reserve(1);
         if (info.size != 0) std::memset(copy.data(), 0, info.size);
         if (info.construct != nullptr) info.construct(copy.data());
@@ -143,7 +152,8 @@ std::vector<TypeId> World::resource_types() const {
     for (const detail::Resources* level = &resources(); level != nullptr; level = level->shared) {
         for (const detail::Owned<detail::ResourceSlot>& slot : level->slots()) {
             const TypeId type{slot->held.type()};
-            if (slot->value != nullptr && std::ranges::find(types, type) == types.end()) types.push_back(type);
+            if (slot->value != nullptr && std::ranges::find(types, type) == types.end())
+                types.push_back(type);
         }
     }
     return by_name(std::move(types));

@@ -54,7 +54,8 @@ void World::tear_down() noexcept {
 }
 
 void World::fail_moved() {
-    detail::fail("A World was used after its contents were moved to another. Use that one, or assign a new World.");
+    detail::fail(
+        "A World was used after its contents were moved to another. Use that one, or assign a new World.");
 }
 
 Entity World::clone(Entity original) {
@@ -114,13 +115,15 @@ const detail::LinkStore& World::link_store(detail::LinkKind kind) const {
     Core& core = core_of(*this);
     if (const detail::LinkStore* known = core.links.find(*kind.type)) return *known;
     if (core.threaded) {
-        detail::fail({"Links of kind ", kind.type->name, " were first asked for while tasks were running on several ",
+        detail::fail({"Links of kind ", kind.type->name,
+                      " were first asked for while tasks were running on several ",
                       "threads. Take Links<Kind> as a parameter of the system."});
     }
     return core.links[kind];
 }
 
-Subscription World::subscribe(detail::Moment moment, const detail::TypeInfo& type, detail::Callback callback) {
+Subscription World::subscribe(detail::Moment moment, const detail::TypeInfo& type,
+                              detail::Callback callback) {
     return core_of(*this).hooks.connect(moment, type, std::move(callback));
 }
 

@@ -5,9 +5,10 @@ namespace detail {
 
 template <class T>
 constexpr const TypeInfo& checked_type() {
-    static_assert(Component<T>,
-                  "Components, resources, events, signals and link kinds are movable classes or enums. Wrap a "
-                  "number, pointer or Entity in a struct that says what it means.");
+    static_assert(
+        Component<T>,
+        "Components, resources, events, signals and link kinds are movable classes or enums. Wrap a "
+        "number, pointer or Entity in a struct that says what it means.");
     return *type_info<T>;
 }
 
@@ -29,8 +30,10 @@ Entity World::spawn([[maybe_unused]] Ts... values) {
 
 template <class Make>
 std::vector<Entity> World::spawn_many(std::size_t count, Make make) {
-    static_assert(std::is_invocable_v<Make&, std::size_t>, "spawn_many(count, make): make must take a std::size_t.");
-    return detail::BatchOf<std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>>::spawn(storage(), count, make);
+    static_assert(std::is_invocable_v<Make&, std::size_t>,
+                  "spawn_many(count, make): make must take a std::size_t.");
+    return detail::BatchOf<std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>>::spawn(storage(),
+                                                                                                 count, make);
 }
 
 template <class... Ts>
@@ -95,7 +98,8 @@ Query<Terms...> World::query() {
 
 template <class... Terms>
 Query<Terms...> World::query() const {
-    static_assert(!detail::QueryShape<Terms...>::writes, "A query of a const World can only have const components.");
+    static_assert(!detail::QueryShape<Terms...>::writes,
+                  "A query of a const World can only have const components.");
     return const_cast<World&>(*this).query<Terms...>();
 }
 
@@ -144,7 +148,8 @@ const T* World::try_resource() const {
 
 template <class T>
 bool World::remove_resource() {
-    static_assert(!std::is_same_v<const T, const Time>, "Time is part of every world, and cannot be removed.");
+    static_assert(!std::is_same_v<const T, const Time>,
+                  "Time is part of every world, and cannot be removed.");
     return remove_resource_of(detail::checked_type<T>());
 }
 
@@ -175,33 +180,37 @@ Links<Kind> World::links() const {
 
 template <class T, class F>
 Subscription World::on_add(F hook) {
-    return subscribe(detail::Moment::add, detail::checked_type<T>(),
-                     detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
+    return subscribe(
+        detail::Moment::add, detail::checked_type<T>(),
+        detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
 }
 
 template <class T, class F>
 Subscription World::on_set(F hook) {
-    return subscribe(
-        detail::Moment::set, detail::checked_type<T>(),
-        detail::make_reaction<detail::Use::hook, 0, const Entity, const T, detail::Accessed<T>>(std::move(hook)));
+    return subscribe(detail::Moment::set, detail::checked_type<T>(),
+                     detail::make_reaction<detail::Use::hook, 0, const Entity, const T, detail::Accessed<T>>(
+                         std::move(hook)));
 }
 
 template <class T, class F>
 Subscription World::on_remove(F hook) {
-    return subscribe(detail::Moment::remove, detail::checked_type<T>(),
-                     detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
+    return subscribe(
+        detail::Moment::remove, detail::checked_type<T>(),
+        detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
 }
 
 template <class Kind, class F>
 Subscription World::on_link(F hook) {
-    return subscribe(detail::Moment::link, detail::checked_type<Kind>(),
-                     detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
+    return subscribe(
+        detail::Moment::link, detail::checked_type<Kind>(),
+        detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
 }
 
 template <class Kind, class F>
 Subscription World::on_unlink(F hook) {
-    return subscribe(detail::Moment::unlink, detail::checked_type<Kind>(),
-                     detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
+    return subscribe(
+        detail::Moment::unlink, detail::checked_type<Kind>(),
+        detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
 }
 
 template <class T, class F>

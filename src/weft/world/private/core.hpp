@@ -71,7 +71,7 @@ struct Core final : Foundation, Storage {
 
     // Kept between calls for their memory.
     Vector<Entity> doomed{&memory};
-    Vector<bool> is_doomed{&memory};
+    Vector<bool> is_doomed = Vector<bool>(&memory);
 
 private:
     void settle() noexcept override;
@@ -83,12 +83,14 @@ inline Core& core_of(Storage& storage) {
 [[nodiscard]] Core& core_of(const World& world);
 
 /// As in "set<Health, Poisoned>(12v3)".
-[[nodiscard]] std::string describe_call(std::string_view name, std::span<const TypeInfo* const> types, Entity entity);
+[[nodiscard]] std::string describe_call(std::string_view name, std::span<const TypeInfo* const> types,
+                                        Entity entity);
 /// Says why the handle is dead, as in "the entity was despawned".
 [[nodiscard]] std::string_view why_dead(const Storage& storage, Entity entity);
 
 /// Says why a rule refuses the value, if one does.
-[[nodiscard]] std::optional<std::string> find_refusal(Core& core, const TypeInfo& type, Entity entity, void* value);
+[[nodiscard]] std::optional<std::string> find_refusal(Core& core, const TypeInfo& type, Entity entity,
+                                                      void* value);
 /// Fails if a rule refuses one of the values.
 void require_valid(Core& core, std::string_view call, Entity entity, std::span<const Item> items);
 

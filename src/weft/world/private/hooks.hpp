@@ -45,7 +45,8 @@ public:
 
 private:
     friend class Round;
-    using Lists = std::array<std::vector<std::shared_ptr<Handler>>, static_cast<std::size_t>(Moment::signal) + 1>;
+    using Lists =
+        std::array<std::vector<std::shared_ptr<Handler>>, static_cast<std::size_t>(Moment::signal) + 1>;
 
     void update_watch(const TypeInfo& type) noexcept;
     /// Destroys the disconnected handlers, unless a round is running.
@@ -70,7 +71,8 @@ public:
     ~Round();
 
     /// Notes the calls for one value. `second` is the new value of a `set`, whose `first` is the old.
-    void note(Moment moment, const TypeInfo& type, Entity entity, void* first, void* second = nullptr) noexcept;
+    void note(Moment moment, const TypeInfo& type, Entity entity, void* first,
+              void* second = nullptr) noexcept;
     /// Notes the calls for one link.
     void note_link(Moment moment, const TypeInfo& kind, Entity source, Entity target) noexcept;
     /// Makes the calls noted so far, in order of connecting.

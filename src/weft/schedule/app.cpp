@@ -1,0 +1,169 @@
+#include <weft/schedule/app.hpp>
+
+#include <algorithm>
+#include <vector>
+
+#include <weft/world/private/core.hpp>
+
+namespace weft {
+
+using detail::Family;
+
+struct App::State final : detail::AppRequests {
+    State(App& owner, std::pmr::memory_resource* upstream)
+        : app(owner),
+          host_memory(upstream),
+          memory(detail::make_shared_memory(upstream)),
+          resources(*memory) {}
+
+    void switch_to(std::string_view scene) override { app.switch_to(scene); }
+    void quit() override { app.quit(); }
+
+    App& app;
+    std::pmr::memory_resource* host_memory;
+    std::unique_ptr<detail::Memory> memory;
+    detail::Resources resources;
+    std::vector<std::unique_ptr<Scene>> scenes;
+    /// The scene that has been entered, and the one that is to be.
+    Scene* current = nullptr;
+    Scene* wanted = nullptr;
+    /// Those to remove once the frame has ended.
+    std::vector<Scene*> doomed;
+    bool in_frame = false;
+    bool running = true;
+};
+
+App::App(std::pmr::memory_resource* memory) : state_(std::make_unique<State>(*this, memory)) {}
+
+App::~App() {
+    detail::FirstError{}.attempt([&] { shutdown(); });
+}
+
+detail::Resources& App::resources() {
+    return state_->resources;
+}
+
+void App::require_idle(std::string_view call) const {
+    if (state_->in_frame)
+        detail::fail({"App::", call, " was called during a frame. Call it between frames."});
+}
+
+Scene* App::try_scene(std::string_view name) {
+    const auto found = std::ranges::find(state_->scenes, name, &Scene::name);
+    return found != state_->scenes.end() ? found->get() : nullptr;
+}
+
+Scene& App::scene(std::string_view name) {
+    if (Scene* known = try_scene(name)) return *known;
+    // Not make_unique: clang 15 and earlier cannot initialise an aggregate with parentheses.
+    std::unique_ptr<Scene> fresh{new Scene{std::string{name}, World{state_->host_memory}, {}}};
+    detail::Core& core = detail::core_of(fresh->world);
+    core.resources.shared = &state_->resources;
+    core.app = state_.get();
+    Scene& scene = *state_->scenes.emplace_back(std::move(fresh));
+    if (state_->wanted == nullptr) state_->wanted = &scene;
+    return scene;
+}
+
+Scene& App::active() {
+    if (state_->wanted == nullptr)
+        detail::fail("The App has no scene. Make one with app.scene(\"name\") first.");
+    return state_->current != nullptr ? *state_->current : *state_->wanted;
+}
+
+void App::switch_to(std::string_view name) {
+    Scene* scene = try_scene(name);
+    if (scene == nullptr || std::ranges::find(state_->doomed, scene) != state_->doomed.end()) {
+        std::string known;
+        for (const std::unique_ptr<Scene>& other : state_->scenes) {
+            if (other.get() != scene)
+                known += detail::join({known.empty() ? " It has '" : ", '", other->name, "'"});
+        }
+        detail::fail({"Cannot switch to scene '", name, "': the app has none of that name.", known,
+                      known.empty() ? "" : "."});
+    }
+    state_->wanted = scene;
+}
+
+bool App::remove_scene(std::string_view name) {
+    Scene* scene = try_scene(name);
+    if (scene == nullptr || std::ranges::find(state_->doomed, scene) != state_->doomed.end()) return false;
+    if (scene == state_->wanted && state_->current != nullptr) {
+        detail::fail({"remove_scene(\"", name, "\"): that is the active scene. Call switch_to() first."});
+    }
+    state_->doomed.push_back(scene);
+    if (!state_->in_frame) {
+        const detail::Override busy{state_->in_frame, true};
+        // Before the first frame there is nothing to leave, and no scene should start yet.
+        state_->current != nullptr ? change_scenes() : end_scene(*scene);
+    }
+    return true;
+}
+
+void App::end_scene(const Scene& scene) {
+    const auto place = std::ranges::find(state_->scenes, &scene, &std::unique_ptr<Scene>::get);
+    const std::unique_ptr<Scene> ending = std::move(*place);
+    state_->scenes.erase(place);
+    std::erase(state_->doomed, &scene);
+    if (state_->wanted == &scene)
+        state_->wanted = state_->scenes.empty() ? nullptr : state_->scenes.front().get();
+    if (detail::core_of(ending->world).time.started)
+        ending->schedule.run_family(ending->world, Family::shutdown);
+}
+
+void App::change_scenes() {
+    State& state = *state_;
+    // `enter` may ask for yet another scene.
+    constexpr int most_switches = 100;
+    for (int switches = 0; state.current != state.wanted; ++switches) {
+        if (switches == most_switches) {
+            state.wanted = state.current;
+            detail::fail(
+                "Scenes switched 100 times with no frame between. Look for enter systems that switch back "
+                "and forth.");
+        }
+        if (Scene* left = std::exchange(state.current, nullptr))
+            left->schedule.run_family(left->world, Family::exit);
+        state.current = state.wanted;
+        state.current->schedule.run_family(state.current->world, Family::enter);
+    }
+    while (!state.doomed.empty()) end_scene(*state.doomed.front());
+}
+
+void App::frame(std::string_view call, double seconds, bool simulate) {
+    require_idle(call);
+    const detail::Override busy{state_->in_frame, true};
+    change_scenes();
+    Scene& scene = active();
+    simulate ? scene.schedule.run(scene.world, seconds) : scene.schedule.present(scene.world, seconds);
+    change_scenes();
+}
+
+void App::run(double seconds) {
+    frame("run()", seconds, true);
+}
+
+void App::present(double seconds) {
+    frame("present()", seconds, false);
+}
+
+void App::quit() {
+    state_->running = false;
+}
+
+bool App::running() const {
+    return state_->running;
+}
+
+void App::shutdown() {
+    require_idle("shutdown()");
+    const detail::Override busy{state_->in_frame, true};
+    detail::FirstError error;
+    if (Scene* left = std::exchange(state_->current, nullptr)) {
+        error.attempt([&] { left->schedule.run_family(left->world, Family::exit); });
+    }
+    while (!state_->scenes.empty()) error.attempt([&] { end_scene(*state_->scenes.back()); });
+    error.rethrow();
+}
+
+}  // namespace weft

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <weft/schedule/schedule.hpp>
+
+namespace weft {
+
+/// A world with its schedule. A feature is a function that adds its systems and resources to one.
+struct Scene {
+    /// What `App::scene` knows it by.
+    const std::string name;
+    /// Its entities and its own resources.
+    World world;
+    /// Its systems.
+    Schedule schedule;
+};
+
+/// Named scenes, of which one is active, and the resources that they share.
+class App {
+public:
+    /// No scenes. Worlds take their memory from the resource, or with null from the default one.
+    explicit App(std::pmr::memory_resource* memory = nullptr);
+    App(const App&) = delete;
+    App& operator=(const App&) = delete;
+    /// Calls `shutdown`, whose errors are lost here, and then destroys the shared resources.
+    ~App();
+
+    /// The scene of that name, which is made if there is none. It stays where it is until it is removed.
+    /// The first scene is the active one, unless `switch_to` says otherwise.
+    Scene& scene(std::string_view name);
+    /// The scene of that name, or null.
+    [[nodiscard]] Scene* try_scene(std::string_view name);
+    /// The scene that frames run, or before the first frame the one that they will.
+    [[nodiscard]] Scene& active();
+    /// Makes another scene the active one, between frames: `exit` of the old one runs, then `startup` of the
+    /// new one if it is due, then its `enter`. Both keep their state.
+    void switch_to(std::string_view name);
+    /// Runs the scene's `shutdown`, if it has started, and destroys it. False if there is none of that name.
+    /// Removing the active scene is an error: switch first, or in the same frame.
+    bool remove_scene(std::string_view name);
+
+    /// Runs one frame of the active scene, with any switch before and after it.
+    void run(double seconds);
+    /// As `run`, with the presentation stages alone, for while the simulation is paused.
+    void present(double seconds);
+
+    /// Asks the host's loop to end.
+    void quit();
+    /// False once `quit` was called.
+    [[nodiscard]] bool running() const;
+    /// Runs `exit` of the active scene and `shutdown` of each that has started, and destroys them all, the
+    /// latest first.
+    void shutdown();
+
+    /// Adds a resource that every scene sees unless it has its own, or replaces it in place. It is not state.
+    template <class T>
+    detail::Accessed<T>& set_resource(T value) {
+        return *static_cast<T*>(resources().set(detail::checked_type<T>(), std::addressof(value)));
+    }
+    /// The shared `T`, which must exist.
+    template <class T>
+    [[nodiscard]] detail::Accessed<T>& resource() {
+        return *static_cast<T*>(resources().require(detail::checked_type<T>()));
+    }
+    /// The shared `T`, or null.
+    template <class T>
+    [[nodiscard]] detail::Accessed<T>* try_resource() {
+        return static_cast<T*>(resources().find(detail::checked_type<T>()));
+    }
+    /// Destroys the shared `T`, between frames. False if there is none.
+    template <class T>
+    bool remove_resource() {
+        require_idle("remove_resource()");
+        return resources().remove(detail::checked_type<T>());
+    }
+
+private:
+    struct State;
+
+    [[nodiscard]] detail::Resources& resources();
+    void require_idle(std::string_view call) const;
+    void frame(std::string_view call, double seconds, bool simulate);
+    void change_scenes();
+    void end_scene(const Scene& scene);
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace weft

@@ -1,0 +1,123 @@
+#include <weft/schedule/private/bound_stage.hpp>
+
+#include <chrono>
+
+namespace weft::detail {
+
+double seconds_now() {
+    return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count();
+}
+
+void record_time(SystemEntry& entry, double seconds, Work::Kind kind) {
+    if (kind == Work::system) {
+        entry.seconds = 0;
+        ++entry.runs_measured;
+    }
+    entry.seconds += seconds;
+    entry.total_seconds += seconds;
+}
+
+BoundStage::BoundStage(Core& core, Roster& roster, const StagePlan& its_plan)
+    : plan(its_plan), core_(core), roster_(roster), costs_(plan.segments.size(), -1) {
+    systems.reserve(plan.steps.size());
+    for (const Step& step : plan.steps) {
+        if (systems.emplace_back(core, plan, step).takes_commands()) queuers_.push_back(systems.size() - 1);
+    }
+}
+
+void BoundStage::catch_up() {
+    if (switches_seen_ != roster_.switches) {
+        for (BoundSystem& system : systems) system.enabled = system.step.entry->runs();
+        switches_seen_ = roster_.switches;
+        resources_seen_ = 0;
+    }
+    if (resources_seen_ != core_.resources.arrivals()) {
+        for (const BoundSystem& system : systems) {
+            if (system.enabled) system.check_resources();
+        }
+        resources_seen_ = core_.resources.arrivals();
+    }
+}
+
+void BoundStage::run() {
+    catch_up();
+    Finally abandon{[&] {
+        for (const std::size_t system : queuers_) systems[system].drop_commands();
+    }};
+    for (std::size_t index = 0; index < plan.segments.size(); ++index) {
+        run_segment(index);
+        apply_commands(plan.segments[index]);
+    }
+    abandon.dismiss();
+    // Gives presentation and stand-alone queries a fresh supply of ticks.
+    if (!is_presentation(plan.stage.family())) core_.clock.advance();
+}
+
+void BoundStage::run_segment(std::size_t index) {
+    const Segment& segment = plan.segments[index];
+    if (plan.steps[segment.begin].footprint.exclusive) return run_in_order(segment);
+
+    Lock lock{core_};
+    {
+        const Override outer{core_.system, core_.system};
+        double& cost = costs_[index];
+        if (is_presentation(plan.stage.family()) || roster_.executor->thread_count() <= 1) {
+            run_in_order(segment);
+        } else if (cost >= 0 && cost < 2 * roster_.executor->grain_seconds()) {
+            const double start = seconds_now();
+            run_in_order(segment);
+            cost = seconds_now() - start;
+        } else {
+            cost = run_in_waves(segment);
+        }
+    }
+    lock.release();
+}
+
+void BoundStage::run_in_order(const Segment& segment) {
+    const bool watched = roster_.profiler != nullptr || roster_.measuring;
+    for (BoundSystem& system : std::span{systems}.subspan(segment.begin, segment.end - segment.begin)) {
+        // The loops inside an exclusive system are its own, and their messages say so.
+        if (!system.step.footprint.exclusive) core_.system = system.step.name;
+        if (system.is_simple() && !watched) [[likely]] {
+            if (system.enabled) system.call_directly(core_.clock.now);
+            continue;
+        }
+        system.start_window(core_.clock);
+        const Finally end{[&] { system.end_window(core_.clock); }};
+        if (system.enabled) run_alone(system);
+    }
+}
+
+void BoundStage::run_alone(BoundSystem& system) {
+    bool open = true;
+    const auto close = [&](bool keep_events) {
+        if (std::exchange(open, false)) system.close(keep_events);
+    };
+    const Finally abandon{[&] { FirstError{}.attempt([&] { close(false); }); }};
+    if (!system.open()) return close(false);
+    const bool measuring = roster_.measuring;
+    const double start = measuring ? seconds_now() : 0;
+    profiled(roster_.profiler, system.work(Work::system), [&] {
+        system.run({});
+        close(true);
+    });
+    if (measuring) record_time(*system.step.entry, seconds_now() - start, Work::system);
+}
+
+void BoundStage::apply_commands(const Segment& segment) {
+    FirstError error;
+    for (const std::size_t index : queuers_) {
+        BoundSystem& system = systems[index];
+        if (index < segment.begin || index >= segment.end || !system.has_commands()) continue;
+        const bool measuring = roster_.measuring;
+        const double start = measuring ? seconds_now() : 0;
+        error.attempt([&] {
+            profiled(roster_.profiler, system.work(Work::commands), [&] { system.apply_commands(error); });
+        });
+        if (measuring) record_time(*system.step.entry, seconds_now() - start, Work::commands);
+    }
+    error.rethrow();
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,159 @@
+#include <weft/schedule/private/bound_system.hpp>
+
+#include <algorithm>
+
+#include <weft/world/private/binding.hpp>
+
+namespace weft::detail {
+
+BoundSystem::BoundSystem(Core& core, const StagePlan& stage, const Step& its_step)
+    : step(its_step),
+      state(core.systems.obtain(step.name, is_presentation(stage.stage.family()))),
+      function_(step.entry->callback.routine->call),
+      callable_(step.entry->callback.callable.get()),
+      core_(core),
+      stage_name_(stage.stage.name()) {
+    const Routine& routine = *step.entry->callback.routine;
+    if (routine.rows != nullptr) call_.rows = &core.queries.matches(*routine.rows);
+    shared_ = bind_all(routine);
+    own_readers_ = readers_.size();
+    for (const Callback& condition : step.entry->conditions)
+        conditions_.push_back({&condition, bind_all(*condition.routine)});
+    split(1);
+    call_.bound = lanes_.front()->bound.data();
+    simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
+              !step.footprint.observes;
+    holds_state_ = !state.presentation && !locals_.empty();
+}
+
+std::vector<void*> BoundSystem::bind_all(const Routine& routine) {
+    std::vector<void*> bound;
+    for (const Parameter& parameter : routine.parameters) {
+        if (parameter.source == Source::local) {
+            const auto same = [&](const LocalSlot* slot) {
+                return same_type(*slot->value.type(), *parameter.type);
+            };
+            locals_.push_back(&state.local(*parameter.type,
+                                           static_cast<std::uint32_t>(std::ranges::count_if(locals_, same))));
+            bound.push_back(&locals_.back()->value);
+        } else if (parameter.source == Source::reader || parameter.source == Source::removals) {
+            Channel& channel = core_.channels[{parameter.type, parameter.source == Source::removals}];
+            const auto ordinal =
+                static_cast<std::uint32_t>(std::ranges::count(readers_, &channel, &Reader::channel));
+            bound.push_back(readers_.emplace_back(&state.reader(channel, ordinal)));
+        } else {
+            bound.push_back(bind(core_, parameter));
+        }
+        if (parameter.source != Source::writer) continue;
+        Channel* channel = &core_.channels[{parameter.type}];
+        if (std::ranges::find(outputs_, channel) == outputs_.end()) outputs_.push_back(channel);
+    }
+    return bound;
+}
+
+void BoundSystem::split(std::size_t parts) {
+    const std::span<const Parameter> parameters = step.entry->callback.routine->parameters;
+    while (lanes_.size() < parts) {
+        auto lane = std::make_unique<Lane>();
+        lane->bound = shared_;
+        for (const Channel* channel : outputs_)
+            lane->outboxes.emplace_back(core_.memory, &channel->event_type());
+        for (std::size_t position = 0; position < parameters.size(); ++position) {
+            const Parameter& parameter = parameters[position];
+            if (parameter.source == Source::commands) {
+                if (lane->commands == nullptr)
+                    lane->commands = make_owned<Commands>(core_.memory, &core_.memory);
+                lane->bound[position] = lane->commands.get();
+            } else if (parameter.source == Source::writer) {
+                const auto output =
+                    std::ranges::find(outputs_, &core_.channels[{parameter.type}]) - outputs_.begin();
+                lane->bound[position] = lane->outboxes.data() + output;
+            }
+        }
+        lanes_.push_back(std::move(lane));
+    }
+}
+
+// A system that looks for changes has a tick to itself, so it misses nobody's writes but its own.
+void BoundSystem::start_window(ChangeClock& clock) {
+    if (!step.footprint.observes) {
+        call_.window = {0, clock.now};
+    } else if (state.presentation) {
+        next_look_ = state.last_look;
+        call_.window = clock.look(next_look_);
+    } else {
+        call_.window = {state.last_run != 0 ? tick_of(state.last_run) | tick_fraction : 0, clock.advance()};
+    }
+}
+
+void BoundSystem::end_window(ChangeClock& clock) const {
+    if (step.footprint.observes && !state.presentation) clock.advance();
+}
+
+bool BoundSystem::open() {
+    for (Reader* reader : readers_) reader->channel->open(*reader);
+    if (holds_state_) ++core_.systems.locals_in_use;
+    for (LocalSlot* slot : locals_) {
+        if (!slot->value.empty()) continue;
+        slot->value.reserve(1);
+        slot->value.type()->construct(slot->value.data());
+        slot->value.commit();
+    }
+    // A condition asks what has happened since it last asked, whether or not it loops over the events.
+    for (Reader* reader : std::span{readers_}.subspan(own_readers_)) reader->taken = reader->channel->head();
+    for (const Condition& condition : conditions_) {
+        if (!(*condition.callback)({.bound = condition.bound.data(), .window = call_.window, .share = {}}))
+            return false;
+    }
+    if (step.footprint.observes && state.presentation) state.last_look = next_look_;
+    if (step.footprint.observes && !state.presentation) state.last_run = counter_of(call_.window.stamp);
+    return true;
+}
+
+void BoundSystem::run(Share share) const {
+    Call call = call_;
+    call.bound = lanes_[share.index]->bound.data();
+    call.share = share;
+    function_(callable_, call);
+}
+
+void BoundSystem::close(bool keep_events) {
+    if (holds_state_) --core_.systems.locals_in_use;
+    for (Reader* reader : readers_) reader->channel->close(*reader);
+    const Finally drop_the_rest{[&] {
+        for (const std::unique_ptr<Lane>& lane :
+             outputs_.empty() ? std::span<std::unique_ptr<Lane>>{} : lanes_) {
+            for (Values& outbox : lane->outboxes) outbox.clear();
+        }
+    }};
+    for (const Reader* reader : readers_) reader->channel->flush();
+    for (std::size_t output = 0; keep_events && output < outputs_.size(); ++output) {
+        for (const std::unique_ptr<Lane>& lane : lanes_) outputs_[output]->send_all(lane->outboxes[output]);
+    }
+}
+
+bool BoundSystem::has_commands() const {
+    return std::ranges::any_of(lanes_,
+                               [](const std::unique_ptr<Lane>& lane) { return !lane->commands->empty(); });
+}
+
+void BoundSystem::apply_commands(FirstError& error) noexcept {
+    for (const std::unique_ptr<Lane>& lane : lanes_)
+        error.attempt([&] { lane->commands->apply(*core_.world); });
+}
+
+void BoundSystem::drop_commands() noexcept {
+    for (const std::unique_ptr<Lane>& lane : lanes_) lane->commands->clear();
+}
+
+void BoundSystem::check_resources() const {
+    if (call_.rows != nullptr)
+        refuse_resources_as_components(core_, *call_.rows, join({"System '", step.name, "'"}));
+}
+
+void BoundSystem::claim_readers(bool is_enabled) const noexcept {
+    for (Reader* reader : readers_)
+        reader->claim = is_enabled ? Reader::Claim::enabled : Reader::Claim::disabled;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include <weft/schedule/private/plan.hpp>
+#include <weft/world/private/core.hpp>
+
+namespace weft::detail {
+
+/// A system in one world: its arguments, and what it queues.
+class BoundSystem {
+public:
+    BoundSystem(Core& core, const StagePlan& stage, const Step& its_step);
+
+    /// Whether a run is no more than `call_directly`.
+    [[nodiscard]] bool is_simple() const { return simple_; }
+    void call_directly(Tick stamp) {
+        call_.window.stamp = stamp;
+        function_(callable_, call_);
+    }
+
+    /// Takes the system's ticks from the clock, whether or not it will run.
+    void start_window(ChangeClock& clock);
+    void end_window(ChangeClock& clock) const;
+    [[nodiscard]] Tick stamp() const { return call_.window.stamp; }
+
+    /// Readies the system's state, and returns whether its conditions hold. `close` must follow.
+    [[nodiscard]] bool open();
+    /// Makes sure that there are that many lanes to run in.
+    void split(std::size_t parts);
+    /// Runs one share of the entities. Different shares may run at the same time.
+    void run(Share share) const;
+    /// Sends the system's events, or drops them.
+    void close(bool keep_events);
+
+    [[nodiscard]] bool has_commands() const;
+    void apply_commands(FirstError& error) noexcept;
+    void drop_commands() noexcept;
+
+    void check_resources() const;
+    void claim_readers(bool is_enabled) const noexcept;
+    [[nodiscard]] bool has_readers() const { return !readers_.empty(); }
+    [[nodiscard]] bool takes_commands() const { return lanes_.front()->commands != nullptr; }
+    [[nodiscard]] std::size_t candidates() const { return call_.rows->candidates(); }
+    [[nodiscard]] Work work(Work::Kind kind) const { return {step.name, stage_name_, kind}; }
+
+    const Step& step;
+    SystemState& state;
+    bool enabled = false;
+    /// How long its last run on threads took, in all. Negative before the first.
+    double cost = -1;
+
+private:
+    /// What one share of a run queues.
+    struct Lane {
+        Owned<Commands> commands;
+        /// One for each of `outputs_`.
+        std::vector<Values> outboxes;
+        std::vector<void*> bound;
+    };
+    struct Condition {
+        const Callback* callback;
+        std::vector<void*> bound;
+    };
+
+    [[nodiscard]] std::vector<void*> bind_all(const Routine& routine);
+
+    bool (*function_)(void*, const Call&);
+    void* callable_;
+    Call call_;
+    bool simple_ = false;
+    Core& core_;
+    std::string_view stage_name_;
+    std::vector<std::unique_ptr<Lane>> lanes_;
+    std::vector<void*> shared_;
+    std::vector<Condition> conditions_;
+    std::vector<Channel*> outputs_;
+    /// The system's own come first, and then those of its conditions.
+    std::vector<Reader*> readers_;
+    std::size_t own_readers_ = 0;
+    std::vector<LocalSlot*> locals_;
+    LastLook next_look_;
+    bool holds_state_ = false;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <weft/schedule/private/bound_stage.hpp>
+
+namespace weft::detail {
+
+struct Binding;
+
+/// One call of a schedule on a world: the clocks, the stages and the keeping of events.
+class Frame {
+public:
+    Frame(Roster& roster, World& world, std::string_view call);
+    Frame(const Frame&) = delete;
+    Frame& operator=(const Frame&) = delete;
+    ~Frame();
+
+    /// Runs the startup stages, unless the world has had them.
+    void start();
+    void run(Family family);
+    void run(const Stage& stage);
+
+    void simulate(double seconds);
+    void step(bool replay);
+    void present(double seconds, std::optional<float> fraction);
+
+    /// Lets go of the events that the simulation has read.
+    void end_simulation() noexcept;
+    void end_presentation() noexcept;
+
+private:
+    void show_time(Family family);
+    void run_fixed_step();
+    void claim_readers() const noexcept;
+
+    std::shared_ptr<Roster> roster_;
+    Core& core_;
+    Binding& binding_;
+    void* outer_time_;
+    Executor* outer_executor_;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <weft/base/executor.hpp>
+#include <weft/schedule/profiler.hpp>
+#include <weft/schedule/stage.hpp>
+#include <weft/schedule/system.hpp>
+#include <weft/world/world.hpp>
+
+namespace weft {
+
+class App;
+
+/// Whether a step simulates again what presentation has already shown.
+enum class Replay : std::uint8_t { no, yes };
+
+/// A system, as `Schedule::systems` reports it.
+struct SystemInfo {
+    /// For switching it on and off.
+    System handle;
+    /// Its name, which no other system of the schedule has.
+    std::string name;
+    /// Its stage.
+    Stage stage;
+    /// Whether it is enabled.
+    bool enabled = true;
+    /// How long its last run took, summed over threads and with its commands. Zero until `measure` is on.
+    double seconds = 0;
+    /// The sum of `seconds` over all measured runs.
+    double total_seconds = 0;
+    /// How many runs were measured.
+    std::uint64_t runs = 0;
+};
+
+/// Systems, and the order in which they run. Whatever the executor, the result is that of running them one
+/// by one in that order. A schedule keeps no state of a world, and may run several, one call at a time.
+class Schedule {
+public:
+    /// No systems, a fixed step of 1/60 s, and no threads but the caller's.
+    Schedule();
+    /// Handles follow the systems. The other schedule can then only be assigned to.
+    Schedule(Schedule&& other) noexcept;
+    /// Destroys this schedule's systems, and takes over the other's.
+    Schedule& operator=(Schedule&& other) noexcept;
+    ~Schedule();
+
+    /// Adds a function, lambda or object as a system. Its parameters say what it touches.
+    template <class F>
+    System add(const Stage& stage, F system) {
+        return add_system(stage, detail::make_callback<detail::Use::system>(std::move(system)), {});
+    }
+
+    /// Adds a free function so that the compiler can inline it, and names the system after it.
+    template <auto Function>
+    System add(const Stage& stage) {
+        return add_system(stage, detail::make_callback<detail::Use::system>(detail::Direct<Function>{}),
+                          WEFT_SIGNATURE);
+    }
+
+    /// Enables the systems that have this name or group, of which there must be one.
+    void enable(std::string_view name);
+    /// Disables the systems that have this name or group, of which there must be one.
+    void disable(std::string_view name);
+
+    /// Runs a whole frame that covers this much time: `startup` if it is due, `input`, the fixed steps that
+    /// are owed, `update` and presentation.
+    void run(World& world, double seconds);
+    /// Runs `startup` if it is due, and exactly one fixed step. Presentation does not get the events of a
+    /// replayed step.
+    void step(World& world, Replay replay = Replay::no);
+    /// Runs the presentation stages. `Time::fraction` is what `run` last left over, or 1 after `step`.
+    void present(World& world, double seconds);
+    /// As above, with a `Time::fraction` from 0 to 1.
+    void present(World& world, double seconds, float fraction);
+    /// Runs one stage, and advances no clock. The startup stages run together, and once per world.
+    void run_stage(World& world, const Stage& stage);
+
+    /// Sets the length of a fixed step.
+    void set_fixed_step(double seconds);
+    /// The length of a fixed step, in seconds.
+    [[nodiscard]] double fixed_step() const;
+    /// Sets the most fixed steps that one frame runs; time owed beyond them is dropped. The default is 8.
+    void set_max_steps(std::size_t steps);
+
+    /// Runs systems on the executor, which must outlive its use here.
+    void run_on(Executor& executor);
+    /// The executor in use.
+    [[nodiscard]] Executor& executor() const;
+
+    /// Turns the timing of each system on or off.
+    void measure(bool on = true);
+    /// Tells a profiler of each system and its commands. Null stops that. Returns the previous one.
+    Profiler* set_profiler(Profiler* profiler);
+    /// The systems, in the order in which they run.
+    [[nodiscard]] std::vector<SystemInfo> systems() const;
+    /// The schedule as a Graphviz graph. An arrow says why one system must wait for another.
+    [[nodiscard]] std::string to_graphviz() const;
+
+private:
+    friend App;
+
+    /// `signature` is that of `add<Function>`, or empty.
+    System add_system(const Stage& stage, detail::Callback callback, std::string_view signature);
+    /// Runs `startup` if it is due, and then a stock stage with those placed around it.
+    void run_family(World& world, detail::Family family);
+    [[nodiscard]] detail::Roster& roster() const;
+
+    std::shared_ptr<detail::Roster> roster_;
+};
+
+}  // namespace weft

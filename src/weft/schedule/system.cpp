@@ -1,0 +1,127 @@
+#include <weft/schedule/system.hpp>
+
+#include <weft/schedule/private/access.hpp>
+#include <weft/schedule/private/roster.hpp>
+
+namespace weft {
+namespace {
+
+void require_name(std::string_view call, std::string_view name) {
+    if (name.empty()) detail::fail({call, "() needs a name that is not empty."});
+}
+
+}  // namespace
+
+System::System(const std::shared_ptr<detail::Roster>& roster, std::size_t index)
+    : roster_(roster), index_(index) {}
+System::System(const System& other) = default;
+System& System::operator=(const System& other) = default;
+System::~System() = default;
+
+detail::Roster& System::roster() const {
+    const std::shared_ptr<detail::Roster> alive = roster_.lock();
+    if (alive == nullptr) detail::fail("A System handle was used after its Schedule was destroyed.");
+    return *alive;
+}
+
+detail::SystemEntry& System::edit() const {
+    return roster().edit(index_);
+}
+
+std::size_t System::index_of(const System& other) const {
+    if (&other.roster() != &roster()) {
+        detail::fail({"System '", name(), "' cannot be ordered by '", other.name(),
+                      "', which is in another Schedule."});
+    }
+    return other.index_;
+}
+
+System System::name(std::string_view name) const {
+    require_name("name", name);
+    edit().given_name = name;
+    return *this;
+}
+
+std::string System::name() const {
+    return roster().named()[index_].name;
+}
+
+System System::group(std::string_view name) const {
+    require_name("group", name);
+    edit().groups.emplace_back(name);
+    return *this;
+}
+
+System System::priority(int priority) const {
+    edit().priority = priority;
+    return *this;
+}
+
+System System::before(std::string_view name) const {
+    require_name("before", name);
+    edit().constraints.push_back({true, std::string{name}});
+    return *this;
+}
+
+System System::before(const System& other) const {
+    edit().constraints.push_back({true, {}, index_of(other)});
+    return *this;
+}
+
+System System::after(std::string_view name) const {
+    require_name("after", name);
+    edit().constraints.push_back({false, std::string{name}});
+    return *this;
+}
+
+System System::after(const System& other) const {
+    edit().constraints.push_back({false, {}, index_of(other)});
+    return *this;
+}
+
+System System::sync_before() const {
+    edit().sync_before = true;
+    return *this;
+}
+
+System System::add_condition(detail::Callback condition) const {
+    edit().conditions.push_back(std::move(condition));
+    return *this;
+}
+
+System System::main_thread() const {
+    detail::SystemEntry& entry = edit();
+    if (entry.parallel)
+        detail::fail({"System '", name(), "' cannot be both .parallel() and .main_thread()."});
+    entry.main_thread = true;
+    return *this;
+}
+
+System System::parallel() const {
+    detail::SystemEntry& entry = edit();
+    if (const std::string why = detail::why_not_parallel(entry); !why.empty()) {
+        detail::fail({"System '", name(), "' cannot be .parallel(): ", why});
+    }
+    entry.parallel = true;
+    return *this;
+}
+
+System System::enable() const {
+    roster().set_enabled(index_, true);
+    return *this;
+}
+
+System System::disable() const {
+    roster().set_enabled(index_, false);
+    return *this;
+}
+
+bool System::enabled() const {
+    return roster().entries()[index_].runs();
+}
+
+void System::remove() const {
+    roster().remove(index_);
+}
+
+}  // namespace weft

@@ -1,0 +1,13 @@
+#pragma once
+
+// The core of Weft. It needs nothing but the standard library.
+
+#include <weft/base/dispatch.hpp>
+#include <weft/base/fields.hpp>
+#include <weft/base/random.hpp>
+#include <weft/base/result.hpp>
+#include <weft/base/thread_pool.hpp>
+#include <weft/schedule/app.hpp>
+#include <weft/schedule/schedule.hpp>
+#include <weft/world/entity_ref.hpp>
+#include <weft/world/world.hpp>
