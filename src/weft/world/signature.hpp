@@ -117,7 +117,8 @@ struct Runner<TheUse, F, List<Ps...>> {
             std::is_same_v<Returned, std::conditional_t<TheUse == Use::condition, bool, void>>;
         static_assert(returns_well,
                       "A system returns void, since nothing would read its result, and a condition bool.");
-        Routine routine{.captures = !std::is_empty_v<F> && !std::is_pointer_v<F>};
+        Routine routine;
+        routine.captures = !std::is_empty_v<F> && !std::is_pointer_v<F>;
         if constexpr (returns_well && check_signature<TheUse, Ps...>()) {
             routine.parameters = parameters_of<Ps...>;
             if constexpr (Takes<Ps...>::rows) routine.rows = &spec_of<typename Param<Ps>::Term...>;
