@@ -1,0 +1,13 @@
+#pragma once
+
+// weft::media: a window, input, assets and sprites. See docs/media.md.
+
+#include <weft/media/assets.hpp>
+#include <weft/media/camera.hpp>
+#include <weft/media/canvas.hpp>
+#include <weft/media/image.hpp>
+#include <weft/media/input.hpp>
+#include <weft/media/install.hpp>
+#include <weft/media/sprite.hpp>
+#include <weft/media/window.hpp>
+#include <weft/space.hpp>

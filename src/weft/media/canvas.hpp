@@ -1,0 +1,99 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <weft/media/sprite.hpp>
+#include <weft/space/hierarchy.hpp>
+
+namespace weft::detail {
+
+struct CanvasAccess;
+
+/// A sprite and its place in the world.
+struct PlacedSprite {
+    media::Sprite sprite;
+    space::Transform at;
+};
+
+}  // namespace weft::detail
+
+namespace weft::media {
+
+/// A transient resource: where each entity is shown in this frame. That is its place in the world, taken
+/// back along what the last fixed step did to it, as far as `Time::fraction` says.
+class Poses {
+public:
+    /// Where the entity is shown, or nothing if it had no `Transform` when this presentation began.
+    [[nodiscard]] std::optional<space::Transform> of(Entity entity) const;
+
+    /// Shows the entity where it now is, with no way there. Call it in the fixed step that teleports it.
+    void snap(Entity entity);
+
+private:
+    friend struct detail::CanvasAccess;
+
+    /// When a step begins, the pose. Once it has ended, what the step added to the pose.
+    struct Stride {
+        Entity entity;
+        space::Vec2 position;
+        float rotation = 0;
+        bool ended = false;
+    };
+    struct Shown {
+        Entity entity;
+        space::Transform at;
+        std::uint32_t frame = 0;
+    };
+
+    // Both are indexed by slot.
+    std::vector<Stride> strides_;
+    std::vector<Shown> shown_;
+    std::uint32_t frame_ = 0;
+    detail::HierarchyWalk walk_;
+};
+
+/// A transient resource: what a scene shows in this frame. It is emptied before `render`, and gets the
+/// scene's own sprites after it.
+///
+/// Sprites are drawn by layer, then by the name of their image, then in the order in which they came here.
+class Canvas {
+public:
+    /// Adds a sprite that is no entity, such as a health bar. `at` is in the world.
+    void draw(const Sprite& sprite, const space::Transform& at) { sprites_.push_back({sprite, at}); }
+
+    /// Adds the sprites of another world, such as particles or the game behind a menu. Their order does not
+    /// change when they gain or lose components. One that has `Poses` is shown as it was last presented.
+    void draw(World& world);
+
+private:
+    friend struct detail::CanvasAccess;
+
+    std::vector<detail::PlacedSprite> sprites_;
+    std::vector<std::pair<Entity, const Sprite*>> by_slot_;
+    Poses spare_poses_;
+};
+
+}  // namespace weft::media
+
+template <>
+inline constexpr weft::Traits weft::traits<weft::media::Poses>{.transient = true};
+template <>
+inline constexpr weft::Traits weft::traits<weft::media::Canvas>{.transient = true};
+
+namespace weft::detail {
+
+/// What the module itself does with poses and canvases.
+struct CanvasAccess {
+    using Placed = Query<const space::Transform, IncludeDisabled>;
+
+    static void begin_step(Res<media::Poses> poses, Placed placed);
+    static void end_step(Res<media::Poses> poses, Placed placed);
+    static void forget_steps(media::Poses& poses) { poses.strides_.clear(); }
+    static void pose(media::Poses& poses, World& world, float fraction);
+    static bool posed(const media::Poses& poses) { return poses.frame_ != 0; }
+    static std::vector<PlacedSprite>& sprites(media::Canvas& canvas) { return canvas.sprites_; }
+};
+
+}  // namespace weft::detail

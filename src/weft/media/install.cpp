@@ -1,0 +1,160 @@
+// What the module does inside a scene. None of it touches SDL or changes state.
+
+#include <weft/media/install.hpp>
+
+#include <cmath>
+
+#include <weft/media/camera.hpp>
+#include <weft/media/canvas.hpp>
+#include <weft/media/input.hpp>
+#include <weft/space/install.hpp>
+
+namespace weft::detail {
+namespace {
+
+template <class T>
+T& at_slot_of(std::vector<T>& by_slot, Entity entity) {
+    if (slot_of(entity) >= by_slot.size()) by_slot.resize(std::size_t{slot_of(entity)} + 1);
+    return by_slot[slot_of(entity)];
+}
+
+/// The entity's entry, or null if its slot has none or holds another entity's.
+template <class Entries>
+auto* entry_of(Entries& by_slot, Entity entity) {
+    const std::size_t slot = slot_of(entity);
+    return slot < by_slot.size() && by_slot[slot].entity == entity ? &by_slot[slot] : nullptr;
+}
+
+/// The same turn, the short way round.
+float shortest_turn(float radians) {
+    return std::abs(radians) <= space::pi ? radians : std::remainder(radians, 2 * space::pi);
+}
+
+}  // namespace
+
+void CanvasAccess::begin_step(Res<media::Poses> poses, Placed placed) {
+    placed.each([&strides = poses->strides_](Entity entity, const space::Transform& at) {
+        at_slot_of(strides, entity) = {entity, at.position, at.rotation, false};
+    });
+}
+
+void CanvasAccess::end_step(Res<media::Poses> poses, Placed placed) {
+    placed.each([&strides = poses->strides_](Entity entity, const space::Transform& at) {
+        auto* const stride = entry_of(strides, entity);
+        if (stride == nullptr) return;
+        if (stride->ended) {  // It had no transform when this step began.
+            *stride = {};
+        } else {
+            *stride = {entity, at.position - stride->position, shortest_turn(at.rotation - stride->rotation), true};
+        }
+    });
+}
+
+void CanvasAccess::pose(media::Poses& poses, World& world, float fraction) {
+    const float back = 1 - fraction;
+    ++poses.frame_;
+    world.query<const space::Transform, IncludeDisabled>().each([&](Entity entity, space::Transform at) {
+        if (const auto* stride = entry_of(poses.strides_, entity); stride != nullptr && stride->ended) {
+            at.position -= stride->position * back;
+            at.rotation -= stride->rotation * back;
+        }
+        at_slot_of(poses.shown_, entity) = {entity, at, poses.frame_};
+    });
+
+    const auto local = [&](Entity entity) { return poses.of(entity).value_or(space::Transform{}); };
+    poses.walk_.run(world.links<ChildOf>().top_down(), local, [&](Entity child, const ParentFrame& parent) {
+        const space::Transform at = parent.place(local(child));
+        if (auto* const shown = entry_of(poses.shown_, child)) shown->at = at;
+        return at;
+    });
+}
+
+}  // namespace weft::detail
+
+namespace weft::media {
+namespace {
+
+using detail::CanvasAccess;
+
+constexpr Stage before_input = Stage::before(stage::input, "media.before_input");
+constexpr Stage before_step = Stage::before(stage::fixed_update, "media.before_step");
+constexpr Stage after_step = Stage::after(space::physics, "media.after_step");
+constexpr Stage before_update = Stage::before(stage::update, "media.before_update");
+constexpr Stage before_render = Stage::before(stage::render, "media.before_render");
+constexpr Stage after_render = Stage::after(stage::render, "media.after_render");
+
+void show_frame_input(Res<Input> input, Res<const InputQueue> queue) {
+    *input = queue->frame();
+}
+
+void show_step_input(World& world) {
+    Input input = world.resource<InputQueue>().take_step();
+    if (auto* const tape = world.try_resource<InputTape>()) {
+        input = detail::run_tape(*tape, world.resource<const Time>().tick, input);
+    }
+    world.resource<Input>() = input;
+}
+
+void begin_canvas(World& world) {
+    auto& poses = world.resource<Poses>();
+    CanvasAccess::pose(poses, world, world.resource<const Time>().fraction);
+    CanvasAccess::sprites(world.resource<Canvas>()).clear();
+    auto& camera = world.resource<Camera>();
+    if (const auto followed = poses.of(camera.follow)) camera.position = followed->position;
+}
+
+void draw_own_sprites(World& world) {
+    world.resource<Canvas>().draw(world);
+}
+
+template <class... Resources>
+void add_missing(World& world) {
+    ((world.try_resource<Resources>() == nullptr ? void(world.set_resource(Resources{})) : void()), ...);
+}
+
+}  // namespace
+
+std::optional<space::Transform> Poses::of(Entity entity) const {
+    const Shown* const shown = detail::entry_of(shown_, entity);
+    if (shown == nullptr || shown->frame != frame_) return std::nullopt;
+    return shown->at;
+}
+
+void Poses::snap(Entity entity) {
+    if (Stride* const stride = detail::entry_of(strides_, entity)) *stride = {};
+}
+
+void Canvas::draw(World& world) {
+    const Poses* poses = world.try_resource<Poses>();
+    if (poses == nullptr || !CanvasAccess::posed(*poses)) {
+        CanvasAccess::pose(spare_poses_, world, 1);
+        poses = &spare_poses_;
+    }
+    // Rows move when components come and go, and overlapping sprites would flicker. Slots stay.
+    by_slot_.clear();
+    world.query<const Sprite>().each([&](Entity entity, const Sprite& sprite) {
+        detail::at_slot_of(by_slot_, entity) = {entity, &sprite};
+    });
+    for (const auto& [entity, sprite] : by_slot_) {
+        if (sprite == nullptr) continue;
+        if (const auto at = poses->of(entity)) draw(*sprite, *at);
+    }
+}
+
+void install(Scene& scene) {
+    add_missing<Input, InputQueue, Camera, Poses, Canvas>(scene.world);
+    // The last step's strides belong to a timeline that is gone.
+    scene.world.connect<Restored>([](const Restored&, Res<Poses> poses) { CanvasAccess::forget_steps(*poses); }).detach();
+
+    Schedule& schedule = scene.schedule;
+    schedule.add<show_frame_input>(before_input).name("media.frame_input");
+    schedule.add<show_step_input>(before_step).name("media.step_input");
+    schedule.add<CanvasAccess::begin_step>(before_step).name("media.begin_step");
+    schedule.add<CanvasAccess::end_step>(after_step).name("media.end_step");
+    schedule.add<show_frame_input>(before_update).name("media.update_input");
+    schedule.add<show_frame_input>(before_render).name("media.render_input");
+    schedule.add<begin_canvas>(before_render).name("media.pose");
+    schedule.add<draw_own_sprites>(after_render).name("media.sprites");
+}
+
+}  // namespace weft::media

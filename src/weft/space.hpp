@@ -1,0 +1,12 @@
+#pragma once
+
+// weft::space: 2D transforms, motion, a broadphase and collisions. See docs/space.md.
+
+#include <weft/space/broadphase.hpp>
+#include <weft/space/collider.hpp>
+#include <weft/space/contacts.hpp>
+#include <weft/space/install.hpp>
+#include <weft/space/motion.hpp>
+#include <weft/space/transform.hpp>
+#include <weft/space/vec2.hpp>
+#include <weft/weft.hpp>

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <weft/space/collider.hpp>
+
+namespace weft::detail {
+
+/// Bodies in order along a Hilbert curve, eight to a leaf, under a tree of bounding boxes with eight
+/// branches to a node. The children of node `i` are numbers `8i` to `8i + 7` of the level below. The last
+/// leaf and the last node of each level are filled up with NaN, which fails every test.
+struct BodyTree {
+    static constexpr unsigned fan = 8;
+    template <class T>
+    using Eight = std::array<T, fan>;
+
+    struct alignas(32) Leaf {
+        Eight<float> x, y, half_x, half_y, radius;
+        Eight<space::Layers> layers, mask;
+        Eight<Entity> entity;
+
+        [[nodiscard]] space::Body body(unsigned i) const {
+            return {entity[i], {x[i], y[i]}, {{half_x[i], half_y[i]}, radius[i], layers[i], mask[i]}};
+        }
+    };
+
+    /// Each child's bounds, and the union of the layers and of the masks beneath it.
+    struct alignas(32) Node {
+        Eight<float> min_x, min_y, max_x, max_y;
+        Eight<space::Layers> layers, mask;
+    };
+
+    /// How far bounds must reach from a centre so that no rounding can hide an overlap.
+    static float reach(float centre, float half_size, float radius) {
+        return (half_size + radius) * 1.00001F + std::abs(centre) * 2.5e-7F + 1e-30F;
+    }
+
+    /// Level 1 is just above the leaves, and level `height` is the root alone.
+    [[nodiscard]] const Node& node(unsigned level, std::size_t index) const {
+        return nodes[level_start[level] + index];
+    }
+
+    std::vector<Leaf> leaves;
+    std::vector<Node> nodes;
+    std::array<std::size_t, 12> level_start{};  // 8 to the 11th is more bodies than there are entities.
+    unsigned height = 0;                        // Zero when there are no bodies.
+    std::size_t size = 0;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,212 @@
+// Builds the tree. Doing so afresh in each step is cheaper than mending it when most bodies move, and it
+// leaves no history for results to depend on.
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <weft/space/tree_builder.hpp>
+
+namespace weft::detail {
+namespace {
+
+using space::Body;
+
+constexpr float endless = std::numeric_limits<float>::infinity();
+constexpr float nowhere = std::numeric_limits<float>::quiet_NaN();
+
+/// Follows the Hilbert curve for four bits of x and y at a time. The index is the curve's orientation, x and
+/// y; the entry is the next orientation and eight bits of distance along the curve.
+constexpr auto hilbert_steps = [] {
+    std::array<std::uint16_t, 1024> steps{};
+    for (unsigned index = 0; index < steps.size(); ++index) {
+        unsigned swapped = index >> 8U & 1U;
+        unsigned flipped = index >> 9U;
+        unsigned along = 0;
+        for (unsigned bit = 4; bit-- > 0;) {
+            const unsigned x = (index >> (bit + (swapped != 0 ? 0 : 4)) & 1U) ^ flipped;
+            const unsigned y = (index >> (bit + (swapped != 0 ? 4 : 0)) & 1U) ^ flipped;
+            along = along << 2U | ((3 * x) ^ y);
+            if (y == 0) {
+                swapped ^= 1U;
+                flipped ^= x;
+            }
+        }
+        steps[index] = static_cast<std::uint16_t>(flipped << 9U | swapped << 8U | along);
+    }
+    return steps;
+}();
+
+constexpr unsigned cell_bits = 12;
+
+std::uint32_t hilbert_key(unsigned x, unsigned y) {
+    std::uint32_t key = 0;
+    unsigned step = 0;
+    for (unsigned shift = cell_bits; shift > 0;) {
+        shift -= 4;
+        step = hilbert_steps[(step & 0x300U) | (x >> shift & 15U) << 4U | (y >> shift & 15U)];
+        key = key << 8U | (step & 0xFFU);
+    }
+    return key;
+}
+
+/// The smallest box around what has been added. NaN adds nothing.
+struct Extent {
+    space::Vec2 min{endless, endless};
+    space::Vec2 max{-endless, -endless};
+
+    void add(space::Vec2 low, space::Vec2 high) {
+        min = {low.x < min.x ? low.x : min.x, low.y < min.y ? low.y : min.y};
+        max = {high.x > max.x ? high.x : max.x, high.y > max.y ? high.y : max.y};
+    }
+};
+
+/// Sorts along a curve through a grid that just covers the bodies. One far-off body leaves all the rest in
+/// one cell, so a crowded cell gets a grid of its own. Floats run out after some twenty such refinements.
+void sort_along_curve(std::span<Keyed> order, const std::vector<Body>& bodies, std::vector<Keyed>& spare) {
+    if (order.size() <= 2 * BodyTree::fan) return;
+    Extent extent;
+    for (const Keyed item : order) extent.add(bodies[item.index].position, bodies[item.index].position);
+    const double side = std::max(double{extent.max.x} - extent.min.x, double{extent.max.y} - extent.min.y);
+    if (side == 0) return;
+
+    const double cells_per_unit = ((1U << cell_bits) - 0.5) / side;
+    for (Keyed& item : order) {
+        const space::Vec2 at = bodies[item.index].position;
+        item.key = hilbert_key(static_cast<unsigned>((double{at.x} - extent.min.x) * cells_per_unit),
+                               static_cast<unsigned>((double{at.y} - extent.min.y) * cells_per_unit));
+    }
+    sort_by_key(order, spare);
+    each_run(order, [&](std::span<Keyed> cell) {
+        if (cell.size() > 2 * BodyTree::fan) sort_along_curve(cell, bodies, spare);
+    });
+}
+
+bool is_finite(const Body& body) {
+    // Zero times a number is zero, and times anything else NaN.
+    const space::Vec2 zero = body.position * 0 + body.collider.half_size * 0;
+    return zero.x + zero.y + body.collider.radius * 0 == 0;
+}
+
+void put_body(BodyTree& tree, std::size_t place, const Body& body) {
+    BodyTree::Leaf& leaf = tree.leaves[place / BodyTree::fan];
+    const std::size_t i = place % BodyTree::fan;
+    leaf.x[i] = body.position.x;
+    leaf.y[i] = body.position.y;
+    leaf.half_x[i] = std::abs(body.collider.half_size.x);
+    leaf.half_y[i] = std::abs(body.collider.half_size.y);
+    leaf.radius[i] = std::abs(body.collider.radius);
+    leaf.layers[i] = body.collider.layers;
+    leaf.mask[i] = body.collider.mask;
+    leaf.entity[i] = body.entity;
+}
+
+Extent extent_of(const BodyTree::Leaf& leaf) {
+    Extent extent;
+    for (unsigned i = 0; i < BodyTree::fan; ++i) {
+        const space::Vec2 at{leaf.x[i], leaf.y[i]};
+        const space::Vec2 reach{BodyTree::reach(at.x, leaf.half_x[i], leaf.radius[i]),
+                                BodyTree::reach(at.y, leaf.half_y[i], leaf.radius[i])};
+        extent.add(at - reach, at + reach);
+    }
+    return extent;
+}
+
+Extent extent_of(const BodyTree::Node& node) {
+    Extent extent;
+    for (unsigned i = 0; i < BodyTree::fan; ++i) {
+        extent.add({node.min_x[i], node.min_y[i]}, {node.max_x[i], node.max_y[i]});
+    }
+    return extent;
+}
+
+std::size_t groups_of_eight(std::size_t count) {
+    return (count + BodyTree::fan - 1) / BodyTree::fan;
+}
+
+template <class Child>
+void summarise(std::span<const Child> children, BodyTree::Node* parents) {
+    for (std::size_t place = 0; place < groups_of_eight(children.size()) * BodyTree::fan; ++place) {
+        BodyTree::Node& parent = parents[place / BodyTree::fan];
+        const std::size_t i = place % BodyTree::fan;
+        Extent extent{{nowhere, nowhere}, {nowhere, nowhere}};
+        space::Layers layers = 0;
+        space::Layers mask = 0;
+        if (place < children.size()) {
+            extent = extent_of(children[place]);
+            for (const space::Layers bits : children[place].layers) layers |= bits;
+            for (const space::Layers bits : children[place].mask) mask |= bits;
+        }
+        parent.min_x[i] = extent.min.x;
+        parent.min_y[i] = extent.min.y;
+        parent.max_x[i] = extent.max.x;
+        parent.max_y[i] = extent.max.y;
+        parent.layers[i] = layers;
+        parent.mask[i] = mask;
+    }
+}
+
+void build_nodes(BodyTree& tree) {
+    tree.height = 0;
+    std::size_t total = 0;
+    for (std::size_t below = tree.leaves.size(); below > (tree.height == 0 ? 0U : 1U);) {
+        tree.level_start[++tree.height] = total;
+        below = groups_of_eight(below);
+        total += below;
+    }
+    tree.nodes.resize(total);
+    summarise<BodyTree::Leaf>(tree.leaves, tree.nodes.data());
+    for (unsigned level = 2; level <= tree.height; ++level) {
+        BodyTree::Node* const parents = &tree.nodes[tree.level_start[level]];
+        summarise<BodyTree::Node>({&tree.node(level - 1, 0), parents}, parents);
+    }
+}
+
+}  // namespace
+
+void TreeBuilder::build(space::Broadphase& broadphase) {
+    order.resize(bodies.size());
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        order[kept] = {0, static_cast<std::uint32_t>(i)};
+        if (is_finite(bodies[i])) ++kept;
+    }
+    order.resize(kept);
+    sort_along_curve(order, bodies, spare);
+
+    BodyTree& tree = broadphase.tree_;
+    tree.size = kept;
+    tree.leaves.resize(groups_of_eight(kept));
+    constexpr std::size_t lookahead = 32;
+    for (std::size_t place = 0; place < kept; ++place) {
+        if (place + lookahead < kept) {
+            const Body& soon = bodies[order[place + lookahead].index];
+            prefetch(&soon.entity);
+            prefetch(&soon.collider.mask);
+        }
+        put_body(tree, place, bodies[order[place].index]);
+    }
+    for (std::size_t place = kept; place % BodyTree::fan != 0; ++place) {
+        put_body(tree, place, {{}, {nowhere, nowhere}, space::Collider::circle(0, 0, 0)});
+    }
+    build_nodes(tree);
+}
+
+}  // namespace weft::detail
+
+namespace weft::space {
+
+Broadphase::Broadphase(std::span<const Body> bodies) {
+    detail::TreeBuilder builder;
+    builder.bodies.assign(bodies.begin(), bodies.end());
+    builder.build(*this);
+}
+
+std::vector<Body> Broadphase::bodies() const {
+    constexpr unsigned fan = detail::BodyTree::fan;
+    std::vector<Body> all(size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = tree_.leaves[i / fan].body(i % fan);
+    return all;
+}
+
+}  // namespace weft::space

@@ -1,0 +1,146 @@
+// The systems of the physics stage.
+
+#include <weft/space/install.hpp>
+
+#include <algorithm>
+#include <tuple>
+
+#include <weft/space/hierarchy.hpp>
+#include <weft/space/tree_builder.hpp>
+
+namespace weft::space {
+namespace {
+
+struct ContactBuffers {
+    std::vector<Contact> found;
+    std::vector<Contact> sorted;
+    std::vector<detail::Keyed> order;
+    std::vector<detail::Keyed> spare;
+};
+
+}  // namespace
+}  // namespace weft::space
+
+template <>
+inline constexpr weft::Traits weft::traits<weft::space::ContactBuffers>{.transient = true};
+
+namespace weft::space {
+namespace {
+
+void integrate(Transform& transform, Motion& motion, Res<const Gravity> gravity, Res<const Time> time) {
+    const Vec2 pull = motion.acceleration + gravity->acceleration * motion.gravity_scale;
+    const Vec2 velocity = (motion.velocity + pull * time->delta) / (1 + motion.drag * time->delta);
+    motion.velocity = limited(velocity, std::max(motion.max_speed, 0.0F));
+    transform.position += motion.velocity * time->delta;
+}
+
+// Everything is worked out afresh, so a change of parent needs no mark on any transform.
+void propagate(Query<const Transform, WorldTransform, IncludeDisabled> placed,
+               Query<const Transform, IncludeDisabled> locals, Links<ChildOf> children, Commands& commands,
+               Local<detail::HierarchyWalk> walk) {
+    placed.each([](const Transform& local, WorldTransform& global) { global = {local}; });
+    const auto locate_root = [&](Entity root) {
+        const auto local = locals.try_get(root);
+        return local ? std::get<0>(*local) : Transform{};
+    };
+    walk->run(children.top_down(), locate_root, [&](Entity child, const detail::ParentFrame& parent) {
+        if (const auto both = placed.try_get(child)) {
+            const Transform global = parent.place(std::get<0>(*both));
+            std::get<1>(*both) = {global};
+            return global;
+        }
+        const Transform global = parent.place(locate_root(child));
+        if (locals.contains(child)) commands.set(child, WorldTransform{global});
+        return global;
+    });
+}
+
+using Colliders = Query<const Collider, const Transform, Optional<const WorldTransform>>;
+
+void index_colliders(Colliders colliders, Res<Broadphase> broadphase, Local<detail::TreeBuilder> builder) {
+    builder->bodies.resize(colliders.count());
+    Body* next = builder->bodies.data();
+    colliders.each([&](Entity entity, const Collider& shape, const Transform& local, const WorldTransform* global) {
+        const Transform& at = global != nullptr ? *global : local;
+        const float radius = shape.radius * std::max(std::abs(at.scale.x), std::abs(at.scale.y));
+        *next++ = {entity, at.position, {shape.half_size * at.scale, radius, shape.layers, shape.mask}};
+    });
+    builder->build(*broadphase);
+}
+
+/// Slots come first because they are small numbers, which sort quickly.
+auto contact_rank(Entity entity) {
+    return std::pair(detail::slot_of(entity), detail::generation_of(entity));
+}
+
+bool contact_before(const Contact& a, const Contact& b) {
+    return a.entity != b.entity ? contact_rank(a.entity) < contact_rank(b.entity) : a.other < b.other;
+}
+
+void find_contacts(const Broadphase& broadphase, ContactBuffers& buffers) {
+    buffers.found.clear();
+    buffers.order.clear();
+    const auto note = [&](const Body& body, const Body& other) {
+        if ((body.collider.mask & other.collider.layers) == 0) return;
+        buffers.order.push_back({detail::slot_of(body.entity), static_cast<std::uint32_t>(buffers.found.size())});
+        buffers.found.push_back({body.entity, other.entity});
+    };
+    broadphase.each_pair([&](const Body& a, const Body& b) {
+        note(a, b);
+        note(b, a);
+    });
+
+    detail::sort_by_key(buffers.order, buffers.spare);
+    buffers.sorted.resize(buffers.found.size());
+    auto next = buffers.sorted.begin();
+    detail::each_run(buffers.order, [&](std::span<detail::Keyed> of_one_entity) {
+        const auto first = next;
+        for (const detail::Keyed item : of_one_entity) *next++ = buffers.found[item.index];
+        std::sort(first, next, [](const Contact& a, const Contact& b) { return a.other < b.other; });
+    });
+}
+
+void collide(Res<const Broadphase> broadphase, Res<Contacts> contacts, EventWriter<CollisionBegan> began,
+             EventWriter<CollisionEnded> ended, Local<ContactBuffers> buffers) {
+    find_contacts(*broadphase, *buffers);
+    auto old = contacts->all.cbegin();
+    const auto old_end = contacts->all.cend();
+    for (const Contact& contact : buffers->sorted) {
+        while (old != old_end && contact_before(*old, contact)) ended.send(CollisionEnded{*old++});
+        if (old != old_end && *old == contact) {
+            ++old;
+        } else {
+            began.send(CollisionBegan{contact});
+        }
+    }
+    while (old != old_end) ended.send(CollisionEnded{*old++});
+    contacts->all.swap(buffers->sorted);
+}
+
+/// A scene written by hand has none of these, and loading it removes the world's.
+void add_missing_resources(World& world) {
+    if (world.try_resource<Gravity>() == nullptr) world.set_resource(Gravity{});
+    if (world.try_resource<Contacts>() == nullptr) world.set_resource(Contacts{});
+    if (world.try_resource<Broadphase>() == nullptr) world.set_resource(Broadphase{});
+}
+
+}  // namespace
+
+std::span<const Contact> Contacts::of(Entity entity) const {
+    return std::ranges::equal_range(all, contact_rank(entity), {},
+                                    [](const Contact& contact) { return contact_rank(contact.entity); });
+}
+
+void install(World& world, Schedule& schedule) {
+    add_missing_resources(world);
+    schedule.add<integrate>(physics).name("space.move").parallel();
+    schedule.add<propagate>(physics).name("space.propagate");
+    schedule.add<index_colliders>(physics).name("space.index").sync_before();
+    schedule.add<collide>(physics).name("space.collide");
+}
+
+void install(Scene& scene) {
+    install(scene.world, scene.schedule);
+}
+
+}  // namespace weft::space

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <weft/space/broadphase.hpp>
+#include <weft/space/contacts.hpp>
+#include <weft/space/motion.hpp>
+#include <weft/space/transform.hpp>
+#include <weft/weft.hpp>
+
+namespace weft::space {
+
+/// Follows `fixed_update` in each step. Its systems are, in order, "space.move", "space.propagate",
+/// "space.index" and "space.collide".
+inline constexpr Stage physics = Stage::after(stage::fixed_update, "physics");
+
+/// Adds the `physics` systems to the schedule, and the resources `Gravity`, `Broadphase` and `Contacts` to
+/// the world. A resource that is there already is kept, and one that a loaded file lacks is made again.
+void install(World& world, Schedule& schedule);
+
+/// The same, for a scene.
+void install(Scene& scene);
+
+/// Lists this module's state in a `weft::Schema`.
+template <class Schema>
+void describe(Schema& schema) {
+    schema.template component<Transform>("transform");
+    schema.template component<WorldTransform>("world_transform");
+    schema.template component<Motion>("motion");
+    schema.template component<Collider>("collider");
+    schema.template resource<Gravity>("gravity");
+    schema.template resource<Broadphase>("broadphase");
+    schema.template resource<Contacts>("contacts");
+    schema.template event<CollisionBegan>("collision_began");
+    schema.template event<CollisionEnded>("collision_ended");
+}
+
+}  // namespace weft::space

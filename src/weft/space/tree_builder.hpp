@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include <weft/space/broadphase.hpp>
+#include <weft/space/key_sort.hpp>
+
+namespace weft::detail {
+
+/// Fills a broadphase, and keeps its working memory for the next time.
+struct TreeBuilder {
+    /// The result depends only on `bodies`. Building again from its own `bodies()` gives the same tree.
+    void build(space::Broadphase& broadphase);
+
+    std::vector<space::Body> bodies;
+    std::vector<Keyed> order;
+    std::vector<Keyed> spare;
+};
+
+}  // namespace weft::detail
+
+template <>
+inline constexpr weft::Traits weft::traits<weft::detail::TreeBuilder>{.transient = true};
