@@ -5,7 +5,8 @@
 namespace bench::broadphase {
 namespace {
 
-/// b2BroadPhase reports only the pairs of proxies that left their fattened boxes, so its client keeps the rest.
+/// b2BroadPhase reports only the pairs of proxies that left their fattened boxes, so its client keeps the
+/// rest.
 class DynamicTree : public Trial {
 public:
     explicit DynamicTree(std::size_t count) : proxies_(count) {
@@ -43,7 +44,9 @@ public:
     std::uint64_t checksum() override { return sum_; }
 
     // NOLINTNEXTLINE(readability-identifier-naming): UpdatePairs calls it by this name.
-    void AddPair(void* a, void* b) { candidates_.emplace_back(static_cast<Proxy*>(a), static_cast<Proxy*>(b)); }
+    void AddPair(void* a, void* b) {
+        candidates_.emplace_back(static_cast<Proxy*>(a), static_cast<Proxy*>(b));
+    }
 
 private:
     struct Proxy {
@@ -52,7 +55,9 @@ private:
         bool moved;
     };
 
-    static b2AABB bounds(const Circle& at) { return {{at.x - radius, at.y - radius}, {at.x + radius, at.y + radius}}; }
+    static b2AABB bounds(const Circle& at) {
+        return {{at.x - radius, at.y - radius}, {at.x + radius, at.y + radius}};
+    }
 
     b2BroadPhase tree_;
     std::vector<Proxy> proxies_;

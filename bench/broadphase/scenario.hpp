@@ -1,6 +1,6 @@
 // One step of a crowd: move every circle, bring the broadphase up to date, and find every overlapping pair.
-// The circles are a metre wide, move at up to 4 m/s on each axis, and overlap about one other each. The density
-// is the same at every size. The checksum is the number of pairs and the sum of their positions.
+// The circles are a metre wide, move at up to 4 m/s on each axis, and overlap about one other each. The
+// density is the same at every size. The checksum is the number of pairs and the sum of their positions.
 #pragma once
 
 #include <bit>
@@ -40,7 +40,8 @@ inline Circle circle(std::size_t i, std::size_t count) {
 
 /// What a pair adds to the checksum, whichever way round it comes.
 inline std::uint64_t pair_sum(float x, float other_x) {
-    return (std::uint64_t{1} << 44U) + std::bit_cast<std::uint32_t>(x) + std::bit_cast<std::uint32_t>(other_x);
+    return (std::uint64_t{1} << 44U) + std::bit_cast<std::uint32_t>(x) +
+           std::bit_cast<std::uint32_t>(other_x);
 }
 
 }  // namespace bench::broadphase

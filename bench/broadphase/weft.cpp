@@ -14,12 +14,14 @@ public:
         install(world_, schedule_);
         for (std::size_t i = 0; i < count; ++i) {
             const Circle at = circle(i, count);
-            world_.spawn(Transform{{at.x, at.y}}, Motion{{at.speed_x, at.speed_y}}, Collider::circle(radius, 1, 0));
+            world_.spawn(Transform{{at.x, at.y}}, Motion{{at.speed_x, at.speed_y}},
+                         Collider::circle(radius, 1, 0));
         }
     }
 
     void run() override {
-        if (++steps_ % steps_each_way == 0) world_.each([](Motion& motion) { motion.velocity = -motion.velocity; });
+        if (++steps_ % steps_each_way == 0)
+            world_.each([](Motion& motion) { motion.velocity = -motion.velocity; });
         schedule_.step(world_);
         sum_ = 0;
         world_.resource<Broadphase>().each_pair_on(

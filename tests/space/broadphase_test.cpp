@@ -25,7 +25,9 @@ Entity numbered(std::size_t number) {
 /// The distance between two shapes, or less than zero. On the quarter-unit grid of `Crowd` it has no rounding
 /// that could change its sign.
 double gap_between(const Body& a, const Body& b) {
-    const auto gap = [](double at, double other, double halves) { return std::max(std::abs(at - other) - halves, 0.0); };
+    const auto gap = [](double at, double other, double halves) {
+        return std::max(std::abs(at - other) - halves, 0.0);
+    };
     const Vec2 halves = a.collider.half_size + b.collider.half_size;
     const double x = gap(a.position.x, b.position.x, halves.x);
     const double y = gap(a.position.y, b.position.y, halves.y);
@@ -62,8 +64,10 @@ protected:
     Collider shape() {
         const unsigned most = below(40) == 0 ? 60 : 3;
         Collider collider{{quarters(most), quarters(most)}, quarters(most)};
-        if (below(2) == 0) collider.half_size = {};
-        else if (below(3) != 0) collider.radius = 0;
+        if (below(2) == 0)
+            collider.half_size = {};
+        else if (below(3) != 0)
+            collider.radius = 0;
         return collider;
     }
 
@@ -72,7 +76,8 @@ protected:
         Pairs pairs;
         for (std::size_t i = 0; i < bodies.size(); ++i) {
             for (std::size_t j = i + 1; j < bodies.size(); ++j) {
-                if (wanted(bodies[i].collider, bodies[j].collider) && gap_between(bodies[i], bodies[j]) <= 0) {
+                if (wanted(bodies[i].collider, bodies[j].collider) &&
+                    gap_between(bodies[i], bodies[j]) <= 0) {
                     pairs.emplace_back(bodies[i].entity, bodies[j].entity);
                 }
             }
@@ -93,7 +98,8 @@ protected:
     Broadphase broadphase;
 };
 
-INSTANTIATE_TEST_SUITE_P(OfSize, Crowd, testing::Values(0, 1, 8, 9, 65, 513, 900), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(OfSize, Crowd, testing::Values(0, 1, 8, 9, 65, 513, 900),
+                         testing::PrintToStringParamName());
 
 auto into(Pairs& pairs) {
     return [&pairs](const Body& a, const Body& b) { pairs.emplace_back(std::minmax(a.entity, b.entity)); };
@@ -234,7 +240,8 @@ TEST(Broadphase, OneFarOffBodyDoesNotUnsortTheRest) {
 TEST(Broadphase, AHitSaysWhereAndWhichWayTheEdgeFaces) {
     const Broadphase broadphase(std::vector<Body>{{numbered(0), {10, 0}, Collider::box({4, 4})},
                                                   {numbered(1), {0, 20}, Collider::circle(5)}});
-    EXPECT_THAT(*broadphase.raycast({0, 1}, {3, 0}), testing::FieldsAre(numbered(0), 8, Vec2{8, 1}, Vec2{-1, 0}));
+    EXPECT_THAT(*broadphase.raycast({0, 1}, {3, 0}),
+                testing::FieldsAre(numbered(0), 8, Vec2{8, 1}, Vec2{-1, 0}));
     EXPECT_THAT(*broadphase.raycast({3, 0}, {0, 1}),
                 testing::FieldsAre(numbered(1), 16, Vec2{3, 16}, Vec2{0.6F, -0.8F}));
     EXPECT_THAT(*broadphase.nearest({0, 30}), testing::FieldsAre(numbered(1), 5, Vec2{0, 25}, Vec2{0, 1}));

@@ -81,10 +81,12 @@ void Assets::set_erased_loader(Key type, std::shared_ptr<void> state, Load read)
 
 Result<Assets::Erased> Assets::load_erased(Key type, AssetName name) {
     Store::OfOneType& assets = store_->types[type.address];
-    if (const auto found = assets.loaded.find(name.text()); found != assets.loaded.end()) return found->second;
+    if (const auto found = assets.loaded.find(name.text()); found != assets.loaded.end())
+        return found->second;
     if (assets.load == nullptr) {
-        detail::fail({"load<", type.name, ">(\"", name.text(), "\"): nothing says how to read that type. Call ",
-                      "set_loader<", type.name, ">() first."});
+        detail::fail({"load<", type.name, ">(\"", name.text(),
+                      "\"): nothing says how to read that type. Call ", "set_loader<", type.name,
+                      ">() first."});
     }
 
     std::string path(name.text());

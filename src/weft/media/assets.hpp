@@ -34,7 +34,9 @@ public:
     AssetName(const std::string& text) : AssetName(std::string_view(text)) {}
 
     /// The name as text, which lasts until the program ends.
-    [[nodiscard]] std::string_view text() const { return interned_ != nullptr ? interned_->text : std::string_view(); }
+    [[nodiscard]] std::string_view text() const {
+        return interned_ != nullptr ? interned_->text : std::string_view();
+    }
 
     /// The `ImTextureID` under which a `Window` draws the image of this name, as in `ImGui::Image`.
     [[nodiscard]] void* ui_texture() const { return const_cast<detail::InternedName*>(interned_); }

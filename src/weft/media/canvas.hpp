@@ -11,12 +11,6 @@ namespace weft::detail {
 
 struct CanvasAccess;
 
-/// A sprite and its place in the world.
-struct PlacedSprite {
-    media::Sprite sprite;
-    space::Transform at;
-};
-
 }  // namespace weft::detail
 
 namespace weft::media {

@@ -1,4 +1,4 @@
-#include <weft/media/devices.hpp>
+#include <weft/media/private/devices.hpp>
 
 #include <algorithm>
 #include <bitset>
@@ -28,7 +28,8 @@ constexpr std::array keyboard_keys{
     KeyRange{SDL_SCANCODE_A, SDL_SCANCODE_BACKSLASH, Key::a, Key::backslash},
     KeyRange{SDL_SCANCODE_SEMICOLON, SDL_SCANCODE_KP_PERIOD, Key::semicolon, Key::keypad_period},
     KeyRange{SDL_SCANCODE_LCTRL, SDL_SCANCODE_RGUI, Key::left_ctrl, Key::right_super}};
-constexpr std::array mouse_keys{KeyRange{SDL_BUTTON_LEFT, SDL_BUTTON_X2, Key::mouse_left, Key::mouse_forward}};
+constexpr std::array mouse_keys{
+    KeyRange{SDL_BUTTON_LEFT, SDL_BUTTON_X2, Key::mouse_left, Key::mouse_forward}};
 constexpr std::array pad_keys{
     KeyRange{SDL_CONTROLLER_BUTTON_A, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, Key::pad_a, Key::pad_right}};
 
@@ -101,7 +102,8 @@ void Devices::apply(bool ui_has_keyboard, bool ui_has_mouse) {
     input.settle();
     for (const SDL_Event& event : polled_) {
         if (const auto change = key_change(event)) {
-            const bool for_ui = is_mouse_key(change->key) ? ui_has_mouse : change->key < Key::pad_a && ui_has_keyboard;
+            const bool for_ui =
+                is_mouse_key(change->key) ? ui_has_mouse : change->key < Key::pad_a && ui_has_keyboard;
             if (!change->down) input.release(change->key);
             if (change->down && !for_ui) input.press(change->key);
         } else if (event.type == SDL_MOUSEMOTION) {
@@ -117,7 +119,8 @@ void Devices::apply(bool ui_has_keyboard, bool ui_has_mouse) {
 }
 
 void Devices::read_pads() {
-    std::erase_if(pads_, [](const auto& pad) { return SDL_GameControllerGetAttached(pad.get()) == SDL_FALSE; });
+    std::erase_if(pads_,
+                  [](const auto& pad) { return SDL_GameControllerGetAttached(pad.get()) == SDL_FALSE; });
     input.left_stick = input.right_stick = {};
     input.left_trigger = input.right_trigger = 0;
     for (const auto& pad : pads_) {
@@ -126,8 +129,10 @@ void Devices::read_pads() {
         };
         add_stick(input.left_stick, SDL_CONTROLLER_AXIS_LEFTX, SDL_CONTROLLER_AXIS_LEFTY);
         add_stick(input.right_stick, SDL_CONTROLLER_AXIS_RIGHTX, SDL_CONTROLLER_AXIS_RIGHTY);
-        input.left_trigger = std::max(input.left_trigger, axis_of(pad.get(), SDL_CONTROLLER_AXIS_TRIGGERLEFT));
-        input.right_trigger = std::max(input.right_trigger, axis_of(pad.get(), SDL_CONTROLLER_AXIS_TRIGGERRIGHT));
+        input.left_trigger =
+            std::max(input.left_trigger, axis_of(pad.get(), SDL_CONTROLLER_AXIS_TRIGGERLEFT));
+        input.right_trigger =
+            std::max(input.right_trigger, axis_of(pad.get(), SDL_CONTROLLER_AXIS_TRIGGERRIGHT));
     }
 }
 

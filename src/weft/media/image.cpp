@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <climits>
 
-#include <weft/media/sdl.hpp>
+#include <weft/media/private/sdl.hpp>
 
 #include <SDL_image.h>
 
@@ -27,7 +27,8 @@ Result<> check_png_header(std::string_view bytes) {
     if (bytes.size() < 24 || !bytes.starts_with("\x89PNG")) return {};
     const auto big_endian = [&](std::size_t offset) {
         std::int64_t number = 0;
-        for (const char byte : bytes.substr(offset, 4)) number = number * 256 + static_cast<unsigned char>(byte);
+        for (const char byte : bytes.substr(offset, 4))
+            number = number * 256 + static_cast<unsigned char>(byte);
         return number;
     };
     return check_image_size(big_endian(16), big_endian(20));
@@ -57,12 +58,13 @@ Result<Image> decode_image(std::string_view bytes) {
     const detail::SdlPointer<SDL_Surface> decoded(IMG_Load_RW(source, 1));
     if (!decoded) return detail::sdl_error("it is damaged, or not an image");
     if (const Result<> size = check_image_size(decoded->w, decoded->h); !size) return size.error();
-    const detail::SdlPointer<SDL_Surface> rgba(SDL_ConvertSurfaceFormat(decoded.get(), SDL_PIXELFORMAT_RGBA32, 0));
+    const detail::SdlPointer<SDL_Surface> rgba(
+        SDL_ConvertSurfaceFormat(decoded.get(), SDL_PIXELFORMAT_RGBA32, 0));
     if (!rgba) return detail::sdl_error("its pixels cannot be converted");
 
     Image image(rgba->w, rgba->h);
-    SDL_ConvertPixels(rgba->w, rgba->h, SDL_PIXELFORMAT_RGBA32, rgba->pixels, rgba->pitch, SDL_PIXELFORMAT_RGBA32,
-                      image.data(), 4 * rgba->w);
+    SDL_ConvertPixels(rgba->w, rgba->h, SDL_PIXELFORMAT_RGBA32, rgba->pixels, rgba->pitch,
+                      SDL_PIXELFORMAT_RGBA32, image.data(), 4 * rgba->w);
     return image;
 }
 
@@ -70,15 +72,17 @@ Result<> save_png(const Image& image, const std::string& path) {
     const std::string failure = "Cannot write '" + path + "'";
     if (image.width() == 0 || image.height() == 0) return Error(failure + ": the image has no pixels.");
     // SDL has no const surface, and only reads this one.
-    const detail::SdlPointer<SDL_Surface> surface(SDL_CreateRGBSurfaceWithFormatFrom(
-        const_cast<Color*>(image.data()), image.width(), image.height(), 32, 4 * image.width(), SDL_PIXELFORMAT_RGBA32));
+    const detail::SdlPointer<SDL_Surface> surface(
+        SDL_CreateRGBSurfaceWithFormatFrom(const_cast<Color*>(image.data()), image.width(), image.height(),
+                                           32, 4 * image.width(), SDL_PIXELFORMAT_RGBA32));
 
     // SDL2_image does not look at what its writes return, so it writes to memory, where they cannot fail.
     std::string png;
     SDL_RWops to_memory{};
     to_memory.hidden.unknown.data1 = &png;
     to_memory.write = [](SDL_RWops* to, const void* data, std::size_t size, std::size_t count) {
-        static_cast<std::string*>(to->hidden.unknown.data1)->append(static_cast<const char*>(data), size * count);
+        static_cast<std::string*>(to->hidden.unknown.data1)
+            ->append(static_cast<const char*>(data), size * count);
         return count;
     };
     if (!surface || IMG_SavePNG_RW(surface.get(), &to_memory, 0) != 0) return detail::sdl_error(failure);

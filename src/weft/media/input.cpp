@@ -41,7 +41,9 @@ bool Input::released(Key key) const {
 }
 
 space::Vec2 Input::direction() const {
-    const auto any = [&](Key letter, Key arrow, Key pad) { return held(letter) || held(arrow) || held(pad) ? 1.0F : 0.0F; };
+    const auto any = [&](Key letter, Key arrow, Key pad) {
+        return held(letter) || held(arrow) || held(pad) ? 1.0F : 0.0F;
+    };
     const space::Vec2 keys{any(Key::d, Key::right, Key::pad_right) - any(Key::a, Key::left, Key::pad_left),
                            any(Key::s, Key::down, Key::pad_down) - any(Key::w, Key::up, Key::pad_up)};
     return limited(keys + left_stick, 1);

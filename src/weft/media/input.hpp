@@ -5,29 +5,10 @@
 #include <cstdint>
 #include <vector>
 
+#include <weft/media/key.hpp>
 #include <weft/space/vec2.hpp>
 
 namespace weft::media {
-
-// clang-format off
-/// A key, a mouse button or a gamepad button. Keys are named by their place on a US keyboard, so `w`, `a`,
-/// `s` and `d` are the same four under any layout. Recordings hold these numbers: new ones go at the end.
-enum class Key : std::uint8_t {
-    a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z,
-    digit1, digit2, digit3, digit4, digit5, digit6, digit7, digit8, digit9, digit0,
-    enter, escape, backspace, tab, space, minus, equals, left_bracket, right_bracket, backslash,
-    semicolon, apostrophe, grave, comma, period, slash, caps_lock,
-    f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12,
-    print_screen, scroll_lock, pause, insert, home, page_up, del, end, page_down, right, left, down, up,
-    num_lock, keypad_divide, keypad_multiply, keypad_minus, keypad_plus, keypad_enter,
-    keypad1, keypad2, keypad3, keypad4, keypad5, keypad6, keypad7, keypad8, keypad9, keypad0, keypad_period,
-    left_ctrl, left_shift, left_alt, left_super, right_ctrl, right_shift, right_alt, right_super,
-    mouse_left, mouse_middle, mouse_right, mouse_back, mouse_forward,
-    pad_a, pad_b, pad_x, pad_y, pad_back, pad_guide, pad_start, pad_left_stick, pad_right_stick,
-    pad_left_shoulder, pad_right_shoulder, pad_up, pad_down, pad_left, pad_right,
-};
-// clang-format on
-WEFT_ENUM(Key, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, digit1, digit2, digit3, digit4, digit5, digit6, digit7, digit8, digit9, digit0, enter, escape, backspace, tab, space, minus, equals, left_bracket, right_bracket, backslash, semicolon, apostrophe, grave, comma, period, slash, caps_lock, f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, print_screen, scroll_lock, pause, insert, home, page_up, del, end, page_down, right, left, down, up, num_lock, keypad_divide, keypad_multiply, keypad_minus, keypad_plus, keypad_enter, keypad1, keypad2, keypad3, keypad4, keypad5, keypad6, keypad7, keypad8, keypad9, keypad0, keypad_period, left_ctrl, left_shift, left_alt, left_super, right_ctrl, right_shift, right_alt, right_super, mouse_left, mouse_middle, mouse_right, mouse_back, mouse_forward, pad_a, pad_b, pad_x, pad_y, pad_back, pad_guide, pad_start, pad_left_stick, pad_right_stick, pad_left_shoulder, pad_right_shoulder, pad_up, pad_down, pad_left, pad_right);
 
 /// A set of keys: bit `n % 32` of word `n / 32` stands for the key numbered `n`.
 using Keys = std::array<std::uint32_t, 8>;
@@ -88,7 +69,8 @@ public:
     /// What was pushed last.
     [[nodiscard]] const Input& frame() const { return frame_; }
 
-    /// Gives up one step's input. A key that was pressed twice since the last step is pressed in the next too.
+    /// Gives up one step's input. A key that was pressed twice since the last step is pressed in the next
+    /// too.
     [[nodiscard]] Input take_step();
 
     /// Drops the presses that no step has seen, such as those made while the host had paused the scene.

@@ -45,7 +45,8 @@ void CanvasAccess::end_step(Res<media::Poses> poses, Placed placed) {
         if (stride->ended) {  // It had no transform when this step began.
             *stride = {};
         } else {
-            *stride = {entity, at.position - stride->position, shortest_turn(at.rotation - stride->rotation), true};
+            *stride = {entity, at.position - stride->position, shortest_turn(at.rotation - stride->rotation),
+                       true};
         }
     });
 }
@@ -144,7 +145,9 @@ void Canvas::draw(World& world) {
 void install(Scene& scene) {
     add_missing<Input, InputQueue, Camera, Poses, Canvas>(scene.world);
     // The last step's strides belong to a timeline that is gone.
-    scene.world.connect<Restored>([](const Restored&, Res<Poses> poses) { CanvasAccess::forget_steps(*poses); }).detach();
+    scene.world
+        .connect<Restored>([](const Restored&, Res<Poses> poses) { CanvasAccess::forget_steps(*poses); })
+        .detach();
 
     Schedule& schedule = scene.schedule;
     schedule.add<show_frame_input>(before_input).name("media.frame_input");

@@ -1,4 +1,4 @@
-#include <weft/media/painter.hpp>
+#include <weft/media/private/painter.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -95,7 +95,8 @@ std::uint32_t Painter::texture_number(void* ui_texture, media::Assets& assets) {
     return name.number;
 }
 
-void Painter::add_quad(const PlacedSprite& placed, std::uint32_t number, const media::Camera& camera, Vec2 view_turn) {
+void Painter::add_quad(const PlacedSprite& placed, std::uint32_t number, const media::Camera& camera,
+                       Vec2 view_turn) {
     const auto& [sprite, at] = placed;
     const Texture& texture = textures_[number];
     const auto within_image = [&](Vec2 pixel) {
@@ -114,7 +115,8 @@ void Painter::add_quad(const PlacedSprite& placed, std::uint32_t number, const m
     // A cheap and generous bound first: most sprites of a large world end here, and so does NaN.
     const float reach = std::abs(size.x) * (std::abs(sprite.origin.x - 0.5F) + 0.5F) +
                         std::abs(size.y) * (std::abs(sprite.origin.y - 0.5F) + 0.5F);
-    if (!(std::abs(centre.x) - reach < camera.viewport.x / 2 && std::abs(centre.y) - reach < camera.viewport.y / 2) ||
+    if (!(std::abs(centre.x) - reach < camera.viewport.x / 2 &&
+          std::abs(centre.y) - reach < camera.viewport.y / 2) ||
         !std::isfinite(reach + at.rotation) || sprite.tint.a == 0 || from.x == to.x || from.y == to.y) {
         return;
     }
@@ -124,10 +126,14 @@ void Painter::add_quad(const PlacedSprite& placed, std::uint32_t number, const m
     const Vec2 across = on_subpixel_grid(turn * size.x);
     const Vec2 down = on_subpixel_grid(Vec2{-turn.y, turn.x} * size.y);
     const Vec2 corner = centre + camera.viewport / 2 - across * sprite.origin.x - down * sprite.origin.y;
-    quads_.push_back({on_subpixel_grid(corner), across, down,
+    quads_.push_back({on_subpixel_grid(corner),
+                      across,
+                      down,
                       {from.x / texture.size.x, from.y / texture.size.y},
                       {to.x / texture.size.x, to.y / texture.size.y},
-                      number != 0 && !texture.texture ? Color{255, 0, 255} : sprite.tint, sprite.layer, number});
+                      number != 0 && !texture.texture ? Color{255, 0, 255} : sprite.tint,
+                      sprite.layer,
+                      number});
 }
 
 void Painter::sort_quads() {
@@ -142,8 +148,8 @@ void Painter::sort_quads() {
     sort_by_key(order_, spare_);
 }
 
-Result<> Painter::prepare(std::span<const PlacedSprite> sprites, const media::Camera& camera, const ImDrawData& ui,
-                          media::Assets& assets) {
+Result<> Painter::prepare(std::span<const PlacedSprite> sprites, const media::Camera& camera,
+                          const ImDrawData& ui, media::Assets& assets) {
     ++frame_;
     used_.clear();
     quads_.clear();
@@ -194,11 +200,15 @@ bool Painter::paint_ui(const ImDrawData& ui) {
     for (const ImDrawList* list : std::span(ui.CmdLists, static_cast<std::size_t>(ui.CmdListsCount))) {
         for (const ImDrawCmd& command : list->CmdBuffer) {
             if (command.UserCallback != nullptr) {
-                if (command.UserCallback != ImDrawCallback_ResetRenderState) command.UserCallback(list, &command);
+                if (command.UserCallback != ImDrawCallback_ResetRenderState)
+                    command.UserCallback(list, &command);
                 continue;
             }
-            const auto pixel = [](float at, float most) { return static_cast<int>(std::clamp(at, 0.0F, most)); };
-            SDL_Rect clip{pixel(command.ClipRect.x, ui.DisplaySize.x), pixel(command.ClipRect.y, ui.DisplaySize.y), 0, 0};
+            const auto pixel = [](float at, float most) {
+                return static_cast<int>(std::clamp(at, 0.0F, most));
+            };
+            SDL_Rect clip{pixel(command.ClipRect.x, ui.DisplaySize.x),
+                          pixel(command.ClipRect.y, ui.DisplaySize.y), 0, 0};
             clip.w = pixel(command.ClipRect.z, ui.DisplaySize.x) - clip.x;
             clip.h = pixel(command.ClipRect.w, ui.DisplaySize.y) - clip.y;
             if (clip.w <= 0 || clip.h <= 0 || command.ElemCount == 0) continue;
@@ -213,10 +223,10 @@ bool Painter::paint_ui(const ImDrawData& ui) {
             constexpr int stride = sizeof(ImDrawVert);
             // ImGui packs a colour's bytes in the order of SDL_Color.
             if (SDL_RenderGeometryRaw(renderer_, texture, &first.pos.x, stride,
-                                      reinterpret_cast<const SDL_Color*>(&first.col), stride, &first.uv.x, stride,
-                                      list->VtxBuffer.Size - static_cast<int>(command.VtxOffset),
-                                      list->IdxBuffer.Data + command.IdxOffset, static_cast<int>(command.ElemCount),
-                                      sizeof(ImDrawIdx)) != 0) {
+                                      reinterpret_cast<const SDL_Color*>(&first.col), stride, &first.uv.x,
+                                      stride, list->VtxBuffer.Size - static_cast<int>(command.VtxOffset),
+                                      list->IdxBuffer.Data + command.IdxOffset,
+                                      static_cast<int>(command.ElemCount), sizeof(ImDrawIdx)) != 0) {
                 return false;
             }
         }

@@ -2,7 +2,7 @@
 
 #include <weft/media/assets.hpp>
 #include <weft/media/image.hpp>
-#include <weft/space/vec2.hpp>
+#include <weft/space/transform.hpp>
 
 namespace weft::media {
 
@@ -40,3 +40,13 @@ struct Sprite {
 WEFT_FIELDS(Sprite, image, size, tint, layer, source, origin);
 
 }  // namespace weft::media
+
+namespace weft::detail {
+
+/// A sprite and its place in the world.
+struct PlacedSprite {
+    media::Sprite sprite;
+    space::Transform at;
+};
+
+}  // namespace weft::detail

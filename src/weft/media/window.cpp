@@ -4,8 +4,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include <weft/media/devices.hpp>
-#include <weft/media/painter.hpp>
+#include <weft/media/canvas.hpp>
+#include <weft/media/private/devices.hpp>
+#include <weft/media/private/painter.hpp>
 
 #include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
@@ -61,7 +62,8 @@ Image make_disc() {
 /// A Dear ImGui context, and what its SDL backend leaves to the host.
 class Ui {
 public:
-    Ui(SDL_Window* window, bool software) : context_(ImGui::CreateContext()), has_backend_(window != nullptr) {
+    Ui(SDL_Window* window, bool software)
+        : context_(ImGui::CreateContext()), has_backend_(window != nullptr) {
         ImGui::SetCurrentContext(context_);
         ImGuiIO& io = ImGui::GetIO();
         io.IniFilename = nullptr;  // Leave no file in the working directory.
@@ -129,14 +131,17 @@ struct Window::Parts {
         if (!video_is_visible()) return Error("Cannot open a window: there is no display.");
         window.reset(SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                       options.width, options.height, SDL_WINDOW_RESIZABLE));
-        if (window) renderer.reset(SDL_CreateRenderer(window.get(), -1, options.vsync ? SDL_RENDERER_PRESENTVSYNC : 0));
+        if (window)
+            renderer.reset(
+                SDL_CreateRenderer(window.get(), -1, options.vsync ? SDL_RENDERER_PRESENTVSYNC : 0));
         if (!renderer) return sdl_error("Cannot open a window");
         return {};
     }
 
     Result<> open_in_memory() {
         window.reset();
-        surface.reset(SDL_CreateRGBSurfaceWithFormat(0, options.width, options.height, 32, SDL_PIXELFORMAT_RGB888));
+        surface.reset(
+            SDL_CreateRGBSurfaceWithFormat(0, options.width, options.height, 32, SDL_PIXELFORMAT_RGB888));
         if (surface) renderer.reset(SDL_CreateSoftwareRenderer(surface.get()));
         if (!renderer || !subsystems.start(SDL_INIT_EVENTS)) return sdl_error("Cannot draw in memory");
         return {};
@@ -172,9 +177,12 @@ struct Window::Parts {
 };
 
 Result<Window> Window::open(App& app, const WindowOptions& options) {
-    if (a_window_is_open) return Error("Cannot open a window: another is open, and SDL has one queue of events.");
-    if (std::min(options.width, options.height) < 1 || std::max(options.width, options.height) > Image::max_side) {
-        return Error("Cannot open a window: its width and height must be from 1 to " + std::to_string(Image::max_side) + ".");
+    if (a_window_is_open)
+        return Error("Cannot open a window: another is open, and SDL has one queue of events.");
+    if (std::min(options.width, options.height) < 1 ||
+        std::max(options.width, options.height) > Image::max_side) {
+        return Error("Cannot open a window: its width and height must be from 1 to " +
+                     std::to_string(Image::max_side) + ".");
     }
     SDL_SetMainReady();
     auto parts = std::make_unique<Parts>(app, options);
@@ -205,7 +213,8 @@ double Window::begin_frame() {
     if (std::exchange(parts.in_frame, true)) ImGui::EndFrame();  // An exception cut the last frame short.
     const double seconds = parts.seconds_since_last_frame();
     const std::vector<SDL_Event>& events = parts.devices.poll();
-    if (std::ranges::any_of(events, [](const SDL_Event& event) { return event.type == SDL_QUIT; })) parts.app.quit();
+    if (std::ranges::any_of(events, [](const SDL_Event& event) { return event.type == SDL_QUIT; }))
+        parts.app.quit();
 
     parts.viewport = {static_cast<float>(parts.size().x), static_cast<float>(parts.size().y)};
     parts.painter->upload_font(*ImGui::GetIO().Fonts);
@@ -224,7 +233,8 @@ double Window::begin_frame() {
 
 Result<> Window::end_frame() {
     Parts& parts = *parts_;
-    if (!std::exchange(parts.in_frame, false)) detail::fail("end_frame() was called with no begin_frame() before it.");
+    if (!std::exchange(parts.in_frame, false))
+        detail::fail("end_frame() was called with no begin_frame() before it.");
     ImGui::Render();
     const ImDrawData& ui = *ImGui::GetDrawData();
 
@@ -232,7 +242,8 @@ Result<> Window::end_frame() {
     Camera camera = scene_camera != nullptr ? *scene_camera : Camera{};
     camera.viewport = parts.viewport;
     std::span<const detail::PlacedSprite> sprites;
-    if (auto* const canvas = parts.world->try_resource<Canvas>()) sprites = detail::CanvasAccess::sprites(*canvas);
+    if (auto* const canvas = parts.world->try_resource<Canvas>())
+        sprites = detail::CanvasAccess::sprites(*canvas);
 
     const Result<> prepared = parts.painter->prepare(sprites, camera, ui, parts.app.resource<Assets>());
     const Result<> painted = parts.painter->paint(ui);
@@ -247,11 +258,13 @@ Result<Image> Window::capture() {
     }
     // Presenting leaves a graphics card's buffer undefined, so the frame is drawn once more.
     if (parts.window) {
-        if (const Result<> painted = parts.painter->paint(*ImGui::GetDrawData()); !painted) return painted.error();
+        if (const Result<> painted = parts.painter->paint(*ImGui::GetDrawData()); !painted)
+            return painted.error();
     }
     Image image(parts.size().x, parts.size().y);
     const SDL_Rect whole{0, 0, image.width(), image.height()};
-    if (SDL_RenderReadPixels(parts.renderer.get(), &whole, SDL_PIXELFORMAT_RGBA32, image.data(), 4 * whole.w) != 0) {
+    if (SDL_RenderReadPixels(parts.renderer.get(), &whole, SDL_PIXELFORMAT_RGBA32, image.data(),
+                             4 * whole.w) != 0) {
         return sdl_error("Cannot read the window's pixels");
     }
     return image;
@@ -271,8 +284,9 @@ Result<> Window::run() {
 
 Result<> Window::start_run() const {
     if (visible() || parts_->options.frames != 0 || parts_->options.display == Display::none) return {};
-    return Error("There is no display, so nobody could see or close the window. To run in memory, set `frames` or "
-                 "`Display::none` in the WindowOptions.");
+    return Error(
+        "There is no display, so nobody could see or close the window. To run in memory, set `frames` or "
+        "`Display::none` in the WindowOptions.");
 }
 
 bool Window::keeps_running(std::uint64_t frame) const {

@@ -28,7 +28,8 @@ struct WindowOptions {
     int width = 1280;
     /// In pixels.
     int height = 720;
-    /// The folder for the app's `Assets`, unless it has that resource already. Empty is the working directory.
+    /// The folder for the app's `Assets`, unless it has that resource already. Empty is the working
+    /// directory.
     std::string assets{};
     /// Whether to use a display.
     Display display = Display::automatic;

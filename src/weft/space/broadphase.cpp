@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include <weft/space/tree_builder.hpp>
+#include <weft/space/private/tree_builder.hpp>
 
 namespace weft::detail {
 namespace {

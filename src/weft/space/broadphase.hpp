@@ -18,7 +18,8 @@ class Visitor {
 public:
     template <class Fn>
     explicit Visitor(Fn* fn)
-        : fn_(const_cast<void*>(static_cast<const void*>(fn))), call_([](void* erased, Arguments... arguments) {
+        : fn_(const_cast<void*>(static_cast<const void*>(fn))),
+          call_([](void* erased, Arguments... arguments) {
               Fn& visit = *static_cast<Fn*>(erased);
               if constexpr (std::is_void_v<decltype(visit(arguments...))>) {
                   return visit(arguments...), true;
@@ -73,7 +74,8 @@ public:
     /// An empty one.
     Broadphase() = default;
 
-    /// Holds these bodies, except any whose position or size is not finite. A negative size counts as positive.
+    /// Holds these bodies, except any whose position or size is not finite. A negative size counts as
+    /// positive.
     explicit Broadphase(std::span<const Body> bodies);
 
     /// How many bodies it holds.
@@ -120,7 +122,8 @@ private:
     friend struct detail::TreeBuilder;
 
     void find_pairs(std::optional<Layers> layers, detail::PairVisitor visit) const;
-    void find_overlaps(Vec2 center, Vec2 half_size, float radius, Filter filter, detail::BodyVisitor visit) const;
+    void find_overlaps(Vec2 center, Vec2 half_size, float radius, Filter filter,
+                       detail::BodyVisitor visit) const;
 
     detail::BodyTree tree_;
 };

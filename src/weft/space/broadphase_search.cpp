@@ -4,7 +4,7 @@
 #include <limits>
 
 #include <weft/space/broadphase.hpp>
-#include <weft/space/lanes.hpp>
+#include <weft/space/private/lanes.hpp>
 
 namespace weft::space {
 namespace {
@@ -30,8 +30,10 @@ WEFT_INLINE unsigned on_layers(const BodyTree::Eight<Layers>& sets, Layers wante
 
 WEFT_INLINE unsigned overlapping(const Node& node, Vec2 min, Vec2 max) {
     return children_where([&](unsigned i) {
-        return (Lanes::load(node.min_x[i]) <= Lanes::all(max.x)) & (Lanes::all(min.x) <= Lanes::load(node.max_x[i])) &
-               (Lanes::load(node.min_y[i]) <= Lanes::all(max.y)) & (Lanes::all(min.y) <= Lanes::load(node.max_y[i]));
+        return (Lanes::load(node.min_x[i]) <= Lanes::all(max.x)) &
+               (Lanes::all(min.x) <= Lanes::load(node.max_x[i])) &
+               (Lanes::load(node.min_y[i]) <= Lanes::all(max.y)) &
+               (Lanes::all(min.y) <= Lanes::load(node.max_y[i]));
     });
 }
 
@@ -39,7 +41,8 @@ WEFT_INLINE unsigned overlapping(const Node& node, Vec2 min, Vec2 max) {
 WEFT_INLINE unsigned overlapping(const Leaf& leaf, Vec2 center, Vec2 half_size, float radius) {
     return children_where([&](unsigned i) {
         const auto gap = [](const float& at, const float& half, float other_at, float other_half) {
-            return (Lanes::load(at) - Lanes::all(other_at)).absolute() - (Lanes::load(half) + Lanes::all(other_half));
+            return (Lanes::load(at) - Lanes::all(other_at)).absolute() -
+                   (Lanes::load(half) + Lanes::all(other_half));
         };
         const Lanes gap_x = gap(leaf.x[i], leaf.half_x[i], center.x, half_size.x);
         const Lanes gap_y = gap(leaf.y[i], leaf.half_y[i], center.y, half_size.y);
@@ -146,7 +149,8 @@ struct Straight {
     static double to_box(Stretch x, Stretch y) { return std::sqrt(x.gap() * x.gap() + y.gap() * y.gap()); }
 
     static double to_shape(const Shape& shape) {
-        const double to_core = to_box(Stretch::around(shape.x, shape.half_x), Stretch::around(shape.y, shape.half_y));
+        const double to_core =
+            to_box(Stretch::around(shape.x, shape.half_x), Stretch::around(shape.y, shape.half_y));
         return std::max(to_core - shape.radius, 0.0);
     }
 };
@@ -177,7 +181,8 @@ struct Ray {
     /// A rounded box is a wide box, a tall box and four circles.
     [[nodiscard]] double to_shape(const Shape& shape) const {
         const auto grown = [&](double by_x, double by_y) {
-            return to_box(Stretch::around(shape.x, shape.half_x + by_x), Stretch::around(shape.y, shape.half_y + by_y));
+            return to_box(Stretch::around(shape.x, shape.half_x + by_x),
+                          Stretch::around(shape.y, shape.half_y + by_y));
         };
         double closest = grown(shape.radius, shape.radius);
         if (closest == missed || shape.radius == 0) return closest;
@@ -247,7 +252,8 @@ void Broadphase::find_pairs(std::optional<Layers> layers, detail::PairVisitor vi
 void Broadphase::find_overlaps(Vec2 center, Vec2 half_size, float radius, Filter filter,
                                detail::BodyVisitor visit) const {
     if (tree_.height == 0 || half_size.x < 0 || half_size.y < 0 || radius < 0) return;
-    const Vec2 reach{BodyTree::reach(center.x, half_size.x, radius), BodyTree::reach(center.y, half_size.y, radius)};
+    const Vec2 reach{BodyTree::reach(center.x, half_size.x, radius),
+                     BodyTree::reach(center.y, half_size.y, radius)};
     const Vec2 min = center - reach;
     const Vec2 max = center + reach;
 
@@ -260,7 +266,8 @@ void Broadphase::find_overlaps(Vec2 center, Vec2 half_size, float radius, Filter
         unsigned children = overlapping(node, min, max) & on_layers(node.layers, filter.layers);
         while (level == 1 && children != 0) {
             const Leaf& leaf = tree_.leaves[index * fan + take_lowest(children)];
-            unsigned found = overlapping(leaf, center, half_size, radius) & on_layers(leaf.layers, filter.layers);
+            unsigned found =
+                overlapping(leaf, center, half_size, radius) & on_layers(leaf.layers, filter.layers);
             while (found != 0) {
                 const Body body = leaf.body(take_lowest(found));
                 if ((body.entity != filter.except || !filter.except) && !visit(body)) return;

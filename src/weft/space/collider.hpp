@@ -25,7 +25,8 @@ struct Collider {
     Layers mask = all_layers;
 
     /// A circle.
-    [[nodiscard]] static constexpr Collider circle(float radius, Layers layers = 1, Layers mask = all_layers) {
+    [[nodiscard]] static constexpr Collider circle(float radius, Layers layers = 1,
+                                                   Layers mask = all_layers) {
         return {{}, radius, layers, mask};
     }
 

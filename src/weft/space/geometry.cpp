@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include <weft/space/collider.hpp>
-#include <weft/space/hierarchy.hpp>
+#include <weft/space/parent_frame.hpp>
 
 namespace weft::space {
 namespace {
@@ -64,17 +64,6 @@ Vec2 rotated(Vec2 v, float radians) {
 
 Transform combine(const Transform& parent, const Transform& child) {
     return detail::ParentFrame(parent).place(child);
-}
-
-Transform locate(const World& world, Entity entity) {
-    // Combining is not associative, so start from the root as the physics stage does.
-    std::vector<Entity> below_root;
-    for (; const Entity parent = world.target<ChildOf>(entity); entity = parent) below_root.push_back(entity);
-    auto placed = world.get_or<Transform>(entity);
-    for (; !below_root.empty(); below_root.pop_back()) {
-        placed = combine(placed, world.get_or<Transform>(below_root.back()));
-    }
-    return placed;
 }
 
 Vec2 push_out(const Body& body, const Body& other) {

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include <weft/space/hierarchy.hpp>
-#include <weft/space/tree_builder.hpp>
+#include <weft/space/private/tree_builder.hpp>
 
 namespace weft::space {
 namespace {
@@ -60,11 +60,12 @@ using Colliders = Query<const Collider, const Transform, Optional<const WorldTra
 void index_colliders(Colliders colliders, Res<Broadphase> broadphase, Local<detail::TreeBuilder> builder) {
     builder->bodies.resize(colliders.count());
     Body* next = builder->bodies.data();
-    colliders.each([&](Entity entity, const Collider& shape, const Transform& local, const WorldTransform* global) {
-        const Transform& at = global != nullptr ? *global : local;
-        const float radius = shape.radius * std::max(std::abs(at.scale.x), std::abs(at.scale.y));
-        *next++ = {entity, at.position, {shape.half_size * at.scale, radius, shape.layers, shape.mask}};
-    });
+    colliders.each(
+        [&](Entity entity, const Collider& shape, const Transform& local, const WorldTransform* global) {
+            const Transform& at = global != nullptr ? *global : local;
+            const float radius = shape.radius * std::max(std::abs(at.scale.x), std::abs(at.scale.y));
+            *next++ = {entity, at.position, {shape.half_size * at.scale, radius, shape.layers, shape.mask}};
+        });
     builder->build(*broadphase);
 }
 
@@ -82,7 +83,8 @@ void find_contacts(const Broadphase& broadphase, ContactBuffers& buffers) {
     buffers.order.clear();
     const auto note = [&](const Body& body, const Body& other) {
         if ((body.collider.mask & other.collider.layers) == 0) return;
-        buffers.order.push_back({detail::slot_of(body.entity), static_cast<std::uint32_t>(buffers.found.size())});
+        buffers.order.push_back(
+            {detail::slot_of(body.entity), static_cast<std::uint32_t>(buffers.found.size())});
         buffers.found.push_back({body.entity, other.entity});
     };
     broadphase.each_pair([&](const Body& a, const Body& b) {
@@ -125,6 +127,17 @@ void add_missing_resources(World& world) {
 }
 
 }  // namespace
+
+Transform locate(const World& world, Entity entity) {
+    // Combining is not associative, so start from the root as the physics stage does.
+    std::vector<Entity> below_root;
+    for (; const Entity parent = world.target<ChildOf>(entity); entity = parent) below_root.push_back(entity);
+    auto placed = world.get_or<Transform>(entity);
+    for (; !below_root.empty(); below_root.pop_back()) {
+        placed = combine(placed, world.get_or<Transform>(below_root.back()));
+    }
+    return placed;
+}
 
 std::span<const Contact> Contacts::of(Entity entity) const {
     return std::ranges::equal_range(all, contact_rank(entity), {},

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include <weft/media/camera.hpp>
-#include <weft/media/canvas.hpp>
-#include <weft/media/sdl.hpp>
+#include <weft/media/private/sdl.hpp>
+#include <weft/media/sprite.hpp>
 #include <weft/space/key_sort.hpp>
 
 struct ImDrawData;
@@ -51,7 +51,8 @@ private:
     std::uint32_t texture_number(void* ui_texture, media::Assets& assets);
     void refresh(Texture& texture, const InternedName& name, media::Assets& assets);
     SdlPointer<SDL_Texture> upload(const void* pixels, int width, int height, SDL_ScaleMode scaling);
-    void add_quad(const PlacedSprite& placed, std::uint32_t number, const media::Camera& camera, space::Vec2 view_turn);
+    void add_quad(const PlacedSprite& placed, std::uint32_t number, const media::Camera& camera,
+                  space::Vec2 view_turn);
     void sort_quads();
     bool paint_sprites();
     bool paint_ui(const ImDrawData& ui);

@@ -1,7 +1,5 @@
 #pragma once
 
-// For the module's own sources. No public header includes it.
-
 #include <memory>
 #include <string_view>
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <weft/media/input.hpp>
-#include <weft/media/sdl.hpp>
+#include <weft/media/private/sdl.hpp>
 
 namespace weft::detail {
 
