@@ -44,6 +44,7 @@ private:
     // Both are indexed by slot.
     std::vector<Stride> strides_;
     std::vector<Shown> shown_;
+    bool in_step_ = false;
     std::uint32_t frame_ = 0;
     detail::HierarchyWalk walk_;
 };
@@ -86,7 +87,7 @@ struct CanvasAccess {
     static void end_step(Res<media::Poses> poses, Placed placed);
     static void forget_steps(media::Poses& poses) { poses.strides_.clear(); }
     static void pose(media::Poses& poses, World& world, float fraction);
-    static bool posed(const media::Poses& poses) { return poses.frame_ != 0; }
+    static std::uint32_t frames(const media::Poses& poses) { return poses.frame_; }
     static std::vector<PlacedSprite>& sprites(media::Canvas& canvas) { return canvas.sprites_; }
 };
 

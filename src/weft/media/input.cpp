@@ -74,6 +74,7 @@ void InputQueue::push(const Input& frame) {
 }
 
 Input InputQueue::take_step() {
+    paused_seconds_ = 0;
     Input step = frame_;
     step.wheel = std::exchange(wheel_, {});
     for (std::size_t key = 0; key < presses_.size(); ++key) {

@@ -8,6 +8,12 @@
 #include <weft/media/key.hpp>
 #include <weft/space/vec2.hpp>
 
+namespace weft::detail {
+
+struct InputAccess;
+
+}  // namespace weft::detail
+
 namespace weft::media {
 
 /// A set of keys: bit `n % 32` of word `n / 32` stands for the key numbered `n`.
@@ -73,16 +79,19 @@ public:
     /// too.
     [[nodiscard]] Input take_step();
 
-    /// Drops the presses that no step has seen, such as those made while the host had paused the scene.
+    /// Drops the presses that no step has seen. A scene does this itself while it is paused: once it has been
+    /// presented for half a second without being simulated.
     void discard();
 
 private:
+    friend struct detail::InputAccess;
     using Counts = std::array<std::uint8_t, 32 * std::tuple_size_v<Keys>>;
 
     Input frame_;
     Counts presses_{};
     Counts releases_{};
     space::Vec2 wheel_;
+    float paused_seconds_ = 0;
 };
 
 /// The input of a step and of those after it, up to the next change.
@@ -116,6 +125,10 @@ template <>
 inline constexpr weft::Traits weft::traits<weft::media::InputTape>{.transient = true};
 
 namespace weft::detail {
+
+struct InputAccess {
+    static float& paused_seconds(media::InputQueue& queue) { return queue.paused_seconds_; }
+};
 
 /// Returns what step `tick` reads: the tape's input, or `live`, which is then recorded.
 media::Input run_tape(media::InputTape& tape, std::uint64_t tick, const media::Input& live);

@@ -2,12 +2,12 @@
 
 #include <weft/media/install.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #include <weft/media/camera.hpp>
 #include <weft/media/canvas.hpp>
 #include <weft/media/input.hpp>
-#include <weft/space/install.hpp>
 
 namespace weft::detail {
 namespace {
@@ -33,12 +33,15 @@ float shortest_turn(float radians) {
 }  // namespace
 
 void CanvasAccess::begin_step(Res<media::Poses> poses, Placed placed) {
+    poses->in_step_ = true;
     placed.each([&strides = poses->strides_](Entity entity, const space::Transform& at) {
         at_slot_of(strides, entity) = {entity, at.position, at.rotation, false};
     });
 }
 
+// It runs in whichever of `update` and `render` comes next, and so after every fixed stage of the user's.
 void CanvasAccess::end_step(Res<media::Poses> poses, Placed placed) {
+    if (!std::exchange(poses->in_step_, false)) return;
     placed.each([&strides = poses->strides_](Entity entity, const space::Transform& at) {
         auto* const stride = entry_of(strides, entity);
         if (stride == nullptr) return;
@@ -79,13 +82,22 @@ using detail::CanvasAccess;
 
 constexpr Stage before_input = Stage::before(stage::input, "media.before_input");
 constexpr Stage before_step = Stage::before(stage::fixed_update, "media.before_step");
-constexpr Stage after_step = Stage::after(space::physics, "media.after_step");
 constexpr Stage before_update = Stage::before(stage::update, "media.before_update");
 constexpr Stage before_render = Stage::before(stage::render, "media.before_render");
 constexpr Stage after_render = Stage::after(stage::render, "media.after_render");
 
-void show_frame_input(Res<Input> input, Res<const InputQueue> queue) {
+void show_frame_input(Res<Input> input, Res<InputQueue> queue) {
     *input = queue->frame();
+    detail::InputAccess::paused_seconds(*queue) = 0;
+}
+
+// Between a host's own steps a scene is presented without being simulated too, but never for long.
+void show_render_input(Res<Input> input, Res<InputQueue> queue, Res<const Time> time) {
+    constexpr float longest_gap = 0.5F;
+    *input = queue->frame();
+    float& paused = detail::InputAccess::paused_seconds(*queue);
+    if (paused > longest_gap) queue->discard();
+    paused += std::min(time->delta, longest_gap / 8);  // A few slow frames are no pause.
 }
 
 void show_step_input(World& world) {
@@ -127,7 +139,7 @@ void Poses::snap(Entity entity) {
 
 void Canvas::draw(World& world) {
     const Poses* poses = world.try_resource<Poses>();
-    if (poses == nullptr || !CanvasAccess::posed(*poses)) {
+    if (poses == nullptr || CanvasAccess::frames(*poses) == 0) {
         CanvasAccess::pose(spare_poses_, world, 1);
         poses = &spare_poses_;
     }
@@ -153,9 +165,10 @@ void install(Scene& scene) {
     schedule.add<show_frame_input>(before_input).name("media.frame_input");
     schedule.add<show_step_input>(before_step).name("media.step_input");
     schedule.add<CanvasAccess::begin_step>(before_step).name("media.begin_step");
-    schedule.add<CanvasAccess::end_step>(after_step).name("media.end_step");
+    schedule.add<CanvasAccess::end_step>(before_update).name("media.end_step");
     schedule.add<show_frame_input>(before_update).name("media.update_input");
-    schedule.add<show_frame_input>(before_render).name("media.render_input");
+    schedule.add<show_render_input>(before_render).name("media.render_input");
+    schedule.add<CanvasAccess::end_step>(before_render).name("media.end_lone_step");
     schedule.add<begin_canvas>(before_render).name("media.pose");
     schedule.add<draw_own_sprites>(after_render).name("media.sprites");
 }

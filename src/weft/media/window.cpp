@@ -59,6 +59,11 @@ Image make_disc() {
     return image;
 }
 
+std::uint32_t frames_presented(const World& world) {
+    const auto* const poses = world.try_resource<Poses>();
+    return poses != nullptr ? detail::CanvasAccess::frames(*poses) : 0;
+}
+
 /// A Dear ImGui context, and what its SDL backend leaves to the host.
 class Ui {
 public:
@@ -160,6 +165,14 @@ struct Window::Parts {
         return static_cast<double>(now - then) / static_cast<double>(SDL_GetPerformanceFrequency());
     }
 
+    /// A switch before the frame leaves the first scene unpresented, and one after it the active scene.
+    [[nodiscard]] World& presented_world() const {
+        if (Scene* const first = app.try_scene(first_scene)) {
+            if (frames_presented(first->world) != first_scene_frames) return first->world;
+        }
+        return app.active().world;
+    }
+
     App& app;
     WindowOptions options;
     detail::Override<bool> claim{a_window_is_open, true};
@@ -170,10 +183,12 @@ struct Window::Parts {
     std::optional<detail::Painter> painter;
     std::optional<Ui> ui;
     detail::Devices devices;
-    World* world = nullptr;  // That of the scene in which the frame began.
+    std::string first_scene;  // The one in which the frame began.
+    std::uint32_t first_scene_frames = 0;
     space::Vec2 viewport;
     std::uint64_t last_counter = 0;
     bool in_frame = false;
+    bool drawn = false;
 };
 
 Result<Window> Window::open(App& app, const WindowOptions& options) {
@@ -221,13 +236,15 @@ double Window::begin_frame() {
     parts.ui->begin_frame(events, parts.viewport, seconds);
     parts.devices.apply(ImGui::GetIO().WantTextInput, ImGui::GetIO().WantCaptureMouse);
 
-    parts.world = &parts.app.active_scene().world;
+    World& world = parts.app.active().world;
+    parts.first_scene = parts.app.active().name;
+    parts.first_scene_frames = frames_presented(world);
     Input& input = parts.devices.input;
-    if (auto* const camera = parts.world->try_resource<Camera>()) {
+    if (auto* const camera = world.try_resource<Camera>()) {
         camera->viewport = parts.viewport;
         input.mouse_world = camera->to_world(input.mouse);
     }
-    if (auto* const queue = parts.world->try_resource<InputQueue>()) queue->push(input);
+    if (auto* const queue = world.try_resource<InputQueue>()) queue->push(input);
     return seconds;
 }
 
@@ -238,12 +255,13 @@ Result<> Window::end_frame() {
     ImGui::Render();
     const ImDrawData& ui = *ImGui::GetDrawData();
 
-    const auto* const scene_camera = parts.world->try_resource<Camera>();
+    World& world = parts.presented_world();
+    const auto* const scene_camera = world.try_resource<Camera>();
     Camera camera = scene_camera != nullptr ? *scene_camera : Camera{};
     camera.viewport = parts.viewport;
     std::span<const detail::PlacedSprite> sprites;
-    if (auto* const canvas = parts.world->try_resource<Canvas>())
-        sprites = detail::CanvasAccess::sprites(*canvas);
+    if (auto* const canvas = world.try_resource<Canvas>()) sprites = detail::CanvasAccess::sprites(*canvas);
+    parts.drawn = true;
 
     const Result<> prepared = parts.painter->prepare(sprites, camera, ui, parts.app.resource<Assets>());
     const Result<> painted = parts.painter->paint(ui);
@@ -253,7 +271,7 @@ Result<> Window::end_frame() {
 
 Result<Image> Window::capture() {
     Parts& parts = *parts_;
-    if (parts.in_frame || parts.world == nullptr) {
+    if (parts.in_frame || !parts.drawn) {
         detail::fail("capture() needs a finished frame. Call it after end_frame() and before begin_frame().");
     }
     // Presenting leaves a graphics card's buffer undefined, so the frame is drawn once more.
@@ -293,18 +311,27 @@ bool Window::keeps_running(std::uint64_t frame) const {
     return parts_->app.running() && (parts_->options.frames == 0 || frame < parts_->options.frames);
 }
 
+Result<> Window::end_run_frame() {
+    Result<> result = end_frame();
+    if (parts_->options.stop_on_error) return result;
+    detail::exit_status(result);
+    return {};
+}
+
 Result<> Window::finish_run() {
-    if (parts_->options.screenshot.empty() || parts_->world == nullptr) return {};
+    if (parts_->options.screenshot.empty() || !parts_->drawn) return {};
     const Result<Image> image = capture();
     return image ? save_png(*image, parts_->options.screenshot) : image.error();
 }
 
 int run(App& app, const WindowOptions& options) {
-    Result<Window> window = Window::open(app, options);
-    const Result<> result = window ? window->run() : window.error();
+    return run(app, options, [&app](double seconds) { app.run(seconds); });
+}
+
+}  // namespace weft::media
+
+int weft::detail::exit_status(const Result<>& result) {
     if (result) return EXIT_SUCCESS;
     std::fprintf(stderr, "%s\n", result.error().what());
     return EXIT_FAILURE;
 }
-
-}  // namespace weft::media

@@ -8,6 +8,13 @@
 #include <weft/media/input.hpp>
 #include <weft/weft.hpp>
 
+namespace weft::detail {
+
+/// Prints the error, if there is one, and returns what `main` should.
+int exit_status(const Result<>& result);
+
+}  // namespace weft::detail
+
 namespace weft::media {
 
 /// Whether a `Window` is on a display.
@@ -37,6 +44,8 @@ struct WindowOptions {
     bool vsync = true;
     /// Whether scaled images show square pixels rather than being smoothed.
     bool pixelated = false;
+    /// Whether `run` ends at an error such as a missing image. If not, it prints the error and goes on.
+    bool stop_on_error = true;
     /// If not zero, `run` ends after this many frames.
     std::uint64_t frames = 0;
     /// If not empty, `run` saves its last frame there as a PNG.
@@ -58,7 +67,7 @@ public:
     ~Window();
 
     /// Runs the app frame by frame until it quits, the player closes the window or `frames` have passed.
-    /// It ends early with the first error of `end_frame`.
+    /// It ends early with the first error of `end_frame`, unless `stop_on_error` is off.
     Result<> run();
 
     /// Like `run()`, but calls `advance(seconds)` in place of `app.run(seconds)`. It may step, restore or
@@ -68,7 +77,7 @@ public:
         Result<> result = start_run();
         for (std::uint64_t frame = 0; result && keeps_running(frame); ++frame) {
             advance(begin_frame());
-            result = end_frame();
+            result = end_run_frame();
         }
         return result ? finish_run() : result;
     }
@@ -96,6 +105,7 @@ private:
     explicit Window(std::unique_ptr<Parts> parts);
     [[nodiscard]] Result<> start_run() const;
     [[nodiscard]] bool keeps_running(std::uint64_t frame) const;
+    Result<> end_run_frame();
     Result<> finish_run();
 
     std::unique_ptr<Parts> parts_;
@@ -103,5 +113,12 @@ private:
 
 /// Opens a window and runs the app in it. Returns 0, or prints the error and returns 1, as `main` would.
 [[nodiscard]] int run(App& app, const WindowOptions& options = {});
+
+/// As above, but calls `advance(seconds)` in place of `app.run(seconds)`.
+template <class Advance>
+[[nodiscard]] int run(App& app, const WindowOptions& options, Advance advance) {
+    Result<Window> window = Window::open(app, options);
+    return detail::exit_status(window ? window->run(std::move(advance)) : window.error());
+}
 
 }  // namespace weft::media

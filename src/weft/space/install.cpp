@@ -131,7 +131,9 @@ void add_missing_resources(World& world) {
 Transform locate(const World& world, Entity entity) {
     // Combining is not associative, so start from the root as the physics stage does.
     std::vector<Entity> below_root;
-    for (; const Entity parent = world.target<ChildOf>(entity); entity = parent) below_root.push_back(entity);
+    while (const Entity parent = world.target<ChildOf>(entity)) {
+        below_root.push_back(std::exchange(entity, parent));
+    }
     auto placed = world.get_or<Transform>(entity);
     for (; !below_root.empty(); below_root.pop_back()) {
         placed = combine(placed, world.get_or<Transform>(below_root.back()));
@@ -146,6 +148,7 @@ std::span<const Contact> Contacts::of(Entity entity) const {
 
 void install(World& world, Schedule& schedule) {
     add_missing_resources(world);
+    world.connect<Restored>([](const Restored&, World& same) { add_missing_resources(same); }).detach();
     schedule.add<integrate>(physics).name("space.move").parallel();
     schedule.add<propagate>(physics).name("space.propagate");
     schedule.add<index_colliders>(physics).name("space.index").sync_before();

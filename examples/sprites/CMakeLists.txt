@@ -1,0 +1,1 @@
+weft_add_program(example-sprites SOURCES sprites.cpp DEPENDS weft::media)
