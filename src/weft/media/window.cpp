@@ -8,8 +8,8 @@
 #include <weft/media/private/devices.hpp>
 #include <weft/media/private/painter.hpp>
 
-#include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
+#include <imgui_impl_sdl.h>
 
 namespace weft::media {
 namespace {
