@@ -1,0 +1,1 @@
+weft_add_example(box2d DEPENDS box2d::box2d)
