@@ -125,10 +125,19 @@ bool Cursor::next_run_slowly(Run& run) {
     run = {entities_ + row_ - 1, last.rank, last.row, 1};
     // Short enough that the rows are still in the cache when the caller gets to them.
     constexpr std::uint32_t longest = 2048;
-    for (Spot spot{}; row_ != end_ && run.count < longest && test(spot) && follows(last, spot); ++row_) {
-        last = spot;
-        ++run.count;
+    const std::uint32_t first = row_;
+    const std::uint32_t stop = first + std::min(end_ - first, longest);
+    const auto& checks = matches_->row_checks_;
+    if (checks.size() == 1 && checks[0].role == Role::excluded && matches_->fetched_sets_.empty()) {
+        // All of a table but the few that have some status, which is common enough for a loop of its own.
+        const SparseSet& excluded = checks[0].store->set;
+        const auto has_it = [&](Entity entity) { return excluded.row_of(entity) != none; };
+        row_ =
+            static_cast<std::uint32_t>(std::find_if(entities_ + first, entities_ + stop, has_it) - entities_);
+    } else {
+        for (Spot spot{}; row_ != stop && test(spot) && follows(last, spot); ++row_) last = spot;
     }
+    run.count += row_ - first;
     return true;
 }
 

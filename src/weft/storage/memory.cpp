@@ -1,6 +1,7 @@
 #include <weft/storage/memory.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <limits>
 #include <mutex>
@@ -8,10 +9,24 @@
 
 #include <weft/base/error.hpp>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace weft::detail {
 namespace {
 
 constexpr std::size_t cache_line = 64;
+
+// A large array costs far fewer page faults and address translations in huge pages. It is only advice.
+void ask_for_huge_pages([[maybe_unused]] std::byte* block, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = std::size_t{2} << 20U;
+    const std::size_t before = (huge_page - reinterpret_cast<std::uintptr_t>(block) % huge_page) % huge_page;
+    if (size >= before + huge_page)
+        madvise(block + before, (size - before) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
 
 class SharedMemory final : public Memory {
 public:
@@ -20,7 +35,11 @@ public:
 private:
     void* do_allocate(std::size_t size, std::size_t alignment) override {
         const std::lock_guard lock{mutex_};
-        return upstream_.allocate(size, alignment);
+        void* block = upstream_.allocate(size, alignment);
+        // A host that brings its own memory also decides how it is mapped.
+        if (&upstream_ == std::pmr::new_delete_resource())
+            ask_for_huge_pages(static_cast<std::byte*>(block), size);
+        return block;
     }
     void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
         const std::lock_guard lock{mutex_};
