@@ -1,29 +1,23 @@
 #include <weft/query/cursor.hpp>
 
 #include <algorithm>
-#include <bit>
 
 namespace weft::detail {
 namespace {
 
-constexpr std::uint32_t block_rows = 1U << Column::block_shift;
 constexpr std::size_t shares_per_thread = 4;
 
 }  // namespace
 
-Cursor::Cursor(Matches& matches, Tick since, Share share) : matches_(&matches), since_(since) {
-    matches.refresh();
+void Cursor::start_slowly(Share share) {
+    Matches& matches = *matches_;
     if (share.parts != 1) {
         const std::uint64_t total = matches.candidates();
         skip_ = static_cast<std::size_t>(total * share.index / share.parts);
         budget_ = static_cast<std::size_t>(total * (share.index + 1) / share.parts) - skip_;
     }
-    whole_tables_ = matches.row_checks_.empty() && matches.fetched_sets_.empty();
-    driver_ = whole_tables_ ? nullptr : matches.choose_driver();
-    if (driver_ == nullptr) {
-        bits_ = matches.ranks_[0] & matches.storage.tables.occupied()[0];
-        return;
-    }
+    driver_ = matches.choose_driver();
+    if (driver_ == nullptr) return;
     entities_ = driver_->set.entities();
     row_ = static_cast<std::uint32_t>(skip_);
     end_ = row_ + static_cast<std::uint32_t>(std::min<std::size_t>(budget_, driver_->set.size - row_));
@@ -34,16 +28,8 @@ Cursor::Cursor(Matches& matches, Tick since, Share share) : matches_(&matches), 
 }
 
 WEFT_INLINE bool Cursor::next_table() {
-    const Tables& tables = matches_->storage.tables;
-    while (budget_ != 0) {
-        while (bits_ == 0) {
-            if (word_ + 1 == matches_->ranks_.size()) return false;
-            ++word_;
-            bits_ = matches_->ranks_[word_] & tables.occupied()[word_];
-        }
-        rank_ = word_ * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
-        bits_ &= bits_ - 1;
-        const Table& table = tables.ranked(rank_);
+    while (budget_ != 0 && next_rank()) {
+        const Table& table = matches_->storage.tables.ranked(rank_);
         if (skip_ >= table.size) {
             skip_ -= table.size;
             continue;
@@ -57,20 +43,6 @@ WEFT_INLINE bool Cursor::next_table() {
     return false;
 }
 
-void Cursor::skip_unchanged() {
-    while (row_ < end_ && marks_->changed[row_] <= since_) {
-        const bool stale = load_relaxed(marks_->blocks[row_ / block_rows]) <= since_;
-        const std::uint32_t stop = row_ + std::min(end_ - row_, block_rows - row_ % block_rows);
-        while (!stale && row_ < stop && marks_->changed[row_] <= since_) ++row_;
-        if (stale) row_ = stop;
-        // Whole blocks are passed over without a look at their rows.
-        while (row_ % block_rows == 0 && row_ < end_ &&
-               load_relaxed(marks_->blocks[row_ / block_rows]) <= since_) {
-            row_ += std::min(end_ - row_, block_rows);
-        }
-    }
-}
-
 WEFT_INLINE bool Cursor::test(Spot& spot) const {
     spot = {entities_[row_], rank_, row_};
     const auto& checks = matches_->row_checks_;
@@ -80,6 +52,8 @@ WEFT_INLINE bool Cursor::test(Spot& spot) const {
         spot.row = slot.row;
         if (!matches_->has_rank(slot.rank)) return false;
     }
+    if (checks.size() == 1 && checks[0].role == Role::changed && marks_ != nullptr)
+        return marks_->changed[row_] > since_;
     if (checks.size() == 1 && !reads_marks(checks[0].role)) {
         if (checks[0].store == driver_) return true;
         return (checks[0].store->set.row_of(spot.entity) == none) == (checks[0].role == Role::excluded);
@@ -89,7 +63,9 @@ WEFT_INLINE bool Cursor::test(Spot& spot) const {
 
 WEFT_INLINE bool Cursor::next_spot(Spot& spot) {
     for (;;) {
-        if (marks_ != nullptr) skip_unchanged();
+        if (marks_ != nullptr && row_ != end_ && marks_->changed[row_] <= since_) {
+            row_ = static_cast<std::uint32_t>(marks_->find_changed(row_, end_, since_));
+        }
         if (row_ != end_) {
             const bool found = test(spot);
             ++row_;
@@ -112,14 +88,12 @@ WEFT_INLINE bool Cursor::follows(const Spot& before, const Spot& spot) const {
     return true;
 }
 
-bool Cursor::next(Run& run) {
-    if (!whole_tables_) return next_run_slowly(run);
-    if (!next_table()) return false;
-    run = {entities_ + row_, rank_, row_, end_ - row_};
-    return true;
-}
-
-bool Cursor::next_run_slowly(Run& run) {
+bool Cursor::next_slowly(Run& run) {
+    if (matches_->whole_tables_) {
+        if (!next_table()) return false;
+        run = {entities_ + row_, rank_, row_, end_ - row_};
+        return true;
+    }
     Spot last{};
     if (!next_spot(last)) return false;
     run = {entities_ + row_ - 1, last.rank, last.row, 1};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -27,22 +28,44 @@ struct Share {
 class Cursor {
 public:
     Cursor() = default;
-    Cursor(Matches& matches, Tick since, Share share = {});
+    Cursor(Matches& matches, Tick since, Share share = {}) : matches_(&matches), since_(since) {
+        matches.refresh();
+        bits_ = matches.ranks_[0] & matches.storage.tables.occupied()[0];
+        simple_ = matches.whole_tables_ && share.parts == 1;
+        if (!simple_) start_slowly(share);
+    }
 
     /// False at the end.
-    [[nodiscard]] bool next(Run& run);
+    [[nodiscard]] bool next(Run& run) {
+        if (!simple_) return next_slowly(run);
+        if (!next_rank()) return false;
+        const Table& table = matches_->storage.tables.ranked(rank_);
+        run = {table.entities(), rank_, 0, table.size};
+        return true;
+    }
     /// Finds up to `capacity` matches, and returns how many. Suits matches that seldom lie side by side.
     [[nodiscard]] std::size_t next(Spot* spots, std::size_t capacity);
 
 private:
+    [[nodiscard]] bool next_rank() {
+        while (bits_ == 0) {
+            if (word_ + 1 == matches_->ranks_.size()) return false;
+            ++word_;
+            bits_ = matches_->ranks_[word_] & matches_->storage.tables.occupied()[word_];
+        }
+        rank_ = word_ * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
+        bits_ &= bits_ - 1;
+        return true;
+    }
+
+    void start_slowly(Share share);
     [[nodiscard]] bool next_table();
-    [[nodiscard]] bool next_run_slowly(Run& run);
+    [[nodiscard]] bool next_slowly(Run& run);
     [[nodiscard]] bool next_spot(Spot& spot);
     [[nodiscard]] bool test(Spot& spot) const;
     [[nodiscard]] bool follows(const Spot& before, const Spot& spot) const;
-    void skip_unchanged();
 
-    const Matches* matches_ = nullptr;
+    Matches* matches_ = nullptr;
     const Store* driver_ = nullptr;
     const Entity* entities_ = nullptr;
     /// A column of the walked rows that must have changed, if there is one.
@@ -57,8 +80,8 @@ private:
     std::uint32_t rank_ = 0;
     std::uint32_t row_ = 0;
     std::uint32_t end_ = 0;
-    /// Whether every table is one run.
-    bool whole_tables_ = false;
+    /// Whether each matching table is one run.
+    bool simple_ = false;
 };
 
 /// Splits a pass into shares, and calls `work(context, share)` for each on the executor. Rethrows the

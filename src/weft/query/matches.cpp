@@ -82,6 +82,7 @@ void Matches::add_checks() {
             tables_may_drive_ = tables_may_drive_ || !per_row;
         }
     }
+    whole_tables_ = row_checks_.empty() && fetched_sets_.empty();
     if (hides_disabled) table_checks_.push_back({&disabled, Role::excluded, none});
     // The order of a transient set is not state, so it must not decide the order in which state is visited.
     const bool touches_state = needs_state || std::ranges::any_of(terms_, [](const Term& term) {
@@ -189,20 +190,20 @@ void Matches::fail_single(Tick since) {
 QueryCache::QueryCache(Storage& owner) : storage(owner), by_spec_(owner.memory), all_(&owner.memory) {}
 
 Matches& QueryCache::matches_by_content(const QuerySpec& spec) {
-    if (storage.threaded) {
-        fail(
-            "A query was made from the world while tasks were running on several threads. "
-            "Make it before the loop, or take it as a parameter of the system.");
-    }
     for (const Owned<Matches>& known : all_) {
         if (known->is_for(spec)) return *known;
+    }
+    if (storage.threaded) {
+        fail(
+            "A new query was made from the world while tasks were running on several threads. "
+            "Make it before the loop, or take it as a parameter of the system.");
     }
     return *all_.emplace_back(make_owned<Matches>(storage.memory, *this, spec));
 }
 
 Matches& QueryCache::add_constant(const QuerySpec& spec) {
     Matches& found = matches_by_content(spec);
-    by_spec_.add(&spec, spec.hash, &found);
+    if (!storage.threaded) by_spec_.add(&spec, spec.hash, &found);
     return found;
 }
 

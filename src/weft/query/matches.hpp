@@ -111,6 +111,8 @@ private:
     /// The sparse sets whose values are handed out.
     Vector<const Store*> fetched_sets_;
     bool tables_may_drive_ = false;
+    /// Whether the rows of a matching table need no further look.
+    bool whole_tables_ = false;
     Vector<Term> terms_;
     bool include_disabled_;
 };

@@ -28,8 +28,10 @@ WEFT_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t si
 /// rows there are.
 class Column {
 public:
-    /// A block of rows shares one upper bound on its marks, so that a search for changes can skip it.
-    static constexpr unsigned block_shift = 7;
+    /// A block of rows shares one upper bound on its marks, and so does a region of blocks, so that a search
+    /// for changes can skip them.
+    static constexpr std::size_t block_rows = 16;
+    static constexpr std::size_t region_rows = 512;
 
     Column(Store& owner, const TypeInfo& info)
         : stride(info.size), plain(info.trivial() && !info.traits.tracked), store(&owner), type(&info) {}
@@ -48,13 +50,16 @@ public:
 
     void mark(std::size_t row, Tick stamp) const {
         changed[row] = stamp;
-        raise_block(row >> block_shift, stamp);
+        if (raise(blocks_[row / block_rows], stamp)) raise(regions_[row / region_rows], stamp);
     }
     void mark(std::size_t first, std::size_t count, Tick stamp) const;
     /// Marks new rows, if the type is tracked.
     void mark_added(std::size_t first, std::size_t count, Tick stamp) const;
     /// Works out the bounds of the blocks after the marks were written directly.
     void summarise_marks(std::size_t rows) const;
+
+    /// The first of these rows that has changed since then, or `end`.
+    [[nodiscard]] std::size_t find_changed(std::size_t row, std::size_t end, Tick since) const;
 
     /// Moves a value, with its marks, to an empty row.
     void relocate(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
@@ -86,17 +91,20 @@ public:
     const TypeInfo* type;
     Tick* added = nullptr;
     Tick* changed = nullptr;
-    Tick* blocks = nullptr;
 
 private:
-    void raise_block(std::size_t block, Tick stamp) const {
-        // Tasks that share a block share a stamp.
-        if (load_relaxed(blocks[block]) < stamp) store_relaxed(blocks[block], stamp);
+    // Tasks that share a bound share a stamp.
+    static bool raise(Tick& bound, Tick stamp) {
+        const bool lower = load_relaxed(bound) < stamp;
+        if (lower) store_relaxed(bound, stamp);
+        return lower;
     }
     void relocate_slowly(std::size_t row, const Column& to, std::size_t to_row) const noexcept;
 
     Buffer values_;
     Buffer marks_;
+    Tick* blocks_ = nullptr;
+    Tick* regions_ = nullptr;
     Buffer next_values_;
     Buffer next_marks_;
 };

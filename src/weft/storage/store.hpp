@@ -21,27 +21,31 @@ struct SparseSet : Rows {
     }
 
     /// Adds a row, for which there must be room here and in the index, and leaves its value to the caller.
-    std::uint32_t push(Entity entity) {
-        const std::uint32_t row = size++;
+    std::uint32_t push(Entity entity) { return push(entity, index[slot_of(entity)]); }
+    /// As above, with the entity's entry in the index at hand.
+    std::uint32_t push(Entity entity, std::uint32_t& entry) {
+        const std::uint32_t row = size;
         entities()[row] = entity;
-        index[slot_of(entity)] = row + 1;
+        entry = size = row + 1;
         return row;
     }
 
     /// Takes a row out, with `move(last, row)` moving the last value into the gap.
     template <class Move>
-    void pop(Entity entity, std::uint32_t row, Move move) noexcept {
+    WEFT_INLINE void pop(std::uint32_t& entry, Move move) noexcept {
+        const std::uint32_t row = entry - 1;
         const std::uint32_t last = --size;
-        index[slot_of(entity)] = 0;
-        if (row == last) return;
-        const Entity moved = entities()[row] = entities()[last];
-        index[slot_of(moved)] = row + 1;
-        move(last, row);
+        if (row != last) {
+            const Entity moved = entities()[row] = entities()[last];
+            index[slot_of(moved)] = row + 1;
+            move(last, row);
+        }
+        entry = 0;
     }
 
     void erase(Entity entity, std::uint32_t row) noexcept {
         column().destroy(row);
-        pop(entity, row,
+        pop(index[slot_of(entity)],
             [&](std::uint32_t from, std::uint32_t to) { column().relocate(from, column(), to); });
     }
 

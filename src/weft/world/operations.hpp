@@ -86,10 +86,10 @@ WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
     if (store == nullptr || slot == nullptr || store->watched) return false;
     if constexpr (is_sparse<T>) {
         SparseSet& set = store->set;
-        const std::uint32_t* entry = set.index.find(slot_of(entity));
+        std::uint32_t* entry = set.index.find(slot_of(entity));
         if (entry == nullptr || (*entry == 0 && (storage.locks != 0 || set.size == set.capacity)))
             return false;
-        put(set.column(), *entry != 0 ? *entry - 1 : set.push(entity), value);
+        put(set.column(), *entry != 0 ? *entry - 1 : set.push(entity, *entry), value);
     } else {
         if (store->column_in(slot->rank) == nullptr) {
             if (storage.locks != 0) return false;
@@ -119,18 +119,20 @@ WEFT_INLINE bool remove(Storage& storage, Entity entity) {
         Store* store = storage.find_store(*type_info<T>);
         Slot* slot = storage.slots.find(entity);
         if (store == nullptr || slot == nullptr) return false;
-        const Place place = store->locate<is_sparse<T>>(entity, slot->rank, slot->row);
-        if (!place) return false;
-        if (!store->watched && storage.locks == 0) [[likely]] {
-            if constexpr (is_sparse<T>) {
-                store->set.pop(entity, place.row, [&](std::uint32_t last, std::uint32_t row) {
-                    put(*place.column, row, *place.column->as<T>(last));
-                });
-            } else {
-                storage.toggle(entity, *slot, *store);
-            }
-            return true;
+        const bool quick = !store->watched && storage.locks == 0;
+        if constexpr (is_sparse<T>) {
+            std::uint32_t* entry = store->set.index.find(slot_of(entity));
+            if (entry == nullptr || *entry == 0) return false;
+            const Column& column = store->set.column();
+            const auto move = [&](std::uint32_t last, std::uint32_t row) {
+                put(column, row, *column.as<T>(last));
+            };
+            if (quick) store->set.pop(*entry, move);
+        } else {
+            if (store->column_in(slot->rank) == nullptr) return false;
+            if (quick) storage.toggle(entity, *slot, *store);
         }
+        if (quick) return true;
     }
     return remove_types(storage, entity, pack_of<T, Others...>);
 }
