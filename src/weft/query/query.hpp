@@ -108,6 +108,18 @@ public:
         return item_at(spot);
     }
 
+    /// One of the components that the query hands out, or null if the entity lacks it, does not match or
+    /// is dead. It is const if the query or `T` says so, and otherwise marked as changed.
+    template <class T>
+    [[nodiscard]] auto* try_get(Entity entity) const {
+        using Chosen = detail::Pick<T, Terms...>;
+        detail::Spot spot{};
+        const detail::Window window = view_.peek();
+        if (!view_.matches().find(entity, window.since, spot))
+            return static_cast<typename Chosen::Value*>(nullptr);
+        return detail::take(typename Chosen::Fetch{view_.matches(), Chosen::position, window.stamp}, spot);
+    }
+
     /// Whether the entity matches.
     [[nodiscard]] bool contains(Entity entity) const {
         detail::Spot spot{};

@@ -120,6 +120,24 @@ struct QueryShape {
     static constexpr bool vectorises = writes && !scatters && (TermOf<Xs>::plain && ...);
 };
 
+/// The term that hands out `T`.
+template <class T, class... Xs>
+struct Pick {
+    static constexpr bool is_it[] = {std::is_same_v<typename TermOf<Xs>::Value, std::remove_const_t<T>>...,
+                                     true};
+    static constexpr bool writes[] = {TermOf<Xs>::writes..., false};
+    static constexpr std::size_t position = [] {
+        std::size_t index = 0;
+        while (!is_it[index]) ++index;
+        return index;
+    }();
+    static_assert(position < sizeof...(Xs),
+                  "query.try_get<T>(): T must be a component that the query hands out.");
+
+    using Value = std::conditional_t<writes[position], T, const T>;
+    using Fetch = FetchPointer<Value>;
+};
+
 /// A fetch, and the position of its argument.
 template <class Fetch, std::size_t Position>
 struct FetchAt : Fetch {
