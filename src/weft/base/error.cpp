@@ -35,9 +35,13 @@ void fail(std::string_view message) {
 #ifdef __cpp_exceptions
     throw Error(std::string(message));
 #else
+    abort_with(message);
+#endif
+}
+
+void abort_with(std::string_view message) noexcept {
     error_handler.load()(Error(std::string(message)));
     std::abort();
-#endif
 }
 
 void fail(std::initializer_list<std::string_view> pieces) {

@@ -27,7 +27,7 @@ public:
 using ErrorHandler = void (*)(const Error& error);
 
 /// Replaces the handler, which by default prints to stderr, and returns the previous one.
-/// Null restores the default. A build with exceptions throws and never calls it.
+/// Null restores the default. A build with exceptions calls it only for misuse in a destructor.
 ErrorHandler set_error_handler(ErrorHandler handler);
 
 namespace detail {
@@ -38,6 +38,9 @@ namespace detail {
 /// Reports misuse: throws, or calls the handler and aborts.
 [[noreturn]] WEFT_COLD void fail(std::string_view message);
 [[noreturn]] WEFT_COLD void fail(std::initializer_list<std::string_view> pieces);
+
+/// Reports misuse where nothing can be thrown: calls the handler and aborts.
+[[noreturn]] WEFT_COLD void abort_with(std::string_view message) noexcept;
 
 /// Lets a series of steps all run, and keeps the first exception among them.
 class FirstError {

@@ -47,6 +47,13 @@ struct Random {
         return static_cast<Integer>(start + up_to(static_cast<std::uint64_t>(high) - start));
     }
 
+    /// Bounds of two integer types would otherwise be taken for floats.
+    template <class Low, class High>
+        requires(std::is_integral_v<Low> && std::is_integral_v<High> && !std::is_same_v<Low, High>)
+    void between(Low, High) {
+        static_assert(detail::never<Low>, "Random::between() needs two bounds of one integer type.");
+    }
+
     /// A number from `low` to `high`.
     constexpr float between(float low, float high) {
         // The product of two floats is exact in a double, so a fused multiply-add gives the same result.

@@ -28,7 +28,9 @@ constexpr bool observes_changes() {
 
 template <class... Ps>
 struct Takes {
-    static constexpr bool any(Source source) { return ((Param<Ps>::info.source == source) || ...); }
+    static constexpr bool any([[maybe_unused]] Source source) {
+        return ((Param<Ps>::info.source == source) || ...);
+    }
 
     static constexpr bool rows = any(Source::row);
     static constexpr bool readers = any(Source::reader) || any(Source::removals);

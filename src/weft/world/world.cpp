@@ -8,6 +8,20 @@ namespace weft {
 using detail::Core;
 using detail::core_of;
 
+namespace {
+
+// Being a scene of an app goes with the variable, and not with the contents.
+void adopt(World& world, detail::Storage* storage, detail::AppRequests* app,
+           const detail::Resources* shared) {
+    if (storage == nullptr) return;
+    Core& core = core_of(*storage);
+    core.world = &world;
+    core.app = app;
+    core.resources.shared = shared;
+}
+
+}  // namespace
+
 Core& detail::core_of(const World& world) {
     return core_of(world.storage());
 }
@@ -15,7 +29,7 @@ Core& detail::core_of(const World& world) {
 World::World(std::pmr::memory_resource* memory) : storage_(new Core{*this, memory}) {}
 
 World::World(World&& other) noexcept : storage_(std::exchange(other.storage_, nullptr)) {
-    if (storage_ != nullptr) core_of(*this).world = this;
+    adopt(*this, storage_, nullptr, nullptr);
 }
 
 World& World::operator=(World&& other) noexcept {
@@ -25,12 +39,7 @@ World& World::operator=(World&& other) noexcept {
     detail::AppRequests* app = storage_ != nullptr ? core_of(*this).app : nullptr;
     tear_down();
     storage_ = std::exchange(other.storage_, nullptr);
-    if (storage_ == nullptr) return *this;
-    core_of(*this).world = this;
-    if (app != nullptr) {
-        core_of(*this).app = app;
-        resources().shared = shared;
-    }
+    adopt(*this, storage_, app, shared);
     return *this;
 }
 
@@ -41,6 +50,11 @@ World::~World() {
 void World::tear_down() noexcept {
     if (storage_ == nullptr) return;
     Core& core = core_of(*this);
+    if (core.locks != 0 || core.schedule_depth != 0) {
+        detail::abort_with(
+            "A World was destroyed or assigned to while a loop, hook or schedule was running on it. "
+            "Use clear(), or replace it between frames.");
+    }
     // Hooks may spawn as entities go. Those that never stop are cut short, and errors have nowhere to go.
     constexpr int most_rounds = 16;
     for (int round = 0; round < most_rounds && core.slots.alive() != 0; ++round) {
