@@ -39,6 +39,10 @@ function(weft_set_own_flags target)
         target_compile_options(${target} PRIVATE
             -ffp-contract=off -Wall -Wextra -Wpedantic -Wconversion -Wshadow
             $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>)
+        # Where -march allows it, g++ 12 fuses some vector code all the same.
+        if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|i.86")
+            target_compile_options(${target} PRIVATE -mno-fma -mno-fma4 -mno-avx512f)
+        endif()
     endif()
 endfunction()
 
