@@ -23,10 +23,7 @@ void burn(weft::Entity e, weft::With<Burning>, weft::EventWriter<Damage> damage)
 
 void hurt(weft::EventReader<Damage> damage, weft::Query<Health> living) {
     for (const Damage& hit : damage) {
-        if (auto found = living.try_get(hit.victim)) {
-            auto [health] = *found;
-            health.points -= hit.amount;
-        }
+        if (Health* health = living.try_get<Health>(hit.victim)) health->points -= hit.amount;
     }
 }
 

@@ -31,13 +31,14 @@ void build_ship(weft::Commands& commands) {
 }
 
 // Parents come before their children, so one pass serves any depth.
-void follow_parents(weft::Links<ChildOf> family, weft::Query<Position, weft::Optional<const Offset>> parts) {
+void follow_parents(weft::Links<ChildOf> family, weft::Query<Position, const Offset> parts,
+                    weft::Query<const Position> places) {
     for (const weft::LinkStep& step : family.top_down()) {
-        const auto parent = parts.try_get(step.target);
+        const Position* parent = places.try_get<Position>(step.target);
         const auto child = parts.try_get(step.source);
-        if (!parent || !child) continue;
+        if (parent == nullptr || !child) continue;
         auto [position, offset] = *child;
-        position.x = std::get<Position&>(*parent).x + (offset != nullptr ? offset->x : 0);
+        position.x = parent->x + offset.x;
     }
 }
 
