@@ -63,8 +63,8 @@ class Physics : public testing::Test, public Simulation {};
 
 TEST_F(Physics, AccelerationAndGravityActBeforeThePositionMoves) {
     world.set_resource(Gravity{{0, 10}});
-    const Entity stone =
-        world.spawn(Transform{{1, 1}}, Motion{.velocity = {2, 0}, .acceleration = {4, 0}, .gravity_scale = 2});
+    const Entity stone = world.spawn(Transform{{1, 1}},
+                                     Motion{.velocity = {2, 0}, .acceleration = {4, 0}, .gravity_scale = 2});
     step();
     EXPECT_EQ(velocity(stone), (Vec2{4, 10}));
     EXPECT_EQ(world.get<Transform>(stone).position, (Vec2{3, 6}));

@@ -24,6 +24,27 @@ Vec2 on_subpixel_grid(Vec2 v) {
     return {v.x + rounder - rounder, v.y + rounder - rounder};
 }
 
+/// In software, SDL works through all of a sprite's pixels, in sight or not, and overflows on large ones.
+constexpr float longest_side = 4096;
+
+/// A sprite along one of its own axes, in pixels from its origin. A flipped one has a negative size.
+struct Side {
+    float start, size, uv_start, uv_end;
+
+    /// Keeps only what is within `range` of `middle`, and returns whether there is any.
+    bool crop(float middle, float range) {
+        const auto kept = [&](float at) { return std::clamp(at, middle - range, middle + range); };
+        const auto uv = [&](float at) {
+            return uv_start + (uv_end - uv_start) * std::clamp((at - start) / size, 0.0F, 1.0F);
+        };
+        const float first = kept(start);
+        const float last = kept(start + size);
+        if (first == last) return false;
+        *this = {first, last - first, uv(first), uv(last)};
+        return true;
+    }
+};
+
 }  // namespace
 
 Painter::Painter(SDL_Renderer* renderer, bool pixelated)
@@ -123,14 +144,18 @@ void Painter::add_quad(const PlacedSprite& placed, std::uint32_t number, const m
 
     const float rotation = at.rotation - camera.rotation;
     const Vec2 turn = rotation == 0 ? Vec2{1, 0} : space::direction(rotation);
-    const Vec2 across = on_subpixel_grid(turn * size.x);
-    const Vec2 down = on_subpixel_grid(Vec2{-turn.y, turn.x} * size.y);
-    const Vec2 corner = centre + camera.viewport / 2 - across * sprite.origin.x - down * sprite.origin.y;
-    quads_.push_back({on_subpixel_grid(corner),
-                      across,
-                      down,
-                      {from.x / texture.size.x, from.y / texture.size.y},
-                      {to.x / texture.size.x, to.y / texture.size.y},
+    const Vec2 aside{-turn.y, turn.x};
+    Side x{-size.x * sprite.origin.x, size.x, from.x / texture.size.x, to.x / texture.size.x};
+    Side y{-size.y * sprite.origin.y, size.y, from.y / texture.size.y, to.y / texture.size.y};
+    if (reach > longest_side) {
+        const float in_sight = length(camera.viewport) / 2 + 1;
+        if (!x.crop(-dot(centre, turn), in_sight) || !y.crop(-dot(centre, aside), in_sight)) return;
+    }
+    quads_.push_back({on_subpixel_grid(centre + turn * x.start + aside * y.start + camera.viewport / 2),
+                      on_subpixel_grid(turn * x.size),
+                      on_subpixel_grid(aside * y.size),
+                      {x.uv_start, y.uv_start},
+                      {x.uv_end, y.uv_end},
                       number != 0 && !texture.texture ? Color{255, 0, 255} : sprite.tint,
                       sprite.layer,
                       number});
