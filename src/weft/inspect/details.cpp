@@ -1,0 +1,216 @@
+// The components of one entity, and the resources.
+
+#include <algorithm>
+#include <cstring>
+
+#include <weft/inspect/private/fields.hpp>
+#include <weft/inspect/private/panels.hpp>
+#include <weft/storage/values.hpp>
+#include <weft/world/tooling.hpp>
+
+namespace weft::inspect {
+namespace {
+
+using detail::join;
+
+/// Edits a copy of the component and sets that, so that rules and hooks run as for any other `set`.
+Result<> edit_component(World& world, Entity entity, TypeId type, const Edit& edit) {
+    const void* live = world.try_get(entity, type);
+    if (live == nullptr) return Error("the entity no longer has it.");
+    detail::Values copy{detail::storage_of(world).memory, &type.info()};
+    copy.assign(type.info(), live, 1);
+    Result<> result = apply(type.info().describe(), copy.data(), edit.path, edit.change);
+    if (result) result = detail::check_rules(world, entity, type, copy.data());
+    if (result) world.set_copy(entity, type, copy.data());
+    return result;
+}
+
+bool has_default(TypeId type) {
+    return type.info().construct != nullptr || type.info().binary == nullptr;
+}
+
+Result<> add_component(World& world, Entity entity, TypeId type) {
+    if (!world.alive(entity)) return Error("the entity was despawned.");
+    detail::Values fresh{detail::storage_of(world).memory, &type.info()};
+    fresh.reserve(1);
+    if (type.size() != 0) std::memset(fresh.data(), 0, type.size());
+    if (type.info().construct != nullptr) type.info().construct(fresh.data());
+    fresh.commit();
+    Result<> result = detail::check_rules(world, entity, type, fresh.data());
+    if (result) world.set_copy(entity, type);
+    return result;
+}
+
+std::string facts_about(TypeId type) {
+    const Traits traits = type.traits();
+    return join({type.size() == 0 ? "tag" : byte_size(type.size()),
+                 traits.transient ? ", transient"
+                 : traits.sparse  ? ", sparse"
+                                  : "",
+                 traits.tracked ? ", tracked" : "", traits.immutable ? ", immutable" : "",
+                 traits.copyable ? "" : ", not copyable"});
+}
+
+/// Types that share a name stay apart.
+IdScope scope_of(TypeId type) {
+    return IdScope{reinterpret_cast<std::uintptr_t>(&type.info())};
+}
+
+/// A bar with the type's name, and with a button that clears `kept` if that is given.
+bool type_header(TypeId type, ImGuiTreeNodeFlags flags, bool* kept = nullptr) {
+    const bool open =
+        ImGui::CollapsingHeader("##type", kept, type.size() == 0 ? ImGuiTreeNodeFlags_Leaf : flags);
+    const float reach =
+        caption(ImGui::GetTreeNodeToLabelSpacing() + ImGui::GetStyle().FramePadding.x, short_name(type));
+    if (ImGui::GetMousePos().x < ImGui::GetItemRectMin().x + reach)
+        tooltip(join({type.name(), ": ", facts_about(type)}));
+    return open && type.size() != 0;
+}
+
+std::vector<Edit> draw_value(Session& session, TypeId type, const void* value, bool editable) {
+    if (type.info().describe != nullptr) return draw_fields(session, type.info().describe(), value, editable);
+    if (type.info().binary != nullptr) {
+        hint(join({byte_size(type.size()), ". Describe the type with WEFT_FIELDS to see inside."}));
+        return {};
+    }
+    constexpr std::size_t most_bytes = 128;
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string bytes;
+    for (const unsigned byte :
+         std::span{static_cast<const unsigned char*>(value), std::min(type.size(), most_bytes)})
+        bytes += {digits[byte / 16], digits[byte % 16], ' '};
+    hint(type.size() > most_bytes ? bytes + "..." : bytes);
+    return {};
+}
+
+void draw_component(Session& session, Entity entity, TypeId type) {
+    World& world = *session.world;
+    const IdScope id = scope_of(type);
+    bool kept = true;
+    if (type_header(type, ImGuiTreeNodeFlags_DefaultOpen, &kept)) {
+        // Folded headers stay folded from one entity to the next, but drafts and open fields do not carry
+        // over.
+        const IdScope owner{entity.bits()};
+        for (Edit& edit : draw_value(session, type, world.try_get(entity, type), type.traits().copyable)) {
+            session.request("Setting " + short_name(type), [&world, entity, type, edit = std::move(edit)] {
+                return edit_component(world, entity, type, edit);
+            });
+        }
+    }
+    if (kept) return;
+    session.request("Removing " + short_name(type),
+                    [&world, entity, type]() -> Result<> { return world.remove(entity, type), Result<>{}; });
+}
+
+void draw_links(Session& session, Entity entity) {
+    const World& world = *session.world;
+    for (const TypeId kind : world.link_kinds()) {
+        const IdScope id = scope_of(kind);
+        const IdScope apart_from_components{"link"};
+        if (const Entity target = world.target(entity, kind)) {
+            ImGui::AlignTextToFramePadding();
+            label(short_name(kind), ImGuiCol_TextDisabled);
+            ImGui::SameLine();
+            if (text_button(session.title_of(target))) session.chosen = target;
+        }
+        const Sources sources = world.sources(entity, kind);
+        if (sources.empty()) continue;
+        const bool open = ImGui::TreeNodeEx("##sources", ImGuiTreeNodeFlags_SpanAvailWidth);
+        caption(ImGui::GetTreeNodeToLabelSpacing(),
+                kind == type_id<ChildOf>()
+                    ? counted(sources.size(), "child", "children")
+                    : counted(sources.size(), "source", "sources") + " of " + short_name(kind));
+        if (!open) continue;
+        constexpr std::size_t most = 100;
+        for (std::size_t listed = 0; const Entity source : sources) {
+            if (listed++ == most) break;
+            const IdScope row{source.bits()};
+            if (choice(session.title_of(source))) session.chosen = source;
+        }
+        if (sources.size() > most) hint("and " + grouped(sources.size() - most) + " more");
+        ImGui::TreePop();
+    }
+}
+
+}  // namespace
+
+void EntityDetails::draw_add_menu(Session& session) {
+    if (ImGui::Button("Add")) {
+        filter_.clear();
+        ImGui::OpenPopup("add");
+    }
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetFontSize() * 24});
+    if (!ImGui::BeginPopup("add")) return;
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(ImGui::GetFontSize() * 18);
+    // Enter takes the first that is listed.
+    bool entered = input_text(filter_, "Component", ImGuiInputTextFlags_EnterReturnsTrue);
+    World& world = *session.world;
+    const Entity entity = session.selected;
+    for (const TypeId type : world.component_types()) {
+        const std::string name = short_name(type);
+        if (world.has(entity, type) || !contains(name, filter_)) continue;
+        const IdScope id = scope_of(type);
+        const bool possible = has_default(type);
+        ImGui::BeginDisabled(!possible);
+        if (choice(name) || (possible && std::exchange(entered, false))) {
+            session.request("Adding " + name,
+                            [&world, entity, type] { return add_component(world, entity, type); });
+            ImGui::CloseCurrentPopup();
+        }
+        ImGui::EndDisabled();
+        tooltip(join({type.name(), ": ", facts_about(type), possible ? "" : ", no default constructor"}));
+    }
+    ImGui::EndPopup();
+}
+
+void EntityDetails::draw(Session& session) {
+    World& world = *session.world;
+    const Entity entity = session.selected;
+    if (!entity) return hint("Select an entity to see and edit its components.");
+    if (!world.alive(entity)) return hint(to_string(entity) + " is not alive.");
+    const std::vector<TypeId> types = world.components(entity);
+
+    draw_add_menu(session);
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!std::ranges::all_of(types, [](TypeId type) { return type.traits().copyable; }));
+    if (ImGui::Button("Clone")) {
+        session.request("Cloning", [&session, entity]() -> Result<> {
+            session.chosen = session.world->clone(entity);
+            return {};
+        });
+    }
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (ImGui::Button("Despawn"))
+        session.request("Despawning",
+                        [&world, entity]() -> Result<> { return world.despawn(entity), Result<>{}; });
+    ImGui::SameLine();
+    label_right(session.title_of(entity));
+
+    if (ImGui::BeginChild("components")) {
+        draw_links(session, entity);
+        for (const TypeId type : types) draw_component(session, entity, type);
+    }
+    ImGui::EndChild();
+}
+
+void draw_resources(Session& session) {
+    World& world = *session.world;
+    std::vector<TypeId> types = world.resource_types();
+    std::ranges::stable_sort(types, {}, short_name);
+    for (const TypeId type : types) {
+        const IdScope id = scope_of(type);
+        if (!type_header(type, 0)) continue;
+        for (Edit& edit : draw_value(session, type, world.try_resource(type), !type.traits().immutable)) {
+            session.request("Setting " + short_name(type),
+                            [&world, type, edit = std::move(edit)]() -> Result<> {
+                                void* value = world.try_resource(type);
+                                if (value == nullptr) return Error("the resource is gone.");
+                                return apply(type.info().describe(), value, edit.path, edit.change);
+                            });
+        }
+    }
+}
+
+}  // namespace weft::inspect

@@ -1,0 +1,345 @@
+#include <weft/inspect/private/fields.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace weft::inspect {
+namespace {
+
+using detail::Field;
+using detail::read_as;
+using detail::write_as;
+
+/// Whether a record is a few numbers with short names, such as a vector, which fit on one row.
+bool is_compact(const Description& type) {
+    return type.shape == Shape::record && type.fields.size() >= 2 && type.fields.size() <= 4 &&
+           std::ranges::all_of(type.fields, [](const Field& field) {
+               return field.name.size() == 1 && is_number(field.type());
+           });
+}
+
+/// Whether a compact record is r, g, b and perhaps a, each a byte or a float.
+bool is_color(const Description& type) {
+    std::string names;
+    for (const Field& field : type.fields) {
+        const Description& channel = field.type();
+        const bool byte = channel.shape == Shape::unsigned_integer && channel.size == 1;
+        if (byte || (channel.shape == Shape::real && channel.size == sizeof(float))) names += field.name;
+    }
+    return names.size() == type.fields.size() && (names == "rgb" || names == "rgba");
+}
+
+std::string index_name(std::size_t index) {
+    return detail::join({"[", std::to_string(index), "]"});
+}
+
+class FieldTable {
+public:
+    FieldTable(Session& session, bool editable) : session_(session), editable_(editable) {}
+
+    /// The rows for a whole component or resource.
+    void whole(const Description& type, const void* value) {
+        if (type.shape != Shape::record) return row("value", type, value);
+        if (is_compact(type) && is_color(type)) return row("value", type, value);
+        members(type, value);
+    }
+
+    std::vector<Edit> edits;
+
+private:
+    /// Makes a part of the current value the one that widgets and edits refer to.
+    template <class Draw>
+    void within(std::size_t index, Draw draw) {
+        const IdScope id{index};
+        path_.push_back(index);
+        draw();
+        path_.pop_back();
+    }
+
+    void change(Change how) { edits.push_back({path_, std::move(how)}); }
+
+    /// For a change that cannot be refused.
+    template <class Write>
+    void write(Write how) {
+        change([how](void* part) -> Result<> { return how(part), Result<>{}; });
+    }
+
+    /// Greys out the widgets of a value that is only for reading.
+    template <class Draw>
+    void control(Draw draw, bool possible = true) {
+        ImGui::BeginDisabled(!editable_ || !possible);
+        draw();
+        ImGui::EndDisabled();
+    }
+
+    void members(const Description& type, const void* value) {
+        for (std::size_t index = 0; index < type.fields.size(); ++index) {
+            const Field& field = type.fields[index];
+            within(index, [&] { row(field.name, field.type(), field.in(value)); });
+        }
+    }
+
+    void row(std::string_view name, const Description& type, const void* value) {
+        if (type.shape == Shape::converted && type.element().construct != nullptr) {
+            const detail::Temporary plain{type.element()};
+            type.to_plain(value, plain.get());
+            return row(name, type.element(), plain.get());
+        }
+        if (type.shape == Shape::converted || type.shape == Shape::boolean || has_text(type) ||
+            is_compact(type)) {
+            start_row();
+            name_handle(name, ImGui::GetTreeNodeToLabelSpacing(), ImGui::GetContentRegionAvail().x, type);
+            ImGui::TableNextColumn();
+            ImGui::SetNextItemWidth(-FLT_MIN);
+            return control([&] { leaf(type, value); });
+        }
+        const bool open = branch(name, type.shape == Shape::optional);
+        if (type.shape != Shape::record) size_controls(type, value);
+        if (!open) return;
+        type.shape == Shape::record ? members(type, value) : contents(type, value);
+        ImGui::TreePop();
+    }
+
+    static void start_row() {
+        ImGui::TableNextRow();
+        ImGui::TableNextColumn();
+    }
+
+    /// Starts a row that can be opened, and goes on to its second cell.
+    static bool branch(std::string_view name, bool open_at_first = false) {
+        start_row();
+        const ImGuiTreeNodeFlags flags = ImGuiTreeNodeFlags_FramePadding | ImGuiTreeNodeFlags_SpanAvailWidth |
+                                         (open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+        const bool open = ImGui::TreeNodeEx("##branch", flags);
+        caption(ImGui::GetTreeNodeToLabelSpacing(), name);
+        ImGui::TableNextColumn();
+        return open;
+    }
+
+    /// A field's name. Dragging that of a number changes it.
+    void name_handle(std::string_view name, float indent, float width, const Description& type,
+                     ImGuiCol color = ImGuiCol_Text) {
+        ImGui::InvisibleButton("##name", {std::max(width, 1.0F), ImGui::GetFrameHeight()});
+        if (caption(indent, name, color) > width) tooltip(name);
+        if (!editable_ || !is_number(type)) return;
+        if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+        const float pixels = ImGui::GetIO().MouseDelta.x;
+        if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left) && pixels != 0)
+            write([&type, pixels](void* part) { nudge(type, part, pixels); });
+    }
+
+    void leaf(const Description& type, const void* value) {
+        if (type.shape == Shape::converted) return note("its plain form has no default constructor");
+        if (type.shape == Shape::record) return compact(type, value);
+        if (!type.enumerators.empty()) return enumeration(type, value);
+        if (type.shape == Shape::entity) return entity(type, value);
+        if (type.shape != Shape::boolean) return text_box(type, value);
+        bool on = read_as<bool>(value);
+        if (ImGui::Checkbox("##on", &on)) write([on](void* part) { write_as(part, on); });
+    }
+
+    static void note(std::string_view text) {
+        ImGui::AlignTextToFramePadding();
+        label(text, ImGuiCol_TextDisabled);
+    }
+
+    void text_box(const Description& type, const void* value) {
+        if (type.shape == Shape::string) {
+            const auto& text = *static_cast<const std::string*>(value);
+            if (!fits_text_box(text)) {
+                note(text);
+                return tooltip("Read-only: a text box would lose part of this string.");
+            }
+        }
+        if (std::optional<std::string> typed = session_.boxes.draw(to_text(type, value)))
+            change([&type, text = std::move(*typed)](void* part) { return from_text(type, text, part); });
+    }
+
+    void enumeration(const Description& type, const void* value) {
+        if (!ImGui::BeginCombo("##enum", to_text(type, value).c_str())) return;
+        for (const detail::Enumerator& option : type.enumerators) {
+            const IdScope id{option.name};
+            if (choice(option.name, option.value == detail::read_integer(type, value)))
+                write([&type, &option](void* part) { detail::write_integer(type, part, option.value); });
+        }
+        ImGui::EndCombo();
+    }
+
+    void entity(const Description& type, const void* value) {
+        ImGui::SetNextItemWidth(ImGui::GetFontSize() * 6);
+        text_box(type, value);
+        const auto target = read_as<Entity>(value);
+        if (!target) return;
+        ImGui::SameLine();
+        if (!session_.world->alive(target)) return note("despawned");
+        const Name* name = std::as_const(*session_.world).try_get<Name>(target);
+        // Following a handle is only reading.
+        ImGui::EndDisabled();
+        if (text_button(name != nullptr ? std::string_view{name->value} : "Go to")) session_.chosen = target;
+        ImGui::BeginDisabled(!editable_);
+    }
+
+    void compact(const Description& type, const void* value) {
+        const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+        if (is_color(type)) {
+            swatch(type, value);
+            ImGui::SameLine(0, gap);
+        }
+        const float name_width = ImGui::CalcTextSize("w").x + gap;
+        for (std::size_t index = 0; index < type.fields.size(); ++index) {
+            const Field& field = type.fields[index];
+            if (index != 0) ImGui::SameLine(0, gap);
+            const auto left = static_cast<float>(type.fields.size() - index);
+            const float share = std::floor((ImGui::GetContentRegionAvail().x + gap) / left) - gap;
+            within(index, [&] {
+                name_handle(field.name, 0, name_width, field.type(), ImGuiCol_TextDisabled);
+                ImGui::SameLine(0, 0);
+                ImGui::SetNextItemWidth(std::max(share - name_width, 1.0F));
+                text_box(field.type(), field.in(value));
+            });
+        }
+    }
+
+    void swatch(const Description& type, const void* value) {
+        std::array<float, 4> color{1, 1, 1, 1};
+        for (std::size_t index = 0; const Field& field : type.fields) {
+            const void* channel = field.in(value);
+            color[index++] = field.type().size == 1 ? static_cast<float>(read_as<std::uint8_t>(channel)) / 255
+                                                    : read_as<float>(channel);
+        }
+        const ImGuiColorEditFlags alpha =
+            type.fields.size() == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha;
+        if (!ImGui::ColorEdit4("##color", color.data(), ImGuiColorEditFlags_NoInputs | alpha)) return;
+        write([&type, color](void* part) {
+            for (std::size_t index = 0; const Field& field : type.fields) {
+                const float level = color[index++];
+                if (field.type().size != 1) {
+                    write_as(field.in(part), level);
+                } else {
+                    write_as(field.in(part),
+                             static_cast<std::uint8_t>(std::lround(std::clamp(level, 0.F, 1.F) * 255)));
+                }
+            }
+        });
+    }
+
+    static bool square_button(const char* text) { return ImGui::Button(text, {ImGui::GetFrameHeight(), 0}); }
+
+    void resize_button(const char* text, const Description& type, std::size_t count, bool possible) {
+        control(
+            [&] {
+                if (square_button(text)) write([&type, count](void* part) { type.resize(part, count); });
+            },
+            possible && type.resize != nullptr);
+        ImGui::SameLine();
+    }
+
+    void size_controls(const Description& type, const void* value) {
+        const std::size_t count = type.count(value);
+        if (type.shape == Shape::optional) {
+            bool present = count != 0;
+            return control(
+                [&] {
+                    if (ImGui::Checkbox("has a value", &present))
+                        write([&type, present](void* part) { type.resize(part, present ? 1 : 0); });
+                },
+                type.resize != nullptr);
+        }
+        if (type.shape == Shape::vector) {
+            resize_button("+", type, count + 1, true);
+            resize_button("-", type, count - 1, count != 0);
+        }
+        note(type.shape == Shape::map ? counted(count, "entry", "entries")
+                                      : counted(count, "element", "elements"));
+    }
+
+    void contents(const Description& type, const void* value) {
+        if (type.shape != Shape::map) {
+            return ranges(0, type.count(value), [&](std::size_t index) {
+                row(type.shape == Shape::optional ? "value" : index_name(index), type.element(),
+                    type.at(value, index));
+            });
+        }
+        std::vector<std::pair<const void*, const void*>> entries;
+        type.each_entry(value, [&](const void* key, const void* entry) { entries.emplace_back(key, entry); });
+        ranges(0, entries.size(), [&](std::size_t index) {
+            const auto [key, entry] = entries[index];
+            if (has_text(type.key())) return row(to_text(type.key(), key), type.element(), entry);
+            FieldTable keys{session_, false};
+            {
+                const IdScope id{"key"};
+                keys.row("key " + index_name(index), type.key(), key);
+            }
+            row("value " + index_name(index), type.element(), entry);
+        });
+        if (editable_ && has_text(type.key())) key_boxes(type);
+    }
+
+    /// Draws the elements, in nested groups of a hundred so that only the open ones cost anything.
+    void ranges(std::size_t first, std::size_t end, const std::function<void(std::size_t)>& element) {
+        constexpr std::size_t group = 100;
+        std::size_t stride = 1;
+        while (end - first > stride * group) stride *= group;
+        for (std::size_t index = first; index < end; index += stride) {
+            if (stride == 1) {
+                within(index, [&] { element(index); });
+                continue;
+            }
+            const IdScope id{index};
+            const std::size_t stop = std::min(index + stride, end);
+            if (!branch(detail::join({"[", std::to_string(index), "..", std::to_string(stop - 1), "]"})))
+                continue;
+            ranges(index, stop, element);
+            ImGui::TreePop();
+        }
+    }
+
+    void key_boxes(const Description& type) {
+        start_row();
+        ImGui::TableNextColumn();
+        const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+        const float width = (ImGui::GetContentRegionAvail().x - gap) / 2;
+        for (const bool adding : {true, false}) {
+            const char* const placeholder = adding ? "add a key" : "remove a key";
+            const IdScope id{placeholder};
+            if (!adding) ImGui::SameLine(0, gap);
+            ImGui::SetNextItemWidth(width);
+            std::optional<std::string> typed = session_.boxes.draw("", placeholder);
+            if (!typed || typed->empty()) continue;
+            change([&type, adding, text = std::move(*typed)](void* map) -> Result<> {
+                const detail::Temporary key{type.key()};
+                if (Result<> read = from_text(type.key(), text, key.get()); !read) return read;
+                if (adding && type.insert == nullptr)
+                    return Error("the map's values have no default constructor.");
+                const std::size_t before = type.count(map);
+                adding ? static_cast<void>(type.insert(map, key.get())) : type.erase(map, key.get());
+                if (type.count(map) != before) return {};
+                return Error(detail::join(
+                    {"the map ", adding ? "already has the" : "has no", " key \"", text, "\"."}));
+            });
+        }
+    }
+
+    Session& session_;
+    bool editable_;
+    std::vector<std::size_t> path_;
+};
+
+}  // namespace
+
+std::vector<Edit> draw_fields(Session& session, const Description& type, const void* value, bool editable) {
+    FieldTable table{session, editable};
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {2, 1});
+    ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, ImGui::GetFontSize());
+    if (ImGui::BeginTable("fields", 2)) {
+        ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthStretch, 1);
+        ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch, 2);
+        table.whole(type, value);
+        ImGui::EndTable();
+    }
+    ImGui::PopStyleVar(2);
+    return std::move(table.edits);
+}
+
+}  // namespace weft::inspect

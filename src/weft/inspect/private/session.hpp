@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <weft/inspect/private/widgets.hpp>
+#include <weft/weft.hpp>
+
+namespace weft::inspect {
+
+using Action = std::function<Result<>()>;
+
+/// Runs the action, and returns what a hook or the world throws as a failure.
+inline Result<> attempt(const Action& action) {
+#ifdef __cpp_exceptions
+    try {
+        return action();
+    } catch (const std::exception& error) {
+        return Error(error.what());
+    }
+#else
+    return action();
+#endif
+}
+
+/// What the panels share.
+struct Session {
+    struct Request {
+        /// Leads the notice if it fails.
+        std::string subject;
+        Action action;
+    };
+
+    /// Queues an action until the window is drawn, so that no hook runs, throws or moves a value meanwhile.
+    void request(std::string subject, Action action) {
+        requests.push_back({std::move(subject), std::move(action)});
+    }
+
+    /// The entity's handle, after its name if it has one.
+    [[nodiscard]] std::string title_of(Entity entity) const {
+        const Name* name = std::as_const(*world).try_get<Name>(entity);
+        if (name != nullptr) return printable(name->value, 40) + " " + to_string(entity);
+        return to_string(entity) + (entity && !world->alive(entity) ? " (despawned)" : "");
+    }
+
+    World* world = nullptr;
+    Entity selected;
+    /// Becomes `selected` in the next frame, after a half-typed field has gone to the entity that it is for.
+    std::optional<Entity> chosen;
+    /// Why the last request failed.
+    std::string notice;
+    TextBoxes boxes;
+    std::vector<Request> requests;
+};
+
+}  // namespace weft::inspect

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include <weft/inspect/private/session.hpp>
+
+namespace weft::inspect {
+
+/// Pausing, stepping and the history of frames, with their controls.
+class Timeline {
+public:
+    explicit Timeline(std::size_t budget) : history_(budget), allowed_(budget != 0), recording_(allowed_) {}
+
+    /// How long a frame to simulate now, if any.
+    [[nodiscard]] std::optional<double> take_frame(double seconds, const Schedule& schedule);
+    /// Call after a frame was simulated.
+    void note_frame(Session& session);
+    /// Drops the history.
+    void forget() { history_.clear(); }
+    void draw(Session& session);
+
+    void pause(bool on) {
+        paused_ = on;
+        stepping_ = false;
+    }
+    void step() { paused_ = stepping_ = true; }
+    [[nodiscard]] bool paused() const { return paused_; }
+
+private:
+    void record(Session& session);
+    void seek(Session& session, std::uint64_t frame);
+    void draw_slider(Session& session);
+
+    History history_;
+    /// How many frames pass between snapshots.
+    std::uint64_t spacing_ = 1;
+    bool allowed_;
+    bool recording_;
+    bool paused_ = false;
+    bool stepping_ = false;
+};
+
+}  // namespace weft::inspect

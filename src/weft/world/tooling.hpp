@@ -1,0 +1,16 @@
+#pragma once
+
+// What tools such as the inspector need beyond the untyped side of `World`.
+
+#include <weft/base/result.hpp>
+#include <weft/world/world.hpp>
+
+namespace weft::detail {
+
+/// For reading only, such as to walk the slots a slice at a time.
+[[nodiscard]] const Storage& storage_of(const World& world);
+
+/// Asks the rules of a type about a value. Unlike in `set`, a refusal is not misuse.
+Result<> check_rules(World& world, Entity entity, TypeId type, void* value);
+
+}  // namespace weft::detail
