@@ -289,6 +289,12 @@ private:
                 reader.placed = true;
             }
         }
+        // A schedule that first ran in the discarded future must not hold events until it runs again.
+        for (auto& [name, state] : core_.systems.simulation) {
+            for (Reader& reader : state.readers) {
+                if (!reader.placed) reader.claim = Reader::Claim::unclaimed;
+            }
+        }
     }
 
     Core& core_;
