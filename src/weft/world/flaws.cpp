@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include <weft/world/private/core.hpp>
 
@@ -190,16 +191,20 @@ private:
             if (system.last_run > counter_of(image_.now)) return flaw("last ran in the future.");
             std::vector<std::pair<const TypeInfo*, std::uint32_t>> locals;
             for (const LocalImage& local : system.locals) {
-                if (local.value.size() != 1) return flaw("has a Local that is not one value.");
+                if (local.value.size() != 1 || local.value.type()->traits.transient)
+                    return flaw("has a Local that is not one value of state.");
                 locals.emplace_back(local.value.type(), local.ordinal);
             }
             if (has_repeats(locals)) return flaw("has the same Local twice.");
+            std::vector<std::tuple<const TypeInfo*, bool, std::uint32_t>> readers;
             for (const ReaderImage& reader : system.readers) {
+                readers.emplace_back(reader.key.type, reader.key.removals, reader.ordinal);
                 if (reader.key.type->traits.transient || reader.position < -most_missed ||
                     reader.position > count_events(reader.key)) {
                     return flaw("has read events that do not exist.");
                 }
             }
+            if (has_repeats(readers)) return flaw("has the same event reader twice.");
         }
         if (has_repeats(names)) return "a system is listed twice.";
         return std::nullopt;
