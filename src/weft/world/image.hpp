@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -48,6 +49,8 @@ public:
     T* end() { return items_.data() + size_; }
     [[nodiscard]] const T* begin() const { return items_.data(); }
     [[nodiscard]] const T* end() const { return items_.data() + size_; }
+    /// The dropped elements too.
+    [[nodiscard]] std::span<const T> held() const { return items_; }
 
 private:
     std::vector<T> items_;
@@ -136,28 +139,29 @@ struct Image {
     Tick now = tick_of(1);
 };
 
-/// Calls `visit(values)` for each array of an image, in a fixed order.
-template <class AnyImage, class Visit>
-void each_array(AnyImage& image, Visit visit) {
+/// Calls `visit(values)` for each array of an image, in a fixed order. `pick(list)` gives the elements of
+/// each list to look at.
+template <class AnyImage, class Visit, class Pick = std::identity>
+void each_array(AnyImage& image, Visit visit, Pick pick = {}) {
     const auto visit_column = [&](auto& column) {
         visit(column.values);
         visit(column.added);
         visit(column.changed);
     };
     visit(image.slots);
-    for (auto& table : image.tables) {
+    for (auto& table : pick(image.tables)) {
         visit(table.entities);
-        for (auto& column : table.columns) visit_column(column);
+        for (auto& column : pick(table.columns)) visit_column(column);
     }
-    for (auto& set : image.sets) {
+    for (auto& set : pick(image.sets)) {
         visit(set.entities);
         visit_column(set.column);
     }
-    for (auto& links : image.links) visit(links.pairs);
-    for (auto& resource : image.resources) visit(resource);
-    for (auto& channel : image.channels) visit(channel.events);
-    for (auto& system : image.systems) {
-        for (auto& local : system.locals) visit(local.value);
+    for (auto& links : pick(image.links)) visit(links.pairs);
+    for (auto& resource : pick(image.resources)) visit(resource);
+    for (auto& channel : pick(image.channels)) visit(channel.events);
+    for (auto& system : pick(image.systems)) {
+        for (auto& local : pick(system.locals)) visit(local.value);
     }
 }
 

@@ -19,8 +19,9 @@ bool Snapshot::empty() const {
 std::size_t Snapshot::bytes() const {
     if (image_ == nullptr) return 0;
     std::size_t total = sizeof(detail::Image);
-    detail::each_array(*image_,
-                       [&](const detail::Values& values) { total += sizeof(values) + values.bytes_held(); });
+    detail::each_array(
+        *image_, [&](const detail::Values& values) { total += sizeof(values) + values.bytes_held(); },
+        [](const auto& list) { return list.held(); });
     return total;
 }
 
@@ -43,8 +44,12 @@ std::size_t History::count_before(std::uint64_t tick) const {
 void History::retire(std::size_t first, std::size_t last) {
     const auto from = entries_.begin() + static_cast<std::ptrdiff_t>(first);
     const auto to = entries_.begin() + static_cast<std::ptrdiff_t>(last);
+    const std::size_t kept = spares_.size();
     spares_.insert(spares_.end(), std::move_iterator{from}, std::move_iterator{to});
     entries_.erase(from, to);
+    // Only the buffers are kept: what the values own is outside the budget.
+    for (Entry& spare : std::span{spares_}.subspan(kept))
+        detail::each_array(*spare.snapshot.image_, [](detail::Values& values) { values.clear(); });
 }
 
 void History::record(std::uint64_t tick, const World& world) {
@@ -59,16 +64,17 @@ void History::record(std::uint64_t tick, const World& world) {
     retire(count_before(tick), entries_.size());
     entries_.push_back(std::move(fresh));
 
-    // Room for the next one is part of the budget, so that a full history allocates nothing.
-    while (bytes() + (spares_.empty() ? typical : 0) > budget_) {
-        if (!spares_.empty() && (spares_.size() > 1 || bytes() > budget_)) {
-            spares_.pop_back();
-        } else if (entries_.size() > 1) {
-            retire(0, 1);
-        } else {
-            break;
-        }
+    // One spare is part of the budget, so that a full history allocates nothing.
+    std::size_t total = bytes();
+    while (total > budget_ && !spares_.empty()) {
+        total -= spares_.back().bytes;
+        spares_.pop_back();
     }
+    if (!spares_.empty() || total + typical <= budget_) return;
+    std::size_t dropped = 0;
+    while (total > budget_ && dropped + 1 < entries_.size()) total -= entries_[dropped++].bytes;
+    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(dropped));
+    if (total + typical > budget_ && entries_.size() > 1) retire(0, 1);
 }
 
 bool History::restore(std::uint64_t tick, World& world) const {

@@ -18,7 +18,8 @@ struct Image;
 }
 
 /// A copy of a world's state in memory, filled by `World::snapshot`. Filling it again reuses its buffers.
-/// It may outlive its world, and may be restored into any world, any number of times.
+/// It may outlive its world, and may be restored into any world, any number of times. If the copying of a
+/// value throws, the snapshot is left empty.
 class Snapshot {
 public:
     /// An empty snapshot.
@@ -36,6 +37,7 @@ public:
 
 private:
     friend World;
+    friend class History;
     std::unique_ptr<detail::Image> image_;
 };
 
