@@ -1,0 +1,198 @@
+// History, its budget, and the memory that snapshots take.
+
+#include <cstdlib>
+#include <new>
+
+#include <support/errors.hpp>
+
+#include "types.hpp"
+
+namespace {
+
+std::size_t allocations = 0;
+
+void* allocate(std::size_t size, std::size_t alignment) {
+    ++allocations;
+    return std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+}
+
+}  // namespace
+
+// Snapshots outlive worlds, and so use the heap rather than a memory resource that could do the counting.
+void* operator new(std::size_t size, std::align_val_t alignment) {
+    void* block = allocate(size, std::max(static_cast<std::size_t>(alignment), alignof(std::max_align_t)));
+    return block != nullptr ? block : throw std::bad_alloc{};
+}
+void* operator new(std::size_t size) {
+    return operator new(size, std::align_val_t{alignof(std::max_align_t)});
+}
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+    return allocate(size, alignof(std::max_align_t));
+}
+[[gnu::noinline]] void operator delete(void* block) noexcept {
+    std::free(block);
+}
+[[gnu::noinline]] void operator delete(void* block, std::size_t) noexcept {
+    std::free(block);
+}
+[[gnu::noinline]] void operator delete(void* block, std::align_val_t) noexcept {
+    std::free(block);
+}
+[[gnu::noinline]] void operator delete(void* block, std::size_t, std::align_val_t) noexcept {
+    std::free(block);
+}
+
+namespace snapshots {
+namespace {
+
+using weft::History;
+using weft::World;
+
+void populate(World& world, std::size_t count) {
+    world.spawn_many(count, [](std::size_t) { return std::tuple{Position{}, Health{}, Poison{}}; });
+}
+
+// Records the ticks, each with itself as the score.
+void record(History& history, World& world, std::initializer_list<int> ticks) {
+    for (const int tick : ticks) {
+        world.set_resource(Score{tick});
+        history.record(static_cast<std::uint64_t>(tick), world);
+    }
+}
+
+TEST(Snapshot, CountsTheBuffersThatItKeepsForReuse) {
+    World world;
+    populate(world, 1000);
+    weft::Snapshot snapshot = snapshot_of(world);
+    const std::size_t full = snapshot.bytes();
+    EXPECT_GT(full, 1000 * (sizeof(Position) + sizeof(Health) + sizeof(Poison)));
+    World{}.snapshot(snapshot);
+    EXPECT_EQ(snapshot.bytes(), full);
+}
+
+TEST(History, GoesBackAndForthBetweenItsTicks) {
+    World world;
+    History history;
+    EXPECT_FALSE(history.oldest() || history.newest() || history.latest_at(9));
+    record(history, world, {2, 4, 6});
+
+    for (const int tick : {2, 6, 4}) {
+        ASSERT_TRUE(history.restore(static_cast<std::uint64_t>(tick), world));
+        EXPECT_EQ(world.resource<Score>().points, tick);
+    }
+    EXPECT_FALSE(history.restore(5, world));
+    EXPECT_EQ(world.resource<Score>().points, 4);
+    EXPECT_EQ(history.latest_at(5), 4U);
+    EXPECT_EQ(history.latest_at(6), 6U);
+    EXPECT_FALSE(history.latest_at(1));
+}
+
+TEST(History, RecordingATickDropsItsOldFuture) {
+    World world;
+    History history;
+    record(history, world, {1, 2, 3, 4});
+    world.set_resource(Score{20});
+    history.record(2, world);
+
+    EXPECT_EQ(history.size(), 2U);
+    EXPECT_EQ(history.find(3), nullptr);
+    World other;
+    other.restore(*history.find(2));
+    EXPECT_EQ(other.resource<Score>().points, 20);
+}
+
+TEST(History, ForgottenSnapshotsLetGoOfTheirValues) {
+    const auto token = std::make_shared<int>();
+    World world;
+    world.spawn(Shares{token});
+    History history;
+    record(history, world, {1, 2, 3});
+
+    history.forget_before(3);
+    EXPECT_EQ(history.oldest(), 3U);
+    EXPECT_EQ(token.use_count(), 1 + 1 + 1);
+    history.clear();
+    EXPECT_EQ(history.bytes(), 0U);
+    EXPECT_EQ(token.use_count(), 1 + 1);
+}
+
+TEST(History, TheOldestMakeWayWithinTheBudget) {
+    World world;
+    world.set_resource(Score{});
+    populate(world, 100);
+    const std::size_t budget = snapshot_of(world).bytes() * 5;
+    History history{budget};
+    for (int tick = 1; tick <= 20; ++tick) {
+        if (tick == 15) {
+            EXPECT_EQ(history.size(), 4U);  // The fifth is room for the next.
+            populate(world, 150);
+        }
+        record(history, world, {tick});
+        ASSERT_LE(history.bytes(), budget) << tick;
+        ASSERT_EQ(*history.oldest() + history.size() - 1, static_cast<std::uint64_t>(tick));
+    }
+    EXPECT_LT(history.size(), 3U);
+}
+
+TEST(History, TheNewestStaysThoughItIsOverBudget) {
+    World world;
+    History history{0};
+    record(history, world, {1, 2});
+    EXPECT_EQ(history.size(), 1U);
+    EXPECT_EQ(history.bytes(), history.find(2)->bytes());
+}
+
+TEST(History, AFailedRecordDropsNothing) {
+    struct Unique {
+        std::unique_ptr<int> value;
+    };
+    World world;
+    History history;
+    record(history, world, {1, 2});
+    world.set_resource(Unique{});
+    EXPECT_ERROR("Unique cannot be copied", history.record(1, world));
+    ASSERT_TRUE(history.restore(2, world));
+    EXPECT_EQ(world.resource<Score>().points, 2);
+}
+
+TEST(History, ARollbackOfPlainDataAllocatesNothingOnceWarm) {
+    World world;
+    populate(world, 300);
+    world.link<weft::ChildOf>(world.spawn(Red{}), world.spawn(Texture{}));
+    world.set_resource(Score{});
+    world.connect<weft::Restored>([](const weft::Restored&) {}).detach();
+    weft::Schedule schedule;
+    schedule
+        .add(weft::stage::fixed_update,
+             [](weft::EventReader<Hit> in, weft::EventWriter<Hit> out, weft::Local<int> runs) {
+                 in.clear();
+                 out.send({++*runs});
+             })
+        .name("a name that is too long to fit inside a string");
+    schedule.step(world);
+
+    History history{snapshot_of(world).bytes() * 6};
+    std::uint64_t tick = 0;
+    std::size_t in_history = 0;
+    const auto play = [&] {
+        in_history = 0;
+        for (int round = 0; round < 20; ++round) {
+            std::size_t before = allocations;
+            history.record(++tick, world);
+            in_history += allocations - before;
+            world.spawn(Blue{}, Poison{});
+            schedule.step(world);
+            before = allocations;
+            history.restore(tick, world);
+            in_history += allocations - before;
+            schedule.step(world, weft::Replay::yes);
+        }
+    };
+    play();
+    EXPECT_GT(in_history, 0U);
+    play();
+    EXPECT_EQ(in_history, 0U);
+}
+
+}  // namespace
+}  // namespace snapshots
