@@ -56,6 +56,7 @@ std::string draw_stage(const StagePlan& stage, std::size_t number) {
             if (why.empty()) continue;
             text += join({"        ", node_of(stage.steps[earlier]), " -> ", node_of(step),
                           " [label=", quote_for_graphviz(" " + why), "];\n"});
+            waits_for[later][earlier] = true;
             for (std::size_t before = 0; before < earlier; ++before) {
                 if (waits_for[earlier][before]) waits_for[later][before] = true;
             }
