@@ -18,7 +18,7 @@ BoundSystem::BoundSystem(Core& core, const StagePlan& stage, const Step& its_ste
     shared_ = bind_all(routine);
     own_readers_ = readers_.size();
     for (const Callback& condition : step.entry->conditions)
-        conditions_.push_back({&condition, bind_all(*condition.routine)});
+        conditions_.push_back({&condition, bind_all(*condition.routine), readers_.size()});
     split(1);
     call_.bound = lanes_.front()->bound.data();
     simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
@@ -90,6 +90,23 @@ void BoundSystem::end_window(ChangeClock& clock) const {
     if (step.footprint.observes && !state.presentation) clock.advance();
 }
 
+bool BoundSystem::conditions_hold() {
+    std::size_t asked = own_readers_;
+    for (const Condition& condition : conditions_) {
+        // A condition asks what has happened since it last asked, whether or not it loops over the events.
+        for (; asked < condition.readers_end; ++asked)
+            readers_[asked]->taken = readers_[asked]->channel->head();
+        if ((*condition.callback)({.bound = condition.bound.data(), .window = call_.window, .share = {}}))
+            continue;
+        // The readers that had no turn stay where they were, and so will still learn what they have missed.
+        for (std::size_t index = 0; index < readers_.size(); ++index) {
+            if (index < own_readers_ || index >= asked) readers_[index]->taken = readers_[index]->position;
+        }
+        return false;
+    }
+    return true;
+}
+
 bool BoundSystem::open() {
     for (Reader* reader : readers_) reader->channel->open(*reader);
     if (holds_state_) ++core_.systems.locals_in_use;
@@ -99,12 +116,7 @@ bool BoundSystem::open() {
         slot->value.type()->construct(slot->value.data());
         slot->value.commit();
     }
-    // A condition asks what has happened since it last asked, whether or not it loops over the events.
-    for (Reader* reader : std::span{readers_}.subspan(own_readers_)) reader->taken = reader->channel->head();
-    for (const Condition& condition : conditions_) {
-        if (!(*condition.callback)({.bound = condition.bound.data(), .window = call_.window, .share = {}}))
-            return false;
-    }
+    if (!conditions_hold()) return false;
     if (step.footprint.observes && state.presentation) state.last_look = next_look_;
     if (step.footprint.observes && !state.presentation) state.last_run = counter_of(call_.window.stamp);
     return true;
@@ -154,6 +166,21 @@ void BoundSystem::check_resources() const {
 void BoundSystem::claim_readers(bool is_enabled) const noexcept {
     for (Reader* reader : readers_)
         reader->claim = is_enabled ? Reader::Claim::enabled : Reader::Claim::disabled;
+}
+
+void BoundSystem::place_readers() const noexcept {
+    if (state.presentation) return;
+    for (Reader* reader : readers_) {
+        if (!std::exchange(reader->placed, true)) reader->position = reader->channel->tail();
+    }
+}
+
+bool BoundSystem::shares_state_with(const BoundSystem& other) const {
+    const auto overlap = [](const auto& a, const auto& b) {
+        return std::ranges::find_first_of(a, b) != a.end();
+    };
+    return &state == &other.state && ((step.footprint.observes && other.step.footprint.observes) ||
+                                      overlap(locals_, other.locals_) || overlap(readers_, other.readers_));
 }
 
 }  // namespace weft::detail

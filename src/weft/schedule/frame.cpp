@@ -36,6 +36,24 @@ Binding& find_binding(Core& core, Roster& roster) {
     return *static_cast<Binding*>(core.attachments.back().data.get());
 }
 
+// Unnamed systems of two schedules get the same names. If they differ, they were not meant to share state.
+void refuse_namesake(const BoundSystem& system, const Binding& other_schedule) {
+    const SystemEntry& entry = *system.step.entry;
+    if (!entry.given_name.empty()) return;
+    for (const BoundStage& stage : other_schedule.stages) {
+        for (const BoundSystem& other : stage.systems) {
+            const SystemEntry& its = *other.step.entry;
+            if (!system.shares_state_with(other) || its.removed || !its.given_name.empty() ||
+                its.callback.routine == entry.callback.routine)
+                continue;
+            fail({"Two schedules that run this world each have an unnamed system '", system.step.name,
+                  "', and the two would share what they keep in it: a Local, a place among events, or a last "
+                  "run. ",
+                  "Give one of them a .name()."});
+        }
+    }
+}
+
 void rebind(Binding& binding, Core& core, Roster& roster) {
     Binding fresh{roster.plan(), {}, {}};
     fresh.stages.reserve(fresh.plan->stages.size());
@@ -43,6 +61,10 @@ void rebind(Binding& binding, Core& core, Roster& roster) {
         for (const BoundSystem& system : fresh.stages.emplace_back(core, roster, stage).systems) {
             if (system.has_readers())
                 fresh.readers.emplace_back(&system, stage.stage.family() == Family::startup);
+            for (const Attachment& other : core.attachments) {
+                if (other.data.get() != &binding && !other.owner.expired())
+                    refuse_namesake(system, *static_cast<const Binding*>(other.data.get()));
+            }
         }
     }
     for (BoundStage& stage : binding.stages) {
@@ -109,12 +131,17 @@ void Frame::claim_readers() const noexcept {
     }
 }
 
+void Frame::place_readers() const noexcept {
+    for (const auto& [system, at_startup] : binding_.readers) system->place_readers();
+}
+
 void Frame::show_time(Family family) {
     Time* time = family == Family::fixed_update ? &core_.time.fixed : &core_.time.frame;
     core_.time_slot.value = is_presentation(family) ? &core_.presentation_time : time;
 }
 
 void Frame::start() {
+    place_readers();
     if (!std::exchange(core_.time.started, true)) run(Family::startup);
 }
 
@@ -127,6 +154,7 @@ void Frame::run(Family family) {
 
 void Frame::run(const Stage& stage) {
     if (stage.family() == Family::startup) return start();
+    if (!is_presentation(stage.family())) place_readers();
     if (stage.family() == Family::fixed_update)
         core_.time.fixed.delta = static_cast<float>(roster_->fixed_step);
     show_time(stage.family());

@@ -41,6 +41,10 @@ public:
 
     void check_resources() const;
     void claim_readers(bool is_enabled) const noexcept;
+    /// Starts the simulation's new readers at the oldest event, so that `missed` counts from now.
+    void place_readers() const noexcept;
+    /// Whether both keep a `Local`, a reader or a last run in the same place.
+    [[nodiscard]] bool shares_state_with(const BoundSystem& other) const;
     [[nodiscard]] bool has_readers() const { return !readers_.empty(); }
     [[nodiscard]] bool takes_commands() const { return lanes_.front()->commands != nullptr; }
     [[nodiscard]] std::size_t candidates() const { return call_.rows->candidates(); }
@@ -63,8 +67,11 @@ private:
     struct Condition {
         const Callback* callback;
         std::vector<void*> bound;
+        /// Where its readers end in `readers_`.
+        std::size_t readers_end = 0;
     };
 
+    [[nodiscard]] bool conditions_hold();
     [[nodiscard]] std::vector<void*> bind_all(const Routine& routine);
 
     bool (*function_)(void*, const Call&);

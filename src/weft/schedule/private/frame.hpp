@@ -34,6 +34,7 @@ private:
     void show_time(Family family);
     void run_fixed_step();
     void claim_readers() const noexcept;
+    void place_readers() const noexcept;
 
     std::shared_ptr<Roster> roster_;
     Core& core_;
