@@ -19,6 +19,14 @@ struct App::State final : detail::AppRequests {
     void switch_to(std::string_view scene) override { app.switch_to(scene); }
     void quit() override { app.quit(); }
 
+    /// Ties the scene's world to the app, which a world that was swapped in is not yet.
+    World& world_of(Scene& scene) {
+        detail::Core& core = detail::core_of(scene.world);
+        core.resources.shared = &resources;
+        core.app = this;
+        return scene.world;
+    }
+
     App& app;
     std::pmr::memory_resource* host_memory;
     std::unique_ptr<detail::Memory> memory;
@@ -57,9 +65,7 @@ Scene& App::scene(std::string_view name) {
     if (Scene* known = try_scene(name)) return *known;
     // Not make_unique: clang 15 and earlier cannot initialise an aggregate with parentheses.
     std::unique_ptr<Scene> fresh{new Scene{std::string{name}, World{state_->host_memory}, {}}};
-    detail::Core& core = detail::core_of(fresh->world);
-    core.resources.shared = &state_->resources;
-    core.app = state_.get();
+    state_->world_of(*fresh);
     Scene& scene = *state_->scenes.emplace_back(std::move(fresh));
     if (state_->wanted == nullptr) state_->wanted = &scene;
     return scene;
@@ -88,7 +94,7 @@ void App::switch_to(std::string_view name) {
 bool App::remove_scene(std::string_view name) {
     Scene* scene = try_scene(name);
     if (scene == nullptr || std::ranges::find(state_->doomed, scene) != state_->doomed.end()) return false;
-    if (scene == state_->wanted && state_->current != nullptr) {
+    if (scene == state_->wanted && (state_->current != nullptr || state_->in_frame)) {
         detail::fail({"remove_scene(\"", name, "\"): that is the active scene. Call switch_to() first."});
     }
     state_->doomed.push_back(scene);
@@ -105,29 +111,33 @@ void App::end_scene(const Scene& scene) {
     const std::unique_ptr<Scene> ending = std::move(*place);
     state_->scenes.erase(place);
     std::erase(state_->doomed, &scene);
+    if (state_->current == &scene) state_->current = nullptr;
     if (state_->wanted == &scene)
         state_->wanted = state_->scenes.empty() ? nullptr : state_->scenes.front().get();
     if (detail::core_of(ending->world).time.started)
-        ending->schedule.run_family(ending->world, Family::shutdown);
+        ending->schedule.run_family(state_->world_of(*ending), Family::shutdown);
 }
 
 void App::change_scenes() {
     State& state = *state_;
-    // `enter` may ask for yet another scene.
+    // `enter` and `shutdown` may ask for yet another scene.
     constexpr int most_switches = 100;
-    for (int switches = 0; state.current != state.wanted; ++switches) {
-        if (switches == most_switches) {
+    for (int switches = 0; state.current != state.wanted || !state.doomed.empty();) {
+        if (state.current == state.wanted) {
+            end_scene(*state.doomed.front());
+            continue;
+        }
+        if (switches++ == most_switches) {
             state.wanted = state.current;
             detail::fail(
                 "Scenes switched 100 times with no frame between. Look for enter systems that switch back "
                 "and forth.");
         }
         if (Scene* left = std::exchange(state.current, nullptr))
-            left->schedule.run_family(left->world, Family::exit);
+            left->schedule.run_family(state.world_of(*left), Family::exit);
         state.current = state.wanted;
-        state.current->schedule.run_family(state.current->world, Family::enter);
+        state.current->schedule.run_family(state.world_of(*state.current), Family::enter);
     }
-    while (!state.doomed.empty()) end_scene(*state.doomed.front());
 }
 
 void App::frame(std::string_view call, double seconds, bool simulate) {
@@ -135,7 +145,8 @@ void App::frame(std::string_view call, double seconds, bool simulate) {
     const detail::Override busy{state_->in_frame, true};
     change_scenes();
     Scene& scene = active();
-    simulate ? scene.schedule.run(scene.world, seconds) : scene.schedule.present(scene.world, seconds);
+    World& world = state_->world_of(scene);
+    simulate ? scene.schedule.run(world, seconds) : scene.schedule.present(world, seconds);
     change_scenes();
 }
 
@@ -160,7 +171,7 @@ void App::shutdown() {
     const detail::Override busy{state_->in_frame, true};
     detail::FirstError error;
     if (Scene* left = std::exchange(state_->current, nullptr)) {
-        error.attempt([&] { left->schedule.run_family(left->world, Family::exit); });
+        error.attempt([&] { left->schedule.run_family(state_->world_of(*left), Family::exit); });
     }
     while (!state_->scenes.empty()) error.attempt([&] { end_scene(*state_->scenes.back()); });
     error.rethrow();
