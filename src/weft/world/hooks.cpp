@@ -104,7 +104,10 @@ Round::Round(Core& core, Locking locking) : core_(core), firings_(core.memory) {
             "The world was changed, or a signal emitted, while tasks were running on several threads. "
             "Write only what the loop hands out, and use Commands for the rest.");
     }
-    if (core.hooks.depth_ == deepest_nesting) {
+    // The remaining handlers of each outer round still run. Were each to dive anew, two would take 2^200
+    // calls.
+    if (core.hooks.depth_ == deepest_nesting || core.hooks.too_deep_) {
+        core.hooks.too_deep_ = true;
         fail({"Hooks and signals are nested ", std::to_string(deepest_nesting),
               " deep. Look for a hook that sets what it watches, or a handler that emits its own signal."});
     }
@@ -113,7 +116,7 @@ Round::Round(Core& core, Locking locking) : core_(core), firings_(core.memory) {
 }
 
 Round::~Round() {
-    --core_.hooks.depth_;
+    if (--core_.hooks.depth_ == 0) core_.hooks.too_deep_ = false;
     if (core_.hooks.needs_sweep_) core_.hooks.sweep();
 }
 
@@ -147,12 +150,18 @@ bool Round::call(Firing firing, std::string* refusal) {
     const bool transient = is_about_components(handler.moment) && type.traits.transient;
     const auto restriction = core_.queue.restrict_to_transient(transient ? &type : nullptr);
     const Finally note_commands{[&] { core_.queue.note(); }};
-    const bool verdict = handler.callback({.bound = handler.bound.data(),
-                                           .window = {0, core_.clock.now},
-                                           .share = {},
-                                           .leading = leading,
-                                           .refusal = refusal});
-    flush_writers(core_, *handler.callback.routine);
+    // Like its commands, what a hook has sent counts even if it then throws.
+    bool verdict = true;
+    FirstError thrown;
+    thrown.attempt([&] {
+        verdict = handler.callback({.bound = handler.bound.data(),
+                                    .window = {0, core_.clock.now},
+                                    .share = {},
+                                    .leading = leading,
+                                    .refusal = refusal});
+    });
+    thrown.attempt([&] { flush_writers(core_, *handler.callback.routine); });
+    thrown.rethrow();
     return verdict;
 }
 

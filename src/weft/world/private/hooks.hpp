@@ -57,6 +57,8 @@ private:
     std::uint64_t connections_ = 0;
     std::size_t depth_ = 0;
     bool needs_sweep_ = false;
+    /// Whether rounds nested too deeply, and have not all ended since.
+    bool too_deep_ = false;
 };
 
 /// The hooks of one operation. They all run even if some throw, with the world locked.
