@@ -164,14 +164,10 @@ void BoundSystem::check_resources() const {
 }
 
 void BoundSystem::claim_readers(bool is_enabled) const noexcept {
-    for (Reader* reader : readers_)
-        reader->claim = is_enabled ? Reader::Claim::enabled : Reader::Claim::disabled;
-}
-
-void BoundSystem::place_readers() const noexcept {
-    if (state.presentation) return;
     for (Reader* reader : readers_) {
-        if (!std::exchange(reader->placed, true)) reader->position = reader->channel->tail();
+        reader->claim = is_enabled ? Reader::Claim::enabled : Reader::Claim::disabled;
+        if (!state.presentation && !std::exchange(reader->placed, true))
+            reader->position = reader->channel->tail();
     }
 }
 

@@ -113,7 +113,7 @@ Frame::Frame(Roster& roster, World& world, std::string_view call)
     binding_.running = true;
     ++roster.running;
     ++core_.schedule_depth;
-    claim_readers();
+    claim_readers(false);
 }
 
 Frame::~Frame() {
@@ -125,14 +125,11 @@ Frame::~Frame() {
     roster_->bury();
 }
 
-void Frame::claim_readers() const noexcept {
+void Frame::claim_readers(bool simulating) const noexcept {
     for (const auto& [system, at_startup] : binding_.readers) {
+        if (!simulating && !system->state.presentation) continue;
         system->claim_readers(system->step.entry->runs() && !(at_startup && core_.time.started));
     }
-}
-
-void Frame::place_readers() const noexcept {
-    for (const auto& [system, at_startup] : binding_.readers) system->place_readers();
 }
 
 void Frame::show_time(Family family) {
@@ -141,7 +138,7 @@ void Frame::show_time(Family family) {
 }
 
 void Frame::start() {
-    place_readers();
+    claim_readers(true);
     if (!std::exchange(core_.time.started, true)) run(Family::startup);
 }
 
@@ -154,7 +151,7 @@ void Frame::run(Family family) {
 
 void Frame::run(const Stage& stage) {
     if (stage.family() == Family::startup) return start();
-    if (!is_presentation(stage.family())) place_readers();
+    if (!is_presentation(stage.family())) claim_readers(true);
     if (stage.family() == Family::fixed_update)
         core_.time.fixed.delta = static_cast<float>(roster_->fixed_step);
     show_time(stage.family());
@@ -206,7 +203,7 @@ void Frame::present(double seconds, std::optional<float> fraction) {
 
 void Frame::end_simulation() noexcept {
     if (core_.schedule_depth != 1) return;
-    claim_readers();
+    claim_readers(true);
     core_.channels.each([](Channel& channel) { channel.trim(); });
 }
 

@@ -40,9 +40,8 @@ public:
     void drop_commands() noexcept;
 
     void check_resources() const;
+    /// Also starts the simulation's new readers at the oldest event, so that `missed` counts from now.
     void claim_readers(bool is_enabled) const noexcept;
-    /// Starts the simulation's new readers at the oldest event, so that `missed` counts from now.
-    void place_readers() const noexcept;
     /// Whether both keep a `Local`, a reader or a last run in the same place.
     [[nodiscard]] bool shares_state_with(const BoundSystem& other) const;
     [[nodiscard]] bool has_readers() const { return !readers_.empty(); }

@@ -33,8 +33,8 @@ public:
 private:
     void show_time(Family family);
     void run_fixed_step();
-    void claim_readers() const noexcept;
-    void place_readers() const noexcept;
+    /// The simulation's readers are state, so a call that only presents must leave them alone.
+    void claim_readers(bool simulating) const noexcept;
 
     std::shared_ptr<Roster> roster_;
     Core& core_;
