@@ -140,22 +140,26 @@ void App::change_scenes() {
     }
 }
 
-void App::frame(std::string_view call, double seconds, bool simulate) {
+template <class Run>
+void App::frame(std::string_view call, Run action) {
     require_idle(call);
     const detail::Override busy{state_->in_frame, true};
     change_scenes();
     Scene& scene = active();
-    World& world = state_->world_of(scene);
-    simulate ? scene.schedule.run(world, seconds) : scene.schedule.present(world, seconds);
+    action(scene.schedule, state_->world_of(scene));
     change_scenes();
 }
 
 void App::run(double seconds) {
-    frame("run()", seconds, true);
+    frame("run()", [&](Schedule& schedule, World& world) { schedule.run(world, seconds); });
 }
 
 void App::present(double seconds) {
-    frame("present()", seconds, false);
+    frame("present()", [&](Schedule& schedule, World& world) { schedule.present(world, seconds); });
+}
+
+void App::present(double seconds, float fraction) {
+    frame("present()", [&](Schedule& schedule, World& world) { schedule.present(world, seconds, fraction); });
 }
 
 void App::quit() {

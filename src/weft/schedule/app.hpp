@@ -46,6 +46,8 @@ public:
     void run(double seconds);
     /// As `run`, with the presentation stages alone, for while the simulation is paused.
     void present(double seconds);
+    /// As above, with a `Time::fraction` from 0 to 1, for a host that calls `Schedule::step` itself.
+    void present(double seconds, float fraction);
 
     /// Asks the host's loop to end.
     void quit();
@@ -82,7 +84,8 @@ private:
 
     [[nodiscard]] detail::Resources& resources();
     void require_idle(std::string_view call) const;
-    void frame(std::string_view call, double seconds, bool simulate);
+    template <class Run>
+    void frame(std::string_view call, Run action);
     void change_scenes();
     void end_scene(const Scene& scene);
 
