@@ -1,0 +1,2 @@
+weft_add_test(weft-reacting-tests SOURCES changes_test.cpp events_test.cpp hooks_test.cpp links_test.cpp
+                                          signals_test.cpp)
