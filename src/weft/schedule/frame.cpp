@@ -173,9 +173,11 @@ void Frame::simulate(double seconds) {
     advance(time.frame, seconds);
     time.owed += seconds;
     run(Family::input);
-    for (std::size_t steps = 0; time.owed >= roster_->fixed_step * (1 - step_tolerance); ++steps) {
+    const auto step_is_owed = [&] { return time.owed >= roster_->fixed_step * (1 - step_tolerance); };
+    for (std::size_t steps = 0; step_is_owed(); ++steps) {
         if (steps == roster_->max_steps) {
             time.owed = std::fmod(time.owed, roster_->fixed_step);
+            if (step_is_owed()) time.owed = 0;
             break;
         }
         time.owed = std::max(0.0, time.owed - roster_->fixed_step);

@@ -107,7 +107,8 @@ void Channel::trim() noexcept {
         if (reader->presentation) continue;
         if (reader->claim == Reader::Claim::unclaimed) {
             // It holds events as it did in the saved world, but not for ever.
-            reader->placed = reader->placed && reader->position >= tail_;
+            reader->placed = reader->placed &&
+                             head() - reader->position <= std::max(capacity_, Sequence{default_capacity});
         } else if (!std::exchange(reader->placed, true)) {
             reader->position = tail_;
         }
