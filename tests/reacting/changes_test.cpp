@@ -56,74 +56,74 @@ TYPED_TEST_SUITE(Marks, Storages, );
 
 TYPED_TEST(Marks, MutableAccessMarksItsRowAndNothingElseDoes) {
     using T = TypeParam;
-    weft::World& world = this->world;
-    const Entity entities[] = {world.spawn(T{0}), world.spawn(T{1}), world.spawn(T{2}), world.spawn(T{3})};
+    weft::World& own = this->world;
+    const Entity entities[] = {own.spawn(T{0}), own.spawn(T{1}), own.spawn(T{2}), own.spawn(T{3})};
     EXPECT_EQ(this->frame(), "0 1 2 3") << "added implies changed";
 
-    static_cast<void>(world.get<const T>(entities[0]));
-    static_cast<void>(world.get_or<T>(entities[0]));
-    world.each([](const T&) {});
+    static_cast<void>(own.get<const T>(entities[0]));
+    static_cast<void>(own.get_or<T>(entities[0]));
+    own.each([](const T&) {});
     EXPECT_EQ(this->frame(), "");
 
-    static_cast<void>(world.get<T>(entities[0]));
-    static_cast<void>(world.try_get<T>(entities[1]));
-    world.set(entities[3], T{3});
+    static_cast<void>(own.get<T>(entities[0]));
+    static_cast<void>(own.try_get<T>(entities[1]));
+    own.set(entities[3], T{3});
     EXPECT_EQ(this->frame(), "0 1 3");
 
-    world.each([](weft::Mut<T> value) {
+    own.each([](weft::Mut<T> value) {
         if (value->id == 2) value.write();
     });
     EXPECT_EQ(this->frame(), "2");
 
-    world.set(entities[3], Marker{});
-    world.each([](T&, weft::With<Marker>) {});
+    own.set(entities[3], Marker{});
+    own.each([](T&, weft::With<Marker>) {});
     EXPECT_EQ(this->frame(), "3");
 }
 
 TYPED_TEST(Marks, FollowTheirValuesWhenRowsMove) {
     using T = TypeParam;
-    weft::World& world = this->world;
-    const Entity entities[] = {world.spawn(T{0}), world.spawn(T{1}), world.spawn(T{2}), world.spawn(T{3})};
+    weft::World& own = this->world;
+    const Entity entities[] = {own.spawn(T{0}), own.spawn(T{1}), own.spawn(T{2}), own.spawn(T{3})};
     this->frame();
-    world.set(entities[3], T{3});
-    world.despawn(entities[0]);
-    world.set(entities[1], Marker{});
-    world.set(entities[3], Marker{});
-    world.shrink_to_fit();
+    own.set(entities[3], T{3});
+    own.despawn(entities[0]);
+    own.set(entities[1], Marker{});
+    own.set(entities[3], Marker{});
+    own.shrink_to_fit();
     EXPECT_EQ(this->frame(), "3");
 }
 
 TYPED_TEST(Marks, AddedAndRemovedReportEachComingAndGoing) {
     using T = TypeParam;
-    weft::World& world = this->world;
+    weft::World& own = this->world;
     std::vector<Entity> removed;
     this->schedule.add(stage::update, [this](const T& value, weft::Added<T>) { this->note("+", value.id); });
     this->schedule.add(stage::update,
                        [&](weft::Removed<T> lost) { removed.assign(lost.begin(), lost.end()); });
-    const Entity a = world.spawn(T{1});
-    const Entity b = world.spawn(T{2});
-    const Entity child = world.spawn(T{3});
-    world.link<weft::ChildOf>(child, b);
+    const Entity a = own.spawn(T{1});
+    const Entity b = own.spawn(T{2});
+    const Entity child = own.spawn(T{3});
+    own.link<weft::ChildOf>(child, b);
     EXPECT_EQ(this->frame(), "1 2 3 +1 +2 +3");
-    world.set(a, T{4});
+    own.set(a, T{4});
     EXPECT_EQ(this->frame(), "4");
     EXPECT_TRUE(removed.empty());
 
-    world.despawn(b);
-    world.remove<T>(a);
-    world.set(a, T{5});
+    own.despawn(b);
+    own.remove<T>(a);
+    own.set(a, T{5});
     EXPECT_EQ(this->frame(), "5 +5");
     EXPECT_EQ(removed, (std::vector{b, child, a}));
-    world.clear();
+    own.clear();
     this->frame();
     EXPECT_EQ(removed, std::vector{a});
 }
 
 TYPED_TEST(Marks, AQueryFindsExactlyTheScatteredChangesAmongThousands) {
     using T = TypeParam;
-    weft::World& world = this->world;
-    std::vector<Entity> entities = world.spawn_many(3000, [](std::size_t) { return std::tuple{T{}}; });
-    const auto changed = world.query<Entity, Changed<T>>();
+    weft::World& own = this->world;
+    std::vector<Entity> entities = own.spawn_many(3000, [](std::size_t) { return std::tuple{T{}}; });
+    const auto changed = own.query<Entity, Changed<T>>();
     std::set<Entity> expected{entities.begin(), entities.end()};
     weft::Random random{3};
     for (int round = 0; round < 30; ++round) {
@@ -136,12 +136,12 @@ TYPED_TEST(Marks, AQueryFindsExactlyTheScatteredChangesAmongThousands) {
             const int choice = random.below(4);
             if (choice == 0) {
                 expected.erase(entity);
-                world.despawn(entity);
-                entity = world.spawn(T{});
+                own.despawn(entity);
+                entity = own.spawn(T{});
             }
-            if (choice == 1) world.set(entity, T{});
+            if (choice == 1) own.set(entity, T{});
             if (choice <= 1) expected.insert(entity);
-            if (choice > 1 && !world.remove<Marker>(entity)) world.set(entity, Marker{});
+            if (choice > 1 && !own.remove<Marker>(entity)) own.set(entity, Marker{});
         }
     }
 }

@@ -67,39 +67,39 @@ using Storages = testing::Types<Stored<false>, Stored<true>>;
 TYPED_TEST_SUITE(HookPaths, Storages, );
 
 TYPED_TEST(HookPaths, EachDirectCallFiresOncePerValue) {
-    World& world = this->world;
-    const Entity entity = world.spawn(TypeParam{1});
-    world.set(entity, TypeParam{2});
-    const Entity copy = world.clone(entity);
+    weft::World& own = this->world;
+    const Entity entity = own.spawn(TypeParam{1});
+    own.set(entity, TypeParam{2});
+    const Entity copy = own.clone(entity);
     EXPECT_EQ(this->take(), "+1 1>2 +2");
 
-    world.set(entity, Marker{});
-    world.remove<Marker>(entity);
-    world.get<TypeParam>(entity).value = 3;
+    own.set(entity, Marker{});
+    own.remove<Marker>(entity);
+    own.get<TypeParam>(entity).value = 3;
     EXPECT_EQ(this->take(), "") << "neither a move between tables nor a write in place is a hook's moment";
 
-    world.remove<TypeParam>(entity);
-    world.remove<TypeParam>(entity);
-    world.set(entity, TypeParam{4});
-    world.despawn(copy);
-    world.despawn(copy);
+    own.remove<TypeParam>(entity);
+    own.remove<TypeParam>(entity);
+    own.set(entity, TypeParam{4});
+    own.despawn(copy);
+    own.despawn(copy);
     EXPECT_EQ(this->take(), "-3 +4 -2");
 }
 
 TYPED_TEST(HookPaths, BulkCallsCascadesAndTeardownFireOncePerValue) {
-    World& world = this->world;
+    weft::World& own = this->world;
     const auto made =
-        world.spawn_many(4, [](std::size_t i) { return std::tuple{TypeParam{static_cast<int>(i)}}; });
+        own.spawn_many(4, [](std::size_t i) { return std::tuple{TypeParam{static_cast<int>(i)}}; });
     EXPECT_EQ(this->take(), "+0 +1 +2 +3");
 
-    world.link<weft::ChildOf>(made[3], made[2]);
-    world.despawn(made[2]);
+    own.link<weft::ChildOf>(made[3], made[2]);
+    own.despawn(made[2]);
     EXPECT_EQ(this->take(), "-2 -3");
-    world.clear();
+    own.clear();
     EXPECT_EQ(this->take(), "-0 -1");
 
-    world.spawn(TypeParam{5});
-    world = World{};
+    own.spawn(TypeParam{5});
+    own = World{};
     EXPECT_EQ(this->take(), "+5 -5");
 }
 
