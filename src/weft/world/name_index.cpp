@@ -3,19 +3,40 @@
 #include <weft/world/name.hpp>
 
 namespace weft::detail {
+namespace {
+
+// Calls `visit(name, slot)` for each entity that has a name.
+template <class Visit>
+void each_name(const Storage& storage, Visit visit) {
+    const Store* store = storage.find_store(*type_info<Name>);
+    if (store == nullptr) return;
+    for (const Table* table : storage.tables.by_rank()) {
+        const Column* column = store->column_in(table->rank);
+        for (std::uint32_t row = 0; column != nullptr && row < table->size; ++row) {
+            visit(column->as<Name>(row)->value, slot_of(table->entities()[row]));
+        }
+    }
+}
+
+Entity find_without_index(const Storage& storage, std::string_view name) {
+    std::uint32_t lowest = none;
+    each_name(storage, [&](std::string_view its_name, std::uint32_t slot) {
+        if (slot < lowest && its_name == name) lowest = slot;
+    });
+    return lowest != none ? storage.slots.entity_in(lowest) : Entity{};
+}
+
+}  // namespace
 
 Entity NameIndex::find(std::string_view name) {
     if (!complete_) {
-        if (storage_.threaded) fail("find() was called while tasks were running on several threads.");
+        // Tasks may not build the index, and the answer must not depend on whether there are threads.
+        if (storage_.threaded) return find_without_index(storage_, name);
         store_ = &storage_.store(*type_info<Name>);
         storage_.set_watched(*store_, true);
         entries_.clear();
-        for (const Table* table : storage_.tables.by_rank()) {
-            const Column* column = store_->column_in(table->rank);
-            for (std::uint32_t row = 0; column != nullptr && row < table->size; ++row) {
-                entries_.emplace(column->as<Name>(row)->value, slot_of(table->entities()[row]));
-            }
-        }
+        each_name(storage_,
+                  [&](std::string_view its_name, std::uint32_t slot) { entries_.emplace(its_name, slot); });
         complete_ = true;
     }
     const auto found = entries_.lower_bound(Key{name, 0});
