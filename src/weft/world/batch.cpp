@@ -12,6 +12,32 @@ const SpawnPlan& plan_for(Storage& storage, const Pack& pack) {
     return storage.plan(pack);
 }
 
+// Whether the values cannot be built in their table and then spawned all at once.
+bool needs_staging(const Core& core, const SpawnPlan& plan) {
+    return std::ranges::any_of(plan.columns, [&](const Column* column) {
+        const Store& store = *column->store;
+        return store.sparse || core.names.follows(store) ||
+               !core.hooks.at(Moment::add, *store.type).empty() ||
+               !core.hooks.at(Moment::validate, *store.type).empty();
+    });
+}
+
+// Makes sure that the next `count` spawns cannot run out of memory half way.
+void make_room(Storage& storage, const SpawnPlan& plan, std::size_t count) {
+    const Slots& slots = storage.slots;
+    for (const Column* column : plan.columns) {
+        if (!column->store->sparse) continue;
+        SparseSet& set = column->store->set;
+        set.make_room(count);
+        std::uint32_t free = slots.first_free();
+        auto fresh = static_cast<std::uint32_t>(slots.all().size());
+        for (std::size_t index = 0; index < count; ++index) {
+            set.index.make_room(free != none ? std::exchange(free, slots[free].row) : fresh++);
+        }
+    }
+    storage.tables.open(*plan.table, count);
+}
+
 }  // namespace
 
 Batch::Batch(Storage& storage, const Pack& pack, std::size_t count)
@@ -22,10 +48,8 @@ Batch::Batch(Storage& storage, const Pack& pack, std::size_t count)
       lock_(storage) {
     storage.slots.make_room(count);
     handles_.resize(count);
-    const bool in_place = std::ranges::none_of(
-        plan_.columns, [](const Column* column) { return column->store->sparse || column->store->watched; });
     Table& table = *plan_.table;
-    if (!in_place) {
+    if (needs_staging(core_of(storage), plan_)) {
         for (const Column* column : plan_.columns)
             staged_.emplace_back(storage.memory, column->type).reserve(count);
     } else if (table.capacity_for(count) != table.capacity) {
@@ -47,6 +71,17 @@ void* Batch::place(std::size_t position) const {
 }
 
 std::vector<Entity> Batch::commit() {
+    // `make` may have connected a hook, or started the index of names.
+    if (staged_.empty() && needs_staging(core_of(storage_), plan_)) {
+        Vector<Values> staged{&storage_.memory};
+        for (const Column* column : plan_.columns)
+            staged.emplace_back(storage_.memory, column->type).reserve(count_);
+        for (std::size_t position = 0; position < staged.size(); ++position) {
+            relocate_values(*staged[position].type(), staged[position].data(), place(position), built);
+        }
+        staged_.swap(staged);
+        if (std::exchange(growing_, false)) plan_.table->abandon();
+    }
     if (count_ != 0) staged_.empty() ? commit_in_place() : commit_one_by_one();
     lock_.release();
     return std::move(handles_);
@@ -58,6 +93,7 @@ void Batch::commit_in_place() {
     storage_.tables.open(table, count_);
     storage_.slots.acquire_many(table.rank, table.size, handles_.data(), count_);
     std::copy(handles_.begin(), handles_.end(), table.entities() + table.size);
+    for (const Column& column : table.filled()) column.mark_added(table.size, count_, storage_.clock.now);
     table.size += static_cast<std::uint32_t>(std::exchange(built, 0));
     storage_.tables.update(table);
 }
@@ -74,8 +110,7 @@ void Batch::commit_one_by_one() {
     };
     for (std::size_t index = 0; index < count_; ++index)
         require_valid(core, "spawn_many()", {}, items_of(index));
-    plan_.table->make_room(count_);
-    if (plan_.table->rank != 0) core.tables.update(*plan_.table);
+    make_room(core, plan_, count_);
 
     FirstError error;
     error.attempt([&] { lock_.release(); });
