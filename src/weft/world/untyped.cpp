@@ -40,6 +40,14 @@ std::string_view find_flaw(const TypeDefinition& type) {
     return {};
 }
 
+// A type that another world defined may end with that world, so this one must keep a record of its own.
+TypeId adopt(World& world, TypeId type) {
+    const TypeInfo& info = type.info();
+    if (info.binary != nullptr) return type;
+    if (const detail::Store* known = core_of(world).find_store(info)) return TypeId{known->type};
+    return world.define_type({std::string{info.name}, info.size, info.alignment, info.traits});
+}
+
 TableInfo describe(const detail::Rows& rows, bool sparse) {
     std::vector<TypeId> types;
     types.reserve(rows.columns.size());
@@ -114,7 +122,7 @@ const void* World::try_get(Entity entity, TypeId type) const {
 
 void World::set_copy(Entity entity, TypeId type, const void* value) {
     Core& core = core_of(*this);
-    const TypeInfo& info = type.info();
+    const TypeInfo& info = adopt(*this, type).info();
     const auto refuse = [&](std::string_view why) {
         detail::fail({"set_copy(", to_string(entity), "): ", info.name, why});
     };
@@ -140,7 +148,9 @@ bool World::remove(Entity entity, TypeId type) {
 }
 
 UntypedQuery World::query(std::span<const TypeTerm> terms, bool include_disabled) {
-    return {core_of(*this).queries, terms, include_disabled};
+    std::vector<TypeTerm> own{terms.begin(), terms.end()};
+    for (TypeTerm& term : own) term.type = adopt(*this, term.type);
+    return {core_of(*this).queries, own, include_disabled};
 }
 
 UntypedQuery World::query(std::initializer_list<TypeTerm> terms, bool include_disabled) {
