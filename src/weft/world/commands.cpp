@@ -34,6 +34,21 @@ std::size_t Commands::apply(World& world) {
     return list_.apply(detail::core_of(world));
 }
 
+void Commands::emit_value(detail::Applying& at, const detail::TypeInfo& type, const void* signal) {
+    detail::emit(detail::core_of(at.storage), type, signal);
+}
+
+void Commands::require_no_set_hooks(detail::Applying& at, const detail::TypeInfo& type, Entity entity) {
+    const detail::Hooks& hooks = detail::core_of(at.storage).hooks;
+    if (hooks.at(detail::Moment::set, type).empty() && hooks.at(detail::Moment::validate, type).empty())
+        return;
+    const detail::TypeInfo* const types[] = {&type};
+    detail::fail(
+        {detail::describe_call("upsert", types, entity),
+         ": the value cannot be copied, so its rules and on_set hooks cannot have the old one beside "
+         "the new. Give commands.set() a new value instead."});
+}
+
 void Commands::fail_in_transient_hook() const {
     detail::fail(
         {"A hook on the transient type ", transient_hook_->name, " queued a command that changes state. ",

@@ -119,7 +119,8 @@ public:
     }
 
     /// Queues `update(T&)` on the entity's `T`, or on `initial` if it has none by then, and a `set` of the
-    /// result. So several commands can add to one component that may not exist yet.
+    /// result. So several commands can add to one component that may not exist yet. A `T` that cannot be
+    /// copied is updated in place, which is an error if it has a rule or an `on_set` hook.
     template <class T, class F>
     void upsert(Target target, T initial, F update);
 
@@ -129,6 +130,15 @@ public:
         static_assert(Component<E>, "An event must be a movable class or enum.");
         queue<E>([own = std::move(event)](detail::Applying& at) mutable {
             detail::send_value(at.storage, *detail::type_info<E>, std::addressof(own));
+        });
+    }
+
+    /// Queues `World::emit`.
+    template <class S>
+    void emit(S signal) {
+        static_assert(Component<S>, "A signal must be a movable class or enum.");
+        queue([own = std::move(signal)](detail::Applying& at) {
+            emit_value(at, *detail::type_info<S>, std::addressof(own));
         });
     }
 
@@ -174,6 +184,8 @@ private:
         return target.entity_;
     }
 
+    static void emit_value(detail::Applying& at, const detail::TypeInfo& type, const void* signal);
+    static void require_no_set_hooks(detail::Applying& at, const detail::TypeInfo& type, Entity entity);
     [[noreturn]] WEFT_COLD void fail_in_transient_hook() const;
     [[noreturn]] WEFT_COLD static void fail_stale();
 
@@ -211,8 +223,9 @@ void Commands::upsert(Target target, T initial, F update) {
                 own(changed);
                 return detail::set(at.storage, entity, std::move(changed));
             }
+        } else {
+            require_no_set_hooks(at, *detail::type_info<T>, entity);
         }
-        // Nothing is watching, or there can be no old value to show to a hook.
         detail::Lock lock{at.storage};
         if constexpr (detail::traits_of<T>.tracked) place.column->mark(place.row, at.storage.clock.now);
         own(present);
