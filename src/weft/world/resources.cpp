@@ -5,7 +5,12 @@
 namespace weft::detail {
 
 void* ResourceSlot::require_shared() const {
-    return owner.require(*held.type());
+    void* shared = owner.find(*held.type());
+    if (shared == nullptr) {
+        fail({"There is no resource ", held.type()->name, ", which a system, loop or hook takes as a Res. ",
+              "Add it to the world or its app with set_resource() before that runs."});
+    }
+    return shared;
 }
 
 void* Resources::find(const TypeInfo& type) const {

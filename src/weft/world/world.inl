@@ -5,10 +5,9 @@ namespace detail {
 
 template <class T>
 constexpr const TypeInfo& checked_type() {
-    static_assert(
-        Component<T>,
-        "Components, resources, events, signals and link kinds are movable classes or enums. Wrap a "
-        "number, pointer or Entity in a struct that says what it means.");
+    static_assert(Component<T>,
+                  "Components, resources, events, signals and link kinds are movable classes or enums, named "
+                  "without & or *. Wrap a number, pointer or Entity in a struct that says what it means.");
     return *type_info<T>;
 }
 
@@ -55,8 +54,10 @@ bool World::remove(Entity entity) {
 
 template <class T>
 detail::Accessed<T>& World::get(Entity entity) {
+    // As a constant, so that its check comes before any other error.
+    constexpr const detail::TypeInfo& type = detail::checked_type<T>();
     const detail::Place place = detail::locate<T>(storage(), entity);
-    if (!place) detail::fail_get(storage(), entity, detail::checked_type<T>());
+    if (!place) detail::fail_get(storage(), entity, type);
     return detail::access<T>(storage(), place);
 }
 
