@@ -1,0 +1,115 @@
+#include <atomic>
+#include <latch>
+#include <thread>
+
+#include <support/components.hpp>
+#include <support/errors.hpp>
+
+namespace {
+
+using namespace support;
+using weft::Entity;
+using weft::World;
+
+template <class Kind>
+struct Charge {
+    int level = 0;
+};
+
+}  // namespace
+
+template <class Kind>
+inline constexpr weft::Traits weft::traits<Charge<Kind>>{.sparse = Kind::sparse, .tracked = true};
+
+namespace {
+
+STORAGE_SUITE(ParEach);
+
+TYPED_TEST(ParEach, VisitsAndMarksEachMatchOnceOnAnyNumberOfThreads) {
+    using Value = Charge<TypeParam>;
+    using Ice = Frozen<TypeParam>;
+    for (const int threads : {1, 2, 7}) {
+        weft::ThreadPool pool{threads};
+        for (const int count : {0, 1, 5, 1000}) {
+            World world;
+            for (int i = 0; i < count; ++i) {
+                const Entity entity = world.spawn(Value{});
+                if (i % 3 == 1) world.set(entity, Position{});
+                if (i % 5 == 4) world.set(entity, Ice{});
+            }
+            const auto changed = world.query<weft::Changed<Value>>();
+            changed.each([] {});
+            world.query<Value, weft::Without<Ice>>().par_each(pool, [](Value& charge) { ++charge.level; });
+            world.each([&](Entity entity, const Value& charge, const Ice* ice) {
+                ASSERT_EQ(charge.level, ice == nullptr ? 1 : 0);
+                ASSERT_EQ(changed.contains(entity), ice == nullptr);
+            });
+        }
+    }
+}
+
+TEST(ParEachOnAPool, UsesTheThreadsOfTheRunningSchedule) {
+    World world;
+    world.spawn(Position{});
+    world.spawn(Position{});
+    weft::ThreadPool pool{2};
+    weft::Schedule schedule;
+    schedule.run_on(pool);
+    std::latch both{2};
+    schedule.add(weft::stage::update, [&](weft::Query<Position> query) {
+        query.par_each([&](Position&) { both.arrive_and_wait(); });
+    });
+    schedule.run(world, 0);
+    EXPECT_TRUE(both.try_wait());
+}
+
+TEST(ParEachOnAPool, ThrowsTheErrorOfTheEarliestRow) {
+    World world;
+    for (int i = 0; i < 100; ++i) world.spawn(Health<InTable>{i});
+    weft::ThreadPool pool{4};
+    const auto bury = [&](Entity entity, const Health<InTable>& health) {
+        if (health.points >= 42) world.despawn(entity);
+    };
+    EXPECT_ERROR("despawn(42v1)...commands.despawn()", world.query<Health<InTable>>().par_each(pool, bury));
+    world.spawn();
+    EXPECT_EQ(world.size(), 101U);
+}
+
+TEST(ParEachOnAPool, TasksMayReadTheWorldAndLoopOverOtherQueries) {
+    World world;
+    const auto names = world.query<weft::Name>();
+    const Entity hero = world.spawn(weft::Name{"hero"}, Health<InSparseSet>{3});
+    world.spawn(weft::Name{"hero"});
+    for (int i = 0; i < 100; ++i) world.spawn(Position{});
+    weft::ThreadPool pool{4};
+    std::atomic<int> sum = 0;
+    world.query<const Position>().par_each(pool, [&](const Position&) {
+        if (world.find("hero") == hero && !world.find("villain"))
+            sum += world.get<Health<InSparseSet>>(hero).points;
+        names.each_pair([&](const weft::Name&, const weft::Name&) { ++sum; });
+    });
+    EXPECT_EQ(sum, 400);
+}
+
+TEST(WorldsOnTwoThreads, AreIndependentInWhicheverOrderTheyMeetTheirTypes) {
+    const auto play = [](World& world) {
+        for (int i = 0; i < 500; ++i) {
+            const Entity entity = world.spawn(Position{});
+            if (i % 2 == 0) world.set(entity, Health<InTable>{i}, Label<InSparseSet>{});
+            if (i % 7 == 0) world.despawn(entity);
+        }
+        return matches<Position>(world);
+    };
+    Entities theirs;
+    std::thread other{[&] {
+        World world;
+        world.reserve<Label<InSparseSet>, Health<InTable>, Position>(1);
+        theirs = play(world);
+    }};
+    World world;
+    const Entities mine = play(world);
+    other.join();
+    EXPECT_EQ(mine, theirs);
+}
+
+}  // namespace
