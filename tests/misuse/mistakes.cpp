@@ -1,0 +1,136 @@
+// Common mistakes that must not compile. Beside each name are words from the static_assert that must be the
+// first error. CMakeLists.txt compiles the file once for each.
+
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include <weft/weft.hpp>
+
+struct Position {
+    float x, y;
+};
+struct Velocity {
+    float x, y;
+};
+struct Hit {};
+struct Pinned {
+    std::mutex mutex;
+};
+struct Bag {
+    std::unordered_map<std::string, int> items;
+};
+
+#ifdef FIELD_LEFT_OUT  // leaves out a member
+WEFT_FIELDS(Position, x);
+#endif
+#ifdef UNORDERED_FIELD  // order is not repeatable
+WEFT_FIELDS(Bag, items);
+const auto described = weft::type_id<Bag>();
+#endif
+
+void mistakes(weft::World& world, weft::Schedule& schedule, weft::Commands& commands, weft::Entity entity) {
+    using weft::stage::update;
+#ifdef NUMBER_AS_COMPONENT  // movable class or enum
+    world.spawn(42);
+#endif
+#ifdef ENTITY_AS_COMPONENT  // Wrap a number, pointer or Entity
+    commands.set(entity, entity);
+#endif
+#ifdef SAME_COMPONENT_TWICE  // given twice
+    world.spawn(Position{}, Position{});
+#endif
+#ifdef GET_OF_A_REFERENCE  // named without & or *
+    world.get<Position&>(entity).x = 1;
+#endif
+#ifdef GET_OF_AN_IMMOVABLE_TYPE  // movable class
+    world.get<Pinned>(entity).mutex.lock();
+#endif
+#ifdef IMMOVABLE_RESOURCE  // movable class
+    world.set_resource(Pinned{});
+#endif
+#ifdef SPAWN_MANY_WITHOUT_A_TUPLE  // must return a std::tuple
+    world.spawn_many(3, [](std::size_t) { return Position{}; });
+#endif
+#ifdef SPAWN_MANY_WITHOUT_AN_INDEX  // must take a std::size_t
+    world.spawn_many(3, [] { return std::tuple{Position{}}; });
+#endif
+#ifdef REFERENCE_IN_A_QUERY  // written as T or const T
+    world.query<Position&>().each([](Position&) {});
+#endif
+#ifdef POINTER_IN_A_QUERY  // written as T or const T
+    world.query<Position*>().each([](Position*) {});
+#endif
+#ifdef SAME_TERM_TWICE  // use Query::each_pair()
+    world.each([](Position&, const Position&) {});
+#endif
+#ifdef PARAMETERS_OUT_OF_ORDER  // components in order
+    world.query<Position, Velocity>().each([](Velocity&, Position&) {});
+#endif
+#ifdef WRITE_TO_A_CONST_TERM  // const T& for const T
+    world.query<const Position>().each([](Position&) {});
+#endif
+#ifdef WRITE_TO_A_CONST_WORLD  // only have const components
+    std::as_const(world).query<Position>().each([](Position&) {});
+#endif
+#ifdef CHUNKS_WITHOUT_SPANS  // must take a std::span
+    world.query<Position>().chunks([](Position&) {});
+#endif
+#ifdef PAIR_OF_ONE  // twice over
+    world.query<Position>().each_pair([](Position&) {});
+#endif
+#ifdef MUTABLE_PAR_EACH  // cannot be mutable
+    world.query<Position>().par_each([count = 0](Position&) mutable { ++count; });
+#endif
+#ifdef CHANGES_OF_AN_UNTRACKED_TYPE  // need a tracked type
+    world.query<weft::Changed<Position>>().each([] {});
+#endif
+#ifdef WRITE_TO_AN_IMMUTABLE_TYPE  // This component is immutable
+    world.each([](weft::Name&) {});
+#endif
+#ifdef GENERIC_LAMBDA_AS_A_SYSTEM  // needs one signature
+    schedule.add(update, [](auto&) {});
+#endif
+#ifdef COMPONENT_BY_VALUE  // writes to it would be lost
+    schedule.add(update, [](Position) {});
+#endif
+#ifdef FLOAT_FOR_THE_TIME  // Res<const weft::Time>
+    schedule.add(update, [](Position&, float) {});
+#endif
+#ifdef TIME_AS_A_COMPONENT  // Res<const weft::Time>
+    schedule.add(update, [](Position&, const weft::Time&) {});
+#endif
+#ifdef NUMBER_AS_A_RESOURCE  // Wrap a number in a struct
+    schedule.add(update, [](weft::Res<int>) {});
+#endif
+#ifdef COMMANDS_BY_VALUE  // by reference
+    schedule.add(update, [](weft::Commands) {});
+#endif
+#ifdef WORLD_IN_A_LOOP  // Take Commands& to change the world
+    schedule.add(update, [](Position&, weft::World&) {});
+#endif
+#ifdef READER_PER_ENTITY  // cannot read events
+    schedule.add(update, [](Position&, weft::EventReader<Hit>) {});
+#endif
+#ifdef SYSTEM_WITH_A_RESULT  // A system returns void
+    schedule.add(update, [](Position& position) { return position.x; });
+#endif
+#ifdef CONDITION_THAT_WRITES  // only reads
+    schedule.add(update, [] {}).run_if([](weft::Res<Position>) { return true; });
+#endif
+#ifdef LOCAL_OUTSIDE_A_SCHEDULE  // system in a Schedule
+    world.each([](Position&, weft::Local<int>) {});
+#endif
+#ifdef HOOK_WITHOUT_ITS_ENTITY  // wrong leading parameters
+    world.on_add<Position>([](Position&) {}).detach();
+#endif
+#ifdef LOOKUP_OUTSIDE_THE_QUERY  // a component that the query hands out
+    world.query<Position>().try_get<Velocity>(entity)->x = 1;
+#endif
+#ifdef RANDOM_BOUNDS_OF_TWO_TYPES  // one integer type
+    weft::Random{}.between(0, world.size());
+#endif
+#ifdef THEN_WITHOUT_THE_WORLD  // takes (World&, Entity)
+    commands.spawn().then([](weft::Entity) {});
+#endif
+}
