@@ -1,0 +1,11 @@
+#pragma once
+
+// Saves, prefabs, hashes, diffs and the replay check. Link with weft::save.
+
+#include <weft/save/compare.hpp>
+#include <weft/save/definitions.hpp>
+#include <weft/save/options.hpp>
+#include <weft/save/prefab.hpp>
+#include <weft/save/saves.hpp>
+#include <weft/save/schema.hpp>
+#include <weft/weft.hpp>

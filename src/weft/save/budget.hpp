@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include <weft/save/options.hpp>
+#include <weft/save/text.hpp>
+
+namespace weft::detail::saving {
+
+/// What is left of `Limits::max_memory`. A byte of a file can stand for a value of any size, so the length
+/// of the file does not bound what it asks for.
+class Budget {
+public:
+    explicit Budget(std::size_t bytes) : limit_(bytes), left_(bytes) {}
+
+    /// Whether there is room for `count` things of `size` bytes. If so, they use it up.
+    [[nodiscard]] bool spend(std::size_t count, std::size_t size) {
+        if (size != 0 && (count == 1 ? size > left_ : count > left_ / size)) return false;
+        left_ -= count * size;
+        return true;
+    }
+
+    [[nodiscard]] std::string complaint() const {
+        return over_limit("it needs more memory", "max_memory", limit_);
+    }
+
+private:
+    std::size_t limit_;
+    std::size_t left_;
+};
+
+/// What a map takes for an entry, beyond the key and the value.
+inline constexpr std::size_t map_node_size = 32;
+
+inline std::string too_large(const Limits& limits) {
+    return over_limit("it is larger", "max_bytes", limits.max_bytes);
+}
+inline std::string too_deep(const Limits& limits) {
+    return over_limit("it nests more deeply", "max_depth", limits.max_depth);
+}
+inline std::string too_many_entities(const Limits& limits) {
+    return over_limit("it has more entities", "max_entities", limits.max_entities);
+}
+
+}  // namespace weft::detail::saving

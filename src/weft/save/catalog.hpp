@@ -1,0 +1,101 @@
+#pragma once
+
+// What a schema holds.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <weft/base/result.hpp>
+#include <weft/save/codec.hpp>
+#include <weft/save/schema.hpp>
+
+namespace weft::detail::saving {
+
+inline constexpr std::size_t role_count = 5;
+
+/// As messages, hashes and `Schema`'s calls spell it.
+inline std::string_view name_of(Role role) {
+    constexpr std::array<std::string_view, role_count> names{"component", "resource", "event", "local", "link"};
+    return names[static_cast<std::size_t>(role)];
+}
+
+struct Listing {
+    Role role = Role::component;
+    std::string name;
+    const TypeInfo* type = nullptr;
+    /// Null for a link kind.
+    std::shared_ptr<const Codec> codec;
+    LinkTraits link;
+    std::uint32_t version = 1;
+    /// By version.
+    std::vector<Migration> migrations;
+    /// A stock type may be listed again under another name.
+    bool stock = false;
+    bool skipped = false;
+
+    [[nodiscard]] bool is_state() const { return !skipped && !type->traits.transient; }
+
+    /// The migrations that bring a value saved at that version up to date.
+    [[nodiscard]] Result<std::vector<const Migration*>> migrations_from(std::uint64_t saved) const;
+};
+
+template <class Value>
+using ByName = std::map<std::string, Value, std::less<>>;
+
+class Catalog {
+public:
+    /// Null if the type is not listed in that role.
+    [[nodiscard]] const Listing* find(Role role, const TypeInfo& type) const;
+    /// By its name or a former one.
+    [[nodiscard]] const Listing* find(Role role, std::string_view name) const;
+    [[nodiscard]] std::vector<std::string_view> names(Role role) const;
+
+    [[nodiscard]] bool skips(const TypeInfo& type) const;
+    /// The types whose resources a load leaves alone.
+    [[nodiscard]] std::vector<const TypeInfo*> kept_resources() const;
+    [[nodiscard]] bool drops(std::string_view name) const { return dropped_.contains(name); }
+
+    /// The present name of a field or enumerator, which is empty if it was dropped. Null if nothing was said.
+    [[nodiscard]] const std::string* redirect(const Description& type, std::string_view old_name) const;
+
+private:
+    friend Schema;
+    friend Schema::Entry;
+
+    void claim_name(std::size_t index, std::string_view name);
+
+    std::vector<Listing> listings_;
+    std::unordered_multimap<std::uint64_t, std::size_t> by_name_hash_;
+    std::array<ByName<std::size_t>, role_count> by_name_;
+    std::vector<const TypeInfo*> skipped_;
+    /// The records of types defined at run time die with their world, so these go by name.
+    std::set<std::string, std::less<>> skipped_by_name_;
+    std::set<std::string, std::less<>> dropped_;
+    std::unordered_map<const Description*, ByName<std::string>> redirects_;
+};
+
+/// Looks up the types that a world holds, and collects those that the schema has not heard of.
+class Inventory {
+public:
+    explicit Inventory(const Catalog& catalog) : catalog_(catalog) {}
+
+    /// Null if the type is skipped or missing.
+    const Listing* find(Role role, const TypeInfo& type);
+    /// Reports misuse, in the name of `call`, if any type was missing.
+    void require_complete(std::string_view call) const;
+
+private:
+    const Catalog& catalog_;
+    std::set<std::string> missing_;
+};
+
+}  // namespace weft::detail::saving

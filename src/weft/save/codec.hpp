@@ -1,0 +1,71 @@
+#pragma once
+
+// Turns a type's values into the bytes that hashes, binary saves and prefabs hold, and back.
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <weft/base/description.hpp>
+#include <weft/base/type.hpp>
+#include <weft/save/budget.hpp>
+#include <weft/save/bytes.hpp>
+#include <weft/save/layout.hpp>
+#include <weft/storage/values.hpp>
+
+namespace weft::detail::saving {
+
+struct Decoding {
+    /// Well-formed values, in the layout of the codec that reads them.
+    ByteReader in;
+    Budget& budget;
+    /// If set, gives the handle to store for each one read.
+    const std::function<Entity(Entity)>* remap = nullptr;
+    std::string error{};
+};
+
+class Codec {
+public:
+    Codec(const TypeInfo& type, const Description& description);
+
+    [[nodiscard]] const TypeInfo& type() const { return type_; }
+    [[nodiscard]] const Description& description() const { return description_; }
+    [[nodiscard]] const Layout& layout() const { return layout_; }
+
+    /// Appends the values. The blob may end up a view of them.
+    void encode(const Values& values, Blob& blob) const;
+    void encode(const void* value, ByteWriter& out) const;
+
+    /// Appends `count` values.
+    [[nodiscard]] bool decode(Decoding& from, std::size_t count, Values& values) const;
+    /// Overwrites a default-constructed value.
+    [[nodiscard]] bool decode(Decoding& from, void* value) const;
+
+private:
+    /// A part of a value: `size` bytes that are encoded as they lie, or else one value of `type`.
+    struct Step {
+        std::size_t offset;
+        std::size_t size;
+        const Description* type;
+    };
+
+    void plan(const Description& type, const void* part, const void* whole);
+
+    const TypeInfo& type_;
+    const Description& description_;
+    Layout layout_;
+    std::vector<Step> steps_;
+    /// Not zero if every step has a size: their sum.
+    std::size_t packed_size_ = 0;
+    /// Whether values are encoded as they lie, every byte of them.
+    bool verbatim_ = false;
+};
+
+/// Where to find a value, even a tag's, which has no bytes of its own.
+[[nodiscard]] void* value_at(const Values& values, std::size_t index);
+
+/// Appends a default-constructed value and returns it.
+void* append_default(Values& values);
+
+}  // namespace weft::detail::saving

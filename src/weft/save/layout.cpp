@@ -1,0 +1,273 @@
+#include <weft/save/layout.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <string_view>
+#include <unordered_set>
+
+#include <weft/save/text.hpp>
+
+namespace weft::detail::saving {
+namespace {
+
+constexpr std::size_t any_depth = std::numeric_limits<std::size_t>::max();
+constexpr std::size_t most_members = 4096;
+constexpr std::size_t most_forms = 4096;
+constexpr std::uint64_t longest_array = 0xFFFFFFFF;
+
+bool is_integer(Code code) {
+    return code == Code::signed_integer || code == Code::unsigned_integer;
+}
+bool has_size(Code code) {
+    return is_integer(code) || code == Code::real || code == Code::array;
+}
+bool has_element(Code code) {
+    return code >= Code::array;
+}
+bool has_members(Code code) {
+    return is_integer(code) || code == Code::record;
+}
+
+static_assert(static_cast<int>(Shape::entity) == static_cast<int>(Code::entity) &&
+                  static_cast<int>(Shape::map) == static_cast<int>(Code::map),
+              "Shapes are cast to codes, which files have frozen.");
+
+void require_loadable(const Description& type) {
+    const bool fills_itself = type.shape == Shape::vector || type.shape == Shape::optional;
+    const Description* lacking = nullptr;
+    if (fills_itself || type.shape == Shape::map || type.shape == Shape::converted) {
+        if (type.element().construct == nullptr) lacking = &type.element();
+    }
+    if (type.shape == Shape::map && type.key().construct == nullptr) lacking = &type.key();
+    if (lacking != nullptr) {
+        fail({lacking->name, " needs a default constructor, so that ", type.name, " can be loaded."});
+    }
+}
+
+Form read_form(ByteReader& in, std::size_t last_index) {
+    Form form;
+    form.code = static_cast<Code>(in.count_up_to(static_cast<std::uint64_t>(Code::map)));
+    if (has_size(form.code)) form.size = in.count_up_to(longest_array);
+    if (form.code == Code::real) in.require(form.size == 4 || form.size == 8);
+    if (is_integer(form.code)) in.require(form.size <= 8 && std::has_single_bit(form.size));
+    if (form.code == Code::map) form.key = static_cast<std::size_t>(in.count_up_to(last_index));
+    if (has_element(form.code)) form.element = static_cast<std::size_t>(in.count_up_to(last_index));
+    std::unordered_set<std::string_view> names;
+    for (auto left = has_members(form.code) ? in.count_up_to(most_members) : 0; left > 0 && in.ok(); --left) {
+        const std::string_view name = in.text();
+        if (!in.require(is_name(name) && names.insert(name).second)) break;
+        form.members.push_back(
+            {std::string(name), form.code == Code::record ? in.count_up_to(last_index) : in.count()});
+    }
+    return form;
+}
+
+/// An integer, or the name that it has.
+Scalar integer_in(const Form& form, ByteReader& in) {
+    const std::uint64_t sign = form.code == Code::signed_integer ? 1ULL << (form.size * 8 - 1) : 0;
+    const std::uint64_t bits = (in.number(static_cast<std::size_t>(form.size)) ^ sign) - sign;
+    for (const Member& enumerator : form.members) {
+        if (enumerator.value == bits) return {Token::string, 0, enumerator.name};
+    }
+    return sign != 0 ? signed_scalar(bits) : Scalar{Token::natural, bits};
+}
+
+std::string key_text(const Scalar& key) {
+    if (key.token == Token::string) return std::string(key.text);
+    return join({key.token == Token::negative ? "-" : "", std::to_string(key.bits)});
+}
+
+}  // namespace
+
+const Description& plain_form(const Description& type) {
+    const Description* plain = &type;
+    for (int steps = 0; plain->shape == Shape::converted; ++steps) {
+        if (steps == 64) fail({"The WEFT_CONVERT of ", type.name, " never reaches a plain type."});
+        require_loadable(*plain);
+        plain = &plain->element();
+    }
+    return *plain;
+}
+
+Layout::Layout(const Description& type) {
+    std::vector<const Description*> known;
+    add(type, known);
+    if (forms_.size() > most_forms) fail({type.name, " is made of more types than a save can describe."});
+    find_fixed_sizes();
+}
+
+std::size_t Layout::add(const Description& described, std::vector<const Description*>& known) {
+    const Description& type = plain_form(described);
+    const auto index = static_cast<std::size_t>(std::find(known.begin(), known.end(), &type) - known.begin());
+    if (index < known.size()) return index;
+    require_loadable(type);
+
+    Form form;
+    form.code = static_cast<Code>(type.shape);
+    if (has_size(form.code)) form.size = type.shape == Shape::array ? type.length : type.size;
+    if (is_integer(form.code)) {
+        for (const Enumerator& value : type.enumerators) form.members.push_back({std::string(value.name), value.value});
+    }
+    if (form.code < Code::record) {
+        // `long` and `long long` are one type on some platforms and two on others. Files must not show that.
+        const auto same = std::find(forms_.begin(), forms_.end(), form);
+        if (same != forms_.end()) return static_cast<std::size_t>(same - forms_.begin());
+    }
+    known.push_back(&type);
+    forms_.emplace_back();
+    if (type.key != nullptr) form.key = add(type.key(), known);
+    if (type.element != nullptr) form.element = add(type.element(), known);
+    for (const Field& field : type.fields) form.members.push_back({std::string(field.name), add(field.type(), known)});
+    forms_[index] = std::move(form);
+    return index;
+}
+
+Layout::Layout(ByteReader& in) {
+    const auto count = static_cast<std::size_t>(in.count_up_to(most_forms));
+    in.require(count > 0);
+    while (forms_.size() < count && in.ok()) forms_.push_back(read_form(in, count - 1));
+    if (!in.ok()) forms_.assign(1, Form{});
+    find_fixed_sizes();
+}
+
+void Layout::write(ByteWriter& out) const {
+    out.count(forms_.size());
+    for (const Form& form : forms_) {
+        out.count(static_cast<std::uint64_t>(form.code));
+        if (has_size(form.code)) out.count(form.size);
+        if (form.code == Code::map) out.count(form.key);
+        if (has_element(form.code)) out.count(form.element);
+        if (has_members(form.code)) out.count(form.members.size());
+        for (const Member& member : form.members) {
+            out.text(member.name);
+            out.count(member.value);
+        }
+    }
+}
+
+void Layout::find_fixed_sizes() {
+    fixed_sizes_.assign(forms_.size(), 0);
+    // Each round settles one more level. The few rounds bound the nesting that escapes the depth limit.
+    for (int round = 0; round < 6; ++round) {
+        const std::vector<std::uint64_t> known = fixed_sizes_;
+        for (std::size_t index = 0; index < forms_.size(); ++index) {
+            const Form& form = forms_[index];
+            std::uint64_t size = form.code == Code::entity ? handle_size : form.size;
+            if (form.code == Code::array) size *= known[form.element];
+            for (std::size_t i = 0; form.code == Code::record && i < form.members.size(); ++i) {
+                const std::uint64_t part = known[static_cast<std::size_t>(form.members[i].value)];
+                size = part == 0 ? 0 : size + part;
+                if (part == 0) break;
+            }
+            fixed_sizes_[index] = size <= longest_array ? size : 0;
+        }
+    }
+}
+
+bool Layout::skip(std::size_t index, ByteReader& in, std::uint64_t count, std::size_t depth) const {
+    if (const std::uint64_t size = fixed_sizes_[index]; size != 0) {
+        if (in.require(count <= 1 || count <= in.rest().size() / size)) in.raw(count * size);
+        return in.ok();
+    }
+    for (; count > 0; --count) {
+        if (depth == 0 || !skip_one(forms_[index], in, depth - 1)) return false;
+    }
+    return in.ok();
+}
+
+bool Layout::skip_one(const Form& form, ByteReader& in, std::size_t depth) const {
+    switch (form.code) {
+        case Code::boolean: return in.require(in.number(1) <= 1);
+        case Code::string: in.block(); return in.ok();
+        case Code::vector: return skip(form.element, in, in.length(), depth);
+        case Code::optional: return skip(form.element, in, in.count_up_to(1), depth);
+        case Code::map:
+            for (std::size_t left = in.length(); left > 0; --left) {
+                if (!skip(form.key, in, 1, depth) || !skip(form.element, in, 1, depth)) return false;
+            }
+            return in.ok();
+        default: break;
+    }
+    if (form.size != 0) return skip(form.element, in, form.size, depth);
+    if (form.members.empty()) return in.require(in.number(1) == 0);
+    return std::all_of(form.members.begin(), form.members.end(), [&](const Member& field) {
+        return skip(static_cast<std::size_t>(field.value), in, 1, depth);
+    });
+}
+
+Bytes Layout::take(ByteReader& in) const {
+    const Bytes before = in.rest();
+    skip(0, in, 1, any_depth);
+    return before.first(before.size() - in.rest().size());
+}
+
+void Layout::emit(Bytes value, Sink& sink) const {
+    ByteReader in{value};
+    emit(0, in, sink);
+}
+
+void Layout::emit(std::size_t index, ByteReader& in, Sink& sink) const {
+    const Form& form = forms_[index];
+    switch (form.code) {
+        case Code::boolean: return sink.scalar({Token::boolean, in.number(1)});
+        case Code::signed_integer:
+        case Code::unsigned_integer: return sink.scalar(integer_in(form, in));
+        case Code::real:
+            return sink.scalar(form.size == 4 ? Scalar{Token::real32, in.number(4)} : Scalar{Token::real64, in.number(8)});
+        case Code::string: return sink.string(in.text());
+        case Code::entity: {
+            const Entity entity = Entity::from_bits(in.number(handle_size));
+            return entity ? sink.handle(entity) : sink.scalar({});
+        }
+        case Code::optional: return emit_optional(form, in, sink);
+        case Code::map: return emit_map(form, in, sink);
+        default: break;
+    }
+    const std::uint64_t length = form.code == Code::vector ? in.length() : form.size;
+    if (form.code != Code::vector && length == 0 && form.members.empty()) in.raw(1);
+    sink.open(form.code == Code::record ? Token::object : Token::array, false);
+    for (std::uint64_t i = 0; i < length; ++i) emit(form.element, in, sink);
+    for (const Member& field : form.members) {
+        sink.key(field.name);
+        emit(static_cast<std::size_t>(field.value), in, sink);
+    }
+    sink.close();
+}
+
+void Layout::emit_optional(const Form& form, ByteReader& in, Sink& sink) const {
+    if (in.count() == 0) return sink.scalar({});
+    // A value that is there must not look like the null of one that is not.
+    const Code inner = forms_[form.element].code;
+    if (inner == Code::entity) return sink.handle(Entity::from_bits(in.number(handle_size)));
+    if (inner == Code::optional) sink.open(Token::array, false);
+    emit(form.element, in, sink);
+    if (inner == Code::optional) sink.close();
+}
+
+void Layout::emit_map(const Form& form, ByteReader& in, Sink& sink) const {
+    const std::size_t length = in.length();
+    const Form& key = forms_[form.key];
+    bool as_object = is_integer(key.code) || key.code == Code::string;
+    ByteReader ahead = in;
+    for (std::size_t i = 0; key.code == Code::string && as_object && i < length; ++i) {
+        as_object = is_utf8(ahead.text());
+        skip(form.element, ahead, 1, any_depth);
+    }
+
+    sink.open(as_object ? Token::object : Token::array, false);
+    for (std::size_t i = 0; i < length; ++i) {
+        if (!as_object) {
+            sink.open(Token::array, false);
+            emit(form.key, in, sink);
+        } else if (key.code == Code::string) {
+            sink.key(in.text());
+        } else {
+            sink.key(key_text(integer_in(key, in)));
+        }
+        emit(form.element, in, sink);
+        if (!as_object) sink.close();
+    }
+    sink.close();
+}
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,92 @@
+#pragma once
+
+// What a binary save says about a type: enough to walk its encoded values without the game's code.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <weft/base/description.hpp>
+#include <weft/save/bytes.hpp>
+#include <weft/save/sink.hpp>
+
+namespace weft::detail::saving {
+
+/// The numbers are part of the binary format.
+enum class Code : std::uint8_t {
+    boolean,
+    signed_integer,
+    unsigned_integer,
+    real,
+    string,
+    entity,
+    record,
+    array,
+    vector,
+    optional,
+    map,
+};
+
+struct Member {
+    std::string name;
+    /// The index of a field's form, or an enumerator's value.
+    std::uint64_t value = 0;
+
+    friend bool operator==(const Member&, const Member&) = default;
+};
+
+/// One of the types that a value is made of.
+struct Form {
+    Code code = Code::record;
+    /// The bytes of a number, or the length of an array.
+    std::uint64_t size = 0;
+    std::size_t key = 0;
+    std::size_t element = 0;
+    /// A record's fields, or an integer's enumerators.
+    std::vector<Member> members;
+
+    friend bool operator==(const Form&, const Form&) = default;
+};
+
+/// Every value takes at least one byte, so no count in a file can ask for more work than the file is long.
+class Layout {
+public:
+    /// Reports misuse if a value of the type could not be loaded.
+    explicit Layout(const Description& type);
+    /// Makes `in` fail unless it holds a layout.
+    explicit Layout(ByteReader& in);
+
+    void write(ByteWriter& out) const;
+
+    /// Whether the type is a record without fields.
+    [[nodiscard]] bool bare() const { return forms_[0].code == Code::record && forms_[0].members.empty(); }
+
+    /// Steps over values, checking them. Returns false, with `in` still ok, if they nest deeper than `depth`.
+    bool skip(ByteReader& in, std::uint64_t count, std::size_t depth) const { return skip(0, in, count, depth); }
+    /// Splits off one value that is known to be well formed.
+    Bytes take(ByteReader& in) const;
+    /// Passes on one value that is known to be well formed.
+    void emit(Bytes value, Sink& sink) const;
+
+    friend bool operator==(const Layout& a, const Layout& b) { return a.forms_ == b.forms_; }
+
+private:
+    std::size_t add(const Description& type, std::vector<const Description*>& known);
+    void find_fixed_sizes();
+    bool skip(std::size_t index, ByteReader& in, std::uint64_t count, std::size_t depth) const;
+    bool skip_one(const Form& form, ByteReader& in, std::size_t depth) const;
+    void emit(std::size_t index, ByteReader& in, Sink& sink) const;
+    void emit_optional(const Form& form, ByteReader& in, Sink& sink) const;
+    void emit_map(const Form& form, ByteReader& in, Sink& sink) const;
+
+    /// The type itself comes first.
+    std::vector<Form> forms_;
+    /// Not zero for a form whose values all have that size, and for which any bytes will do.
+    std::vector<std::uint64_t> fixed_sizes_;
+};
+
+/// What is left of a type once its conversions have been applied.
+[[nodiscard]] const Description& plain_form(const Description& type);
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <weft/base/entity.hpp>
+#include <weft/base/result.hpp>
+#include <weft/save/options.hpp>
+#include <weft/save/schema.hpp>
+#include <weft/world/merge.hpp>
+
+namespace weft {
+
+class Instance;
+class Prefab;
+
+namespace detail::saving {
+
+struct Blueprint;
+struct PrefabLibrary;
+
+Result<Instance> spawn_prefab(World& world, const Prefab& prefab, std::span<const MergeValue> overrides);
+
+}  // namespace detail::saving
+
+/// Entities with their components and links, ready to be added to any world, any number of times.
+/// It never changes, is cheap to copy, and depends on no schema, file or world.
+class Prefab {
+public:
+    /// A prefab with no entities.
+    Prefab();
+    /// Internal: use `Prefabs`, `make_prefab` or `load_scene`.
+    explicit Prefab(std::shared_ptr<const detail::saving::Blueprint> blueprint)
+        : blueprint_(std::move(blueprint)) {}
+    Prefab(const Prefab&) = default;
+    Prefab& operator=(const Prefab&) = default;
+    ~Prefab() = default;
+
+    /// How many entities it spawns.
+    [[nodiscard]] std::size_t size() const;
+
+    /// Internal: what it is made of.
+    [[nodiscard]] const detail::saving::Blueprint& blueprint() const { return *blueprint_; }
+
+private:
+    std::shared_ptr<const detail::saving::Blueprint> blueprint_;
+};
+
+/// The entities that one call of `instantiate` or `copy_entities` spawned.
+class Instance {
+public:
+    /// Internal: use `instantiate`.
+    Instance(const Prefab& prefab, std::vector<Entity> entities)
+        : prefab_(prefab), entities_(std::move(entities)) {}
+
+    /// The first entity, or null if there is none.
+    [[nodiscard]] Entity root() const { return entities_.empty() ? Entity{} : entities_.front(); }
+
+    /// All of them, in order of spawning.
+    [[nodiscard]] const std::vector<Entity>& entities() const& { return entities_; }
+    /// The same, moved out, so that it outlives a temporary `Instance`.
+    [[nodiscard]] std::vector<Entity> entities() && { return std::move(entities_); }
+
+    /// The child with this name or path in the prefab's file, or null if there is not exactly one.
+    [[nodiscard]] Entity find(std::string_view name) const;
+
+    /// The copy of an entity of the world or save that the prefab was made from, or null if it has none.
+    [[nodiscard]] Entity copy_of(Entity original) const;
+
+private:
+    Prefab prefab_;
+    std::vector<Entity> entities_;
+};
+
+/// Prefabs by name, read from JSON. A prefab may extend those of its own file and of files read earlier.
+class Prefabs {
+public:
+    /// An empty set, which keeps a copy of the schema.
+    explicit Prefabs(const Schema& schema);
+    Prefabs(Prefabs&& other) noexcept;
+    Prefabs& operator=(Prefabs&& other) noexcept;
+    ~Prefabs();
+
+    /// Adds all the prefabs in the text, or none.
+    Result<> parse(std::string_view text, const LoadOptions& options = {});
+    /// The same, from a file.
+    Result<> load(const std::filesystem::path& path, const LoadOptions& options = {});
+
+    /// The prefab of that name. Asking for one that is not there is misuse.
+    [[nodiscard]] const Prefab& get(std::string_view name) const;
+    /// The prefab of that name, or null. The pointer lasts as long as this set.
+    [[nodiscard]] const Prefab* try_get(std::string_view name) const;
+    /// Every name, sorted.
+    [[nodiscard]] std::vector<std::string> names() const;
+
+private:
+    std::unique_ptr<detail::saving::PrefabLibrary> library_;
+};
+
+/// A prefab of all the world's entities.
+[[nodiscard]] Prefab make_prefab(const World& world, const Schema& schema);
+
+/// A prefab of these living entities, followed by their descendants through `ChildOf`.
+[[nodiscard]] Prefab make_prefab(const World& world, const Schema& schema, std::span<const Entity> entities);
+
+/// A prefab of all the entities in a save of either format. Its resources, events and time are left out.
+Result<Prefab> load_scene(const Schema& schema, const std::filesystem::path& path,
+                          const LoadOptions& options = {});
+
+/// Spawns the prefab's entities. Handles among them are remapped, and those that point outside become null,
+/// before any hook runs. Each override replaces or adds a component of the root, as it is given.
+/// Fails, changing nothing, if a `validate` rule refuses a value.
+template <Component... Overrides>
+Result<Instance> instantiate(World& world, const Prefab& prefab, Overrides... overrides) {
+    static_assert(detail::all_different<Overrides...>, "instantiate() was given two overrides of one type.");
+    const std::array<detail::MergeValue, sizeof...(Overrides)> values{
+        {{detail::type_info<Overrides>, &overrides}...}};
+    return detail::saving::spawn_prefab(world, prefab, values);
+}
+
+/// Copies entities and their descendants to another world, or to the same one: `make_prefab`, then
+/// `instantiate`.
+Result<Instance> copy_entities(const World& from, World& to, const Schema& schema,
+                               std::span<const Entity> entities);
+
+}  // namespace weft

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <weft/base/fields.hpp>
+#include <weft/base/type.hpp>
+#include <weft/world/link_traits.hpp>
+
+namespace weft {
+namespace detail::saving {
+
+class Catalog;
+
+/// What a type is listed as. The numbers are part of the binary format.
+enum class Role : std::uint8_t { component, resource, event, local, link };
+
+struct Migration {
+    std::uint32_t version = 0;
+    Describe from = nullptr;
+    Describe to = nullptr;
+    /// Assigns to `next`, and may move from `old`.
+    std::function<void(void* old, void* next)> apply;
+};
+
+}  // namespace detail::saving
+
+/// Lists the types that make up a game's state, under the names that files and hashes use.
+/// It starts with the core's stock types. Any number of threads may use a schema that none is changing.
+class Schema {
+public:
+    /// Says more about a type that has just been listed. Good until its schema is destroyed or assigned to.
+    class Entry {
+    public:
+        /// The version that saves are written with. The default is 1.
+        Entry version(std::uint32_t number);
+
+        /// A name that older files use for the type.
+        Entry formerly(std::string_view name);
+
+        /// Reads values saved at version `number` as `Old`, and passes them to `upgrade`. If a migration of a
+        /// later version takes what that returns, it runs next, and so on up to the listed type.
+        template <class Old, class Upgrade>
+        Entry migrate(std::uint32_t number, Upgrade upgrade) {
+            using Next = std::remove_cvref_t<std::invoke_result_t<const Upgrade&, Old>>;
+            static_assert(!std::is_void_v<Next>, "A migration takes the old value and returns the new one.");
+            return add({number, describe<Old>(), describe<Next>(),
+                        [upgrade = std::move(upgrade)](void* old, void* next) {
+                            *static_cast<Next*>(next) = upgrade(std::move(*static_cast<Old*>(old)));
+                        }});
+        }
+
+    private:
+        friend Schema;
+        Entry(detail::saving::Catalog& catalog, std::size_t index) : catalog_(&catalog), index_(index) {}
+        Entry add(detail::saving::Migration migration);
+
+        detail::saving::Catalog* catalog_;
+        std::size_t index_;
+    };
+
+    /// Knows `Name`, `Disabled`, `ChildOf` and `Random`, as "weft.name" and so on.
+    Schema();
+    Schema(const Schema& other);
+    Schema& operator=(const Schema& other);
+    ~Schema();
+
+    /// Lists a component. `T` needs a default constructor, and a description unless it is a tag or an enum.
+    template <Component T>
+    Entry component(std::string_view name) {
+        return list(Role::component, name, *detail::type_info<T>, describe<T>());
+    }
+
+    /// Lists a resource.
+    template <Component T>
+    Entry resource(std::string_view name) {
+        return list(Role::resource, name, *detail::type_info<T>, describe<T>());
+    }
+
+    /// Lists an event, since unread ones are state.
+    template <Component T>
+    Entry event(std::string_view name) {
+        return list(Role::event, name, *detail::type_info<T>, describe<T>());
+    }
+
+    /// Lists the `T` of a `Local<T>`, for all systems that have one.
+    template <class T>
+    Entry local(std::string_view name) {
+        return list(Role::local, name, *detail::type_info<T>, describe<T>());
+    }
+
+    /// Lists a kind of link.
+    template <class Kind>
+    Entry link(std::string_view name) {
+        return list(Role::link, name, *detail::type_info<Kind>, nullptr, link_traits<Kind>);
+    }
+
+    /// Leaves a type out of hashes, diffs and saves, even if it was listed earlier.
+    /// A load keeps the world's resource of that type.
+    template <class T>
+    void skip() {
+        skip(TypeId{detail::type_info<T>});
+    }
+    /// The same, for a type that is known only at run time.
+    void skip(TypeId type);
+
+    /// Says that what older files call `old_name` is now the field, or enum value, `name` of `T`.
+    template <class T>
+    void rename_field(std::string_view old_name, std::string_view name) {
+        redirect_field(detail::description_of<T>(), old_name, name);
+    }
+
+    /// Says that `T` no longer has a field, so that older files load without it.
+    template <class T>
+    void drop_field(std::string_view old_name) {
+        redirect_field(detail::description_of<T>(), old_name, {});
+    }
+
+    /// Says that the game no longer has the type once listed as `name`, so that older files load without it.
+    void drop(std::string_view name);
+
+    /// Internal: what has been listed.
+    [[nodiscard]] const detail::saving::Catalog& catalog() const { return *catalog_; }
+
+private:
+    using Role = detail::saving::Role;
+
+    template <class T>
+    static constexpr detail::Describe describe() {
+        static_assert(std::is_default_constructible_v<T>,
+                      "A saved type needs a default constructor: loading starts from T{}, then sets its fields.");
+        return detail::description_of<std::remove_const_t<T>>;
+    }
+
+    Entry list(Role role, std::string_view name, const detail::TypeInfo& type, detail::Describe description,
+               LinkTraits link = {});
+    void redirect_field(const detail::Description& type, std::string_view old_name, std::string_view name);
+
+    std::unique_ptr<detail::saving::Catalog> catalog_;
+};
+
+}  // namespace weft

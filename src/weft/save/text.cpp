@@ -1,0 +1,174 @@
+#include <weft/save/text.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+
+#include <weft/base/error.hpp>
+
+namespace weft::detail::saving {
+namespace {
+
+bool is_scalar_value(std::uint32_t code) {
+    return code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+}
+
+bool is_control(char letter) {
+    return static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F;
+}
+
+std::size_t utf8_length(std::uint32_t code) {
+    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+/// The length of the character that starts the text, or zero if it is not UTF-8.
+std::size_t first_character(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    if (lead < 0x80) return 1;
+    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC0 || lead >= 0xF8 || text.size() < length) return 0;
+    std::uint32_t code = lead & (0x7FU >> length);
+    for (const char letter : text.substr(1, length - 1)) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if ((byte & 0xC0U) != 0x80) return 0;
+        code = code << 6U | (byte & 0x3FU);
+    }
+    return is_scalar_value(code) && utf8_length(code) == length ? length : 0;
+}
+
+void append_utf8(std::string& text, std::uint32_t code) {
+    const std::size_t length = utf8_length(code);
+    const std::uint32_t lead = length == 1 ? 0 : 0xF00U >> length;
+    text += static_cast<char>(lead | code >> (6 * (length - 1)));
+    for (std::size_t left = length - 1; left > 0; --left) {
+        text += static_cast<char>(0x80U | (code >> (6 * (left - 1)) & 0x3FU));
+    }
+}
+
+/// Drops what people vary without meaning to: case and separators.
+std::string folded(std::string_view name) {
+    std::string letters;
+    for (const char letter : name.substr(0, longest_name)) {
+        if (letter == '_' || letter == '-' || letter == ' ') continue;
+        letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+    return letters;
+}
+
+/// Counts the letters to insert, delete, replace or swap with a neighbour.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> older(b.size() + 1);
+    std::vector<std::size_t> last(b.size() + 1);
+    std::vector<std::size_t> row(b.size() + 1);
+    for (std::size_t j = 0; j <= b.size(); ++j) row[j] = j;
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        std::swap(older, last);
+        std::swap(last, row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                row[j] = std::min(row[j], older[j - 2] + 1);
+            }
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+bool is_utf8(std::string_view text) {
+    while (!text.empty()) {
+        const std::size_t length = first_character(text);
+        if (length == 0) return false;
+        text.remove_prefix(length);
+    }
+    return true;
+}
+
+bool is_name(std::string_view text) {
+    return !text.empty() && text.size() <= longest_name && is_utf8(text) &&
+           std::none_of(text.begin(), text.end(), is_control);
+}
+
+std::optional<std::string> widen_to_utf8(std::string_view text, std::size_t unit, bool big_endian) {
+    if (text.size() % unit != 0) return std::nullopt;
+    const auto take = [&] {
+        std::uint32_t code = 0;
+        for (std::size_t i = 0; i < unit; ++i) {
+            code = code << 8U | static_cast<unsigned char>(text[big_endian ? i : unit - 1 - i]);
+        }
+        text.remove_prefix(unit);
+        return code;
+    };
+    std::string utf8;
+    while (!text.empty()) {
+        std::uint32_t code = take();
+        if (unit == 2 && (code & 0xFC00U) == 0xD800 && !text.empty()) {
+            const std::uint32_t low = take();
+            if ((low & 0xFC00U) != 0xDC00) return std::nullopt;
+            code = 0x10000 + ((code & 0x3FFU) << 10U | (low & 0x3FFU));
+        }
+        if (!is_scalar_value(code)) return std::nullopt;
+        append_utf8(utf8, code);
+    }
+    return utf8;
+}
+
+std::string excerpt(std::string_view text, std::size_t most) {
+    std::string shown;
+    while (!text.empty() && shown.size() < most) {
+        const std::size_t length = first_character(text);
+        shown += length == 0 || is_control(text.front()) ? "?" : text.substr(0, length);
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return text.empty() ? shown : shown + "...";
+}
+
+std::string in_quotes(std::string_view text) {
+    return join({"\"", excerpt(text), "\""});
+}
+
+std::string suggest(std::string_view name, const std::vector<std::string_view>& known) {
+    if (known.empty()) return "There are none here.";
+    const std::string wanted = folded(name);
+    std::vector<std::pair<std::size_t, std::string_view>> ranked;
+    ranked.reserve(known.size());
+    for (const std::string_view candidate : known) {
+        // A module's prefix is easy to forget: "name" is one step from "weft.name".
+        const std::string letters = folded(candidate);
+        const bool lacks_prefix = letters.ends_with("." + wanted);
+        ranked.emplace_back(lacks_prefix ? 1 : edit_distance(wanted, letters), candidate);
+    }
+    std::sort(ranked.begin(), ranked.end());
+    if (ranked.front().first <= (wanted.size() + 1) / 3) {
+        return join({"Did you mean ", in_quotes(ranked.front().second), "?"});
+    }
+    constexpr std::size_t most = 8;
+    std::string list = ranked.size() > most ? "The nearest known names are " : "The known names are ";
+    for (std::size_t i = 0; i < std::min(most, ranked.size()); ++i) {
+        list += join({i == 0 ? "" : ", ", in_quotes(ranked[i].second)});
+    }
+    return list + ".";
+}
+
+std::string over_limit(std::string_view what, std::string_view limit, std::size_t value) {
+    return join({what, " than Limits::", limit, " allows (", std::to_string(value),
+                 "). Raise the limit if you trust the file."});
+}
+
+std::string from_source(std::string_view source, std::string_view message) {
+    return join({source, source.empty() ? "" : ": ", message});
+}
+
+std::optional<Entity> parse_handle(std::string_view text) {
+    if (text == "null") return Entity{};
+    const std::size_t split = text.find('v');
+    if (split == std::string_view::npos) return std::nullopt;
+    const auto slot = parse_integer<std::uint32_t>(text.substr(0, split));
+    const auto generation = parse_integer<std::uint32_t>(text.substr(split + 1));
+    if (!slot || !generation) return std::nullopt;
+    return make_entity(*slot, *generation);
+}
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,52 @@
+#pragma once
+
+// Names, handles and numbers as text, and the wording that several messages share.
+
+#include <charconv>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <weft/base/entity.hpp>
+
+namespace weft::detail::saving {
+
+inline constexpr std::size_t longest_name = 255;
+
+[[nodiscard]] bool is_utf8(std::string_view text);
+
+/// Whether files can call a type or field this: 1 to `longest_name` bytes of UTF-8, and no control character.
+[[nodiscard]] bool is_name(std::string_view text);
+
+/// Gives UTF-16 or UTF-32 text as UTF-8, or nothing if it is not well formed.
+[[nodiscard]] std::optional<std::string> widen_to_utf8(std::string_view text, std::size_t unit, bool big_endian);
+
+/// Someone's text made fit for a message: short, on one line, and valid UTF-8.
+[[nodiscard]] std::string excerpt(std::string_view text, std::size_t most = 80);
+/// `excerpt` in double quotes.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
+/// A sentence that offers the nearest of the known names, or the first few if none is near.
+[[nodiscard]] std::string suggest(std::string_view name, const std::vector<std::string_view>& known);
+
+/// A sentence about a file that asks for more than the named member of `Limits` allows.
+[[nodiscard]] std::string over_limit(std::string_view what, std::string_view limit, std::size_t value);
+
+/// Puts the name of a file, if there is one, before a message.
+[[nodiscard]] std::string from_source(std::string_view source, std::string_view message);
+
+/// The number that is the whole of the text.
+template <class Integer>
+[[nodiscard]] std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+    Integer value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+/// The reverse of `to_string(Entity)`.
+[[nodiscard]] std::optional<Entity> parse_handle(std::string_view text);
+
+}  // namespace weft::detail::saving
