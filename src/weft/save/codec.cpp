@@ -1,4 +1,4 @@
-#include <weft/save/codec.hpp>
+#include <weft/save/private/codec.hpp>
 
 #include <algorithm>
 #include <cstring>

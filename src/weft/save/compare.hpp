@@ -30,7 +30,7 @@ struct TypeHash {
     friend bool operator==(const TypeHash&, const TypeHash&) = default;
 };
 
-/// The parts that `hash` is made from, in a fixed order, so that two machines can tell where they differ.
+/// The parts that `hash` is made from, sorted by name, so that two machines can tell where they differ.
 [[nodiscard]] std::vector<TypeHash> hash_by_type(const World& world, const Schema& schema);
 
 /// One place where two worlds differ.
@@ -68,8 +68,9 @@ struct Divergence {
 /// Names the step, the system and the first difference.
 [[nodiscard]] std::string to_string(const Divergence& divergence);
 
-/// Advances the world like that many calls of `schedule.step`, but rewinds each step and runs it again on the
-/// calling thread, comparing the state after every system. Stops after the first step that does not repeat.
+/// Advances the world like that many calls of `schedule.step`, but runs each step twice from one state, on the
+/// calling thread, and compares the runs after every system. Stops after the first step that does not repeat.
+/// Startup runs once, unchecked.
 [[nodiscard]] std::optional<Divergence> check_replay(World& world, Schedule& schedule, const Schema& schema,
                                                      std::size_t steps = 1);
 

@@ -1,11 +1,11 @@
-#include <weft/save/layout.hpp>
+#include <weft/save/private/layout.hpp>
 
 #include <algorithm>
 #include <limits>
 #include <string_view>
 #include <unordered_set>
 
-#include <weft/save/text.hpp>
+#include <weft/save/private/text.hpp>
 
 namespace weft::detail::saving {
 namespace {

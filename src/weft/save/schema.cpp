@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include <weft/save/catalog.hpp>
-#include <weft/save/text.hpp>
+#include <weft/save/private/catalog.hpp>
+#include <weft/save/private/text.hpp>
 #include <weft/weft.hpp>
 
 namespace weft {

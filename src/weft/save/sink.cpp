@@ -1,4 +1,4 @@
-#include <weft/save/sink.hpp>
+#include <weft/save/private/sink.hpp>
 
 #include <bit>
 #include <charconv>
@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <weft/base/error.hpp>
-#include <weft/save/text.hpp>
+#include <weft/save/private/text.hpp>
 
 namespace weft::detail::saving {
 namespace {
@@ -68,7 +68,7 @@ void append_scalar(std::string& json, const Scalar& value) {
 
 void JsonPrinter::new_line() {
     text += '\n';
-    text.append(2 * levels_.size(), ' ');
+    for (const Level& level : levels_) text.append(level.spread ? 2 : 0, ' ');
 }
 
 void JsonPrinter::separate() {
@@ -101,6 +101,23 @@ void JsonPrinter::key(std::string_view name) {
 void JsonPrinter::scalar(const Scalar& value) {
     separate();
     append_scalar(text, value);
+}
+
+void append_quoted(std::string& json, std::string_view text) {
+    json += '"';
+    for (const char letter : text) {
+        constexpr std::string_view special = "\"\\\n\r\t";
+        const auto byte = static_cast<unsigned char>(letter);
+        if (byte >= 0x20 && letter != '"' && letter != '\\') {
+            json += letter;
+        } else if (const std::size_t index = special.find(letter); index != std::string_view::npos) {
+            json += {'\\', "\"\\nrt"[index]};
+        } else {
+            json += byte < 16 ? "\\u000" : "\\u00";
+            append_number(json, unsigned{byte}, 16);
+        }
+    }
+    json += '"';
 }
 
 std::string to_json(const Scalar& value) {

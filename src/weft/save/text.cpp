@@ -1,4 +1,4 @@
-#include <weft/save/text.hpp>
+#include <weft/save/private/text.hpp>
 
 #include <algorithm>
 #include <cstdint>

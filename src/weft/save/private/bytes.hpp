@@ -50,6 +50,8 @@ public:
     void raw(Bytes bytes) { out_.insert(out_.end(), bytes.begin(), bytes.end()); }
     void raw(const void* data, std::size_t size) { raw({static_cast<const std::byte*>(data), size}); }
 
+    [[nodiscard]] std::size_t size() const { return out_.size(); }
+
     /// Appends `size` bytes for the caller to fill.
     std::byte* room(std::size_t size) {
         out_.resize(out_.size() + size);
@@ -167,11 +169,13 @@ struct Handles : Blob {
         return Entity::from_bits(number_in({bytes().data() + index * handle_size, handle_size}));
     }
 
+    void add(Entity entity) { append().number(entity.bits(), handle_size); }
+
     /// Appends handles that outlive the blob.
     void borrow_handles(const void* handles, std::size_t count) {
         const std::span entities{static_cast<const Entity*>(handles), count};
         if (little_endian) return borrow(std::as_bytes(entities));
-        for (const Entity entity : entities) append().number(entity.bits(), handle_size);
+        for (const Entity entity : entities) add(entity);
     }
 };
 

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include <weft/base/result.hpp>
-#include <weft/save/codec.hpp>
+#include <weft/save/private/codec.hpp>
 #include <weft/save/schema.hpp>
 
 namespace weft::detail::saving {

@@ -9,9 +9,9 @@
 
 #include <weft/base/description.hpp>
 #include <weft/base/type.hpp>
-#include <weft/save/budget.hpp>
-#include <weft/save/bytes.hpp>
-#include <weft/save/layout.hpp>
+#include <weft/save/private/budget.hpp>
+#include <weft/save/private/bytes.hpp>
+#include <weft/save/private/layout.hpp>
 #include <weft/storage/values.hpp>
 
 namespace weft::detail::saving {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include <weft/save/options.hpp>
-#include <weft/save/text.hpp>
+#include <weft/save/private/text.hpp>
 
 namespace weft::detail::saving {
 
@@ -20,6 +20,8 @@ public:
         left_ -= count * size;
         return true;
     }
+
+    void refund(std::size_t bytes) { left_ += bytes; }
 
     [[nodiscard]] std::string complaint() const {
         return over_limit("it needs more memory", "max_memory", limit_);

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <weft/base/description.hpp>
-#include <weft/save/bytes.hpp>
-#include <weft/save/sink.hpp>
+#include <weft/save/private/bytes.hpp>
+#include <weft/save/private/sink.hpp>
 
 namespace weft::detail::saving {
 
@@ -58,9 +58,6 @@ public:
     explicit Layout(ByteReader& in);
 
     void write(ByteWriter& out) const;
-
-    /// Whether the type is a record without fields.
-    [[nodiscard]] bool bare() const { return forms_[0].code == Code::record && forms_[0].members.empty(); }
 
     /// Steps over values, checking them. Returns false, with `in` still ok, if they nest deeper than `depth`.
     bool skip(ByteReader& in, std::uint64_t count, std::size_t depth) const { return skip(0, in, count, depth); }

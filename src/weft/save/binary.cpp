@@ -1,0 +1,310 @@
+// The binary format, as docs/save-formats.md specifies it.
+
+#include <algorithm>
+#include <limits>
+
+#include <weft/save/private/document.hpp>
+#include <weft/save/private/text.hpp>
+
+namespace weft::detail::saving {
+namespace {
+
+// As in PNG, the odd bytes do not survive a transfer as text.
+constexpr std::string_view magic = "\x89WEFT\r\n\x1A";
+constexpr std::size_t header_size = magic.size() + 4 + 8;
+constexpr std::size_t checksum_size = 8;
+constexpr std::uint64_t most32 = std::numeric_limits<std::uint32_t>::max();
+
+/// Notes where the large blocks go, so that the file is allocated once and each is copied once.
+class Writer {
+public:
+    std::vector<std::byte> run(const Document& document) {
+        list(document.types, [&](const auto& entry) { type(entry.second); });
+        out_.raw(encode(document.time));
+        block(document.free);
+        list(document.retired, [&](std::uint32_t slot) { out_.count(slot); });
+        for (const auto* tables : {&document.tables, &document.sets}) {
+            list(*tables, [&](const SavedTable& it) { table(it); });
+        }
+        for (const auto* all : {&document.links, &document.removals}) {
+            list(*all, [&](const SavedHandles& it) {
+                out_.count(it.type->index);
+                block(it.handles);
+            });
+        }
+        list(document.resources, [&](const SavedValues& it) { values(it); });
+        list(document.events, [&](const SavedValues& it) {
+            out_.count(it.count);
+            values(it);
+        });
+        list(document.systems, [&](const SavedSystem& it) { system(it); });
+        return assemble();
+    }
+
+private:
+    template <class Items, class Write>
+    void list(const Items& items, Write write) {
+        out_.count(items.size());
+        for (const auto& item : items) write(item);
+    }
+
+    void block(const Blob& blob) {
+        out_.count(blob.bytes().size());
+        blocks_.emplace_back(out_.size(), blob.bytes());
+    }
+
+    void type(const SavedType& it) {
+        out_.count(static_cast<std::uint64_t>(it.role));
+        out_.text(it.name);
+        out_.count(it.version);
+        if (it.layout) it.layout->write(out_);
+    }
+
+    void values(const SavedValues& it) {
+        out_.count(it.type->index);
+        block(it.values);
+    }
+
+    void table(const SavedTable& it) {
+        block(it.entities);
+        list(it.columns, [&](const SavedValues& column) {
+            values(column);
+            block(column.marks);
+        });
+    }
+
+    void system(const SavedSystem& it) {
+        out_.text(it.name);
+        out_.count(it.last_run);
+        list(it.locals, [&](const SavedLocal& local) {
+            out_.count(local.ordinal);
+            values(local.value);
+        });
+        list(it.readers, [&](const SavedReader& reader) {
+            out_.count(reader.type->index);
+            out_.count(reader.ordinal);
+            out_.number(static_cast<std::uint64_t>(reader.position), 8);
+        });
+    }
+
+    [[nodiscard]] std::vector<std::byte> assemble() const {
+        std::size_t size = header_size + small_.size() + checksum_size;
+        for (const auto& [position, bytes] : blocks_) size += bytes.size();
+        std::vector<std::byte> file;
+        file.reserve(size);
+        ByteWriter out{file};
+        out.raw(bytes_of(magic));
+        out.number(format_version, 4);
+        out.number(size, 8);
+        std::size_t done = 0;
+        for (const auto& [position, bytes] : blocks_) {
+            out.raw(Bytes{small_}.subspan(done, position - done));
+            out.raw(bytes);
+            done = position;
+        }
+        out.raw(Bytes{small_}.subspan(done));
+        out.number(checksum(file), checksum_size);
+        return file;
+    }
+
+    std::vector<std::byte> small_;
+    ByteWriter out_{small_};
+    std::vector<std::pair<std::size_t, Bytes>> blocks_;
+};
+
+class Parser {
+public:
+    Parser(Bytes body, const Limits& limits, Budget& budget) : in_(body), limits_(limits), budget_(budget) {}
+
+    Result<Document> run() {
+        for (std::size_t left = length(sizeof(SavedType)); left > 0 && in_.ok(); --left) type();
+        time();
+        part("free slots");
+        handles(document_.free);
+        list(document_.retired, [&](std::uint32_t& slot) { slot = count32(); });
+        part("tables");
+        list(document_.tables, [&](SavedTable& it) { table(it); });
+        part("sparse sets");
+        list(document_.sets, [&](SavedTable& it) {
+            table(it);
+            in_.require(it.columns.size() == 1);
+        });
+        require_ascending(document_.sets, [](const SavedTable& it) { return it.columns[0].type->index; });
+        part("links");
+        list(document_.links, [&](SavedHandles& it) {
+            it.type = reference(Role::link);
+            handles(it.handles);
+            in_.require(it.handles.size() % 2 == 0);
+        });
+        resources_and_events();
+        part("systems");
+        list(document_.systems, [&](SavedSystem& it) { system(it); });
+        require_ascending(document_.systems, [](const SavedSystem& it) { return std::string_view{it.name}; });
+        if (in_.finished()) return std::move(document_);
+        return Error{excess_.empty() ? join({"it is not a valid save: its ", part_, " are malformed."}) : excess_};
+    }
+
+private:
+    static std::size_t by_type(const SavedValues& it) { return it.type->index; }
+
+    void part(std::string_view name) {
+        if (in_.ok()) part_ = name;
+    }
+
+    void exceed(std::string message) {
+        if (in_.ok()) excess_ = std::move(message);
+        in_.require(false);
+    }
+
+    std::uint32_t count32() { return static_cast<std::uint32_t>(in_.count_up_to(most32)); }
+
+    std::size_t length(std::size_t item_size) {
+        const std::size_t count = in_.length();
+        if (!budget_.spend(count, item_size)) exceed(budget_.complaint());
+        return count;
+    }
+
+    template <class Item, class Read>
+    void list(std::vector<Item>& items, Read read) {
+        for (std::size_t left = length(sizeof(Item)); left > 0 && in_.ok(); --left) read(items.emplace_back());
+    }
+
+    template <class Item, class Key>
+    void require_ascending(const std::vector<Item>& items, Key key) {
+        for (std::size_t i = 1; i < items.size() && in_.ok(); ++i) in_.require(key(items[i - 1]) < key(items[i]));
+    }
+
+    void type() {
+        const std::size_t before = in_.rest().size();
+        SavedType it;
+        it.role = static_cast<Role>(in_.count_up_to(static_cast<std::uint64_t>(Role::link)));
+        it.name = in_.text();
+        it.version = count32();
+        it.index = types_.size();
+        if (it.role != Role::link) it.layout = std::make_shared<Layout>(in_);
+        std::pair key{it.role, it.name};
+        const bool in_order = types_.empty() || document_.types.rbegin()->first < key;
+        if (!in_.require(is_name(it.name) && it.version != 0 && in_order)) return;
+        if (!budget_.spend(before - in_.rest().size(), sizeof(Form))) exceed(budget_.complaint());
+        types_.push_back(&document_.types.emplace(std::move(key), std::move(it)).first->second);
+    }
+
+    void time() {
+        part("clocks");
+        Decoding from{in_, budget_};
+        in_.require(time_codec().layout().skip(in_, 1, Limits{}.max_depth) &&
+                    time_codec().decode(from, &document_.time));
+    }
+
+    /// Null only once the input has failed.
+    const SavedType* reference(Role role, Role other_role) {
+        const std::uint64_t index = in_.count();
+        if (!in_.require(index < types_.size())) return nullptr;
+        const SavedType* found = types_[static_cast<std::size_t>(index)];
+        return in_.require(found->role == role || found->role == other_role) ? found : nullptr;
+    }
+    const SavedType* reference(Role role) { return reference(role, role); }
+
+    void handles(Handles& to) {
+        to.borrow(in_.block());
+        in_.require(to.bytes().size() % handle_size == 0);
+    }
+
+    void values(SavedValues& to, Role role, std::size_t count) {
+        to.type = reference(role);
+        to.count = count;
+        to.values.borrow(in_.block());
+        if (!in_.ok()) return;
+        ByteReader check{to.values.bytes()};
+        if (!to.type->layout->skip(check, count, limits_.max_depth) && check.ok()) exceed(too_deep(limits_));
+        in_.require(check.finished());
+    }
+
+    void table(SavedTable& to) {
+        handles(to.entities);
+        list(to.columns, [&](SavedValues& column) {
+            values(column, Role::component, to.entities.size());
+            column.marks.borrow(in_.block());
+            if (column.marks.bytes().empty()) return;
+            ByteReader check{column.marks.bytes()};
+            for (std::size_t left = 2 * column.count; left > 0 && check.ok(); --left) check.count();
+            in_.require(check.finished());
+        });
+        require_ascending(to.columns, by_type);
+    }
+
+    void resources_and_events() {
+        part("removals");
+        list(document_.removals, [&](SavedHandles& it) {
+            it.type = reference(Role::component);
+            handles(it.handles);
+        });
+        require_ascending(document_.removals, [](const SavedHandles& it) { return it.type->index; });
+        part("resources");
+        list(document_.resources, [&](SavedValues& it) { values(it, Role::resource, 1); });
+        require_ascending(document_.resources, by_type);
+        part("events");
+        list(document_.events, [&](SavedValues& it) { values(it, Role::event, in_.length()); });
+        require_ascending(document_.events, by_type);
+    }
+
+    void system(SavedSystem& to) {
+        to.name = in_.text();
+        to.last_run = in_.count();
+        list(to.locals, [&](SavedLocal& local) {
+            local.ordinal = count32();
+            values(local.value, Role::local, 1);
+        });
+        require_ascending(to.locals, [](const SavedLocal& it) { return std::pair{it.value.type->index, it.ordinal}; });
+        list(to.readers, [&](SavedReader& reader) {
+            reader = {reference(Role::event, Role::component), count32(), static_cast<std::int64_t>(in_.number(8))};
+        });
+        require_ascending(to.readers, [](const SavedReader& it) { return std::pair{it.type->index, it.ordinal}; });
+    }
+
+    ByteReader in_;
+    const Limits& limits_;
+    Budget& budget_;
+    Document document_;
+    std::vector<const SavedType*> types_;
+    std::string_view part_ = "types";
+    std::string excess_;
+};
+
+}  // namespace
+
+std::string newer_format(std::uint64_t version) {
+    return join({"it is in save format ", std::to_string(version), ", and this version of Weft reads up to format ",
+                 std::to_string(format_version), ". Load it with a newer version of the game."});
+}
+
+bool looks_binary(Bytes bytes) {
+    return !bytes.empty() && text_of(bytes).front() == magic.front();
+}
+
+std::vector<std::byte> write_binary(const Document& document) {
+    return Writer{}.run(document);
+}
+
+Result<Document> read_binary(Bytes bytes, const Limits& limits, Budget& budget) {
+    if (bytes.size() > limits.max_bytes) return Error{too_large(limits)};
+    if (bytes.empty()) return Error{"it is empty."};
+    if (!magic.starts_with(text_of(bytes).substr(0, magic.size()))) return Error{"it is not a binary Weft save."};
+    if (bytes.size() < header_size + checksum_size) return Error{"it is cut short, within its header."};
+
+    ByteReader in{bytes.subspan(magic.size())};
+    const std::uint64_t version = in.number(4);
+    const std::uint64_t size = in.number(8);
+    if (version > format_version) return Error{newer_format(version)};
+    if (size != bytes.size()) {
+        return Error{join({size > bytes.size() ? "it is cut short" : "it is damaged", ": it has ",
+                           std::to_string(bytes.size()), " bytes, and its header says ", std::to_string(size), "."})};
+    }
+    const Bytes body = in.raw(bytes.size() - header_size - checksum_size);
+    if (version == 0 || in.number(checksum_size) != checksum(bytes.first(bytes.size() - checksum_size))) {
+        return Error{"it is damaged: its checksum does not match."};
+    }
+    return Parser{body, limits, budget}.run();
+}
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,191 @@
+// From a document to JSON, as docs/save-formats.md specifies it.
+
+#include <algorithm>
+
+#include <weft/save/private/catalog.hpp>
+#include <weft/save/private/document.hpp>
+
+namespace weft::detail::saving {
+namespace {
+
+void emit_versions(const Document& document, Sink& sink) {
+    sink.key("versions");
+    sink.open(Token::object, true);
+    const SavedType* last = nullptr;
+    for (const auto& [key, type] : document.types) {
+        if (type.role == Role::link) continue;
+        if (last == nullptr || last->role != type.role) {
+            if (last != nullptr) sink.close();
+            sink.key(name_of(type.role));
+            sink.open(Token::object, false);
+        }
+        sink.key(type.name);
+        sink.natural(type.version);
+        last = &type;
+    }
+    if (last != nullptr) sink.close();
+    sink.close();
+}
+
+void emit_entity(Entity entity, const std::vector<Cell>& cells, Sink& sink) {
+    sink.open(Token::object, false);
+    sink.key("id");
+    sink.handle(entity);
+    sink.key("components");
+    sink.open(Token::object, true);
+    for (const Cell& cell : cells) {
+        sink.key(cell.type->name);
+        cell.type->layout->emit(cell.value, sink);
+    }
+    sink.close();
+    if (std::any_of(cells.begin(), cells.end(), [](const Cell& cell) { return cell.added != 0; })) {
+        sink.key("marks");
+        sink.open(Token::object, false);
+        for (const Cell& cell : cells) {
+            if (cell.added == 0) continue;
+            sink.key(cell.type->name);
+            sink.open(Token::array, false);
+            sink.natural(cell.added);
+            sink.natural(cell.changed);
+            sink.close();
+        }
+        sink.close();
+    }
+    sink.close();
+}
+
+void emit_entities(const Document& document, Sink& sink) {
+    const auto by_entity = [](const Cell& a, const Cell& b) { return a.entity < b.entity; };
+    std::vector<Cell> sparse;
+    for (const SavedTable& set : document.sets) append_cells(set, set.columns[0], sparse);
+    std::stable_sort(sparse.begin(), sparse.end(), by_entity);
+
+    sink.key("entities");
+    sink.open(Token::array, true);
+    std::vector<Cell> cells;
+    for (const SavedTable& table : document.tables) {
+        std::vector<Cells> columns{table.columns.begin(), table.columns.end()};
+        for (std::size_t row = 0; row < table.entities.size(); ++row) {
+            const Entity entity = table.entities[row];
+            cells.clear();
+            for (Cells& column : columns) cells.push_back(column.next(entity));
+            const auto [first, end] =
+                std::equal_range(sparse.begin(), sparse.end(), Cell{entity, nullptr, {}}, by_entity);
+            cells.insert(cells.end(), first, end);
+            emit_entity(entity, cells, sink);
+        }
+    }
+    sink.close();
+}
+
+void emit_links(const SavedHandles& links, Sink& sink) {
+    sink.open(Token::object, false);
+    sink.key("kind");
+    sink.string(links.type->name);
+    sink.key("pairs");
+    sink.open(Token::array, true);
+    for (std::size_t i = 0; i < links.handles.size(); i += 2) {
+        sink.open(Token::array, false);
+        sink.handle(links.handles[i]);
+        sink.handle(links.handles[i + 1]);
+        sink.close();
+    }
+    sink.close();
+    sink.close();
+}
+
+/// Leaves the section out if it has no items.
+template <class Item, class Emit>
+void section(Sink& sink, std::string_view name, Token token, const std::vector<Item>& items, Emit emit_item) {
+    if (items.empty()) return;
+    sink.key(name);
+    sink.open(token, true);
+    for (const Item& item : items) emit_item(item);
+    sink.close();
+}
+
+}  // namespace
+
+void emit(const SavedTime& time, Sink& sink) {
+    time_codec().layout().emit(encode(time), sink);
+}
+
+void emit(const SavedValues& values, Sink& sink) {
+    const bool many = values.type->role == Role::event;
+    if (many) sink.open(Token::array, true);
+    Cells cells{values};
+    for (std::size_t i = 0; i < values.count; ++i) values.type->layout->emit(cells.next({}).value, sink);
+    if (many) sink.close();
+}
+
+void emit(const Handles& handles, Sink& sink) {
+    sink.open(Token::array, false);
+    for (std::size_t i = 0; i < handles.size(); ++i) sink.handle(handles[i]);
+    sink.close();
+}
+
+void emit(const SavedSystem& system, Sink& sink) {
+    const auto start = [&](std::string_view key, const SavedType& type, std::uint32_t ordinal) {
+        sink.open(Token::object, false);
+        sink.key(key);
+        sink.string(type.name);
+        sink.key("ordinal");
+        sink.natural(ordinal);
+    };
+    sink.open(Token::object, false);
+    sink.key("name");
+    sink.string(system.name);
+    sink.key("last_run");
+    sink.natural(system.last_run);
+    section(sink, "locals", Token::array, system.locals, [&](const SavedLocal& local) {
+        start("type", *local.value.type, local.ordinal);
+        sink.key("value");
+        emit(local.value, sink);
+        sink.close();
+    });
+    section(sink, "readers", Token::array, system.readers, [&](const SavedReader& reader) {
+        start(reader.type->role == Role::event ? "event" : "removed", *reader.type, reader.ordinal);
+        sink.key("position");
+        sink.scalar(signed_scalar(static_cast<std::uint64_t>(reader.position)));
+        sink.close();
+    });
+    sink.close();
+}
+
+std::string write_json(const Document& document) {
+    JsonPrinter json;
+    const auto named = [&](const SavedType& type, const auto& content) {
+        json.key(type.name);
+        emit(content, json);
+    };
+    json.open(Token::object, true);
+    json.key("weft_save");
+    json.natural(format_version);
+    emit_versions(document, json);
+    section(json, "resources", Token::object, document.resources, [&](const auto& it) { named(*it.type, it); });
+    emit_entities(document, json);
+    section(json, "links", Token::array, document.links, [&](const auto& it) { emit_links(it, json); });
+    section(json, "events", Token::object, document.events, [&](const auto& it) { named(*it.type, it); });
+    section(json, "removals", Token::object, document.removals,
+            [&](const auto& it) { named(*it.type, it.handles); });
+    section(json, "systems", Token::array, document.systems, [&](const auto& it) { emit(it, json); });
+    json.key("time");
+    emit(document.time, json);
+    section(json, "tables", Token::array, document.tables, [&](const SavedTable& table) {
+        json.open(Token::array, false);
+        for (const SavedValues& column : table.columns) json.string(column.type->name);
+        json.close();
+    });
+    section(json, "sparse", Token::object, document.sets,
+            [&](const SavedTable& set) { named(*set.columns[0].type, set.entities); });
+    if (document.free.size() != 0) {
+        json.key("free");
+        emit(document.free, json);
+    }
+    section(json, "retired", Token::array, document.retired, [&](std::uint32_t slot) { json.natural(slot); });
+    json.close();
+    json.text += '\n';
+    return std::move(json.text);
+}
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,325 @@
+#include <weft/save/private/reading.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace weft::detail::saving {
+namespace {
+
+constexpr std::uint32_t infinity32 = 0x7F800000;
+constexpr std::uint64_t infinity64 = 0x7FF0000000000000;
+
+std::string shown(Item item) {
+    if (item.token() == Token::array) return "an array";
+    if (item.token() == Token::object) return "an object";
+    return excerpt(to_json(item.scalar()));
+}
+
+template <class Named>
+std::vector<std::string_view> names_of(std::span<const Named> all) {
+    std::vector<std::string_view> names;
+    for (const Named& one : all) names.push_back(one.name);
+    return names;
+}
+
+template <class Named>
+const Named* find_named(std::span<const Named> all, std::string_view name) {
+    const auto found = std::find_if(all.begin(), all.end(), [&](const Named& one) { return one.name == name; });
+    return found == all.end() ? nullptr : &*found;
+}
+
+double double_in(const Scalar& real) {
+    if (real.token == Token::real64) return std::bit_cast<double>(real.bits);
+    return double{std::bit_cast<float>(static_cast<std::uint32_t>(real.bits))};
+}
+
+std::optional<Scalar> parse_whole(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    const auto magnitude = parse_integer<std::uint64_t>(text.substr(negative ? 1 : 0));
+    if (!magnitude) return std::nullopt;
+    return Scalar{negative ? Token::negative : Token::natural, *magnitude};
+}
+
+/// The bits that "inf", "-inf", "nan" or "nan:" and hex digits stand for.
+std::optional<std::uint64_t> parse_special(std::string_view text, bool is_float) {
+    const std::uint64_t infinity = is_float ? infinity32 : infinity64;
+    const std::uint64_t plain_nan = is_float ? plain_nan32 : plain_nan64;
+    if (text == "inf") return infinity;
+    if (text == "-inf") return infinity | 1ULL << (is_float ? 31U : 63U);
+    if (text == "nan") return plain_nan;
+    const auto bits = text.starts_with("nan:") ? parse_integer<std::uint64_t>(text.substr(4), 16) : std::nullopt;
+    if (!bits) return std::nullopt;
+    const bool of_float = *bits >> 32U == 0;
+    if (of_float ? (*bits & 0x7FFFFFFFU) <= infinity32 : (*bits << 1U >> 1U) <= infinity64) return std::nullopt;
+    return of_float == is_float ? *bits : plain_nan;
+}
+
+}  // namespace
+
+bool Reading::refuse(std::string_view why) {
+    error_ = join({context ? context() : "", why});
+    return false;
+}
+
+Result<> Reading::finish(bool succeeded) {
+    if (!succeeded) return Error{from_source(options_.source, error_)};
+    for (const std::string& note : notes_) options_.unknown->push_back(from_source(options_.source, note));
+    return {};
+}
+
+bool Reading::unknown(std::string_view what, std::string_view name, std::optional<Item> at,
+                      const std::function<std::vector<std::string_view>()>& known) {
+    std::string message = join({in_quotes(name), " is not a known ", what, ". "});
+    if (options_.unknown != nullptr && !reported_.insert(message).second) return true;
+    // Finding a line takes a pass over the text, which a file full of unknown names must not multiply.
+    constexpr std::size_t most_located = 32;
+    if (notes_.size() < most_located) message = join({at ? at->where() : "", message, suggest(name, known())});
+    if (options_.unknown == nullptr) return refuse(message);
+    notes_.push_back(join({context ? context() : "", message}));
+    return afford(2, message.size());
+}
+
+bool Reading::mismatch(Item item, std::string_view wanted) {
+    return refuse(item, {"expected ", wanted, ", but found ", shown(item), "."});
+}
+
+bool Reading::expect(Item item, Token token) {
+    return item.token() == token ||
+           mismatch(item, token == Token::array ? "an array" : token == Token::object ? "an object" : "a string");
+}
+
+bool Reading::expect_keys(Item object, Words keys) {
+    if (!expect(object, Token::object)) return false;
+    for (const Item member : object) {
+        if (std::find(keys.begin(), keys.end(), member.key()) != keys.end()) continue;
+        if (!unknown("key", member.key(), member, [&] { return std::vector(keys); })) return false;
+    }
+    return true;
+}
+
+std::optional<Item> Reading::require(Item object, std::string_view key) {
+    const std::optional<Item> member = object.find(key);
+    if (!member) refuse(object, {in_quotes(key), " is missing."});
+    return member;
+}
+
+bool Reading::look_up(Role role, std::string_view name, std::optional<Item> at, const Listing*& listing) {
+    listing = catalog.find(role, name);
+    return listing != nullptr || catalog.drops(name) ||
+           unknown(name_of(role), name, at, [&] { return catalog.names(role); });
+}
+
+bool Reading::read_integer(const Description& type, Item item, Scalar given, bool is_key, void* value) {
+    const std::string_view text = given.text;
+    if (given.token == Token::string) {
+        const std::string* renamed = catalog.redirect(type, text);
+        if (const Enumerator* named = find_named(type.enumerators, renamed != nullptr ? *renamed : text)) {
+            write_integer(type, value, named->value);
+            return true;
+        }
+        const std::optional<Scalar> whole = parse_whole(text);
+        if (whole && (is_key || type.size == 8 || whole->bits > largest_exact)) {
+            given = *whole;
+        } else if (!type.enumerators.empty()) {
+            return refuse(item, {in_quotes(text), " is not a value of ", type.name, ". ",
+                                 suggest(text, names_of(type.enumerators))});
+        } else if (is_key) {
+            return refuse(item, {"the key ", in_quotes(text), " is not a whole number."});
+        }
+    }
+    if (type.shape == Shape::boolean) {
+        if (given.token == Token::boolean) write_integer(type, value, given.bits);
+        return given.token == Token::boolean || mismatch(item, "true or false");
+    }
+    if (given.token == Token::real32 || given.token == Token::real64) {
+        const double real = double_in(given);
+        if (real != std::trunc(real)) return mismatch(item, "a whole number");
+        // Larger ones may have been rounded on the way here.
+        const bool exact = std::abs(real) <= static_cast<double>(largest_exact);
+        if (!exact && type.size == 8 && std::abs(real) < 0x1p63) {
+            return refuse(item, {shown(item), " may have been rounded. Write it in plain digits."});
+        }
+        given = {real < 0 || !exact ? Token::negative : Token::natural,
+                 exact ? static_cast<std::uint64_t>(std::abs(real)) : ~std::uint64_t{0}};
+    }
+    if (given.token != Token::natural && given.token != Token::negative) {
+        return mismatch(item, type.enumerators.empty() ? "a whole number" : join({"a value of ", type.name}));
+    }
+    const bool is_signed = type.shape == Shape::signed_integer;
+    const std::uint64_t highest = ~std::uint64_t{0} >> (64 - 8 * type.size + (is_signed ? 1 : 0));
+    const std::uint64_t lowest = is_signed ? highest + 1 : 0;
+    if (given.bits > (given.token == Token::negative ? lowest : highest)) {
+        return refuse(item, {is_key ? in_quotes(text) : shown(item), " is out of range: it must be from ",
+                             is_signed ? "-" : "", std::to_string(lowest), " to ", std::to_string(highest), "."});
+    }
+    write_integer(type, value, given.token == Token::negative ? 0 - given.bits : given.bits);
+    return true;
+}
+
+bool Reading::read_real(const Description& type, Item item, void* value) {
+    const Scalar given = item.scalar();
+    const bool is_float = type.size == sizeof(float);
+    std::optional<std::uint64_t> bits;
+    if (given.token == Token::string) {
+        bits = parse_special(given.text, is_float);
+    } else if (given.token == Token::natural || given.token == Token::negative) {
+        bits = is_float ? std::bit_cast<std::uint32_t>(static_cast<float>(given.bits))
+                        : std::bit_cast<std::uint64_t>(static_cast<double>(given.bits));
+        if (given.token == Token::negative) *bits |= 1ULL << (8 * type.size - 1);
+    } else if (given.token == Token::real32) {
+        bits = is_float ? given.bits : std::bit_cast<std::uint64_t>(double_in(given));
+    } else if (given.token == Token::real64) {
+        bits = is_float ? item.nearest_float() : given.bits;
+        if (is_float && (*bits & 0x7FFFFFFFU) == infinity32 && (given.bits << 1U >> 1U) != infinity64) {
+            return refuse(item, {shown(item), " is out of range for a float."});
+        }
+    }
+    if (bits) write_integer(type, value, *bits);
+    return bits || mismatch(item, "a number");
+}
+
+bool Reading::read_string(Item item, std::string& value) {
+    const std::optional<Item> hex = item.find("hex");
+    if (!hex || item.size() != 1) {
+        if (!expect(item, Token::string) || !afford(1, item.scalar().text.size())) return false;
+        value = item.scalar().text;
+        return true;
+    }
+    if (!expect(*hex, Token::string)) return false;
+    value.clear();
+    for (std::string_view digits = hex->scalar().text; !digits.empty(); digits.remove_prefix(2)) {
+        const auto byte = parse_integer<unsigned char>(digits.substr(0, 2), 16);
+        if (!byte || digits.size() < 2) return mismatch(*hex, "two hex digits for each byte");
+        value += static_cast<char>(*byte);
+    }
+    return afford(1, value.size());
+}
+
+bool Reading::read_handle(Item item, std::string_view text, void* value) {
+    if (resolve) {
+        const Result<Entity> named = resolve(text);
+        if (named) write_as(value, *named);
+        return named || refuse(item, {named.error().message});
+    }
+    const std::optional<Entity> handle = parse_handle(text);
+    if (handle) write_as(value, *handle);
+    return handle || refuse(item, {in_quotes(text), " is not an entity's handle, such as \"12v3\"."});
+}
+
+bool Reading::read_record(const Description& type, Item item, void* value) {
+    if (item.token() != Token::object) {
+        return mismatch(item, type.fields.empty() ? "{}" : join({"an object with the fields of ", type.name}));
+    }
+    for (const Item member : item) {
+        const Field* field = find_named(type.fields, member.key());
+        if (const std::string* renamed = field == nullptr ? catalog.redirect(type, member.key()) : nullptr) {
+            if (renamed->empty()) continue;
+            for (const Item other : item) {
+                const std::string* also = other == member ? nullptr : catalog.redirect(type, other.key());
+                if ((also != nullptr ? *also : other.key()) != *renamed) continue;
+                return refuse(member, {in_quotes(member.key()), " and ", in_quotes(other.key()),
+                                       " are the same field. Remove one."});
+            }
+            field = find_named(type.fields, *renamed);
+        }
+        if (field != nullptr ? !read(field->type(), member, field->in(value))
+                             : !unknown(join({"field of ", type.name}), member.key(), member,
+                                        [&] { return names_of(type.fields); })) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool Reading::read_sequence(const Description& type, Item item, void* value) {
+    if (!expect(item, Token::array)) return false;
+    if (type.shape == Shape::vector) {
+        if (!afford(item.size(), type.element().size)) return false;
+        type.resize(value, 0);
+        type.resize(value, item.size());
+    } else if (item.size() != type.length) {
+        return refuse(item, {"expected ", std::to_string(type.length), " elements, but found ",
+                             std::to_string(item.size()), "."});
+    }
+    std::size_t index = 0;
+    for (const Item element : item) {
+        if (!read(type.element(), element, type.at(value, index++))) return false;
+    }
+    return true;
+}
+
+bool Reading::read_optional(const Description& type, Item item, void* value) {
+    type.resize(value, item.token() == Token::null ? 0 : 1);
+    if (item.token() == Token::null) return true;
+    if (plain_form(type.element()).shape == Shape::optional) {
+        if (item.token() != Token::array || item.size() != 1) return mismatch(item, "null, or an array of one");
+        item = item.begin();
+    }
+    return read(type.element(), item, type.data(value));
+}
+
+bool Reading::read_key(const Description& type, Item member, void* key) {
+    switch (type.shape) {
+        case Shape::string:
+            static_cast<std::string*>(key)->assign(member.key());
+            return afford(1, member.key().size());
+        case Shape::entity: return read_handle(member, member.key(), key);
+        case Shape::signed_integer:
+        case Shape::unsigned_integer: return read_integer(type, member, {Token::string, 0, member.key()}, true, key);
+        case Shape::converted: {
+            const Temporary plain{type.element()};
+            return read_key(type.element(), member, plain.get()) && convert(type, member, plain.get(), key);
+        }
+        default: return refuse(member, {"a map with keys of ", type.name, " is an array of [key, value] pairs."});
+    }
+}
+
+bool Reading::read_map(const Description& type, Item item, void* value) {
+    const bool in_pairs = item.token() == Token::array;
+    if (!in_pairs && !expect(item, Token::object)) return false;
+    if (!afford(item.size(), type.key().size + type.element().size + map_node_size)) return false;
+    type.resize(value, 0);
+    for (const Item entry : item) {
+        if (in_pairs && (entry.token() != Token::array || entry.size() != 2)) {
+            return mismatch(entry, "a [key, value] pair");
+        }
+        const Temporary key{type.key()};
+        if (!(in_pairs ? read(type.key(), entry.begin(), key.get()) : read_key(type.key(), entry, key.get()))) {
+            return false;
+        }
+        void* mapped = type.insert(value, key.get());
+        if (mapped == nullptr) return refuse(entry, {"the map has this key twice. Remove one."});
+        if (!read(type.element(), in_pairs ? ++entry.begin() : entry, mapped)) return false;
+    }
+    return true;
+}
+
+bool Reading::convert(const Description& type, Item item, void* plain, void* value) {
+    const Result<> converted = type.from_plain(value, plain);
+    return converted || refuse(item, {converted.error().message});
+}
+
+bool Reading::read(const Description& type, Item item, void* value) {
+    switch (type.shape) {
+        case Shape::real: return read_real(type, item, value);
+        case Shape::string: return read_string(item, *static_cast<std::string*>(value));
+        case Shape::entity:
+            if (item.token() == Token::string) return read_handle(item, item.scalar().text, value);
+            write_as(value, Entity{});
+            return item.token() == Token::null || mismatch(item, "an entity, in quotes, or null");
+        case Shape::record: return read_record(type, item, value);
+        case Shape::array:
+        case Shape::vector: return read_sequence(type, item, value);
+        case Shape::optional: return read_optional(type, item, value);
+        case Shape::map: return read_map(type, item, value);
+        case Shape::converted: {
+            const Temporary plain{type.element()};
+            if (plain_form(type).shape == Shape::record) type.to_plain(value, plain.get());
+            return read(type.element(), item, plain.get()) && convert(type, item, plain.get(), value);
+        }
+        default: return read_integer(type, item, item.scalar(), false, value);
+    }
+}
+
+}  // namespace weft::detail::saving
