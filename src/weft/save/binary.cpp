@@ -141,7 +141,8 @@ public:
         list(document_.systems, [&](SavedSystem& it) { system(it); });
         require_ascending(document_.systems, [](const SavedSystem& it) { return std::string_view{it.name}; });
         if (in_.finished()) return std::move(document_);
-        return Error{excess_.empty() ? join({"it is not a valid save: its ", part_, " are malformed."}) : excess_};
+        return Error{excess_.empty() ? join({"it is not a valid save: its ", part_, " are malformed."})
+                                     : excess_};
     }
 
 private:
@@ -166,12 +167,14 @@ private:
 
     template <class Item, class Read>
     void list(std::vector<Item>& items, Read read) {
-        for (std::size_t left = length(sizeof(Item)); left > 0 && in_.ok(); --left) read(items.emplace_back());
+        for (std::size_t left = length(sizeof(Item)); left > 0 && in_.ok(); --left)
+            read(items.emplace_back());
     }
 
     template <class Item, class Key>
     void require_ascending(const std::vector<Item>& items, Key key) {
-        for (std::size_t i = 1; i < items.size() && in_.ok(); ++i) in_.require(key(items[i - 1]) < key(items[i]));
+        for (std::size_t i = 1; i < items.size() && in_.ok(); ++i)
+            in_.require(key(items[i - 1]) < key(items[i]));
     }
 
     void type() {
@@ -255,11 +258,14 @@ private:
             local.ordinal = count32();
             values(local.value, Role::local, 1);
         });
-        require_ascending(to.locals, [](const SavedLocal& it) { return std::pair{it.value.type->index, it.ordinal}; });
+        require_ascending(to.locals,
+                          [](const SavedLocal& it) { return std::pair{it.value.type->index, it.ordinal}; });
         list(to.readers, [&](SavedReader& reader) {
-            reader = {reference(Role::event, Role::component), count32(), static_cast<std::int64_t>(in_.number(8))};
+            reader = {reference(Role::event, Role::component), count32(),
+                      static_cast<std::int64_t>(in_.number(8))};
         });
-        require_ascending(to.readers, [](const SavedReader& it) { return std::pair{it.type->index, it.ordinal}; });
+        require_ascending(to.readers,
+                          [](const SavedReader& it) { return std::pair{it.type->index, it.ordinal}; });
     }
 
     ByteReader in_;
@@ -274,8 +280,9 @@ private:
 }  // namespace
 
 std::string newer_format(std::uint64_t version) {
-    return join({"it is in save format ", std::to_string(version), ", and this version of Weft reads up to format ",
-                 std::to_string(format_version), ". Load it with a newer version of the game."});
+    return join({"it is in save format ", std::to_string(version),
+                 ", and this version of Weft reads up to format ", std::to_string(format_version),
+                 ". Load it with a newer version of the game."});
 }
 
 bool looks_binary(Bytes bytes) {
@@ -289,7 +296,8 @@ std::vector<std::byte> write_binary(const Document& document) {
 Result<Document> read_binary(Bytes bytes, const Limits& limits, Budget& budget) {
     if (bytes.size() > limits.max_bytes) return Error{too_large(limits)};
     if (bytes.empty()) return Error{"it is empty."};
-    if (!magic.starts_with(text_of(bytes).substr(0, magic.size()))) return Error{"it is not a binary Weft save."};
+    if (!magic.starts_with(text_of(bytes).substr(0, magic.size())))
+        return Error{"it is not a binary Weft save."};
     if (bytes.size() < header_size + checksum_size) return Error{"it is cut short, within its header."};
 
     ByteReader in{bytes.subspan(magic.size())};
@@ -297,8 +305,9 @@ Result<Document> read_binary(Bytes bytes, const Limits& limits, Budget& budget) 
     const std::uint64_t size = in.number(8);
     if (version > format_version) return Error{newer_format(version)};
     if (size != bytes.size()) {
-        return Error{join({size > bytes.size() ? "it is cut short" : "it is damaged", ": it has ",
-                           std::to_string(bytes.size()), " bytes, and its header says ", std::to_string(size), "."})};
+        return Error{
+            join({size > bytes.size() ? "it is cut short" : "it is damaged", ": it has ",
+                  std::to_string(bytes.size()), " bytes, and its header says ", std::to_string(size), "."})};
     }
     const Bytes body = in.raw(bytes.size() - header_size - checksum_size);
     if (version == 0 || in.number(checksum_size) != checksum(bytes.first(bytes.size() - checksum_size))) {

@@ -17,7 +17,8 @@ bool lies_as_encoded(const Description& type) {
 
 /// Whether the type would take no bytes, and so takes one.
 bool needs_filler(const Description& type) {
-    return (type.shape == Shape::record && type.fields.empty()) || (type.shape == Shape::array && type.length == 0);
+    return (type.shape == Shape::record && type.fields.empty()) ||
+           (type.shape == Shape::array && type.length == 0);
 }
 
 bool is_resizable(const Description& type) {
@@ -27,7 +28,8 @@ bool is_resizable(const Description& type) {
 void encode_value(const Description& type, const void* value, ByteWriter& out) {
     if (needs_filler(type)) return out.number(0, 1);
     switch (type.shape) {
-        case Shape::string: return out.text(*static_cast<const std::string*>(value));
+        case Shape::string:
+            return out.text(*static_cast<const std::string*>(value));
         case Shape::record:
             for (const Field& field : type.fields) encode_value(field.type(), field.in(value), out);
             return;
@@ -37,7 +39,8 @@ void encode_value(const Description& type, const void* value, ByteWriter& out) {
             const std::size_t count = type.count(value);
             const Description& element = type.element();
             if (is_resizable(type)) out.count(count);
-            if (count != 0 && lies_as_encoded(element)) return out.raw(type.at(value, 0), count * element.size);
+            if (count != 0 && lies_as_encoded(element))
+                return out.raw(type.at(value, 0), count * element.size);
             for (std::size_t i = 0; i < count; ++i) encode_value(element, type.at(value, i), out);
             return;
         }
@@ -119,12 +122,15 @@ bool decode_value(const Description& type, Decoding& from, void* value) {
             return true;
         }
         case Shape::record:
-            return std::all_of(type.fields.begin(), type.fields.end(),
-                               [&](const Field& field) { return decode_value(field.type(), from, field.in(value)); });
+            return std::all_of(type.fields.begin(), type.fields.end(), [&](const Field& field) {
+                return decode_value(field.type(), from, field.in(value));
+            });
         case Shape::array:
         case Shape::vector:
-        case Shape::optional: return decode_sequence(type, from, value);
-        case Shape::map: return decode_map(type, from, value);
+        case Shape::optional:
+            return decode_sequence(type, from, value);
+        case Shape::map:
+            return decode_map(type, from, value);
         case Shape::converted: {
             const Temporary plain{type.element()};
             if (!decode_value(type.element(), from, plain.get())) return false;
@@ -132,7 +138,9 @@ bool decode_value(const Description& type, Decoding& from, void* value) {
             if (!converted) from.error = converted.error().message;
             return static_cast<bool>(converted);
         }
-        default: write_integer(type, value, from.in.number(type.size)); return true;
+        default:
+            write_integer(type, value, from.in.number(type.size));
+            return true;
     }
 }
 
@@ -160,7 +168,8 @@ void Codec::plan(const Description& type, const void* part, const void* whole) {
                         (type.shape == Shape::boolean && type.size == 1);
     if (!copied) {
         steps_.push_back({offset, 0, &type});
-    } else if (!steps_.empty() && steps_.back().size != 0 && steps_.back().offset + steps_.back().size == offset) {
+    } else if (!steps_.empty() && steps_.back().size != 0 &&
+               steps_.back().offset + steps_.back().size == offset) {
         steps_.back().size += type.size;
     } else {
         steps_.push_back({offset, type.size, nullptr});
@@ -168,7 +177,8 @@ void Codec::plan(const Description& type, const void* part, const void* whole) {
 }
 
 void Codec::encode(const Values& values, Blob& blob) const {
-    if (verbatim_) return blob.borrow({static_cast<const std::byte*>(values.data()), values.size() * packed_size_});
+    if (verbatim_)
+        return blob.borrow({static_cast<const std::byte*>(values.data()), values.size() * packed_size_});
     ByteWriter out = blob.append();
     if (packed_size_ == 0) {
         for (std::size_t i = 0; i < values.size(); ++i) encode(value_at(values, i), out);

@@ -68,9 +68,9 @@ struct Divergence {
 /// Names the step, the system and the first difference.
 [[nodiscard]] std::string to_string(const Divergence& divergence);
 
-/// Advances the world like that many calls of `schedule.step`, but runs each step twice from one state, on the
-/// calling thread, and compares the runs after every system. Stops after the first step that does not repeat.
-/// Startup runs once, unchecked.
+/// Advances the world like that many calls of `schedule.step`, but runs each step twice from one state, on
+/// the calling thread, and compares the runs after every system. Stops after the first step that does not
+/// repeat. Startup runs once, unchecked.
 [[nodiscard]] std::optional<Divergence> check_replay(World& world, Schedule& schedule, const Schema& schema,
                                                      std::size_t steps = 1);
 

@@ -101,7 +101,8 @@ using HandleMap = std::vector<std::pair<Entity, Entity>>;
 HandleMap living_in(const Document& document) {
     HandleMap all;
     for (const SavedTable& table : document.tables) {
-        for (std::size_t row = 0; row < table.entities.size(); ++row) all.emplace_back(table.entities[row], Entity{});
+        for (std::size_t row = 0; row < table.entities.size(); ++row)
+            all.emplace_back(table.entities[row], Entity{});
     }
     return all;
 }
@@ -141,7 +142,8 @@ public:
     std::vector<Difference> run() {
         entities();
         components();
-        pair_by_name(left_.links, right_.links, [&](std::string_view name, auto* a, auto* b) { links(name, a, b); });
+        pair_by_name(left_.links, right_.links,
+                     [&](std::string_view name, auto* a, auto* b) { links(name, a, b); });
         const auto whole = [&](std::string_view name, auto* a, auto* b) { contents({}, name, a, b); };
         pair_by_name(left_.resources, right_.resources, whole);
         pair_by_name(left_.events, right_.events, whole);
@@ -209,11 +211,14 @@ private:
         pair_up(living_in(left_), living_in(right_), [&](Entity entity, const Entity* a, const Entity* b) {
             if (a != nullptr && b != nullptr) return;
             lone_.push_back(entity);
-            add({entity, "entity", "", handle_text(a ? &entity : nullptr), handle_text(b ? &entity : nullptr)});
+            add({entity, "entity", "", handle_text(a ? &entity : nullptr),
+                 handle_text(b ? &entity : nullptr)});
         });
     }
 
-    [[nodiscard]] bool is_lone(Entity entity) const { return std::binary_search(lone_.begin(), lone_.end(), entity); }
+    [[nodiscard]] bool is_lone(Entity entity) const {
+        return std::binary_search(lone_.begin(), lone_.end(), entity);
+    }
 
     void components() {
         std::map<std::string_view, std::vector<const Layout*>> layouts;
@@ -228,19 +233,21 @@ private:
     }
 
     void component(std::string_view name, bool same_layout) {
-        pair_up(cells_in(left_, name), cells_in(right_, name), [&](Entity entity, const Cell* a, const Cell* b) {
-            if (a == nullptr || b == nullptr) {
-                if (!is_lone(entity)) contents(entity, name, a, b);
-                return;
-            }
-            if (!same_layout || !same_bytes(a->value, b->value)) contents(entity, name, a, b);
-            const auto mark = [&](const char* field, std::uint64_t first, std::uint64_t second) {
-                if (first == second || marks_.size() >= most_) return;
-                marks_.push_back({entity, std::string(name), field, std::to_string(first), std::to_string(second)});
-            };
-            mark("(added)", a->added, b->added);
-            mark("(changed)", a->changed, b->changed);
-        });
+        pair_up(
+            cells_in(left_, name), cells_in(right_, name), [&](Entity entity, const Cell* a, const Cell* b) {
+                if (a == nullptr || b == nullptr) {
+                    if (!is_lone(entity)) contents(entity, name, a, b);
+                    return;
+                }
+                if (!same_layout || !same_bytes(a->value, b->value)) contents(entity, name, a, b);
+                const auto mark = [&](const char* field, std::uint64_t first, std::uint64_t second) {
+                    if (first == second || marks_.size() >= most_) return;
+                    marks_.push_back(
+                        {entity, std::string(name), field, std::to_string(first), std::to_string(second)});
+                };
+                mark("(added)", a->added, b->added);
+                mark("(changed)", a->changed, b->changed);
+            });
     }
 
     void links(std::string_view name, const SavedHandles* left, const SavedHandles* right) {
@@ -292,7 +299,11 @@ private:
         sequence("free", "", left_.free, right_.free);
         // Every other slot has been compared, so the same number of these means the same ones.
         if (left_.retired.size() != right_.retired.size()) {
-            add({{}, "retired", "", std::to_string(left_.retired.size()), std::to_string(right_.retired.size())});
+            add({{},
+                 "retired",
+                 "",
+                 std::to_string(left_.retired.size()),
+                 std::to_string(right_.retired.size())});
         }
     }
 
@@ -317,8 +328,8 @@ std::string to_string(const Difference& difference) {
     const auto& [entity, type, field, left, right] = difference;
     const std::string_view dot = field.empty() || field[0] == '[' ? "" : field[0] == '(' ? " " : ".";
     using detail::saving::excerpt;
-    return detail::join({entity ? to_string(entity) + " " : "", type, dot, field, ": ", excerpt(left, 200), " vs ",
-                         excerpt(right, 200)});
+    return detail::join({entity ? to_string(entity) + " " : "", type, dot, field, ": ", excerpt(left, 200),
+                         " vs ", excerpt(right, 200)});
 }
 
 std::vector<Difference> diff(const World& left, const World& right, const Schema& schema, std::size_t most) {

@@ -26,7 +26,7 @@ public:
     Document run(std::string_view call) {
         // Binding every member makes a new one a compile error, rather than state that saves lose.
         const auto& [frame, fixed, owed, stepped, started] = image_.time;
-        document_.time = {saved_clock(frame), saved_clock(fixed), owed, stepped, started,
+        document_.time = {saved_clock(frame),    saved_clock(fixed), owed, stepped, started,
                           counter_of(image_.now)};
         add_slots();
         add_tables();
@@ -135,7 +135,8 @@ private:
             const Listing* listing = listing_of(channel.key);
             if (listing != nullptr && channel.key.removals) {
                 document_.removals.push_back({type_of(*listing)});
-                document_.removals.back().handles.borrow_handles(channel.events.data(), channel.events.size());
+                document_.removals.back().handles.borrow_handles(channel.events.data(),
+                                                                 channel.events.size());
             } else if (listing != nullptr) {
                 append(*listing, channel.events, document_.events.emplace_back());
             }
@@ -152,7 +153,8 @@ private:
         }
         for (const ReaderImage& reader : system.readers) {
             const Listing* listing = listing_of(reader.key);
-            if (listing != nullptr) to.readers.push_back({type_of(*listing), reader.ordinal, reader.position});
+            if (listing != nullptr)
+                to.readers.push_back({type_of(*listing), reader.ordinal, reader.position});
         }
         if (to.last_run != 0 || !to.locals.empty() || !to.readers.empty()) {
             document_.systems.push_back(std::move(to));
@@ -168,8 +170,10 @@ private:
         sort_by(document_.events, by_type);
         sort_by(document_.removals, by_type);
         for (SavedSystem& system : document_.systems) {
-            sort_by(system.locals, [](const SavedLocal& it) { return std::pair{it.value.type->index, it.ordinal}; });
-            sort_by(system.readers, [](const SavedReader& it) { return std::pair{it.type->index, it.ordinal}; });
+            sort_by(system.locals,
+                    [](const SavedLocal& it) { return std::pair{it.value.type->index, it.ordinal}; });
+            sort_by(system.readers,
+                    [](const SavedReader& it) { return std::pair{it.type->index, it.ordinal}; });
         }
     }
 
@@ -200,7 +204,8 @@ Document document_of(const World& world, const Schema& schema, std::string_view 
 
 void append_cells(const SavedTable& table, const SavedValues& column, std::vector<Cell>& cells) {
     Cells walk{column};
-    for (std::size_t row = 0; row < table.entities.size(); ++row) cells.push_back(walk.next(table.entities[row]));
+    for (std::size_t row = 0; row < table.entities.size(); ++row)
+        cells.push_back(walk.next(table.entities[row]));
 }
 
 }  // namespace weft::detail::saving

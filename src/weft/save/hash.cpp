@@ -43,7 +43,8 @@ public:
     std::vector<TypeHash> parts;
 
 private:
-    std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state_{XXH3_createState(), XXH3_freeState};
+    std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state_{XXH3_createState(),
+                                                                           XXH3_freeState};
     std::vector<std::byte> pending_;
 };
 

@@ -93,7 +93,8 @@ public:
         const std::string_view text = tree_.text_;
         const Cursor begin{text.data(), &reached_};
         const Cursor end{text.data() + text.size(), &reached_};
-        if (nlohmann::json::sax_parse(begin, end, this, nlohmann::json::input_format_t::json, true, true)) return {};
+        if (nlohmann::json::sax_parse(begin, end, this, nlohmann::json::input_format_t::json, true, true))
+            return {};
         return Error{tree_.overdrawn_ ? tree_.budget_.complaint() : std::move(error_)};
     }
 
@@ -101,7 +102,9 @@ public:
     bool boolean(bool value) { return add({Token::boolean, value ? 1U : 0U}); }
     bool number_unsigned(std::uint64_t value) { return add({Token::natural, value}); }
     /// Called for whatever has a minus sign, "-0" included.
-    bool number_integer(std::int64_t value) { return add({Token::negative, 0 - static_cast<std::uint64_t>(value)}); }
+    bool number_integer(std::int64_t value) {
+        return add({Token::negative, 0 - static_cast<std::uint64_t>(value)});
+    }
     bool number_float(double value, const std::string& digits) {
         if (!add({Token::real64, std::bit_cast<std::uint64_t>(value)})) return false;
         // The library has given the digits the locale's decimal point.
@@ -177,7 +180,8 @@ Result<> Tree::parse(std::string_view text, const Limits& limits) {
         if (!widened) return Error{"it is not text in UTF-8, UTF-16 or UTF-32."};
         text = cleaned_ = std::move(*widened);
     }
-    if (text.size() > std::numeric_limits<std::uint32_t>::max()) return Error{"JSON can be at most 4 GiB long."};
+    if (text.size() > std::numeric_limits<std::uint32_t>::max())
+        return Error{"JSON can be at most 4 GiB long."};
     each_trailing_comma(text, [&](std::size_t position) {
         if (cleaned_.empty()) cleaned_ = text;
         cleaned_[position] = ' ';
@@ -187,7 +191,8 @@ Result<> Tree::parse(std::string_view text, const Limits& limits) {
     if (text_.find_first_not_of(" \t\r\n") == std::string_view::npos) return Error{"it is empty."};
     // The library would take it for the end, and ignore the rest.
     if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos) {
-        return Error{join({"line ", std::to_string(line_at(zero)), ": there is a zero byte, which is not JSON."})};
+        return Error{
+            join({"line ", std::to_string(line_at(zero)), ": there is a zero byte, which is not JSON."})};
     }
     return Parser{*this, limits}.run();
 }

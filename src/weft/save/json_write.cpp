@@ -162,7 +162,8 @@ std::string write_json(const Document& document) {
     json.key("weft_save");
     json.natural(format_version);
     emit_versions(document, json);
-    section(json, "resources", Token::object, document.resources, [&](const auto& it) { named(*it.type, it); });
+    section(json, "resources", Token::object, document.resources,
+            [&](const auto& it) { named(*it.type, it); });
     emit_entities(document, json);
     section(json, "links", Token::array, document.links, [&](const auto& it) { emit_links(it, json); });
     section(json, "events", Token::object, document.events, [&](const auto& it) { named(*it.type, it); });

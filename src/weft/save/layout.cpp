@@ -106,7 +106,8 @@ std::size_t Layout::add(const Description& described, std::vector<const Descript
     form.code = static_cast<Code>(type.shape);
     if (has_size(form.code)) form.size = type.shape == Shape::array ? type.length : type.size;
     if (is_integer(form.code)) {
-        for (const Enumerator& value : type.enumerators) form.members.push_back({std::string(value.name), value.value});
+        for (const Enumerator& value : type.enumerators)
+            form.members.push_back({std::string(value.name), value.value});
     }
     if (form.code < Code::record) {
         // `long` and `long long` are one type on some platforms and two on others. Files must not show that.
@@ -117,7 +118,8 @@ std::size_t Layout::add(const Description& described, std::vector<const Descript
     forms_.emplace_back();
     if (type.key != nullptr) form.key = add(type.key(), known);
     if (type.element != nullptr) form.element = add(type.element(), known);
-    for (const Field& field : type.fields) form.members.push_back({std::string(field.name), add(field.type(), known)});
+    for (const Field& field : type.fields)
+        form.members.push_back({std::string(field.name), add(field.type(), known)});
     forms_[index] = std::move(form);
     return index;
 }
@@ -177,16 +179,22 @@ bool Layout::skip(std::size_t index, ByteReader& in, std::uint64_t count, std::s
 
 bool Layout::skip_one(const Form& form, ByteReader& in, std::size_t depth) const {
     switch (form.code) {
-        case Code::boolean: return in.require(in.number(1) <= 1);
-        case Code::string: in.block(); return in.ok();
-        case Code::vector: return skip(form.element, in, in.length(), depth);
-        case Code::optional: return skip(form.element, in, in.count_up_to(1), depth);
+        case Code::boolean:
+            return in.require(in.number(1) <= 1);
+        case Code::string:
+            in.block();
+            return in.ok();
+        case Code::vector:
+            return skip(form.element, in, in.length(), depth);
+        case Code::optional:
+            return skip(form.element, in, in.count_up_to(1), depth);
         case Code::map:
             for (std::size_t left = in.length(); left > 0; --left) {
                 if (!skip(form.key, in, 1, depth) || !skip(form.element, in, 1, depth)) return false;
             }
             return in.ok();
-        default: break;
+        default:
+            break;
     }
     if (form.size != 0) return skip(form.element, in, form.size, depth);
     if (form.members.empty()) return in.require(in.number(1) == 0);
@@ -209,19 +217,26 @@ void Layout::emit(Bytes value, Sink& sink) const {
 void Layout::emit(std::size_t index, ByteReader& in, Sink& sink) const {
     const Form& form = forms_[index];
     switch (form.code) {
-        case Code::boolean: return sink.scalar({Token::boolean, in.number(1)});
+        case Code::boolean:
+            return sink.scalar({Token::boolean, in.number(1)});
         case Code::signed_integer:
-        case Code::unsigned_integer: return sink.scalar(integer_in(form, in));
+        case Code::unsigned_integer:
+            return sink.scalar(integer_in(form, in));
         case Code::real:
-            return sink.scalar(form.size == 4 ? Scalar{Token::real32, in.number(4)} : Scalar{Token::real64, in.number(8)});
-        case Code::string: return sink.string(in.text());
+            return sink.scalar(form.size == 4 ? Scalar{Token::real32, in.number(4)}
+                                              : Scalar{Token::real64, in.number(8)});
+        case Code::string:
+            return sink.string(in.text());
         case Code::entity: {
             const Entity entity = Entity::from_bits(in.number(handle_size));
             return entity ? sink.handle(entity) : sink.scalar({});
         }
-        case Code::optional: return emit_optional(form, in, sink);
-        case Code::map: return emit_map(form, in, sink);
-        default: break;
+        case Code::optional:
+            return emit_optional(form, in, sink);
+        case Code::map:
+            return emit_map(form, in, sink);
+        default:
+            break;
     }
     const std::uint64_t length = form.code == Code::vector ? in.length() : form.size;
     if (form.code != Code::vector && length == 0 && form.members.empty()) in.raw(1);

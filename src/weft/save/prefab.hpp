@@ -100,6 +100,8 @@ public:
     [[nodiscard]] std::vector<std::string> names() const;
 
 private:
+    [[nodiscard]] detail::saving::PrefabLibrary& library() const;
+
     std::unique_ptr<detail::saving::PrefabLibrary> library_;
 };
 

@@ -25,7 +25,8 @@ std::vector<std::string_view> names_of(std::span<const Named> all) {
 
 template <class Named>
 const Named* find_named(std::span<const Named> all, std::string_view name) {
-    const auto found = std::find_if(all.begin(), all.end(), [&](const Named& one) { return one.name == name; });
+    const auto found =
+        std::find_if(all.begin(), all.end(), [&](const Named& one) { return one.name == name; });
     return found == all.end() ? nullptr : &*found;
 }
 
@@ -48,10 +49,12 @@ std::optional<std::uint64_t> parse_special(std::string_view text, bool is_float)
     if (text == "inf") return infinity;
     if (text == "-inf") return infinity | 1ULL << (is_float ? 31U : 63U);
     if (text == "nan") return plain_nan;
-    const auto bits = text.starts_with("nan:") ? parse_integer<std::uint64_t>(text.substr(4), 16) : std::nullopt;
+    const auto bits =
+        text.starts_with("nan:") ? parse_integer<std::uint64_t>(text.substr(4), 16) : std::nullopt;
     if (!bits) return std::nullopt;
     const bool of_float = *bits >> 32U == 0;
-    if (of_float ? (*bits & 0x7FFFFFFFU) <= infinity32 : (*bits << 1U >> 1U) <= infinity64) return std::nullopt;
+    if (of_float ? (*bits & 0x7FFFFFFFU) <= infinity32 : (*bits << 1U >> 1U) <= infinity64)
+        return std::nullopt;
     return of_float == is_float ? *bits : plain_nan;
 }
 
@@ -74,7 +77,8 @@ bool Reading::unknown(std::string_view what, std::string_view name, std::optiona
     if (options_.unknown != nullptr && !reported_.insert(message).second) return true;
     // Finding a line takes a pass over the text, which a file full of unknown names must not multiply.
     constexpr std::size_t most_located = 32;
-    if (notes_.size() < most_located) message = join({at ? at->where() : "", message, suggest(name, known())});
+    if (notes_.size() < most_located)
+        message = join({at ? at->where() : "", message, suggest(name, known())});
     if (options_.unknown == nullptr) return refuse(message);
     notes_.push_back(join({context ? context() : "", message}));
     return afford(2, message.size());
@@ -85,8 +89,9 @@ bool Reading::mismatch(Item item, std::string_view wanted) {
 }
 
 bool Reading::expect(Item item, Token token) {
-    return item.token() == token ||
-           mismatch(item, token == Token::array ? "an array" : token == Token::object ? "an object" : "a string");
+    return item.token() == token || mismatch(item, token == Token::array    ? "an array"
+                                                   : token == Token::object ? "an object"
+                                                                            : "a string");
 }
 
 bool Reading::expect_keys(Item object, Words keys) {
@@ -150,8 +155,9 @@ bool Reading::read_integer(const Description& type, Item item, Scalar given, boo
     const std::uint64_t highest = ~std::uint64_t{0} >> (64 - 8 * type.size + (is_signed ? 1 : 0));
     const std::uint64_t lowest = is_signed ? highest + 1 : 0;
     if (given.bits > (given.token == Token::negative ? lowest : highest)) {
-        return refuse(item, {is_key ? in_quotes(text) : shown(item), " is out of range: it must be from ",
-                             is_signed ? "-" : "", std::to_string(lowest), " to ", std::to_string(highest), "."});
+        return refuse(item,
+                      {is_key ? in_quotes(text) : shown(item), " is out of range: it must be from ",
+                       is_signed ? "-" : "", std::to_string(lowest), " to ", std::to_string(highest), "."});
     }
     write_integer(type, value, given.token == Token::negative ? 0 - given.bits : given.bits);
     return true;
@@ -209,7 +215,8 @@ bool Reading::read_handle(Item item, std::string_view text, void* value) {
 
 bool Reading::read_record(const Description& type, Item item, void* value) {
     if (item.token() != Token::object) {
-        return mismatch(item, type.fields.empty() ? "{}" : join({"an object with the fields of ", type.name}));
+        return mismatch(item,
+                        type.fields.empty() ? "{}" : join({"an object with the fields of ", type.name}));
     }
     for (const Item member : item) {
         const Field* field = find_named(type.fields, member.key());
@@ -253,7 +260,8 @@ bool Reading::read_optional(const Description& type, Item item, void* value) {
     type.resize(value, item.token() == Token::null ? 0 : 1);
     if (item.token() == Token::null) return true;
     if (plain_form(type.element()).shape == Shape::optional) {
-        if (item.token() != Token::array || item.size() != 1) return mismatch(item, "null, or an array of one");
+        if (item.token() != Token::array || item.size() != 1)
+            return mismatch(item, "null, or an array of one");
         item = item.begin();
     }
     return read(type.element(), item, type.data(value));
@@ -264,14 +272,17 @@ bool Reading::read_key(const Description& type, Item member, void* key) {
         case Shape::string:
             static_cast<std::string*>(key)->assign(member.key());
             return afford(1, member.key().size());
-        case Shape::entity: return read_handle(member, member.key(), key);
+        case Shape::entity:
+            return read_handle(member, member.key(), key);
         case Shape::signed_integer:
-        case Shape::unsigned_integer: return read_integer(type, member, {Token::string, 0, member.key()}, true, key);
+        case Shape::unsigned_integer:
+            return read_integer(type, member, {Token::string, 0, member.key()}, true, key);
         case Shape::converted: {
             const Temporary plain{type.element()};
             return read_key(type.element(), member, plain.get()) && convert(type, member, plain.get(), key);
         }
-        default: return refuse(member, {"a map with keys of ", type.name, " is an array of [key, value] pairs."});
+        default:
+            return refuse(member, {"a map with keys of ", type.name, " is an array of [key, value] pairs."});
     }
 }
 
@@ -285,7 +296,8 @@ bool Reading::read_map(const Description& type, Item item, void* value) {
             return mismatch(entry, "a [key, value] pair");
         }
         const Temporary key{type.key()};
-        if (!(in_pairs ? read(type.key(), entry.begin(), key.get()) : read_key(type.key(), entry, key.get()))) {
+        if (!(in_pairs ? read(type.key(), entry.begin(), key.get())
+                       : read_key(type.key(), entry, key.get()))) {
             return false;
         }
         void* mapped = type.insert(value, key.get());
@@ -302,23 +314,30 @@ bool Reading::convert(const Description& type, Item item, void* plain, void* val
 
 bool Reading::read(const Description& type, Item item, void* value) {
     switch (type.shape) {
-        case Shape::real: return read_real(type, item, value);
-        case Shape::string: return read_string(item, *static_cast<std::string*>(value));
+        case Shape::real:
+            return read_real(type, item, value);
+        case Shape::string:
+            return read_string(item, *static_cast<std::string*>(value));
         case Shape::entity:
             if (item.token() == Token::string) return read_handle(item, item.scalar().text, value);
             write_as(value, Entity{});
             return item.token() == Token::null || mismatch(item, "an entity, in quotes, or null");
-        case Shape::record: return read_record(type, item, value);
+        case Shape::record:
+            return read_record(type, item, value);
         case Shape::array:
-        case Shape::vector: return read_sequence(type, item, value);
-        case Shape::optional: return read_optional(type, item, value);
-        case Shape::map: return read_map(type, item, value);
+        case Shape::vector:
+            return read_sequence(type, item, value);
+        case Shape::optional:
+            return read_optional(type, item, value);
+        case Shape::map:
+            return read_map(type, item, value);
         case Shape::converted: {
             const Temporary plain{type.element()};
             if (plain_form(type).shape == Shape::record) type.to_plain(value, plain.get());
             return read(type.element(), item, plain.get()) && convert(type, item, plain.get(), value);
         }
-        default: return read_integer(type, item, item.scalar(), false, value);
+        default:
+            return read_integer(type, item, item.scalar(), false, value);
     }
 }
 

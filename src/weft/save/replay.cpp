@@ -49,7 +49,8 @@ private:
         std::vector<std::byte> bytes = write_binary(document_of(world_, schema_, "check_replay()"));
         State state = run_.size() < twin_->size() ? (*twin_)[run_.size()].state : nullptr;
         if (!state && !run_.empty()) state = run_.back().state;
-        if (!state || !same_bytes(*state, bytes)) state = std::make_shared<std::vector<std::byte>>(std::move(bytes));
+        if (!state || !same_bytes(*state, bytes))
+            state = std::make_shared<std::vector<std::byte>>(std::move(bytes));
         run_.push_back({std::string(work.name), work.kind, std::move(state)});
     }
 
@@ -94,10 +95,12 @@ std::string to_string(const Divergence& divergence) {
     const auto& [tick, system, differences] = divergence;
     return detail::join({"step ", std::to_string(tick), ": ",
                          system.empty() ? "something outside the systems" : "system '" + system + "'",
-                         " is not repeatable", differences.empty() ? "" : ": " + to_string(differences.front())});
+                         " is not repeatable",
+                         differences.empty() ? "" : ": " + to_string(differences.front())});
 }
 
-std::optional<Divergence> check_replay(World& world, Schedule& schedule, const Schema& schema, std::size_t steps) {
+std::optional<Divergence> check_replay(World& world, Schedule& schedule, const Schema& schema,
+                                       std::size_t steps) {
     using namespace detail::saving;
     if (steps == 0) return std::nullopt;
     const SavedTime time = document_of(world, schema, "check_replay()").time;
@@ -119,7 +122,8 @@ std::optional<Divergence> check_replay(World& world, Schedule& schedule, const S
         // Presentation gets the events of the run that stays.
         const Run first = recorder.step(schedule, Replay::yes, {});
         world.restore(before);
-        std::optional<Divergence> divergence = compare_runs(first, recorder.step(schedule, Replay::no, first));
+        std::optional<Divergence> divergence =
+            compare_runs(first, recorder.step(schedule, Replay::no, first));
         if (!divergence) continue;
         divergence->tick = time.fixed.tick + step;
         return divergence;

@@ -25,7 +25,8 @@ class World;
 [[nodiscard]] std::vector<std::byte> to_binary(const World& world, const Schema& schema);
 
 /// Loads what `to_json` wrote, as it is or as someone has edited it.
-Result<> from_json(World& world, const Schema& schema, std::string_view text, const LoadOptions& options = {});
+Result<> from_json(World& world, const Schema& schema, std::string_view text,
+                   const LoadOptions& options = {});
 
 /// Loads what `to_binary` wrote.
 Result<> from_binary(World& world, const Schema& schema, std::span<const std::byte> bytes,

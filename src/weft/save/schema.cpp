@@ -13,17 +13,21 @@ Result<std::vector<const Migration*>> Listing::migrations_from(std::uint64_t sav
     std::vector<const Migration*> chain;
     if (saved == version) return chain;
     const auto refusal = [&](std::initializer_list<std::string_view> why) {
-        return Error{join({name_of(role), " ", in_quotes(name), " was saved at version ", std::to_string(saved),
-                           ", and the schema is at version ", std::to_string(version), ". ", join(why)})};
+        return Error{
+            join({name_of(role), " ", in_quotes(name), " was saved at version ", std::to_string(saved),
+                  ", and the schema is at version ", std::to_string(version), ". ", join(why)})};
     };
     if (saved > version) return refusal({"The save is from a newer version of the game."});
     for (const Migration& step : migrations) {
         if (step.version >= version) break;
-        if (chain.empty() ? step.version == saved : &step.from() == &chain.back()->to()) chain.push_back(&step);
+        if (chain.empty() ? step.version == saved : &step.from() == &chain.back()->to())
+            chain.push_back(&step);
     }
-    if (chain.empty()) return refusal({"Add .migrate<Old>(", std::to_string(saved), ", upgrade) to its entry."});
+    if (chain.empty())
+        return refusal({"Add .migrate<Old>(", std::to_string(saved), ", upgrade) to its entry."});
     if (&chain.back()->to() != &codec->description()) {
-        return refusal({"Its migrations stop at ", chain.back()->to().name, ". Add one that takes that type."});
+        return refusal(
+            {"Its migrations stop at ", chain.back()->to().name, ". Add one that takes that type."});
     }
     return chain;
 }
@@ -55,7 +59,8 @@ std::vector<std::string_view> Catalog::names(Role role) const {
 
 bool Catalog::skips(const TypeInfo& type) const {
     if (type.binary == nullptr) return skipped_by_name_.contains(type.name);
-    return std::any_of(skipped_.begin(), skipped_.end(), [&](const TypeInfo* other) { return same_type(*other, type); });
+    return std::any_of(skipped_.begin(), skipped_.end(),
+                       [&](const TypeInfo* other) { return same_type(*other, type); });
 }
 
 std::vector<const TypeInfo*> Catalog::kept_resources() const {
@@ -80,7 +85,8 @@ void Catalog::claim_name(std::size_t index, std::string_view name) {
         fail({"Schema: ", in_quotes(name), " cannot be the name of ", listing.type->name,
               ". Use 1 to 255 bytes of UTF-8 without control characters."});
     }
-    const std::size_t owner = by_name_[static_cast<std::size_t>(listing.role)].emplace(name, index).first->second;
+    const std::size_t owner =
+        by_name_[static_cast<std::size_t>(listing.role)].emplace(name, index).first->second;
     if (owner != index) {
         fail({"Schema: the ", name_of(listing.role), " name ", in_quotes(name), " is taken by ",
               listings_[owner].type->name, ". Give ", listing.type->name, " another."});
@@ -112,7 +118,8 @@ using detail::saving::Listing;
 Schema::Entry Schema::Entry::version(std::uint32_t number) {
     Listing& listing = catalog_->listings_[index_];
     if (number == 0) fail({"Schema: the versions of ", in_quotes(listing.name), " start at 1."});
-    if (!listing.codec) fail({"Schema: the link kind ", in_quotes(listing.name), " has no values to version."});
+    if (!listing.codec)
+        fail({"Schema: the link kind ", in_quotes(listing.name), " has no values to version."});
     listing.version = number;
     return *this;
 }
@@ -132,8 +139,8 @@ Schema::Entry Schema::Entry::add(detail::saving::Migration migration) {
     const detail::saving::Layout check_loadable{migration.from()};
     auto& steps = listing.migrations;
     std::erase_if(steps, [&](const auto& step) { return step.version == migration.version; });
-    const auto later =
-        std::find_if(steps.begin(), steps.end(), [&](const auto& step) { return step.version > migration.version; });
+    const auto later = std::find_if(steps.begin(), steps.end(),
+                                    [&](const auto& step) { return step.version > migration.version; });
     steps.insert(later, std::move(migration));
     return *this;
 }
@@ -202,17 +209,21 @@ void Schema::drop(std::string_view name) {
     catalog_->dropped_.emplace(name);
 }
 
-void Schema::redirect_field(const detail::Description& type, std::string_view old_name, std::string_view name) {
+void Schema::redirect_field(const detail::Description& type, std::string_view old_name,
+                            std::string_view name) {
     std::vector<std::string_view> present;
     for (const detail::Field& field : type.fields) present.push_back(field.name);
     for (const detail::Enumerator& value : type.enumerators) present.push_back(value.name);
-    const auto has = [&](std::string_view wanted) { return std::count(present.begin(), present.end(), wanted) != 0; };
+    const auto has = [&](std::string_view wanted) {
+        return std::count(present.begin(), present.end(), wanted) != 0;
+    };
     if (has(old_name)) {
         fail({"Schema: ", type.name, " still has ", in_quotes(old_name),
               ", so it cannot be renamed or dropped. If its meaning has changed, add a migration."});
     }
     if (name.empty() && type.shape != detail::Shape::record) {
-        fail({"Schema: ", type.name, " has no fields to drop. Rename an old enum value to one that remains."});
+        fail(
+            {"Schema: ", type.name, " has no fields to drop. Rename an old enum value to one that remains."});
     }
     if (!name.empty() && !has(name)) {
         fail({"Schema: ", type.name, " has no ", in_quotes(name), " to rename ", in_quotes(old_name), " to. ",

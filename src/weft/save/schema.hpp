@@ -132,8 +132,9 @@ private:
 
     template <class T>
     static constexpr detail::Describe describe() {
-        static_assert(std::is_default_constructible_v<T>,
-                      "A saved type needs a default constructor: loading starts from T{}, then sets its fields.");
+        static_assert(
+            std::is_default_constructible_v<T>,
+            "A saved type needs a default constructor: loading starts from T{}, then sets its fields.");
         return detail::description_of<std::remove_const_t<T>>;
     }
 

@@ -79,7 +79,8 @@ std::size_t Tree::line_at(std::size_t position) const {
 Scalar Item::scalar() const {
     const Tree::Node& it = node();
     if (it.token != Token::string) return {it.token, it.bits};
-    return {it.token, 0, std::string_view{tree_->strings_}.substr(static_cast<std::size_t>(it.bits), it.extra)};
+    return {it.token, 0,
+            std::string_view{tree_->strings_}.substr(static_cast<std::size_t>(it.bits), it.extra)};
 }
 
 std::optional<Item> Item::find(std::string_view name) const {

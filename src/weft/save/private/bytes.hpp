@@ -39,7 +39,8 @@ inline std::uint64_t number_in(Bytes bytes) {
         std::memcpy(&number, bytes.data(), sizeof number);
         return number;
     }
-    for (std::size_t i = 0; i < bytes.size(); ++i) number |= std::to_integer<std::uint64_t>(bytes[i]) << (8 * i);
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+        number |= std::to_integer<std::uint64_t>(bytes[i]) << (8 * i);
     return number;
 }
 
@@ -111,7 +112,8 @@ public:
             const std::uint64_t byte = number(1);
             value |= (byte & 0x7FU) << shift;
             // Only the shortest spelling is allowed, so that equal values are equal bytes.
-            if (byte < 0x80) return require((byte != 0 || shift == 0) && (shift < 63 || byte == 1)) ? value : 0;
+            if (byte < 0x80)
+                return require((byte != 0 || shift == 0) && (shift < 63 || byte == 1)) ? value : 0;
         }
         require(false);
         return 0;

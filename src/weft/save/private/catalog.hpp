@@ -24,7 +24,8 @@ inline constexpr std::size_t role_count = 5;
 
 /// As messages, hashes and `Schema`'s calls spell it.
 inline std::string_view name_of(Role role) {
-    constexpr std::array<std::string_view, role_count> names{"component", "resource", "event", "local", "link"};
+    constexpr std::array<std::string_view, role_count> names{"component", "resource", "event", "local",
+                                                             "link"};
     return names[static_cast<std::size_t>(role)];
 }
 

@@ -60,7 +60,9 @@ public:
     void write(ByteWriter& out) const;
 
     /// Steps over values, checking them. Returns false, with `in` still ok, if they nest deeper than `depth`.
-    bool skip(ByteReader& in, std::uint64_t count, std::size_t depth) const { return skip(0, in, count, depth); }
+    bool skip(ByteReader& in, std::uint64_t count, std::size_t depth) const {
+        return skip(0, in, count, depth);
+    }
     /// Splits off one value that is known to be well formed.
     Bytes take(ByteReader& in) const;
     /// Passes on one value that is known to be well formed.

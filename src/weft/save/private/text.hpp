@@ -21,7 +21,8 @@ inline constexpr std::size_t longest_name = 255;
 [[nodiscard]] bool is_name(std::string_view text);
 
 /// Gives UTF-16 or UTF-32 text as UTF-8, or nothing if it is not well formed.
-[[nodiscard]] std::optional<std::string> widen_to_utf8(std::string_view text, std::size_t unit, bool big_endian);
+[[nodiscard]] std::optional<std::string> widen_to_utf8(std::string_view text, std::size_t unit,
+                                                       bool big_endian);
 
 /// Someone's text made fit for a message: short, on one line, and valid UTF-8.
 [[nodiscard]] std::string excerpt(std::string_view text, std::size_t most = 80);

@@ -1,0 +1,293 @@
+#include <weft/save/private/assembly.hpp>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace weft::detail::saving {
+namespace {
+
+/// A slot that the file has not mentioned yet. No real slot is used up and has a row.
+constexpr Slot unclaimed{0, 0, 0};
+
+bool is_unclaimed(const Slot& slot) {
+    return slot.generation == 0 && slot.row == 0;
+}
+
+/// Moves the values at these rows, in this order.
+void gather(const ColumnImage& from, std::span<const std::uint32_t> rows, ColumnImage& to) {
+    init_column(to, *from.values.type());
+    if (rows.empty()) return;
+    for (const auto part : {&ColumnImage::values, &ColumnImage::added, &ColumnImage::changed}) {
+        const Values& source = from.*part;
+        Values& target = to.*part;
+        if (source.empty()) continue;
+        target.reserve(rows.size());
+        for (const std::uint32_t row : rows) {
+            move_value(*source.type(), target.extend(), source.at(row));
+            target.commit();
+        }
+    }
+}
+
+/// Sets of components, as a tree in which each adds one to its parent. The first is the empty set.
+class Groups {
+public:
+    struct Group {
+        std::uint32_t parent = 0;
+        const Listing* last = nullptr;
+        std::uint32_t rank = 0;
+    };
+
+    /// Moves a member to the group that also has the component, unless its own has. All the calls for one
+    /// component must come together.
+    bool extend(std::uint32_t& group, const Listing* component) {
+        if (all[group].last == component) return false;
+        if (std::exchange(current_, component) != component) next_ = {};
+        const auto [entry, is_new] = next_.try_emplace(group, static_cast<std::uint32_t>(all.size()));
+        if (is_new) all.push_back({group, component});
+        group = entry->second;
+        return true;
+    }
+
+    std::vector<Group> all{1};
+
+private:
+    const Listing* current_ = nullptr;
+    std::unordered_map<std::uint32_t, std::uint32_t> next_;
+};
+
+}  // namespace
+
+void init_column(ColumnImage& column, const TypeInfo& type) {
+    column.values.reset(type);
+    column.added.reset(*type_info<Tick>);
+    column.changed.reset(*type_info<Tick>);
+}
+
+bool Assembly::find(Role role, std::string_view name, std::uint32_t version, std::optional<Item> at,
+                    Destination& to) {
+    if (!reading.look_up(role, name, at, to.listing)) return false;
+    if (to.listing != nullptr && !to.listing->is_state()) to.listing = nullptr;
+    if (to.listing == nullptr || version == 0) return true;
+    const auto migrations = to.listing->migrations_from(version);
+    if (!migrations) return reading.refuse(migrations.error().message);
+    to.migrations = *migrations;
+    return true;
+}
+
+bool Assembly::append(const Destination& to, Item value, Values& values) {
+    if (!reading.afford(1, values.type()->size)) return false;
+    void* result = append_default(values);
+    if (to.migrations.empty()) return reading.read(to.listing->codec->description(), value, result);
+    auto old = std::make_unique<Temporary>(to.migrations.front()->from());
+    if (!reading.read(to.migrations.front()->from(), value, old->get())) return false;
+    for (const Migration* step : std::span{to.migrations}.first(to.migrations.size() - 1)) {
+        auto next = std::make_unique<Temporary>(step->to());
+        step->apply(old->get(), next->get());
+        old = std::move(next);
+    }
+    to.migrations.back()->apply(old->get(), result);
+    return true;
+}
+
+void Assembly::set_time(const SavedTime& time) {
+    const auto clock = [](const SavedClock& it) { return Time{it.delta, 0, it.elapsed, it.tick}; };
+    image.time = {clock(time.frame), clock(time.fixed), time.owed, time.stepped, time.started};
+    // A counter too large to be a tick becomes one that the world refuses.
+    image.now = tick_of(std::min(time.change_counter, counter_of(~Tick{0})));
+}
+
+void Assembly::append_marks(ColumnImage& column, std::uint64_t added, std::uint64_t changed) const {
+    if (!column.values.type()->traits.tracked) return;
+    const auto mark = [&](std::uint64_t counter) {
+        return added == 0 && changed == 0 ? image.now : tick_of(std::min(counter, counter_of(~Tick{0})));
+    };
+    column.added.push(mark(added));
+    column.changed.push(mark(changed));
+}
+
+SetImage& Assembly::pool(const Listing& listing) {
+    SetImage& set = pools_[&listing];
+    if (set.entities.type() == nullptr) {
+        set.entities.reset(*type_info<Entity>);
+        init_column(set.column, *listing.type);
+    }
+    return set;
+}
+
+void Assembly::reorder(SetImage& pool, std::span<const Entity> first) {
+    const std::span<Entity> present = pool.entities.as<Entity>();
+    if (std::ranges::equal(present, first)) return;
+    std::unordered_map<Entity, std::size_t> positions;
+    for (const Entity entity : first) positions.emplace(entity, positions.size());
+    std::vector<std::pair<std::size_t, std::uint32_t>> ranked;
+    for (const Entity entity : present) {
+        const auto position = positions.find(entity);
+        ranked.emplace_back(position != positions.end() ? position->second : first.size(),
+                            static_cast<std::uint32_t>(ranked.size()));
+    }
+    std::sort(ranked.begin(), ranked.end());
+    SetImage sorted;
+    sorted.entities.reset(*type_info<Entity>);
+    std::vector<std::uint32_t> rows;
+    for (const auto& [position, row] : ranked) {
+        sorted.entities.push(present[row]);
+        rows.push_back(row);
+    }
+    gather(pool.column, rows, sorted.column);
+    pool = std::move(sorted);
+}
+
+Values& Assembly::add_resource(const Listing& listing) {
+    Values& resource = image.resources.add();
+    resource.reset(*listing.type);
+    return resource;
+}
+
+std::optional<ChannelKey> Assembly::channel_of(const Listing* listing) {
+    if (listing == nullptr) return std::nullopt;
+    const bool removals = listing->role == Role::component;
+    if (removals && !listing->type->traits.tracked) return std::nullopt;
+    return ChannelKey{listing->type, removals};
+}
+
+Values& Assembly::add_channel(const Listing& listing) {
+    ChannelImage& channel = image.channels.add();
+    channel.key = *channel_of(&listing);
+    channel.events.reset(channel.key.removals ? *type_info<Entity> : *listing.type);
+    return channel.events;
+}
+
+Values& Assembly::add_links(const Listing& listing) {
+    LinkImage& links = image.links.add();
+    links.kind = listing.type;
+    links.traits = listing.link;
+    links.pairs.reset(*type_info<LinkPair>);
+    return links.pairs;
+}
+
+bool Assembly::claim(std::uint32_t index, Slot slot) {
+    const std::span<Slot> slots = image.slots.as<Slot>();
+    if (index < slots.size() && is_unclaimed(slots[index])) [[likely]] {
+        slots[index] = slot;
+        return true;
+    }
+    return reading.refuse(join({"entity slot ", std::to_string(index),
+                                index < slots.size() ? " is used twice, by living, free or retired entities."
+                                                     : " is beyond the last one."}));
+}
+
+bool Assembly::make_slots(bool allow_gaps) {
+    std::size_t count = entities.size() + free.size() + retired.size();
+    for (const TableImage& table : image.tables) count += table.entities.size();
+    if (allow_gaps) {
+        for (const auto* handles : {&entities, &free}) {
+            for (const Entity entity : *handles) count = std::max(count, std::size_t{slot_of(entity)} + 1);
+        }
+        for (const std::uint32_t index : retired) count = std::max(count, std::size_t{index} + 1);
+    }
+    if (count > std::min(reading.limits.max_entities, Slots::limit)) {
+        return reading.refuse(too_many_entities(reading.limits));
+    }
+    if (!reading.afford(count, sizeof(Slot))) return false;
+    image.slots.reset(*type_info<Slot>);
+    std::uninitialized_fill_n(static_cast<Slot*>(image.slots.extend(count)), count, unclaimed);
+    image.slots.commit(count);
+
+    const auto place = [&](Entity entity, std::uint32_t rank, std::uint32_t row) {
+        if (generation_of(entity) == 0)
+            return reading.refuse("an entity's handle is null, or of generation 0.");
+        return claim(slot_of(entity), {generation_of(entity), rank, row});
+    };
+    for (std::uint32_t rank = 1; rank <= image.tables.size(); ++rank) {
+        std::uint32_t row = 0;
+        for (const Entity entity : image.tables[rank - 1].entities.as<const Entity>()) {
+            if (!place(entity, rank, row++)) return false;
+        }
+    }
+    // Until `fill_tables` has placed these, the row is the entity's group.
+    for (const Entity entity : entities) {
+        if (!place(entity, 1, 0)) return false;
+    }
+    for (auto next = free.rbegin(); next != free.rend(); ++next) {
+        if (!place(*next, 0, std::exchange(image.first_free, slot_of(*next)))) return false;
+    }
+    for (const std::uint32_t index : retired) {
+        if (!claim(index, {0, 0, none})) return false;
+    }
+    if (allow_gaps) std::ranges::replace_if(image.slots.as<Slot>(), is_unclaimed, Slot{0, 0, none});
+    return true;
+}
+
+bool Assembly::fill_tables() {
+    const std::span<Slot> slots = image.slots.as<Slot>();
+    std::map<const Listing*, std::vector<std::size_t>> ranks_with;
+    for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+        for (const Listing* listing : ranks[rank]) {
+            pool(*listing);
+            ranks_with[listing].push_back(rank);
+        }
+    }
+
+    Groups groups;
+    std::vector<std::uint32_t> group_of_rank(ranks.size());
+    for (const auto& [listing, set] : pools_) {
+        if (listing->type->traits.sparse) continue;
+        for (const std::size_t rank : ranks_with[listing]) groups.extend(group_of_rank[rank], listing);
+        for (const Entity entity : set.entities.as<const Entity>()) {
+            Slot* slot = slot_of(entity) < slots.size() ? &slots[slot_of(entity)] : nullptr;
+            const bool alive =
+                slot != nullptr && slot->rank != 0 && slot->generation == generation_of(entity);
+            if (alive && groups.extend(slot->row, listing)) continue;
+            return reading.refuse(join({"entity ", to_string(entity), " has ", in_quotes(listing->name),
+                                        " twice, or is not alive."}));
+        }
+    }
+
+    std::map<const Listing*, std::vector<std::size_t>> tables_with;
+    const auto rank_of = [&](std::uint32_t group) {
+        std::uint32_t& rank = groups.all[group].rank;
+        if (rank != 0) return rank;
+        for (; group != 0; group = groups.all[group].parent) {
+            tables_with[groups.all[group].last].push_back(image.tables.size());
+        }
+        image.tables.add().entities.reset(*type_info<Entity>);
+        return rank = static_cast<std::uint32_t>(image.tables.size());
+    };
+    for (const std::uint32_t group : group_of_rank) rank_of(group);
+    for (const Entity entity : entities) {
+        Slot& slot = slots[slot_of(entity)];
+        slot.rank = rank_of(slot.row);
+        Values& rows = image.tables[slot.rank - 1].entities;
+        slot.row = static_cast<std::uint32_t>(rows.size());
+        rows.push(entity);
+    }
+
+    std::vector<std::uint32_t> row_of_slot(tables_with.empty() ? 0 : slots.size());
+    std::vector<std::uint32_t> rows;
+    for (const auto& [listing, indices] : tables_with) {
+        const SetImage set = std::move(pools_.extract(listing).mapped());
+        std::uint32_t row = 0;
+        for (const Entity entity : set.entities.as<const Entity>()) row_of_slot[slot_of(entity)] = row++;
+        for (const std::size_t index : indices) {
+            TableImage& table = image.tables[index];
+            rows.clear();
+            for (const Entity entity : table.entities.as<const Entity>())
+                rows.push_back(row_of_slot[slot_of(entity)]);
+            gather(set.column, rows, table.columns.add());
+        }
+    }
+    return true;
+}
+
+bool Assembly::load(World& world, bool allow_gaps) {
+    reading.context = nullptr;
+    if (!make_slots(allow_gaps) || !fill_tables()) return false;
+    for (auto& [listing, set] : pools_) {
+        if (!set.entities.empty()) image.sets.add() = std::move(set);
+    }
+    const std::optional<std::string> refusal = detail::load(world, image, reading.catalog.kept_resources());
+    return !refusal || reading.refuse(*refusal);
+}
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,232 @@
+// From a binary save to a world.
+
+#include <algorithm>
+#include <cstring>
+
+#include <weft/save/private/assembly.hpp>
+
+namespace weft::detail::saving {
+namespace {
+
+void append_handles(const Handles& handles, Entity* to) {
+    if (little_endian && handles.size() != 0) {
+        std::memcpy(to, handles.bytes().data(), handles.bytes().size());
+        return;
+    }
+    for (std::size_t i = 0; i < handles.size(); ++i) ::new (to + i) Entity(handles[i]);
+}
+
+/// The array is of entities, or of pairs of them.
+void append_handles(const Handles& handles, Values& to) {
+    const std::size_t count = handles.bytes().size() / to.type()->size;
+    append_handles(handles, static_cast<Entity*>(to.extend(count)));
+    to.commit(count);
+}
+
+void append_handles(const Handles& handles, std::vector<Entity>& to) {
+    to.resize(to.size() + handles.size());
+    append_handles(handles, to.data() + to.size() - handles.size());
+}
+
+class Loader {
+public:
+    Loader(const Document& document, Reading& reading)
+        : document_(document), reading_(reading), assembly_(reading) {}
+
+    bool run(World& world) {
+        assembly_.set_time(document_.time);
+        assembly_.retired = document_.retired;
+        append_handles(document_.free, assembly_.free);
+        if (!count_entities() || !match_types()) return false;
+        return (keeps_its_tables() ? take_tables() : pool_tables()) && pool_sets() && take_the_rest() &&
+               take_systems() && assembly_.load(world, false);
+    }
+
+private:
+    struct Match : Destination {
+        /// Whether the saved bytes are in the layout of today's type.
+        bool direct = false;
+    };
+
+    bool count_entities() {
+        std::size_t count = 0;
+        for (const SavedTable& table : document_.tables) count += table.entities.size();
+        return count <= reading_.limits.max_entities || reading_.refuse(too_many_entities(reading_.limits));
+    }
+
+    bool match_types() {
+        std::map<const Listing*, std::string_view> taken;
+        for (const auto& [key, type] : document_.types) {
+            Match& match = matches_.emplace_back();
+            if (!assembly_.find(type.role, type.name, type.layout ? type.version : 0, {}, match))
+                return false;
+            if (match.listing == nullptr) continue;
+            if (const auto [earlier, is_new] = taken.emplace(match.listing, type.name); !is_new) {
+                return reading_.refuse(
+                    join({"it has both ", in_quotes(earlier->second), " and ", in_quotes(type.name),
+                          ", which the schema takes for one ", name_of(type.role), "."}));
+            }
+            match.direct =
+                type.layout && match.migrations.empty() && *type.layout == match.listing->codec->layout();
+        }
+        return true;
+    }
+
+    [[nodiscard]] const Listing* listing_of(const SavedType* type) const {
+        return matches_[type->index].listing;
+    }
+
+    [[nodiscard]] std::vector<const Listing*> listings_in(const SavedTable& table) const {
+        std::vector<const Listing*> listings;
+        for (const SavedValues& column : table.columns) {
+            if (const Listing* listing = listing_of(column.type)) listings.push_back(listing);
+        }
+        return listings;
+    }
+
+    /// Not if a type has moved into or out of tables, or two tables have become one.
+    [[nodiscard]] bool keeps_its_tables() const {
+        const auto is_sparse = [](const Listing* listing) { return listing->type->traits.sparse; };
+        std::set<std::vector<const Listing*>> seen;
+        for (const SavedTable& table : document_.tables) {
+            std::vector<const Listing*> listings = listings_in(table);
+            if (std::ranges::any_of(listings, is_sparse) || !seen.insert(std::move(listings)).second)
+                return false;
+        }
+        return std::ranges::all_of(document_.sets, [&](const SavedTable& set) {
+            return std::ranges::all_of(listings_in(set), is_sparse);
+        });
+    }
+
+    bool decode(const SavedValues& saved, Values& values, const Handles* owners = nullptr) {
+        const Match& match = matches_[saved.type->index];
+        std::optional<std::size_t> row;
+        reading_.context = [&] {
+            const bool owned = owners != nullptr && row;
+            return join({name_of(saved.type->role), " ", in_quotes(saved.type->name),
+                         owned ? " of " + to_string((*owners)[*row]) : "", ": "});
+        };
+        const Finally forget{[&] { reading_.context = nullptr; }};
+        if (match.direct) {
+            Decoding from{ByteReader{saved.values.bytes()}, reading_.budget};
+            return match.listing->codec->decode(from, saved.count, values) || reading_.refuse(from.error);
+        }
+        Cells cells{saved};
+        for (row = 0; *row < saved.count; ++*row) {
+            tree_.clear();
+            saved.type->layout->emit(cells.next({}).value, tree_);
+            if (tree_.overdrawn()) return reading_.refuse(reading_.budget.complaint());
+            if (!assembly_.append(match, tree_.root(), values)) return false;
+        }
+        return true;
+    }
+
+    bool decode(const SavedTable& table, const SavedValues& saved, ColumnImage& column) {
+        if (!decode(saved, column.values, &table.entities)) return false;
+        if (!column.values.type()->traits.tracked) return true;
+        if (!reading_.afford(saved.count, 2 * sizeof(Tick))) return false;
+        ByteReader marks{saved.marks.bytes()};
+        for (std::size_t row = 0; row < saved.count; ++row) {
+            const std::uint64_t added = marks.count();
+            assembly_.append_marks(column, added, marks.count());
+        }
+        return true;
+    }
+
+    bool take_tables() {
+        for (const SavedTable& saved : document_.tables) {
+            TableImage& table = assembly_.image.tables.add();
+            table.entities.reset(*type_info<Entity>);
+            append_handles(saved.entities, table.entities);
+            for (const SavedValues& values : saved.columns) {
+                const Listing* listing = listing_of(values.type);
+                if (listing == nullptr) continue;
+                ColumnImage& column = table.columns.add();
+                init_column(column, *listing->type);
+                if (!decode(saved, values, column)) return false;
+            }
+        }
+        return true;
+    }
+
+    bool pool(const SavedTable& saved) {
+        return std::ranges::all_of(saved.columns, [&](const SavedValues& values) {
+            const Listing* listing = listing_of(values.type);
+            if (listing == nullptr) return true;
+            if (!reading_.afford(values.count, sizeof(Entity))) return false;
+            SetImage& set = assembly_.pool(*listing);
+            append_handles(saved.entities, set.entities);
+            return decode(saved, values, set.column);
+        });
+    }
+
+    bool pool_tables() {
+        return std::ranges::all_of(document_.tables, [&](const SavedTable& saved) {
+            assembly_.ranks.push_back(listings_in(saved));
+            append_handles(saved.entities, assembly_.entities);
+            return pool(saved);
+        });
+    }
+
+    bool pool_sets() {
+        return std::ranges::all_of(document_.sets, [&](const SavedTable& saved) { return pool(saved); });
+    }
+
+    bool take_the_rest() {
+        for (const SavedHandles& links : document_.links) {
+            if (const Listing* kind = listing_of(links.type))
+                append_handles(links.handles, assembly_.add_links(*kind));
+        }
+        for (const SavedHandles& removals : document_.removals) {
+            const Listing* listing = listing_of(removals.type);
+            if (Assembly::channel_of(listing))
+                append_handles(removals.handles, assembly_.add_channel(*listing));
+        }
+        for (const SavedValues& resource : document_.resources) {
+            const Listing* listing = listing_of(resource.type);
+            if (listing != nullptr && !decode(resource, assembly_.add_resource(*listing))) return false;
+        }
+        return std::ranges::all_of(document_.events, [&](const SavedValues& events) {
+            const Listing* listing = listing_of(events.type);
+            return listing == nullptr || decode(events, assembly_.add_channel(*listing));
+        });
+    }
+
+    bool take_systems() {
+        for (const SavedSystem& saved : document_.systems) {
+            SystemImage& system = assembly_.image.systems.add();
+            system.name = saved.name;
+            system.last_run = saved.last_run;
+            for (const SavedLocal& saved_local : saved.locals) {
+                const Listing* listing = listing_of(saved_local.value.type);
+                if (listing == nullptr) continue;
+                LocalImage& local = system.locals.add();
+                local.ordinal = saved_local.ordinal;
+                local.value.reset(*listing->type);
+                if (!decode(saved_local.value, local.value)) return false;
+            }
+            for (const SavedReader& reader : saved.readers) {
+                const std::optional<ChannelKey> key = Assembly::channel_of(listing_of(reader.type));
+                if (key) system.readers.add() = {*key, reader.ordinal, reader.position};
+            }
+        }
+        return true;
+    }
+
+    const Document& document_;
+    Reading& reading_;
+    Assembly assembly_;
+    /// By the index of the saved type.
+    std::vector<Match> matches_;
+    Tree tree_{reading_.budget};
+};
+
+}  // namespace
+
+bool load_binary(World& world, Bytes bytes, Reading& reading) {
+    const Result<Document> document = read_binary(bytes, reading.limits, reading.budget);
+    if (!document) return reading.refuse(document.error().message);
+    return Loader{*document, reading}.run(world);
+}
+
+}  // namespace weft::detail::saving

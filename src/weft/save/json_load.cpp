@@ -1,0 +1,263 @@
+// From a JSON save to a world.
+
+#include <algorithm>
+#include <array>
+
+#include <weft/save/private/assembly.hpp>
+
+namespace weft::detail::saving {
+namespace {
+
+class Loader {
+public:
+    explicit Loader(Reading& reading) : reading_(reading), assembly_(reading) {}
+
+    bool read(Item root) {
+        SavedTime time;
+        if (!read_format(root) ||
+            !reading_.expect_keys(
+                root, {"weft_save", "versions", "resources", "entities", "links", "events", "removals",
+                       "systems", "time", "tables", "sparse", "free", "retired"}) ||
+            !reading_.read_member(root, "time", time) ||
+            !reading_.read_member(root, "free", assembly_.free) ||
+            !reading_.read_member(root, "retired", assembly_.retired)) {
+            return false;
+        }
+        assembly_.set_time(time);
+        return read_versions(root) && each(root, "resources", Token::object, &Loader::read_resource) &&
+               each(root, "entities", Token::array, &Loader::read_id) && number_the_rest() &&
+               each(root, "entities", Token::array, &Loader::read_entity) &&
+               each(root, "links", Token::array, &Loader::read_links) &&
+               each(root, "events", Token::object, &Loader::read_events) &&
+               each(root, "removals", Token::object, &Loader::read_removals) &&
+               each(root, "systems", Token::array, &Loader::read_system) &&
+               each(root, "tables", Token::array, &Loader::read_table) &&
+               each(root, "sparse", Token::object, &Loader::read_order);
+    }
+
+    bool load(World& world) { return assembly_.load(world, true); }
+
+private:
+    /// Reads each element of an object's member, which may be absent.
+    bool each(Item object, std::string_view key, Token token, bool (Loader::*read_one)(Item)) {
+        const std::optional<Item> member = object.find(key);
+        if (!member) return true;
+        if (!reading_.expect(*member, token)) return false;
+        for (const Item element : *member) {
+            if (!(this->*read_one)(element)) return false;
+        }
+        return true;
+    }
+
+    bool read_format(Item root) {
+        if (!root.find("weft_save")) {
+            return reading_.refuse(root,
+                                   {"it is not a Weft save, which has \"weft_save\": 1 at its top level."});
+        }
+        std::uint64_t version = 0;
+        if (!reading_.read_member(root, "weft_save", version)) return false;
+        if (version == 0) return reading_.refuse(*root.find("weft_save"), {"save formats start at 1."});
+        return version <= format_version || reading_.refuse(newer_format(version));
+    }
+
+    bool read_versions(Item root) {
+        const std::optional<Item> versions = root.find("versions");
+        if (!versions) return true;
+        if (!reading_.expect_keys(*versions, {"component", "resource", "event", "local"})) return false;
+        for (const Role role : {Role::component, Role::resource, Role::event, Role::local}) {
+            const std::optional<Item> types = versions->find(name_of(role));
+            if (!types) continue;
+            if (!reading_.expect(*types, Token::object)) return false;
+            for (const Item type : *types) {
+                std::uint32_t version = 0;
+                if (!reading_.read(type, version)) return false;
+                if (version == 0) return reading_.refuse(type, {"versions start at 1."});
+                Destination& to = destinations_[static_cast<std::size_t>(role)][std::string(type.key())];
+                if (!assembly_.find(role, type.key(), version, type, to)) return false;
+            }
+        }
+        return true;
+    }
+
+    /// Null on failure. A type that has no version in the file is at the present one.
+    const Destination* find(Role role, std::string_view name, Item at) {
+        ByName<Destination>& known = destinations_[static_cast<std::size_t>(role)];
+        if (const auto entry = known.find(name); entry != known.end()) return &entry->second;
+        Destination& to = known[std::string(name)];
+        return assembly_.find(role, name, 0, at, to) ? &to : nullptr;
+    }
+
+    /// The type that a string names.
+    const Destination* find(Role role, std::optional<Item> name) {
+        if (!name || !reading_.expect(*name, Token::string)) return nullptr;
+        return find(role, name->scalar().text, *name);
+    }
+
+    bool read_resource(Item item) {
+        const Destination* to = find(Role::resource, item.key(), item);
+        if (to == nullptr) return false;
+        return to->listing == nullptr || assembly_.append(*to, item, assembly_.add_resource(*to->listing));
+    }
+
+    bool read_id(Item item) {
+        if (assembly_.entities.size() >= reading_.limits.max_entities) {
+            return reading_.refuse(too_many_entities(reading_.limits));
+        }
+        Entity& entity = assembly_.entities.emplace_back();
+        if (!reading_.expect_keys(item, {"id", "components", "marks"}) ||
+            !reading_.read_member(item, "id", entity)) {
+            return false;
+        }
+        return !entity || generation_of(entity) != 0 || reading_.refuse(item, {"generations start at 1."});
+    }
+
+    /// Gives new slots to the entities that have no id.
+    bool number_the_rest() {
+        std::uint64_t next = 0;
+        for (const auto* handles : {&assembly_.entities, &assembly_.free}) {
+            for (const Entity entity : *handles) {
+                if (entity) next = std::max(next, std::uint64_t{slot_of(entity)} + 1);
+            }
+        }
+        for (const std::uint32_t slot : assembly_.retired) next = std::max(next, std::uint64_t{slot} + 1);
+        for (Entity& entity : assembly_.entities) {
+            if (!entity) entity = make_entity(static_cast<std::uint32_t>(next++), 1);
+        }
+        return next <= Slots::limit || reading_.refuse(too_many_entities(reading_.limits));
+    }
+
+    bool read_entity(Item item) {
+        entity_ = assembly_.entities[entities_read_++];
+        marks_ = item.find("marks");
+        return each(item, "marks", Token::object, &Loader::check_mark) &&
+               each(item, "components", Token::object, &Loader::read_component);
+    }
+
+    bool check_mark(Item item) { return find(Role::component, item.key(), item) != nullptr; }
+
+    bool read_component(Item item) {
+        const Destination* to = find(Role::component, item.key(), item);
+        if (to == nullptr || to->listing == nullptr) return to != nullptr;
+        std::array<std::uint64_t, 2> marks{};
+        if (marks_ && !reading_.read_member(*marks_, item.key(), marks)) return false;
+        SetImage& pool = assembly_.pool(*to->listing);
+        if (!pool.entities.empty() && pool.entities.as<Entity>().back() == entity_) {
+            return reading_.refuse(item, {"entity ", to_string(entity_), " has ",
+                                          in_quotes(to->listing->name), " already. Is its id used twice?"});
+        }
+        pool.entities.push(entity_);
+        assembly_.append_marks(pool.column, marks[0], marks[1]);
+        return assembly_.append(*to, item, pool.column.values);
+    }
+
+    bool read_links(Item item) {
+        if (!reading_.expect_keys(item, {"kind", "pairs"})) return false;
+        const Destination* kind = find(Role::link, reading_.require(item, "kind"));
+        if (kind == nullptr || kind->listing == nullptr) return kind != nullptr;
+        std::vector<std::array<Entity, 2>> pairs;
+        if (!reading_.read_member(item, "pairs", pairs)) return false;
+        Values& links = assembly_.add_links(*kind->listing);
+        for (const auto& [source, target] : pairs) links.push(LinkPair{source, target});
+        return true;
+    }
+
+    bool read_events(Item item) {
+        const Destination* to = find(Role::event, item.key(), item);
+        if (to == nullptr || !reading_.expect(item, Token::array)) return false;
+        if (to->listing == nullptr || item.size() == 0) return true;
+        Values& events = assembly_.add_channel(*to->listing);
+        for (const Item event : item) {
+            if (!assembly_.append(*to, event, events)) return false;
+        }
+        return true;
+    }
+
+    bool read_removals(Item item) {
+        const Destination* to = find(Role::component, item.key(), item);
+        std::vector<Entity> entities;
+        if (to == nullptr || !reading_.read(item, entities)) return false;
+        if (Assembly::channel_of(to->listing) && !entities.empty()) {
+            assembly_.add_channel(*to->listing).assign(*type_info<Entity>, entities.data(), entities.size());
+        }
+        return true;
+    }
+
+    bool read_system(Item item) {
+        system_ = &assembly_.image.systems.add();
+        return reading_.expect_keys(item, {"name", "last_run", "locals", "readers"}) &&
+               reading_.require(item, "name") && reading_.read_member(item, "name", system_->name) &&
+               reading_.read_member(item, "last_run", system_->last_run) &&
+               each(item, "locals", Token::array, &Loader::read_local) &&
+               each(item, "readers", Token::array, &Loader::read_reader);
+    }
+
+    bool read_local(Item item) {
+        if (!reading_.expect_keys(item, {"type", "ordinal", "value"})) return false;
+        const Destination* to = find(Role::local, reading_.require(item, "type"));
+        if (to == nullptr || to->listing == nullptr) return to != nullptr;
+        LocalImage& local = system_->locals.add();
+        local.value.reset(*to->listing->type);
+        const std::optional<Item> value = reading_.require(item, "value");
+        return value && reading_.read_member(item, "ordinal", local.ordinal) &&
+               assembly_.append(*to, *value, local.value);
+    }
+
+    bool read_reader(Item item) {
+        if (!reading_.expect_keys(item, {"event", "removed", "ordinal", "position"})) return false;
+        const std::optional<Item> removed = item.find("removed");
+        if (removed.has_value() == item.find("event").has_value()) {
+            return reading_.refuse(item, {R"(a reader has either "event" or "removed".)"});
+        }
+        const Destination* to =
+            removed ? find(Role::component, removed) : find(Role::event, item.find("event"));
+        if (to == nullptr) return false;
+        const std::optional<ChannelKey> key = Assembly::channel_of(to->listing);
+        if (!key) return true;
+        ReaderImage& reader = system_->readers.add();
+        reader.key = *key;
+        return reading_.read_member(item, "ordinal", reader.ordinal) &&
+               reading_.read_member(item, "position", reader.position);
+    }
+
+    bool read_table(Item item) {
+        if (!reading_.expect(item, Token::array)) return false;
+        std::vector<const Listing*>& listings = assembly_.ranks.emplace_back();
+        for (const Item name : item) {
+            const Destination* to = find(Role::component, name);
+            if (to == nullptr) return false;
+            if (to->listing != nullptr) listings.push_back(to->listing);
+        }
+        return true;
+    }
+
+    bool read_order(Item item) {
+        const Destination* to = find(Role::component, item.key(), item);
+        std::vector<Entity> order;
+        if (to == nullptr || !reading_.read(item, order)) return false;
+        if (to->listing != nullptr) Assembly::reorder(assembly_.pool(*to->listing), order);
+        return true;
+    }
+
+    Reading& reading_;
+    Assembly assembly_;
+    std::array<ByName<Destination>, role_count> destinations_;
+    // What is being read.
+    std::size_t entities_read_ = 0;
+    Entity entity_;
+    std::optional<Item> marks_;
+    SystemImage* system_ = nullptr;
+};
+
+}  // namespace
+
+bool load_json(World& world, std::string_view text, Reading& reading) {
+    Loader loader{reading};
+    {
+        // The tree is the largest thing in a load, and is gone before the world grows.
+        Tree tree{reading.budget};
+        if (!reading.check(tree.parse(text, reading.limits)) || !loader.read(tree.root())) return false;
+    }
+    return loader.load(world);
+}
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,294 @@
+// From one definition in a file to a prefab.
+
+#include <weft/save/private/prefab_file.hpp>
+#include <weft/storage/slots.hpp>
+
+namespace weft::detail::saving {
+namespace {
+
+/// Settles a prefab's tree first, so that values can refer to any entity of it. Then it copies the values
+/// of each base, and lays the prefab's own over them.
+class Builder {
+public:
+    explicit Builder(PrefabFile& file) : file_(file), reading_(file.reading) {}
+
+    std::shared_ptr<Blueprint> run(Item definition, std::size_t depth) {
+        nodes_.emplace_back();
+        if (!reading_.expect_keys(definition, {"extends", "components", "links", "children"}) ||
+            !file_.count_entity(definition) || !shape(0, definition, depth)) {
+            return nullptr;
+        }
+        number(0, 0);
+        for (const Graft& graft : grafts_) {
+            if (!inherit(graft)) return nullptr;
+        }
+        const Finally forget{[&] { reading_.resolve = nullptr; }};
+        for (const auto& [node, item] : own_) {
+            const std::uint32_t index = nodes_[node].index;
+            reading_.resolve = [this, index](std::string_view name) { return resolve(index, name); };
+            if (!read_components(index, item) || !read_links(index, item)) return nullptr;
+        }
+        return assemble(definition) ? blueprint_ : nullptr;
+    }
+
+private:
+    struct Node {
+        std::string name;
+        std::size_t depth = 0;
+        std::vector<std::size_t> children{};
+        ByName<std::size_t> named_children{};
+        bool removed = false;
+        /// In the blueprint, which a removed node is not.
+        std::uint32_t index = none;
+    };
+
+    struct Graft {
+        const Blueprint* base;
+        /// The node that each of its entities became.
+        std::vector<std::size_t> nodes;
+    };
+
+    /// The child of that name, which is added if need be.
+    std::optional<std::size_t> child(std::size_t parent, std::string_view name, Item at) {
+        const ByName<std::size_t>& named = nodes_[parent].named_children;
+        if (const auto known = named.find(name); known != named.end()) return known->second;
+        const std::size_t depth = nodes_[parent].depth + 1;
+        if (!within_depth(depth, at) || !file_.count_entity(at)) return std::nullopt;
+        nodes_[parent].children.push_back(nodes_.size());
+        if (!name.empty()) nodes_[parent].named_children.emplace(name, nodes_.size());
+        nodes_.push_back({std::string(name), depth});
+        return nodes_.size() - 1;
+    }
+
+    bool within_depth(std::size_t depth, Item at) {
+        return depth <= reading_.limits.max_depth || reading_.refuse(at, {too_deep(reading_.limits)});
+    }
+
+    bool graft(std::size_t node, Item name, std::size_t depth) {
+        const Blueprint* base = file_.base(name, depth + 1);
+        if (base == nullptr) return false;
+        std::vector<std::size_t> nodes{node};
+        for (const Blueprint::Place& place : std::span{base->places}.subspan(1)) {
+            const std::size_t before = nodes_.size();
+            const std::optional<std::size_t> added = child(nodes[place.parent], place.name, name);
+            // Merging into a child that is there is work too.
+            if (!added || (nodes_.size() == before && !file_.count_entity(name))) return false;
+            nodes.push_back(*added);
+        }
+        grafts_.push_back({base, std::move(nodes)});
+        return true;
+    }
+
+    bool shape(std::size_t node, Item item, std::size_t depth) {
+        if (!within_depth(depth, item)) return false;
+        own_.emplace_back(node, item);
+        if (const std::optional<Item> bases = item.find("extends")) {
+            const bool many = bases->token() == Token::array;
+            for (Item name = many ? bases->begin() : *bases; name != bases->end(); ++name) {
+                if (!graft(node, name, depth)) return false;
+            }
+        }
+        const std::optional<Item> children = item.find("children");
+        if (!children) return true;
+        if (!reading_.expect(*children, Token::array)) return false;
+        std::set<std::string> seen;
+        for (const Item entry : *children) {
+            if (!shape_child(node, entry, depth, seen)) return false;
+        }
+        return true;
+    }
+
+    bool shape_child(std::size_t parent, Item item, std::size_t depth, std::set<std::string>& seen) {
+        std::string name;
+        bool remove = false;
+        if (!reading_.expect_keys(item, {"name", "extends", "components", "links", "children", "remove"}) ||
+            !reading_.read_member(item, "name", name) || !reading_.read_member(item, "remove", remove)) {
+            return false;
+        }
+        if (const std::optional<Item> given = item.find("name")) {
+            if (!is_name(name) || name.find('/') != std::string::npos || name == "self" || name == "parent" ||
+                name == "root") {
+                return reading_.refuse(
+                    *given, {in_quotes(name), " cannot be the name of a child. Use 1 to 255 bytes ",
+                             R"(without a /, other than "self", "parent" and "root".)"});
+            }
+            if (!seen.insert(name).second)
+                return reading_.refuse(*given, {"two children are called ", in_quotes(name), "."});
+        }
+        if (!remove) {
+            const std::optional<std::size_t> node = child(parent, name, item);
+            return node && shape(*node, item, depth + 1);
+        }
+        const ByName<std::size_t>& named = nodes_[parent].named_children;
+        if (const auto known = named.find(name); known != named.end())
+            return nodes_[known->second].removed = true;
+        return reading_.refuse(item, {"there is no inherited child ", in_quotes(name), " to remove. ",
+                                      suggest(name, keys_of(named))});
+    }
+
+    void number(std::size_t at, std::uint32_t parent) {
+        Node& node = nodes_[at];
+        if (node.removed) return;
+        node.index = static_cast<std::uint32_t>(blueprint_->size++);
+        blueprint_->places.push_back({node.name, parent});
+        if (!node.name.empty()) blueprint_->by_name.emplace(node.name, node.index);
+        for (const std::size_t below : node.children) number(below, node.index);
+    }
+
+    bool decode(const Codec& codec, Bytes bytes, const std::function<Entity(Entity)>* remap, void* value) {
+        Decoding from{ByteReader{bytes}, reading_.budget, remap};
+        return codec.decode(from, value) || reading_.refuse(from.error);
+    }
+
+    bool store(const Listing& listing, std::uint32_t index, const void* value) {
+        std::vector<std::byte>& bytes = values_[&listing][index];
+        bytes.clear();
+        ByteWriter out{bytes};
+        listing.codec->encode(value, out);
+        return reading_.afford(1, listing.type->size + bytes.size() + 2 * map_node_size);
+    }
+
+    bool inherit(const Graft& graft) {
+        const auto index_of = [&](std::uint32_t inherited) { return nodes_[graft.nodes[inherited]].index; };
+        const std::function<Entity(Entity)> remap = [&](Entity handle) {
+            const std::optional<std::uint32_t> inherited = graft.base->index_of(handle);
+            return inherited && index_of(*inherited) != none ? Blueprint::handle_of(index_of(*inherited))
+                                                             : Entity{};
+        };
+        for (const auto& [name, column] : graft.base->columns) {
+            const Listing& listing = *reading_.catalog.find(Role::component, name);
+            ByteReader in{column.values};
+            for (const std::uint32_t owner : column.owners) {
+                const Bytes bytes = column.codec->layout().take(in);
+                if (index_of(owner) == none) continue;
+                const Temporary value{column.codec->description()};
+                if (!decode(*column.codec, bytes, &remap, value.get())) return false;
+                if (!store(listing, index_of(owner), value.get())) return false;
+            }
+        }
+        for (const Blueprint::Link& link : graft.base->links) {
+            if (is_child_of(*link.kind) || index_of(link.source) == none || index_of(link.target) == none)
+                continue;
+            targets_[reading_.catalog.find(Role::link, *link.kind)][index_of(link.source)] =
+                index_of(link.target);
+        }
+        return reading_.afford(graft.base->links.size(), 2 * map_node_size);
+    }
+
+    static bool is_child_of(const TypeInfo& kind) { return same_type(kind, *type_info<ChildOf>); }
+
+    [[nodiscard]] Result<Entity> resolve(std::uint32_t from, std::string_view name) const {
+        if (name == "self" || name == "root") return Blueprint::handle_of(name == "self" ? from : 0);
+        if (name == "parent" && from == 0) return Error{"the root of a prefab has no parent."};
+        if (name == "parent") return Blueprint::handle_of(blueprint_->places[from].parent);
+        const Result<std::uint32_t> index = blueprint_->find(name);
+        if (!index) return index.error();
+        return Blueprint::handle_of(*index);
+    }
+
+    /// Calls `visit(listing, member)` for each known type of an object, which may be absent.
+    template <class Visit>
+    bool each_type(std::optional<Item> object, Role role, Visit visit) {
+        if (!object) return true;
+        if (!reading_.expect(*object, Token::object)) return false;
+        std::set<const Listing*> seen;
+        for (const Item member : *object) {
+            const Listing* listing = nullptr;
+            if (!reading_.look_up(role, member.key(), member, listing)) return false;
+            if (listing == nullptr) continue;
+            if (!seen.insert(listing).second) {
+                return reading_.refuse(member,
+                                       {in_quotes(listing->name), " is given twice, under two names."});
+            }
+            if (!visit(*listing, member)) return false;
+        }
+        return true;
+    }
+
+    bool read_components(std::uint32_t index, Item item) {
+        return each_type(item.find("components"), Role::component, [&](const Listing& listing, Item member) {
+            const Codec& codec = *listing.codec;
+            const auto inherited = values_[&listing].extract(index);
+            if (member.token() == Token::null) {
+                return inherited ||
+                       reading_.refuse(member, {"null removes an inherited component, and there is ",
+                                                "none. Write {} for a tag or a default value."});
+            }
+            const Temporary value{codec.description()};
+            return (!inherited || decode(codec, inherited.mapped(), nullptr, value.get())) &&
+                   reading_.read(codec.description(), member, value.get()) &&
+                   store(listing, index, value.get());
+        });
+    }
+
+    bool read_links(std::uint32_t index, Item item) {
+        return each_type(item.find("links"), Role::link, [&](const Listing& listing, Item member) {
+            if (is_child_of(*listing.type))
+                return reading_.refuse(member, {R"(nest it under "children" instead.)"});
+            Entity target;
+            if (!reading_.read(member, target)) return false;
+            targets_[&listing].erase(index);
+            if (target) targets_[&listing].emplace(index, slot_of(target));
+            return true;
+        });
+    }
+
+    bool assemble(Item definition) {
+        for (const auto& [listing, by_owner] : values_) {
+            for (const auto& [owner, bytes] : by_owner) {
+                Blueprint::Column& column = blueprint_->columns[listing->name];
+                column.codec = listing->codec;
+                column.owners.push_back(owner);
+                column.values.insert(column.values.end(), bytes.begin(), bytes.end());
+            }
+        }
+        for (std::uint32_t index = 1; index < blueprint_->size; ++index) {
+            blueprint_->links.push_back(
+                {type_info<ChildOf>, link_traits<ChildOf>, index, blueprint_->places[index].parent});
+        }
+        // By name, so that the order of a schema's lines does not decide the ranks of link kinds.
+        ByName<const Listing*> kinds;
+        for (const auto& entry : targets_) kinds.emplace(entry.first->name, entry.first);
+        for (const auto& [name, kind] : kinds) {
+            for (const auto& [source, target] : targets_[kind]) {
+                blueprint_->links.push_back({kind->type, kind->link, source, target});
+            }
+            if (kind->link.acyclic && has_cycle(targets_[kind])) {
+                return reading_.refuse(definition, {"its links of kind ", in_quotes(name), " form a cycle."});
+            }
+        }
+        return true;
+    }
+
+    /// Each walk uses up the links that it follows, so it ends where it has been only in a cycle.
+    static bool has_cycle(std::map<std::uint32_t, std::uint32_t> targets) {
+        while (!targets.empty()) {
+            std::set<std::uint32_t> walked;
+            std::uint32_t at = targets.begin()->first;
+            while (const auto link = targets.extract(at)) {
+                walked.insert(at);
+                at = link.mapped();
+            }
+            if (walked.contains(at)) return true;
+        }
+        return false;
+    }
+
+    PrefabFile& file_;
+    Reading& reading_;
+    std::vector<Node> nodes_;
+    std::vector<Graft> grafts_;
+    /// The nodes that the definition itself speaks of.
+    std::vector<std::pair<std::size_t, Item>> own_;
+    std::map<const Listing*, std::map<std::uint32_t, std::vector<std::byte>>> values_;
+    std::map<const Listing*, std::map<std::uint32_t, std::uint32_t>> targets_;
+    std::shared_ptr<Blueprint> blueprint_ = std::make_shared<Blueprint>();
+};
+
+}  // namespace
+
+std::shared_ptr<Blueprint> build_prefab(PrefabFile& file, Item definition, std::size_t depth) {
+    return Builder{file}.run(definition, depth);
+}
+
+}  // namespace weft::detail::saving

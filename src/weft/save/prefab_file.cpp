@@ -1,0 +1,109 @@
+// Files of prefabs, and the set that they add to.
+
+#include <weft/save/private/prefab_file.hpp>
+
+#include <algorithm>
+
+#include <weft/save/private/files.hpp>
+#include <weft/storage/slots.hpp>
+
+namespace weft {
+namespace detail::saving {
+
+bool PrefabFile::read(Item root) {
+    if (!reading.expect(root, Token::object)) return false;
+    if (root.find("weft_save"))
+        return reading.refuse("it is a save, not a file of prefabs. Use load_scene().");
+    for (const Item definition : root) {
+        if (library_.prefabs.contains(definition.key())) {
+            return reading.refuse(definition, {"an earlier file has a prefab of this name. Rename one."});
+        }
+        definitions_.emplace(definition.key(), definition);
+    }
+    return std::ranges::all_of(definitions_, [&](const auto& entry) {
+        return built.contains(entry.first) || build(entry.second, 0);
+    });
+}
+
+bool PrefabFile::build(Item definition, std::size_t depth) {
+    in_progress_.push_back(definition.key());
+    std::shared_ptr<Blueprint> blueprint = build_prefab(*this, definition, depth);
+    in_progress_.pop_back();
+    return blueprint && built.emplace(definition.key(), Prefab{std::move(blueprint)}).second;
+}
+
+const Blueprint* PrefabFile::base(Item name, std::size_t depth) {
+    if (!reading.expect(name, Token::string) || !count_entity(name)) return nullptr;
+    const std::string_view text = name.scalar().text;
+    if (const auto earlier = library_.prefabs.find(text); earlier != library_.prefabs.end()) {
+        return &earlier->second.blueprint();
+    }
+    const auto definition = definitions_.find(text);
+    if (definition == definitions_.end()) {
+        std::vector<std::string_view> names = keys_of(library_.prefabs);
+        for (const auto& entry : definitions_) names.emplace_back(entry.first);
+        reading.refuse(name, {in_quotes(text), " is not a known prefab. ", suggest(text, names)});
+        return nullptr;
+    }
+    if (auto step = std::ranges::find(in_progress_, text); step != in_progress_.end()) {
+        std::string cycle;
+        for (; step != in_progress_.end(); ++step) cycle += in_quotes(*step) + " -> ";
+        reading.refuse(name, {"prefabs extend each other in a cycle: ", cycle, in_quotes(text), "."});
+        return nullptr;
+    }
+    if (!built.contains(text) && !build(definition->second, depth)) return nullptr;
+    return &built.find(text)->second.blueprint();
+}
+
+bool PrefabFile::count_entity(Item at) {
+    const std::size_t most = std::min<std::size_t>(reading.limits.max_prefab_entities, none);
+    return ++entities_ <= most ||
+           reading.refuse(at,
+                          {over_limit("its prefabs expand to more entities", "max_prefab_entities", most)});
+}
+
+}  // namespace detail::saving
+
+using namespace detail::saving;
+
+Prefabs::Prefabs(const Schema& schema) : library_(std::make_unique<PrefabLibrary>(PrefabLibrary{schema})) {}
+Prefabs::Prefabs(Prefabs&& other) noexcept = default;
+Prefabs& Prefabs::operator=(Prefabs&& other) noexcept = default;
+Prefabs::~Prefabs() = default;
+
+PrefabLibrary& Prefabs::library() const {
+    if (!library_) detail::fail("A Prefabs was used after it was moved from. Assign to it first.");
+    return *library_;
+}
+
+Result<> Prefabs::parse(std::string_view text, const LoadOptions& options) {
+    Reading reading{library().schema.catalog(), options};
+    Tree tree{reading.budget};
+    PrefabFile file{library(), reading};
+    const bool succeeded = reading.check(tree.parse(text, options.limits)) && file.read(tree.root());
+    if (succeeded) library().prefabs.merge(file.built);
+    return reading.finish(succeeded);
+}
+
+Result<> Prefabs::load(const std::filesystem::path& path, const LoadOptions& options) {
+    return parse_file(path, options,
+                      [&](std::string_view text, const LoadOptions& named) { return parse(text, named); });
+}
+
+const Prefab& Prefabs::get(std::string_view name) const {
+    if (const Prefab* prefab = try_get(name)) return *prefab;
+    detail::fail({"Prefabs::get(", in_quotes(name), "): there is no such prefab. ",
+                  suggest(name, keys_of(library().prefabs))});
+}
+
+const Prefab* Prefabs::try_get(std::string_view name) const {
+    const auto entry = library().prefabs.find(name);
+    return entry != library().prefabs.end() ? &entry->second : nullptr;
+}
+
+std::vector<std::string> Prefabs::names() const {
+    const std::vector<std::string_view> all = keys_of(library().prefabs);
+    return {all.begin(), all.end()};
+}
+
+}  // namespace weft

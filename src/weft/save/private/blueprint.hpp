@@ -1,0 +1,60 @@
+#pragma once
+
+// What a prefab is made of. Its entities are numbered from 0, and its values are encoded.
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <weft/base/result.hpp>
+#include <weft/save/private/catalog.hpp>
+
+namespace weft::detail::saving {
+
+struct Blueprint {
+    struct Column {
+        std::shared_ptr<const Codec> codec;
+        /// The entity that has each value.
+        std::vector<std::uint32_t> owners;
+        std::vector<std::byte> values;
+    };
+
+    struct Link {
+        const TypeInfo* kind = nullptr;
+        LinkTraits traits;
+        std::uint32_t source = 0;
+        std::uint32_t target = 0;
+    };
+
+    /// An entity's place in a file. Parents come before their children.
+    struct Place {
+        std::string name;
+        std::uint32_t parent = 0;
+    };
+
+    /// How the values of a file's prefab refer to one of its entities.
+    static Entity handle_of(std::uint32_t index) { return make_entity(index, 1); }
+    /// The entity that a handle in a value refers to, if it is among them.
+    [[nodiscard]] std::optional<std::uint32_t> index_of(Entity handle) const;
+    /// The child with that path from the root, or else the one child whose path ends that way.
+    [[nodiscard]] Result<std::uint32_t> find(std::string_view path) const;
+
+    std::size_t size = 0;
+    /// By the component's name.
+    ByName<Column> columns;
+    /// In order of linking.
+    std::vector<Link> links;
+    // Only for a prefab from a file.
+    std::vector<Place> places;
+    std::multimap<std::string, std::uint32_t, std::less<>> by_name;
+    /// Only for a prefab from a world.
+    std::unordered_map<Entity, std::uint32_t> originals;
+};
+
+}  // namespace weft::detail::saving

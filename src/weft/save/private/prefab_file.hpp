@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include <weft/save/prefab.hpp>
+#include <weft/save/private/blueprint.hpp>
+#include <weft/save/private/reading.hpp>
+
+namespace weft::detail::saving {
+
+struct PrefabLibrary {
+    Schema schema;
+    ByName<Prefab> prefabs{};
+};
+
+template <class Value>
+std::vector<std::string_view> keys_of(const ByName<Value>& all) {
+    std::vector<std::string_view> names;
+    names.reserve(all.size());
+    for (const auto& entry : all) names.emplace_back(entry.first);
+    return names;
+}
+
+/// The prefabs of one file. Each is built when it is first needed.
+class PrefabFile {
+public:
+    PrefabFile(const PrefabLibrary& library, Reading& its_reading)
+        : reading(its_reading), library_(library) {}
+
+    bool read(Item root);
+    /// The prefab that an `extends` names, or null on failure.
+    const Blueprint* base(Item name, std::size_t depth);
+    bool count_entity(Item at);
+
+    Reading& reading;
+    ByName<Prefab> built;
+
+private:
+    bool build(Item definition, std::size_t depth);
+
+    const PrefabLibrary& library_;
+    ByName<Item> definitions_;
+    std::vector<std::string_view> in_progress_;
+    std::size_t entities_ = 0;
+};
+
+/// Null on failure. `depth` counts the children and bases that led here.
+[[nodiscard]] std::shared_ptr<Blueprint> build_prefab(PrefabFile& file, Item definition, std::size_t depth);
+
+}  // namespace weft::detail::saving

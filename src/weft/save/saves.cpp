@@ -1,0 +1,66 @@
+#include <weft/save/saves.hpp>
+
+#include <algorithm>
+
+#include <weft/save/definitions.hpp>
+#include <weft/save/private/assembly.hpp>
+#include <weft/save/private/files.hpp>
+
+namespace weft {
+
+using namespace detail::saving;
+
+std::string to_json(const World& world, const Schema& schema) {
+    return write_json(document_of(world, schema, "to_json()"));
+}
+
+std::vector<std::byte> to_binary(const World& world, const Schema& schema) {
+    return write_binary(document_of(world, schema, "to_binary()"));
+}
+
+Result<> from_json(World& world, const Schema& schema, std::string_view text, const LoadOptions& options) {
+    Reading reading{schema.catalog(), options};
+    return reading.finish(load_json(world, text, reading));
+}
+
+Result<> from_binary(World& world, const Schema& schema, std::span<const std::byte> bytes,
+                     const LoadOptions& options) {
+    Reading reading{schema.catalog(), options};
+    return reading.finish(load_binary(world, bytes, reading));
+}
+
+Result<> save_file(const World& world, const Schema& schema, const std::filesystem::path& path) {
+    const auto matches = [](char given, char lower) { return given == lower || given == lower - 'a' + 'A'; };
+    const bool as_json = std::ranges::equal(to_text(path.extension()), std::string_view{".json"}, matches);
+    const Document document = document_of(world, schema, "save_file()");
+    return as_json ? replace_file(path, bytes_of(write_json(document)))
+                   : replace_file(path, write_binary(document));
+}
+
+Result<> load_file(World& world, const Schema& schema, const std::filesystem::path& path,
+                   const LoadOptions& options) {
+    return parse_file(path, options, [&](std::string_view content, const LoadOptions& named) {
+        const Bytes bytes = bytes_of(content);
+        return looks_binary(bytes) ? from_binary(world, schema, bytes, named)
+                                   : from_json(world, schema, content, named);
+    });
+}
+
+Result<> detail::saving::parse_into(const Description& type, void* value, std::string_view text,
+                                    const LoadOptions& options) {
+    const Layout check_loadable{type};
+    const Catalog nothing_listed;
+    Reading reading{nothing_listed, options};
+    Tree tree{reading.budget};
+    return reading.finish(reading.check(tree.parse(text, options.limits)) &&
+                          reading.read(type, tree.root(), value));
+}
+
+Result<> detail::saving::load_into(const Description& type, void* value, const std::filesystem::path& path,
+                                   const LoadOptions& options) {
+    return parse_file(path, options, [&](std::string_view content, const LoadOptions& named) {
+        return parse_into(type, value, content, named);
+    });
+}
+
+}  // namespace weft
