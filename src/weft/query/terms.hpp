@@ -123,9 +123,9 @@ struct QueryShape {
 /// The term that hands out `T`.
 template <class T, class... Xs>
 struct Pick {
-    static constexpr bool is_it[] = {std::is_same_v<typename TermOf<Xs>::Value, std::remove_const_t<T>>...,
-                                     true};
-    static constexpr bool writes[] = {TermOf<Xs>::writes..., false};
+    static constexpr bool is_it[sizeof...(Xs) + 1] = {
+        std::is_same_v<typename TermOf<Xs>::Value, std::remove_const_t<T>>..., true};
+    static constexpr bool writes[sizeof...(Xs) + 1] = {TermOf<Xs>::writes..., false};
     static constexpr std::size_t position = [] {
         std::size_t index = 0;
         while (!is_it[index]) ++index;
