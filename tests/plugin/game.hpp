@@ -1,0 +1,52 @@
+#pragma once
+
+// What the host and its plugin have in common.
+
+#include <string>
+
+#include <weft/weft.hpp>
+
+namespace game {
+
+struct Health {
+    int points = 0;
+};
+struct Poisoned {
+    std::string by;
+};
+struct Rules {
+    int damage = 0;
+};
+struct Hurt {
+    weft::Entity victim;
+};
+struct Hunts {};
+
+/// Each binary that calls this has two types of one name.
+inline void spawn_twins(weft::World& world) {
+    {
+        struct Twin {};
+        world.spawn(Twin{});
+    }
+    {
+        struct Twin {};
+        world.spawn(Twin{});
+    }
+}
+
+/// The plugin exports one of these as `plugin`.
+struct Plugin {
+    void (*install)(weft::World&, weft::Schedule&);
+    weft::Entity (*spawn_hunter)(weft::World&, weft::Entity prey);
+    weft::TypeId (*health_type)();
+    void (*spawn_twins)(weft::World&);
+    void (*spawn_resized)(weft::World&);
+    void (*spawn_retraited)(weft::World&);
+};
+
+}  // namespace game
+
+template <>
+inline constexpr weft::Traits weft::traits<game::Health>{.tracked = true};
+template <>
+inline constexpr weft::Traits weft::traits<game::Poisoned>{.sparse = true};
