@@ -71,7 +71,7 @@ TEST_F(Plugins, ShareResourcesEventsSignalsHooksAndChangeMarksWithTheHost) {
     EXPECT_EQ(world.get<Health>(sick).points, 70);
     world.remove<Poisoned>(sick);
     EXPECT_EQ(world.get<Health>(sick).points, 1000);
-    EXPECT_TRUE(support::mentions(schedule.to_graphviz(), "game::Health: read, then written"));
+    EXPECT_TRUE(support::mentions(schedule.to_graphviz(), "events game::Hurt: read, then sent"));
 }
 
 TEST_F(Plugins, ATypeWhoseSizeOrTraitsDifferIsAnError) {
