@@ -245,7 +245,11 @@ TEST_F(Hooks, ThatSetWhatTheyWatchAreRefusedQuickly) {
     const auto again = [&](Entity entity, const Health&, Health&) { world.set(entity, Health{}); };
     const auto one = world.on_set<Health>(again);
     const auto two = world.on_set<Health>(again);
-    EXPECT_ERROR("nested...sets what it watches", world.set(world.spawn(Health{}), Health{}));
+    const auto innocent = world.on_set<Health>(
+        [](Entity entity, const Health&, Health&, Commands& commands) { commands.despawn(entity); });
+    watch<Armour>();
+    EXPECT_ERROR("nested...sets what it watches", world.set(world.spawn(Health{}, Armour{1}), Health{}));
+    EXPECT_EQ(take(), "+1 -1") << "the commands of other hooks still apply, with their own hooks";
 }
 
 TEST_F(Hooks, IfOneThrowsTheRestRunAndTheFirstExceptionPropagates) {

@@ -168,7 +168,10 @@ bool Round::call(Firing firing, std::string* refusal) {
 void Round::fire() noexcept {
     const std::span<Firing> firings = firings_.all();
     std::ranges::sort(firings, {}, [](const Firing& firing) { return firing.handler->order; });
-    for (const Firing& firing : firings) error.attempt([&] { call(firing, nullptr); });
+    for (const Firing& firing : firings) {
+        error.attempt([&] { call(firing, nullptr); });
+        if (core_.hooks.depth_ == 1) core_.hooks.too_deep_ = false;
+    }
     firings_.clear();
 }
 
