@@ -68,7 +68,8 @@ private:
     constexpr void rename(std::string_view name) {
         if (name.empty() || name.size() > max_name) detail::fail("A stage needs a name of 1 to 45 bytes.");
         name_ = {};
-        for (name_size_ = 0; name_size_ < name.size(); ++name_size_) name_[name_size_] = name[name_size_];
+        for (std::size_t at = 0; at < name.size(); ++at) name_[at] = name[at];
+        name_size_ = static_cast<std::uint8_t>(name.size());
     }
 
     [[nodiscard]] constexpr Stage extend(std::string_view name, std::uint64_t side) const {
