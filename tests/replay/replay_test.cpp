@@ -1,0 +1,195 @@
+// However a game is run, each of its turns ends in the same state. To try more seeds, set WEFT_REPLAY_SEEDS.
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <set>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "game.hpp"
+
+namespace replay {
+namespace {
+
+constexpr std::uint64_t turns = 30;
+constexpr std::string_view continue_flag = "--continue";
+
+std::string this_program;
+
+std::uint64_t count_seeds() {
+    const char* wanted = std::getenv("WEFT_REPLAY_SEEDS");
+    return wanted != nullptr ? std::stoull(wanted) : 6;
+}
+
+// A straight run on one thread, without presentation.
+class Truth {
+public:
+    explicit Truth(std::uint64_t seed, bool leaks = false) : seed_(seed) {
+        Game game{seed, {.leaks = leaks}};
+        for (std::uint64_t turn = 0; turn <= turns; ++turn) {
+            if (turn != 0) game.play(turn);
+            hashes.push_back(weft::hash(game.world, schema()));
+            states.record(turn, game.world);
+        }
+    }
+
+    [[nodiscard]] testing::AssertionResult matches(const weft::World& world, std::uint64_t turn) const {
+        if (weft::hash(world, schema()) == hashes[turn]) return testing::AssertionSuccess();
+        weft::World expected;
+        states.restore(turn, expected);
+        testing::AssertionResult failure = testing::AssertionFailure();
+        failure << "seed " << seed_ << " differs after turn " << turn;
+        for (const weft::Difference& difference : weft::diff(expected, world, schema(), 5))
+            failure << "\n  " << to_string(difference);
+        return failure;
+    }
+
+    // Plays the turns after `done`.
+    [[nodiscard]] testing::AssertionResult is_followed_by(Game& game, std::uint64_t done = 0) const {
+        testing::AssertionResult result = matches(game.world, done);
+        while (result && done < turns) {
+            game.play(++done);
+            result = matches(game.world, done);
+        }
+        return result;
+    }
+
+    std::vector<std::uint64_t> hashes;
+    weft::History states;
+
+private:
+    std::uint64_t seed_;
+};
+
+// The new process. Its arguments are the seed, the threads, the turns that are done, a save, and a file for
+// the hash of each turn from there.
+int continue_from_save(char** arguments) {
+    const std::uint64_t seed = std::stoull(arguments[0]);
+    Game game{seed, {.threads = std::stoul(arguments[1]), .quirks = seed + 77}};
+    weft::load_file(game.world, schema(), arguments[3]).value();
+    std::ofstream hashes{arguments[4]};
+    for (std::uint64_t turn = std::stoull(arguments[2]);; game.play(++turn)) {
+        hashes << weft::hash(game.world, schema()) << '\n';
+        if (turn == turns) return 0;
+    }
+}
+
+class Replay : public testing::TestWithParam<std::size_t> {
+protected:
+    static Host host(std::uint64_t quirks) { return {.threads = GetParam(), .quirks = quirks}; }
+};
+
+TEST_P(Replay, AStraightRunIsTheSameWithAnyPresentation) {
+    for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
+        const Truth truth{seed};
+        for (const std::uint64_t quirks : {std::uint64_t{0}, seed}) {
+            Game game{seed, host(quirks)};
+            ASSERT_TRUE(truth.is_followed_by(game)) << "with quirks " << quirks;
+        }
+    }
+}
+
+TEST_P(Replay, RollbacksThroughOtherFuturesLeaveNoTrace) {
+    for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
+        const Truth truth{seed};
+        Game game{seed, host(seed)};
+        weft::History history;
+        weft::Random random{seed};
+        for (std::uint64_t done = 0; done < turns; ++done) {
+            history.record(done, game.world);
+            if (done == 0 || random.chance(0.25)) {
+                std::uint64_t turn = done - random.below(std::min<std::uint64_t>(done, 4) + 1);
+                const std::uint64_t last = done + random.between(1U, 4U);
+                for (std::uint64_t wrong = done + 1; wrong <= last; ++wrong) game.play(wrong, done + 1);
+                ASSERT_FALSE(truth.matches(game.world, std::min(last, turns)));
+                ASSERT_TRUE(history.restore(turn, game.world));
+                ASSERT_TRUE(truth.matches(game.world, turn));
+                while (turn < done) game.play(++turn, 0, weft::Replay::yes);
+            }
+            game.play(done + 1);
+            ASSERT_TRUE(truth.matches(game.world, done + 1));
+        }
+    }
+}
+
+TEST_P(Replay, ASnapshotContinuesInAWorldThatHasPlayedAnotherFuture) {
+    for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
+        const Truth truth{seed};
+        Game game{seed, host(seed)};
+        for (std::uint64_t turn = 1; turn <= seed % 8; ++turn) game.play(turn, 1);
+        const std::uint64_t done = weft::Random{seed}.below(turns);
+        ASSERT_TRUE(truth.states.restore(done, game.world));
+        ASSERT_TRUE(truth.is_followed_by(game, done));
+    }
+}
+
+TEST_P(Replay, ASaveInEitherFormatContinuesInANewProcess) {
+    const std::filesystem::path folder = "saves-" + std::to_string(std::random_device{}());
+    std::filesystem::create_directory(folder);
+    for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
+        const Truth truth{seed};
+        Game game{seed, host(seed)};
+        weft::Random random{seed};
+        std::uint64_t done = 0;
+        for (const char* name : {"save.json", "save.weft"}) {
+            for (std::uint64_t left = random.below(turns / 2); left > 0; --left) game.play(++done);
+            const std::string save = (folder / name).string();
+            const std::string report = (folder / "hashes").string();
+            weft::save_file(game.world, schema(), save).value();
+
+            std::ostringstream command;
+            command << std::filesystem::path{this_program} << ' ' << continue_flag << ' ' << seed << ' '
+                    << GetParam() << ' ' << done << ' ' << save << ' ' << report;
+            ASSERT_EQ(std::system(command.str().c_str()), 0) << command.str();
+            std::ifstream hashes{report};
+            for (std::uint64_t turn = done, hash = 0; turn <= turns; ++turn) {
+                ASSERT_TRUE(hashes >> hash && hash == truth.hashes[turn])
+                    << command.str() << ": turn " << turn;
+            }
+        }
+    }
+    std::filesystem::remove_all(folder);
+}
+
+INSTANTIATE_TEST_SUITE_P(Threads, Replay, testing::Values(1, 3), testing::PrintToStringParamName{});
+
+TEST(RandomGames, NoTwoTurnsEndAlike) {
+    std::set<std::uint64_t> hashes;
+    for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+        const Truth truth{seed};
+        hashes.insert(truth.hashes.begin() + 1, truth.hashes.end());
+    }
+    EXPECT_EQ(hashes.size(), 4 * turns);
+}
+
+TEST(RandomGames, ALeakFromPresentationIsNoticed) {
+    Game game{1, {.quirks = 1, .leaks = true}};
+    EXPECT_FALSE(Truth(1, true).is_followed_by(game));
+}
+
+// CI builds this with two compilers.
+TEST(RandomGames, EndAsTheyDoInEveryBuild) {
+    std::uint64_t sum = 0;
+    for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+        Game game{seed, {}};
+        for (std::uint64_t turn = 1; turn <= turns; ++turn) game.play(turn);
+        sum += game.checksum();
+    }
+    EXPECT_EQ(sum, 1093408551978967957U);
+}
+
+}  // namespace
+}  // namespace replay
+
+int main(int argc, char** argv) {
+    if (argc == 7 && argv[1] == replay::continue_flag) return replay::continue_from_save(argv + 2);
+    replay::this_program = argv[0];
+    testing::InitGoogleTest(&argc, argv);
+    return RUN_ALL_TESTS();
+}
