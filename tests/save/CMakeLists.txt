@@ -1,0 +1,7 @@
+weft_add_test(save_test
+    SOURCES changing_test.cpp compare_test.cpp files_test.cpp game.cpp json_test.cpp prefab_test.cpp
+            round_trip_test.cpp
+    DEPENDS weft::save glm::glm xxHash::xxhash)
+if(TARGET save_test)
+    file(COPY format-1 DESTINATION .)
+endif()

@@ -1,0 +1,218 @@
+// Saves as bytes on a disk: frozen, damaged and interrupted.
+
+#include <fstream>
+
+#include <xxhash.h>
+
+#ifdef __unix__
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#endif
+
+#include "game.hpp"
+
+namespace game {
+namespace {
+
+namespace fs = std::filesystem;
+using weft::World;
+
+weft::Result<> load_bytes(World& world, std::string_view bytes) {
+    return weft::from_binary(world, schema(), std::as_bytes(std::span{bytes}));
+}
+
+/// Gives edited bytes the checksum that they should have.
+std::string sealed(std::string bytes) {
+    const std::size_t end = bytes.size() - 8;
+    const std::uint64_t sum = XXH3_64bits(bytes.data(), end);
+    for (std::size_t i = 0; i < 8; ++i) bytes[end + i] = static_cast<char>(sum >> (8 * i));
+    return bytes;
+}
+
+std::size_t files_in(const Folder& folder) {
+    return static_cast<std::size_t>(std::distance(fs::directory_iterator{folder.path}, {}));
+}
+
+TEST(Format1, SavesStillLoadHashAndAreWrittenTheSame) {
+    const Folder folder;
+    for (const char* name : {"world.json", "world.weft"}) {
+        World world;
+        EXPECT_OK(weft::load_file(world, schema(), fs::path{"format-1"} / name));
+        const weft::Entity hero = world.find("hero");
+        EXPECT_EQ(world.get<const Health>(hero).points, 70);
+        EXPECT_EQ(world.get<Position>(hero).x, 0.1F);
+        EXPECT_EQ(world.get<Bag>(hero).team, Team::blue);
+        EXPECT_EQ(weft::hash(world, schema()), 0x3458A4E7999CF98DU);
+        for (const char* written : {"world.json", "world.weft"}) {
+            EXPECT_OK(weft::save_file(world, schema(), folder.path / written));
+            EXPECT_EQ(contents(folder.path / written), contents(fs::path{"format-1"} / written));
+        }
+    }
+}
+
+TEST(Damage, EveryTruncationAndEveryChangeOfOneByteIsRefused) {
+    World world = make_world();
+    const std::string whole = contents("format-1/world.weft");
+    ASSERT_GT(whole.size(), 500U);
+    std::size_t accepted = 0;
+    for (std::size_t size = 0; size < whole.size(); ++size)
+        accepted += load_bytes(world, whole.substr(0, size)) ? 1U : 0U;
+    std::string changed = whole;
+    for (char& byte : changed) {
+        for (int step = 0; step < 255; ++step) {
+            ++byte;
+            accepted += load_bytes(world, changed) ? 1U : 0U;
+        }
+        ++byte;
+    }
+    EXPECT_EQ(accepted, 0U);
+    EXPECT_EQ(differences(world, make_world()), "");
+    EXPECT_OK(load_bytes(world, changed));
+}
+
+TEST(Damage, MessagesSayWhatIsWrong) {
+    World world;
+    std::string bytes = contents("format-1/world.weft");
+    EXPECT_REFUSED("it is empty", load_bytes(world, ""));
+    EXPECT_REFUSED("cut short: it has 100 bytes", load_bytes(world, bytes.substr(0, 100)));
+    EXPECT_REFUSED("damaged", load_bytes(world, bytes + "\n"));
+    EXPECT_REFUSED("not a binary Weft save", load_bytes(world, "{}"));
+    EXPECT_REFUSED("binary data, not JSON", weft::from_json(world, schema(), bytes));
+    ++bytes[50];
+    EXPECT_REFUSED("checksum", load_bytes(world, bytes));
+    bytes[8] = 2;
+    EXPECT_REFUSED("save format 2...reads up to format 1", load_bytes(world, bytes));
+}
+
+// What a faulty writer would produce. Each is refused, or else is a world that can be saved and cleared.
+TEST(Damage, NonsenseUnderAGoodChecksumNeverBreaksTheWorld) {
+    const std::string whole = contents("format-1/world.weft");
+    World world;
+    std::size_t refused = 0;
+    for (std::size_t at = 20; at + 8 < whole.size(); ++at) {
+        for (const int value : {0, 0xFF, whole[at] + 1}) {
+            std::string bytes = whole;
+            bytes[at] = static_cast<char>(value);
+            if (load_bytes(world, sealed(bytes))) {
+                ASSERT_FALSE(weft::to_binary(world, schema()).empty());
+                world.clear();
+            } else {
+                ASSERT_EQ(world.size(), 0U);
+                ++refused;
+            }
+        }
+    }
+    EXPECT_GT(refused, whole.size());
+}
+
+TEST(Files, FormatGoesByTheNameWhenSavingAndByTheContentWhenLoading) {
+    const Folder folder;
+    const World saved = make_world();
+    EXPECT_OK(weft::save_file(saved, schema(), folder.path / "A.JSON"));
+    EXPECT_EQ(contents(folder.path / "A.JSON"), weft::to_json(saved, schema()));
+    fs::rename(folder.path / "A.JSON", folder.path / "sauvegardé.dat");
+    World world;
+    EXPECT_OK(weft::load_file(world, schema(), folder.path / "sauvegardé.dat"));
+    EXPECT_EQ(differences(saved, world), "");
+    EXPECT_EQ(files_in(folder), 1U);
+}
+
+TEST(Files, FailuresNameThePathAndTheCause) {
+    const Folder folder;
+    World world;
+    EXPECT_REFUSED("a.weft: it cannot be read: No such file",
+                   weft::load_file(world, schema(), folder.path / "a.weft"));
+    EXPECT_REFUSED("a.weft: it cannot be saved",
+                   weft::save_file(world, schema(), folder.path / "absent/a.weft"));
+    EXPECT_REFUSED("folder", weft::load_file(world, schema(), folder.path));
+    EXPECT_REFUSED("folder", weft::save_file(world, schema(), folder.path));
+    EXPECT_REFUSED("world.weft: ...max_bytes",
+                   weft::load_file(world, schema(), "format-1/world.weft", {.limits = {.max_bytes = 10}}));
+    std::ofstream{folder.path / "b.json"} << "{\n\"weft_save\": 1,\n\"entitys\": []}";
+    EXPECT_REFUSED("b.json: line 3...\"entities\"?",
+                   weft::load_file(world, schema(), folder.path / "b.json"));
+}
+
+#ifdef __unix__
+
+World crowd(std::size_t size) {
+    World world;
+    world.spawn_many(size, [](std::size_t) { return std::tuple{Position{}}; });
+    return world;
+}
+
+TEST(Files, SavingKeepsASymbolicLinkAndThePermissions) {
+    const Folder folder;
+    constexpr fs::perms mine = fs::perms::owner_read | fs::perms::owner_write;
+    EXPECT_OK(weft::save_file(World{}, schema(), folder.path / "real"));
+    fs::permissions(folder.path / "real", mine);
+    fs::create_symlink("real", folder.path / "link");
+    EXPECT_OK(weft::save_file(crowd(3), schema(), folder.path / "link"));
+    World world;
+    EXPECT_OK(weft::load_file(world, schema(), folder.path / "real"));
+    EXPECT_EQ(world.size(), 3U);
+    EXPECT_EQ(fs::status(folder.path / "real").permissions(), mine);
+}
+
+TEST(Files, FullDiskLeavesThePreviousSaveWhole) {
+    const Folder folder;
+    const fs::path path = folder.path / "game.weft";
+    EXPECT_OK(weft::save_file(crowd(1), schema(), path));
+    const std::string previous = contents(path);
+    const pid_t child = fork();
+    ASSERT_GE(child, 0);
+    if (child == 0) {
+        const rlimit quota{4096, 4096};
+        std::signal(SIGXFSZ, SIG_IGN);
+        _exit(setrlimit(RLIMIT_FSIZE, &quota) == 0 && !weft::save_file(crowd(1000), schema(), path) ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+    EXPECT_EQ(contents(path), previous);
+    EXPECT_EQ(files_in(folder), 1U);
+}
+
+// Two processes save to one path without pause, and are killed soon after a draft appears.
+TEST(Files, KillingAProcessDuringASaveLeavesAFileThatLoads) {
+    const Folder folder;
+    const fs::path path = folder.path / "game.weft";
+    const World worlds[] = {crowd(5000), crowd(9000)};
+    EXPECT_OK(weft::save_file(worlds[0], schema(), path));
+    int interrupted = 0;
+    for (int round = 0; round < 100 && interrupted < 4; ++round) {
+        std::vector<pid_t> children;
+        for (const World& world : worlds) {
+            const pid_t child = fork();
+            if (child == 0) {
+                alarm(60);
+                while (weft::save_file(world, schema(), path)) continue;
+                _exit(1);
+            }
+            if (child > 0) children.push_back(child);
+        }
+        for (int wait = 0; wait < 10'000 && files_in(folder) == 1; ++wait) usleep(100);
+        usleep(static_cast<useconds_t>(round % 4 * 300));
+        for (const pid_t child : children) kill(child, SIGKILL);
+        for (const pid_t child : children) {
+            int status = 0;
+            waitpid(child, &status, 0);
+            EXPECT_TRUE(WIFSIGNALED(status)) << "a save failed";
+        }
+        interrupted += files_in(folder) == 2 ? 1 : 0;
+        World world;
+        EXPECT_OK(weft::load_file(world, schema(), path));
+        EXPECT_TRUE(world.size() == 5000 || world.size() == 9000);
+        EXPECT_OK(weft::save_file(world, schema(), path));
+        ASSERT_EQ(files_in(folder), 1U) << "the next save clears up";
+    }
+    EXPECT_GT(interrupted, 0);
+}
+
+#endif
+
+}  // namespace
+}  // namespace game
