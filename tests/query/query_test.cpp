@@ -145,9 +145,12 @@ TYPED_TEST(Queries, EveryKindOfLoopHandsOutTheSameValuesInTheSameOrder) {
 TYPED_TEST(Queries, EachSortedKeepsTheOrderOfEqualKeys) {
     using Hp = Health<TypeParam>;
     World world = shuffled_world<TypeParam>();
-    Entities expected = matches<Hp>(world);
-    std::stable_sort(expected.begin(), expected.end(),
-                     [&](Entity a, Entity b) { return world.get<Hp>(a).points < world.get<Hp>(b).points; });
+    Entities expected;
+    for (int points = 0; points < 7; ++points) {
+        world.query<const Hp>().each([&](Entity entity, const Hp& health) {
+            if (health.points == points) expected.push_back(entity);
+        });
+    }
     Entities seen;
     world.query<Hp>().each_sorted([](const Hp& health) { return std::to_string(health.points); },
                                   [&](Entity entity, Hp& health) {

@@ -20,7 +20,7 @@ struct DefinedType {
 };
 
 std::vector<TypeId> by_name(std::vector<TypeId> types) {
-    std::ranges::stable_sort(types, {}, &TypeId::name);
+    std::ranges::sort(types, {}, &TypeId::name);
     return types;
 }
 
