@@ -39,7 +39,7 @@ void show_numbers(weft::EventReader<Damage> damage) {
 
 void bury(weft::Entity e, const Health& health, weft::Commands& commands) {
     if (health.points > 0) return;
-    commands.call([e](weft::World& world) { world.emit(Died{e}); });
+    commands.emit(Died{e});
     commands.despawn(e);
 }
 
@@ -48,7 +48,7 @@ int main() {
     world.spawn(weft::Name{"goblin"}, Health{20}, Burning{});
     const weft::Entity knight = world.spawn(weft::Name{"knight"}, Health{100});
 
-    // A signal does not wait: the handler runs inside emit(), while the entity is still there.
+    // The handler runs as the command applies, so before the despawn that was queued after it.
     const weft::Subscription obituary = world.connect<Died>([](const Died& died, const weft::World& w) {
         std::cout << "  the " << w.get<weft::Name>(died.who).value << " dies\n";
     });
