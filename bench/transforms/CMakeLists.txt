@@ -1,1 +1,1 @@
-weft_add_scenario()
+weft_add_scenario(DEPENDS weft::space)

@@ -1,3 +1,5 @@
+#include <weft/space/cascade.hpp>
+
 #include "harness/weft.hpp"
 #include "transforms/scenario.hpp"
 
@@ -15,24 +17,18 @@ public:
     }
 
     void run() override {
-        // Siblings come together, so each parent is looked up once. Every root here has children.
-        weft::Entity parent;
-        Global above{};
-        for (const weft::LinkStep& step : world_.links<weft::ChildOf>().top_down()) {
-            if (step.target != parent) {
-                parent = step.target;
-                auto& global = world_.get<Global>(parent);
-                if (step.parent == weft::LinkStep::root) global = place(world_.get<const Offset>(parent));
-                above = global;
-            }
-            world_.get<Global>(step.source) = place(world_.get<const Offset>(step.source), above);
-        }
+        cascade_.clear();
+        world_.each([&](weft::Entity e, const Offset& own) { cascade_.set(e, place(own)); });
+        cascade_.run(world_.links<weft::ChildOf>(),
+                     [](const Global& parent, const Global& own) { return place({own.x, own.y}, parent); });
+        world_.each([&](weft::Entity e, Global& global) { global = *cascade_.try_get(e); });
     }
 
     std::uint64_t checksum() override { return checksum_of<Global>(world_); }
 
 private:
     weft::World world_;
+    weft::space::Cascade<Global> cascade_;
 };
 
 const Enter<Propagate> entry{propagate, "Weft"};

@@ -3,11 +3,40 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
+#include <new>
 #include <random>
 #include <vector>
 
 #include <weft/space/broadphase.hpp>
+
+// A sanitizer brings its own operator new.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED
+#endif
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED
+#endif
+
+#ifndef SANITIZED
+namespace {
+thread_local std::size_t allocations = 0;
+}
+
+[[gnu::noinline]] void* operator new(std::size_t size) {
+    ++allocations;
+    if (void* const memory = std::malloc(size + 1)) return memory;
+    throw std::bad_alloc();
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept {
+    std::free(memory);
+}
+#endif
 
 namespace weft::space {
 namespace {
@@ -225,6 +254,22 @@ TEST(Broadphase, ACallbackThatReturnsFalseEndsTheSearch) {
     EXPECT_EQ(bodies, 20);
     EXPECT_EQ(pairs, 200);
 }
+
+#ifndef SANITIZED
+TEST(Broadphase, SearchesNeverAllocate) {
+    const std::size_t at_start = allocations;
+    const Broadphase broadphase(std::vector<Body>(100, {{}, {}, Collider::circle(1)}));
+    const std::size_t built = allocations;
+    int found = 0;
+    broadphase.each_pair([&](const Body&, const Body&) { ++found; });
+    broadphase.each_in_box({}, {1, 1}, {}, [&](const Body&) { ++found; });
+    broadphase.each_in_radius({}, 1, {}, [&](const Body&) { ++found; });
+    if (broadphase.nearest({5, 5}) && broadphase.raycast({5, 0}, {-1, 0})) ++found;
+    EXPECT_EQ(allocations, built);
+    EXPECT_GT(built, at_start);
+    EXPECT_EQ(found, 4950 + 100 + 100 + 1);
+}
+#endif
 
 TEST(Broadphase, OneFarOffBodyDoesNotUnsortTheRest) {
     std::vector<Body> bodies{{numbered(0), {3e38F, 0}, {}}};

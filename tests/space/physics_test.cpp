@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -141,6 +142,36 @@ TEST_F(Physics, ALongChainOfParentsNeedsNoStack) {
     step();
     EXPECT_EQ(placed(last), (Vec2{30'000, 0}));
     EXPECT_EQ(locate(world, last).position, (Vec2{30'000, 0}));
+}
+
+struct Opacity {
+    float own = 1;
+    float shown = 1;
+};
+
+void fade(Query<Entity, Opacity> opacities, Links<ChildOf> children, Local<Cascade<float>> cascade) {
+    cascade->clear();
+    for (auto [entity, opacity] : opacities) cascade->set(entity, opacity.own);
+    cascade->run(children, std::multiplies{}, [](Entity) { return 1.0F; });
+    for (auto [entity, opacity] : opacities) opacity.shown = *cascade->try_get(entity);
+}
+
+TEST_F(Physics, ACascadePassesAnyValueDownAndKeepsNoneThatIsStale) {
+    schedule.add<fade>(stage::fixed_update);
+    const Entity root = world.spawn(Opacity{0.5F});
+    const Entity leaf = child_of(child_of(root, {}), {});
+    world.set(leaf, Opacity{0.5F});
+    step(2);
+    EXPECT_EQ(world.get<Opacity>(leaf).shown, 0.25F);
+    world.remove<Opacity>(root);
+    step();
+    EXPECT_EQ(world.get<Opacity>(leaf).shown, 0.5F);
+
+    Cascade<float> cascade;
+    world.despawn(leaf);
+    cascade.set(world.spawn(), 1);
+    EXPECT_EQ(cascade.try_get(leaf), nullptr);
+    EXPECT_EQ(cascade.try_get({}), nullptr);
 }
 
 TEST_F(Physics, AColliderFollowsItsParentAndItsScaleFromTheFirstStep) {

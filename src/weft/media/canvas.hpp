@@ -5,7 +5,8 @@
 #include <vector>
 
 #include <weft/media/sprite.hpp>
-#include <weft/space/hierarchy.hpp>
+#include <weft/space/cascade.hpp>
+#include <weft/weft.hpp>
 
 namespace weft::detail {
 
@@ -19,7 +20,7 @@ namespace weft::media {
 /// back along what the last fixed step did to it, as far as `Time::fraction` says.
 class Poses {
 public:
-    /// Where the entity is shown, or nothing if it had no `Transform` when this presentation began.
+    /// Where the entity is shown, or nothing if it had no place when this presentation began.
     [[nodiscard]] std::optional<space::Transform> of(Entity entity) const;
 
     /// Shows the entity where it now is, with no way there. Call it in the fixed step that teleports it.
@@ -35,18 +36,11 @@ private:
         float rotation = 0;
         bool ended = false;
     };
-    struct Shown {
-        Entity entity;
-        space::Transform at;
-        std::uint32_t frame = 0;
-    };
 
-    // Both are indexed by slot.
-    std::vector<Stride> strides_;
-    std::vector<Shown> shown_;
+    std::vector<Stride> strides_;  // By slot.
     bool in_step_ = false;
+    space::Cascade<space::Transform> shown_;
     std::uint32_t frame_ = 0;
-    detail::HierarchyWalk walk_;
 };
 
 /// A transient resource: what a scene shows in this frame. It is emptied before `render`, and gets the

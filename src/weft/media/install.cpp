@@ -8,6 +8,7 @@
 #include <weft/media/camera.hpp>
 #include <weft/media/canvas.hpp>
 #include <weft/media/input.hpp>
+#include <weft/space/private/placer.hpp>
 
 namespace weft::detail {
 namespace {
@@ -57,20 +58,15 @@ void CanvasAccess::end_step(Res<media::Poses> poses, Placed placed) {
 void CanvasAccess::pose(media::Poses& poses, World& world, float fraction) {
     const float back = 1 - fraction;
     ++poses.frame_;
+    poses.shown_.clear();
     world.query<const space::Transform, IncludeDisabled>().each([&](Entity entity, space::Transform at) {
         if (const auto* stride = entry_of(poses.strides_, entity); stride != nullptr && stride->ended) {
             at.position -= stride->position * back;
             at.rotation -= stride->rotation * back;
         }
-        at_slot_of(poses.shown_, entity) = {entity, at, poses.frame_};
+        poses.shown_.set(entity, at);
     });
-
-    const auto local = [&](Entity entity) { return poses.of(entity).value_or(space::Transform{}); };
-    poses.walk_.run(world.links<ChildOf>().top_down(), local, [&](Entity child, const ParentFrame& parent) {
-        const space::Transform at = parent.place(local(child));
-        if (auto* const shown = entry_of(poses.shown_, child)) shown->at = at;
-        return at;
-    });
+    poses.shown_.run(world.links<ChildOf>(), Placer{});
 }
 
 }  // namespace weft::detail
@@ -128,9 +124,8 @@ void add_missing(World& world) {
 }  // namespace
 
 std::optional<space::Transform> Poses::of(Entity entity) const {
-    const Shown* const shown = detail::entry_of(shown_, entity);
-    if (shown == nullptr || shown->frame != frame_) return std::nullopt;
-    return shown->at;
+    const space::Transform* const shown = shown_.try_get(entity);
+    return shown != nullptr ? std::optional(*shown) : std::nullopt;
 }
 
 void Poses::snap(Entity entity) {
@@ -145,7 +140,7 @@ void Canvas::draw(World& world) {
     }
     // Rows move when components come and go, and overlapping sprites would flicker. Slots stay.
     by_slot_.clear();
-    world.query<const Sprite>().each([&](Entity entity, const Sprite& sprite) {
+    world.query<const Sprite, With<space::Transform>>().each([&](Entity entity, const Sprite& sprite) {
         detail::at_slot_of(by_slot_, entity) = {entity, &sprite};
     });
     for (const auto& [entity, sprite] : by_slot_) {

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include <weft/space/collider.hpp>
-#include <weft/space/parent_frame.hpp>
+#include <weft/space/private/placer.hpp>
 
 namespace weft::space {
 namespace {
@@ -63,7 +63,7 @@ Vec2 rotated(Vec2 v, float radians) {
 }
 
 Transform combine(const Transform& parent, const Transform& child) {
-    return detail::ParentFrame(parent).place(child);
+    return detail::Placer{}(parent, child);
 }
 
 Vec2 push_out(const Body& body, const Body& other) {

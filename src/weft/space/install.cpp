@@ -3,9 +3,10 @@
 #include <weft/space/install.hpp>
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
-#include <weft/space/hierarchy.hpp>
+#include <weft/space/cascade.hpp>
+#include <weft/space/private/placer.hpp>
 #include <weft/space/private/tree_builder.hpp>
 
 namespace weft::space {
@@ -37,22 +38,19 @@ void integrate(Transform& transform, Motion& motion, Res<const Gravity> gravity,
 // Everything is worked out afresh, so a change of parent needs no mark on any transform.
 void propagate(Query<const Transform, WorldTransform, IncludeDisabled> placed,
                Query<const Transform, IncludeDisabled> locals, Links<ChildOf> children, Commands& commands,
-               Local<detail::HierarchyWalk> walk) {
-    placed.each([](const Transform& local, WorldTransform& global) { global = {local}; });
-    const auto locate_root = [&](Entity root) {
-        const auto local = locals.try_get(root);
-        return local ? std::get<0>(*local) : Transform{};
-    };
-    walk->run(children.top_down(), locate_root, [&](Entity child, const detail::ParentFrame& parent) {
-        if (const auto both = placed.try_get(child)) {
-            const Transform global = parent.place(std::get<0>(*both));
-            std::get<1>(*both) = {global};
-            return global;
-        }
-        const Transform global = parent.place(locate_root(child));
-        if (locals.contains(child)) commands.set(child, WorldTransform{global});
-        return global;
+               Local<Cascade<Transform>> cascade) {
+    cascade->clear();
+    placed.each([&](Entity entity, const Transform& local, WorldTransform&) { cascade->set(entity, local); });
+    std::vector<Entity> new_children;
+    cascade->run(children, detail::Placer{}, [&](Entity entity) {
+        const Transform* const local = locals.try_get<Transform>(entity);
+        if (local != nullptr && children.target(entity)) new_children.push_back(entity);
+        return local != nullptr ? *local : Transform{};
     });
+    placed.each([&](Entity entity, const Transform&, WorldTransform& global) {
+        global = {*cascade->try_get(entity)};
+    });
+    for (const Entity child : new_children) commands.set(child, WorldTransform{*cascade->try_get(child)});
 }
 
 using Colliders = Query<const Collider, const Transform, Optional<const WorldTransform>>;

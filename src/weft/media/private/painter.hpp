@@ -7,7 +7,7 @@
 #include <weft/media/camera.hpp>
 #include <weft/media/private/sdl.hpp>
 #include <weft/media/sprite.hpp>
-#include <weft/space/key_sort.hpp>
+#include <weft/space/private/key_sort.hpp>
 
 struct ImDrawData;
 struct ImFontAtlas;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include <weft/space/broadphase.hpp>
-#include <weft/space/key_sort.hpp>
+#include <weft/space/private/key_sort.hpp>
 
 namespace weft::detail {
 
