@@ -91,6 +91,7 @@ TEST(Json, NothingIsMisreadSilently) {
         {R"({"weight": 1e999})", "line 1...overflow"},
         {R"({"weight": "1,5"})", "expected a number"},
         {R"({"weight": "nan:1"})", "expected a number"},
+        {R"({"weight": NaN})", "Write \"nan\""},
         {R"({"stacks": 1})", "expected true or false"},
         {R"({"label": 5})", "expected a string"},
         {R"({"label": {"hex": "f"}})", "two hex digits"},
@@ -119,7 +120,7 @@ weft::Result<> load(World& world, const std::string& members) {
 TEST(JsonSaves, CanBeWrittenByHand) {
     World world;
     EXPECT_OK(load(world, R"("entities": [
-        {"components": {"weft.name": {"value": "wolf"}, "target": {"entity": "2v5"}, "poison": {}}},
+        {"components": {"weft.name": "wolf", "target": {"entity": "2v5"}, "poison": {}}},
         {"components": {"health": {}, "player": {}}, "id": "2v5"}])"));
     const weft::Entity wolf = world.find("wolf");
     EXPECT_EQ(world.get<Health>(world.get<Target>(wolf).entity).points, 100);

@@ -109,6 +109,8 @@ TEST_F(Prefabs, MistakesAreNamed) {
         {R"({"a": {"children": [{"name": "b", "remove": true}]}})", "no inherited child"},
         {R"({"a": {"children": [{"extends": "goblin"}, {"extends": "goblin"}], "links": {"follows": "pet"}}})",
          "2 children are called \"pet\""},
+        {R"({"a": {"extends": "goblin", "children": [{"name": "pet", "remove": true, "links": {}}]}})",
+         "nothing else"},
         {R"({"weft_save": 1})", "load_scene"},
     };
     for (const auto& [text, message] : cases) EXPECT_REFUSED(message, prefabs.parse(text)) << text;

@@ -77,6 +77,10 @@ std::string reason_in(std::string_view message) {
     if (message.find("ill-formed UTF-8") != std::string_view::npos) {
         return "this is not UTF-8 text. Save the file as UTF-8 or UTF-16.";
     }
+    const bool bad_word = message.find("invalid literal") != std::string_view::npos;
+    if (bad_word && (message.ends_with("N'") || message.ends_with("I'"))) {
+        return R"(JSON has no NaN, Infinity or None. Write "nan", "inf" or null.)";
+    }
     const std::size_t dash = message.find(" - ");
     message.remove_prefix(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2);
     return join({"this is not valid JSON: ", excerpt(message, 200), "."});

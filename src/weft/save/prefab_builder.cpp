@@ -119,6 +119,9 @@ private:
             const std::optional<std::size_t> node = child(parent, name, item);
             return node && shape(*node, item, depth + 1);
         }
+        if (name.empty() || item.size() != 2) {
+            return reading_.refuse(item, {R"(a child to remove has a "name", and nothing else.)"});
+        }
         const ByName<std::size_t>& named = nodes_[parent].named_children;
         if (const auto known = named.find(name); known != named.end())
             return nodes_[known->second].removed = true;

@@ -214,6 +214,10 @@ bool Reading::read_handle(Item item, std::string_view text, void* value) {
 }
 
 bool Reading::read_record(const Description& type, Item item, void* value) {
+    if (item.token() == Token::string && type.fields.size() == 1 &&
+        type.fields[0].type().shape == Shape::string) {
+        return read(type.fields[0].type(), item, type.fields[0].in(value));
+    }
     if (item.token() != Token::object) {
         return mismatch(item,
                         type.fields.empty() ? "{}" : join({"an object with the fields of ", type.name}));
