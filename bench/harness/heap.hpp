@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdlib>
+#include <fstream>
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <unistd.h>
 #endif
 
 namespace bench {
@@ -24,9 +26,14 @@ inline void return_free_pages() {
     malloc_trim(0);
 }
 
+/// The part of the heap that is in use, and all memory that was mapped apart from it.
 inline double heap_in_use() {
+    std::size_t data_pages = 0;
+    std::ifstream figures{"/proc/self/statm"};
+    for (int field = 0; field < 6; ++field) figures >> data_pages;
     const auto info = mallinfo2();
-    return static_cast<double>(info.uordblks + info.hblkhd);
+    return static_cast<double>(data_pages * static_cast<std::size_t>(getpagesize()) - info.arena +
+                               info.uordblks);
 }
 #else
 inline constexpr bool can_measure_heap = false;

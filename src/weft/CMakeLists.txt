@@ -2,7 +2,8 @@ weft_add_module(weft
     SOURCES
         base/dispatch.cpp base/entity.cpp base/error.cpp base/executor.cpp base/thread_pool.cpp
         base/type.cpp
-        storage/column.cpp storage/guard.cpp storage/memory.cpp storage/rows.cpp storage/scratch.cpp
+        storage/column.cpp storage/guard.cpp storage/mapping.cpp
+        storage/memory.cpp storage/rows.cpp storage/scratch.cpp
         storage/slots.cpp storage/storage.cpp storage/tables.cpp storage/type_table.cpp storage/values.cpp
         query/cursor.cpp query/gather.cpp query/matches.cpp query/untyped_query.cpp
         world/batch.cpp world/binding.cpp world/capture.cpp world/channel.cpp world/command_list.cpp

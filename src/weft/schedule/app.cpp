@@ -29,7 +29,7 @@ struct App::State final : detail::AppRequests {
 
     App& app;
     std::pmr::memory_resource* host_memory;
-    std::unique_ptr<detail::Memory> memory;
+    std::shared_ptr<detail::Memory> memory;
     detail::Resources resources;
     std::vector<std::unique_ptr<Scene>> scenes;
     /// The scene that has been entered, and the one that is to be.

@@ -68,8 +68,9 @@ void Column::relocate_slowly(std::size_t row, const Column& to, std::size_t to_r
     to.mark(to_row, changed[row]);
 }
 
-void Column::prepare(Memory& memory, std::size_t capacity) {
-    next_values_ = Buffer{memory, bytes_for(capacity, stride), type->alignment};
+void Column::prepare(Memory& memory, std::size_t capacity, bool rows_stay) {
+    extended_ = !rows_stay && type->trivial() && values_.extend(bytes_for(capacity, stride));
+    if (!extended_) next_values_ = Buffer{memory, bytes_for(capacity, stride), type->alignment};
     if (type->traits.tracked) {
         next_marks_ = Buffer{
             memory, bytes_for(2 * capacity + blocks_for(capacity) + regions_for(capacity), sizeof(Tick))};
@@ -77,8 +78,10 @@ void Column::prepare(Memory& memory, std::size_t capacity) {
 }
 
 void Column::adopt(std::size_t rows, std::size_t capacity) noexcept {
-    relocate_values(*type, next_values_.data(), values_.data(), rows);
-    values_ = std::move(next_values_);
+    if (!extended_) {
+        relocate_values(*type, next_values_.data(), values_.data(), rows);
+        values_ = std::move(next_values_);
+    }
     if (!type->traits.tracked) return;
     Tick* fresh = next_marks_.as<Tick>();
     std::copy_n(added, rows, fresh);

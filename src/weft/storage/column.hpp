@@ -74,7 +74,8 @@ public:
     }
 
     // Growing takes two steps, so that all of a table's columns grow or none does.
-    void prepare(Memory& memory, std::size_t capacity);
+    // Unless `rows_stay`, the first step may already move the rows.
+    void prepare(Memory& memory, std::size_t capacity, bool rows_stay);
     void adopt(std::size_t rows, std::size_t capacity) noexcept;
     void abandon() noexcept;
     /// Where a row will be once the prepared memory is adopted.
@@ -107,6 +108,7 @@ private:
     Tick* regions_ = nullptr;
     Buffer next_values_;
     Buffer next_marks_;
+    bool extended_ = false;
 };
 
 }  // namespace weft::detail

@@ -1,32 +1,18 @@
 #include <weft/storage/memory.hpp>
 
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
 #include <limits>
 #include <mutex>
 #include <string>
 
 #include <weft/base/error.hpp>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include <weft/storage/private/mapping.hpp>
 
 namespace weft::detail {
 namespace {
 
 constexpr std::size_t cache_line = 64;
-
-// A large array costs far fewer page faults and address translations in huge pages. It is only advice.
-void ask_for_huge_pages([[maybe_unused]] std::byte* block, [[maybe_unused]] std::size_t size) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
-    const std::size_t before = (huge_page - reinterpret_cast<std::uintptr_t>(block) % huge_page) % huge_page;
-    if (size >= before + huge_page)
-        madvise(block + before, (size - before) / huge_page * huge_page, MADV_HUGEPAGE);
-#endif
-}
 
 class SharedMemory final : public Memory {
 public:
@@ -35,11 +21,7 @@ public:
 private:
     void* do_allocate(std::size_t size, std::size_t alignment) override {
         const std::lock_guard lock{mutex_};
-        void* block = upstream_.allocate(size, alignment);
-        // A host that brings its own memory also decides how it is mapped.
-        if (&upstream_ == std::pmr::new_delete_resource())
-            ask_for_huge_pages(static_cast<std::byte*>(block), size);
-        return block;
+        return upstream_.allocate(size, alignment);
     }
     void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
         const std::lock_guard lock{mutex_};
@@ -53,22 +35,35 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Memory> make_shared_memory(Memory* upstream) {
-    return std::make_unique<SharedMemory>(upstream != nullptr ? *upstream
-                                                              : *std::pmr::get_default_resource());
+std::shared_ptr<Memory> make_shared_memory(Memory* upstream) {
+    if (upstream == nullptr) upstream = std::pmr::get_default_resource();
+    // The heap needs no lock, and no owner.
+    if (upstream == std::pmr::new_delete_resource()) return {std::shared_ptr<Memory>{}, upstream};
+    return std::make_shared<SharedMemory>(*upstream);
 }
 
 Buffer::Buffer(Memory& memory, std::size_t size, std::size_t alignment)
     : size_(size), alignment_(std::max(alignment, cache_line)), memory_(&memory) {
-    if (size != 0) data_ = static_cast<std::byte*>(memory.allocate(size, alignment_));
+    if (size == 0) return;
+    data_ = is_mapped(memory, size, alignment_) ? map_array(size)
+                                                : static_cast<std::byte*>(memory.allocate(size, alignment_));
 }
 
 Buffer::~Buffer() {
-    if (data_ != nullptr) memory_->deallocate(data_, size_, alignment_);
+    if (data_ == nullptr) return;
+    is_mapped(*memory_, size_, alignment_) ? unmap_array(data_, size_)
+                                           : memory_->deallocate(data_, size_, alignment_);
+}
+
+bool Buffer::extend(std::size_t size) {
+    if (size < size_ || data_ == nullptr || !is_mapped(*memory_, size_, alignment_)) return false;
+    if (size != size_) data_ = remap_array(data_, size_, size);
+    size_ = size;
+    return true;
 }
 
 void Buffer::resize(Memory& memory, std::size_t size, std::size_t kept) {
-    if (size == size_) return;
+    if (size == size_ || extend(size)) return;
     Buffer fresh{memory, size, alignment_};
     if (kept != 0) std::memcpy(fresh.data_, data_, kept);
     swap(fresh);

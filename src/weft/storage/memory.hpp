@@ -15,7 +15,7 @@ using Vector = std::pmr::vector<T>;
 
 /// Wraps the host's resource in a lock, since tasks on several threads allocate from it.
 /// Null stands for the default resource.
-[[nodiscard]] std::unique_ptr<Memory> make_shared_memory(Memory* upstream);
+[[nodiscard]] std::shared_ptr<Memory> make_shared_memory(Memory* upstream);
 
 /// Uninitialised bytes, aligned to at least a cache line.
 class Buffer {
@@ -38,6 +38,8 @@ public:
         return reinterpret_cast<T*>(data_);
     }
 
+    /// Grows to this size if that takes no copy, and returns whether it did. The address may change.
+    [[nodiscard]] bool extend(std::size_t size);
     /// Changes the size, keeping the first `kept` bytes.
     void resize(Memory& memory, std::size_t size, std::size_t kept);
 

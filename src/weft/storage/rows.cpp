@@ -14,21 +14,25 @@ std::size_t Rows::capacity_for(std::size_t count) const {
 
 void Rows::resize(std::size_t new_capacity) {
     if (new_capacity == capacity) return;
-    prepare(new_capacity);
+    prepare(new_capacity, false);
     adopt();
 }
 
-void Rows::prepare(std::size_t new_capacity) {
+void Rows::prepare(std::size_t new_capacity, bool rows_stay) {
     Finally undo{[&] { abandon(); }};
-    next_entities_ = Buffer{memory_, bytes_for(new_capacity, sizeof(Entity))};
-    for (Column& column : columns) column.prepare(memory_, new_capacity);
+    next_capacity_ = static_cast<std::uint32_t>(new_capacity);
+    extended_ = !rows_stay && entities_.extend(bytes_for(new_capacity, sizeof(Entity)));
+    if (!extended_) next_entities_ = Buffer{memory_, bytes_for(new_capacity, sizeof(Entity))};
+    for (Column& column : columns) column.prepare(memory_, new_capacity, rows_stay);
     undo.dismiss();
 }
 
 void Rows::adopt() noexcept {
-    capacity = static_cast<std::uint32_t>(next_entities_.size() / sizeof(Entity));
-    std::copy_n(entities(), size, next_entities_.as<Entity>());
-    entities_ = std::move(next_entities_);
+    capacity = next_capacity_;
+    if (!extended_) {
+        std::copy_n(entities(), size, next_entities_.as<Entity>());
+        entities_ = std::move(next_entities_);
+    }
     for (Column& column : columns) column.adopt(size, capacity);
 }
 

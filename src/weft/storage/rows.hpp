@@ -30,7 +30,7 @@ public:
     void resize(std::size_t new_capacity);
 
     // The steps of `resize`, for filling new rows while the old ones are still in place.
-    void prepare(std::size_t new_capacity);
+    void prepare(std::size_t new_capacity, bool rows_stay = true);
     void adopt() noexcept;
     void abandon() noexcept;
 
@@ -47,6 +47,8 @@ public:
 private:
     Buffer entities_;
     Buffer next_entities_;
+    std::uint32_t next_capacity_ = 0;
+    bool extended_ = false;
     Memory& memory_;
 };
 

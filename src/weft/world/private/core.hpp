@@ -37,7 +37,7 @@ struct Attachment {
 
 /// What must outlast every other part of a world.
 struct Foundation {
-    std::unique_ptr<Memory> own_memory;
+    std::shared_ptr<Memory> own_memory;
     std::vector<std::shared_ptr<const TypeInfo>> defined_types;
 };
 

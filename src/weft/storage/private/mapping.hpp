@@ -1,0 +1,21 @@
+#pragma once
+
+// Large arrays straight from the system, where it can grow them without a copy and back them with huge
+// pages. Growing a large world is otherwise mostly page faults.
+
+#include <cstddef>
+
+#include <weft/storage/memory.hpp>
+
+namespace weft::detail {
+
+/// Whether such an array is mapped. A host that brings its own memory gets every request itself.
+[[nodiscard]] bool is_mapped(const Memory& memory, std::size_t size, std::size_t alignment);
+
+/// Aligned to a cache line. Fails as `new` does.
+[[nodiscard]] std::byte* map_array(std::size_t size);
+/// Keeps the contents, and may move them. After a failure the array is as it was.
+[[nodiscard]] std::byte* remap_array(std::byte* array, std::size_t size, std::size_t new_size);
+void unmap_array(std::byte* array, std::size_t size) noexcept;
+
+}  // namespace weft::detail
