@@ -18,6 +18,13 @@
 #define WEFT_FLATTEN
 #endif
 
+// For a function that writes nothing but may throw. To clang, `pure` also means that it cannot throw.
+#if defined(__GNUC__) && !defined(__clang__)
+#define WEFT_READS_ONLY [[gnu::pure]]
+#else
+#define WEFT_READS_ONLY
+#endif
+
 // Gives a variable one copy per executable or shared library.
 #if (defined(__GNUC__) || defined(__clang__)) && !defined(_WIN32)
 #define WEFT_PER_BINARY [[gnu::visibility("hidden")]]
@@ -83,6 +90,13 @@ inline void relax() {
 WEFT_INLINE void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__) || defined(__clang__)
     __builtin_prefetch(address);
+#endif
+}
+
+/// Tells the compiler of something that always holds.
+WEFT_INLINE void assume([[maybe_unused]] bool fact) {
+#if defined(__GNUC__) || defined(__clang__)
+    if (!fact) __builtin_unreachable();
 #endif
 }
 

@@ -57,7 +57,7 @@ public:
     /// As above.
     [[nodiscard]] const T& value() const& { return status_.value(), *value_; }
     /// As above, but moved out, so that it outlives a temporary `Result`.
-    [[nodiscard]] T value() && { return std::move(value()); }
+    T value() && { return std::move(value()); }
 
     /// The same as `value()`.
     T& operator*() & { return value(); }

@@ -155,14 +155,6 @@ std::size_t Matches::candidates() {
     return driver != nullptr ? driver->set.size : table_rows(std::numeric_limits<std::size_t>::max());
 }
 
-bool Matches::find(Entity entity, Tick since, Spot& spot) {
-    const Slot* slot = storage.slots.find(entity);
-    if (slot == nullptr) return false;
-    refresh();
-    spot = {entity, slot->rank, slot->row};
-    return has_rank(slot->rank) && (row_checks_.empty() || passes(spot, since, nullptr));
-}
-
 std::size_t Matches::count(Tick since) {
     if (row_checks_.empty()) return candidates();
     std::size_t total = 0;

@@ -63,7 +63,13 @@ public:
     }
 
     /// Whether the entity matches, and if so where it is.
-    [[nodiscard]] bool find(Entity entity, Tick since, Spot& spot);
+    [[nodiscard]] bool find(Entity entity, Tick since, Spot& spot) {
+        const Slot* slot = storage.slots.find(entity);
+        if (slot == nullptr) return false;
+        refresh();
+        spot = {entity, slot->rank, slot->row};
+        return has_rank(slot->rank) && (row_checks_.empty() || passes(spot, since, nullptr));
+    }
     [[nodiscard]] std::size_t count(Tick since);
     /// Finds up to two matches, and returns how many.
     [[nodiscard]] std::size_t find_single(Tick since, Spot& spot);

@@ -52,6 +52,7 @@ public:
     [[nodiscard]] void* find(const TypeInfo& type) const {
         const Entry& entry = home(type.name_hash);
         if (entry.key == &type) [[likely]] {
+            assume(entry.value != nullptr);
             return entry.value;
         }
         return search(type);
@@ -62,7 +63,7 @@ public:
     void add(const TypeInfo& type, void* value) { AddressMap::add(&type, type.name_hash, value); }
 
 private:
-    [[nodiscard]] void* search(const TypeInfo& type) const;
+    [[nodiscard]] WEFT_READS_ONLY void* search(const TypeInfo& type) const;
 };
 
 /// Owns a `T` for each type that has been given one.

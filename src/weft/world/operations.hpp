@@ -45,7 +45,8 @@ WEFT_INLINE void put([[maybe_unused]] const Column& column, [[maybe_unused]] std
 template <class T>
 WEFT_INLINE Place locate(const Storage& storage, Entity entity) {
     const Store* store = storage.find_store(*type_info<T>);
-    const Slot* slot = storage.slots.find(entity);
+    // A free slot has no column and no entry in any set.
+    const Slot* slot = storage.slots.find_even_if_free(entity);
     if (store == nullptr || slot == nullptr) return {};
     return store->locate<is_sparse<T>>(entity, slot->rank, slot->row);
 }
