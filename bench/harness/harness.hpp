@@ -52,7 +52,7 @@ struct Row {
     std::size_t (*units)(std::size_t size) = [](std::size_t size) { return size; };  ///< In one run.
     std::vector<std::size_t> sizes{small, large};
     std::vector<Target> targets{};
-    double at_most = 0;  ///< A target for Weft's own figure at the large size, if not 0.
+    double at_most = 0;  ///< A target for Weft's own figure at the largest size, if not 0.
     Measure measure = Measure::run_time;
     double payload = 0;
     bool prepared = false;  ///< Whether a run uses up what `Trial::prepare` sets up.

@@ -82,7 +82,7 @@ std::string targets(const Heat& heat, Totals& totals) {
         }
         append(cell, text);
     }
-    const double limit = heat.size() == large ? heat.row().at_most : 0;
+    const double limit = heat.size() == heat.row().sizes.back() ? heat.row().at_most : 0;
     if (const Result* weft = find(heat, "Weft"); weft && limit != 0) {
         append(cell, "at most " + figure(limit) + " " + verdict(median(*weft) <= limit, totals));
     }

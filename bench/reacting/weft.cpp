@@ -50,6 +50,8 @@ private:
 const Enter<Events> events{send_and_read, "Weft"};
 const Enter<FewChanges<World<weft::Changed<Score>>>> changes{few_changes, "Weft"};
 const Enter<FewChanges<World<>>> full_pass{few_changes, "Weft", "full pass"};
+const Enter<ChangeQuery<World<weft::Changed<Score>>>> query{change_query, "Weft"};
+const Enter<ChangeQuery<World<>>> full_query{change_query, "Weft", "full pass"};
 
 }  // namespace
 }  // namespace bench::reacting
