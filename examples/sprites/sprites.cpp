@@ -21,6 +21,7 @@ void bounce(Entity self, const Transform& at, const Collider& shape, Motion& mot
     });
 }
 
+// Walls and rocks have an empty mask, so only the player is told what it hits.
 void damage(EventReader<CollisionBegan> hits, Query<Health, Sprite> rocks, Commands& commands) {
     for (const CollisionBegan& hit : hits) {
         if (const auto rock = rocks.try_get(hit.other)) {
@@ -43,7 +44,7 @@ int main() {
     game.world.spawn(Player{}, Transform{}, Motion{.drag = 4}, Collider::circle(24),
                      Sprite{disc, {48, 48}, {80, 170, 255}});
     for (const Vec2 wall : {Vec2{1640, 0}, {-1640, 0}, {0, 1360}, {0, -1360}}) {
-        game.world.spawn(Transform{wall}, Collider::box({2000, 2000}));
+        game.world.spawn(Transform{wall}, Collider::box({2000, 2000}, 1, 0));
     }
     for (Random random; game.world.size() < 120;) {
         const float radius = random.between(8.0F, 24.0F);
