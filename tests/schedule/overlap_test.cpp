@@ -188,8 +188,8 @@ TEST_F(Overlap, EventsAndCommandsMergeInSystemOrderThenRowOrder) {
     world.each([&](Entity entity, const Other& other) {
         if (world.target<weft::ChildOf>(entity)) spawned.push_back(other.value);
     });
-    std::vector<std::size_t> expected;
-    for (std::size_t i = 0; i < 2 * count; ++i) expected.push_back(i % count);
+    std::vector<std::size_t> expected(2 * count);
+    for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = i % count;
     EXPECT_EQ(sent, expected);
     EXPECT_EQ(spawned, expected);
 }
