@@ -190,6 +190,11 @@ void shoot(Entity entity, const Position& position, Keys input, EventWriter<Hit>
     if (dice(input, 5, entity).chance(0.1)) hits.send({entity, std::bit_cast<std::uint32_t>(position.x)});
 }
 
+// Waits for nothing, and yet its events must follow those of earlier systems.
+void rain(Keys input, EventWriter<Hit> hits) {
+    if (input->keys % 2 == 0) hits.send({Entity{}, input->keys});
+}
+
 void suffer(EventReader<Hit> hits, Commands& commands, Seen seen) {
     fold(*seen, hits.missed());
     for (const Hit& hit : hits) {
@@ -318,7 +323,10 @@ void Game::add_systems(Random& random) {
     schedule_.add<balance>(stage::fixed_update);
     split<breed>(schedule_, stage::fixed_update, false);
     split<mutate>(schedule_, stage::fixed_update, false);
-    for (int count = random.between(8, 24); count > 0; --count)
+    split<nudge>(schedule_, stage::fixed_update, false);
+    split<shoot>(schedule_, stage::fixed_update, false);
+    schedule_.add<rain>(stage::fixed_update);
+    for (int count = random.between(6, 22); count > 0; --count)
         add(schedule_, stages[random.below(std::size(stages))]);
 
     // A second schedule, whose first run comes at another time in each future.

@@ -4,11 +4,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include <weft/save.hpp>
 #include <weft/weft.hpp>
 
 namespace replay {
+
+[[nodiscard]] const weft::Schema& schema();
 
 /// What differs between two runs of one game.
 struct Host {
@@ -27,6 +30,11 @@ public:
     /// Plays a turn. Its input depends on the seed, the turn and the `future`, which is zero for the true
     /// one.
     void play(std::uint64_t turn, std::uint64_t future = 0, weft::Replay replay = weft::Replay::no);
+
+    /// Takes one more step under `weft::check_replay`.
+    [[nodiscard]] std::optional<weft::Divergence> check_step() {
+        return weft::check_replay(world, schedule_, schema());
+    }
 
     /// Covers the handles, positions and order of the entities, without the help of `weft::hash`.
     [[nodiscard]] std::uint64_t checksum();
@@ -47,7 +55,5 @@ private:
     weft::Schedule inner_;
     bool by_frames_ = false;
 };
-
-[[nodiscard]] const weft::Schema& schema();
 
 }  // namespace replay

@@ -173,6 +173,17 @@ TEST(RandomGames, ALeakFromPresentationIsNoticed) {
     EXPECT_FALSE(Truth(1, true).is_followed_by(game));
 }
 
+TEST(RandomGames, CheckReplayFindsNoFaultInThem) {
+    for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
+        Game game{seed, {.quirks = seed}};
+        for (std::uint64_t turn = 1; turn <= 3; ++turn) {
+            game.play(turn);
+            const auto divergence = game.check_step();
+            ASSERT_FALSE(divergence) << "seed " << seed << ", " << to_string(*divergence);
+        }
+    }
+}
+
 // CI builds this with two compilers.
 TEST(RandomGames, EndAsTheyDoInEveryBuild) {
     std::uint64_t sum = 0;
@@ -181,7 +192,7 @@ TEST(RandomGames, EndAsTheyDoInEveryBuild) {
         for (std::uint64_t turn = 1; turn <= turns; ++turn) game.play(turn);
         sum += game.checksum();
     }
-    EXPECT_EQ(sum, 1093408551978967957U);
+    EXPECT_EQ(sum, 4627360860584613167U);
 }
 
 }  // namespace

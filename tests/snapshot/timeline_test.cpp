@@ -123,6 +123,25 @@ TEST_F(Timeline, SimulationSeesExactlyTheChangesThatItHadYetToSee) {
     EXPECT_EQ(step(), Numbers{20});
 }
 
+TEST_F(Timeline, TheMarksOfALargerFutureNeitherHideNorInventChanges) {
+    const auto numbered = [](std::size_t index) { return std::tuple{Health{static_cast<int>(index)}}; };
+    note_changes(fixed_update);
+    const Entities all = world.spawn_many(600, numbered);
+    step();
+    world.set(all[599], Health{-1});
+    const Snapshot snapshot = snapshot_of(world);
+    step();
+    step();
+    world.spawn_many(1000, numbered);
+
+    world.restore(snapshot);
+    EXPECT_EQ(step(), Numbers{-1});
+    for (int points = 0; points < 500; ++points) {
+        world.spawn(Health{points});
+        ASSERT_EQ(step(), Numbers{points});
+    }
+}
+
 TEST_F(Timeline, PresentationAndKeptQueriesSeeEverythingAsChangedOnce) {
     note_changes(render);
     world.spawn(Health{1});
