@@ -1,5 +1,7 @@
 weft_add_test(inspect_test SOURCES editing_test.cpp window_test.cpp DEPENDS weft::inspect imgui::imgui)
 
+weft_add_program(inspect_frame_time SOURCES frame_time.cpp DEPENDS weft::inspect imgui::imgui)
+
 weft_add_program(inspect_real_input SOURCES real_input.cpp DEPENDS weft::inspect weft::media imgui::imgui)
 find_program(WEFT_XVFB_RUN xvfb-run)
 find_program(WEFT_XDOTOOL xdotool)

@@ -1,5 +1,5 @@
 #include <map>
-#include <memory>
+#include <optional>
 #include <stdexcept>
 
 #include "fixture.hpp"
@@ -27,6 +27,11 @@ struct Unit {
     Entity enemy{};
 };
 WEFT_FIELDS(Unit, home, team, awake, level, debt, enemy);
+
+struct Tint {
+    std::uint8_t r = 0, g = 0, b = 0;
+};
+WEFT_FIELDS(Tint, r, g, b);
 
 struct Bag {
     std::vector<int> coins{};
@@ -108,6 +113,35 @@ TEST_F(Editing, AHalfTypedValueGoesToItsOwnEntityWhenAnotherIsClicked) {
     EXPECT_EQ(inspector.selected(), elf);
     EXPECT_EQ(world.get<Health>(orc).points, 12);
     EXPECT_EQ(world.get<Health>(elf).points, 100);
+}
+
+TEST_F(Editing, AHalfTypedValueIsDroppedWhenTheHostSelectsAnother) {
+    const Entity orc = spawn_selected(Health{});
+    click("points 100");
+    type("12");
+    const Entity elf = spawn_selected(Health{});
+    press(ImGuiKey_Enter);
+    EXPECT_EQ(world.get<Health>(orc).points, 100);
+    EXPECT_EQ(world.get<Health>(elf).points, 100);
+}
+
+TEST_F(Editing, AStringOfSeveralLinesKeepsThem) {
+    const Entity sign = spawn_selected(Name{"keep\nout"});
+    click("out", 40);
+    press(ImGuiKey_Enter);
+    type("please");
+    click("1 entity");
+    EXPECT_EQ(world.get<Name>(sign).value, "keep\nout\nplease");
+}
+
+TEST_F(Editing, AColorHasAPicker) {
+    const Entity lamp = spawn_selected(Tint{});
+    const ImVec2 channel = place_of("value r");
+    drag({channel.x - 16, channel.y}, 0);
+    frames(2);
+    drag({channel.x + 40, channel.y + 40}, 150);
+    EXPECT_GT(world.get<Tint>(lamp).r, 200);
+    EXPECT_LT(world.get<Tint>(lamp).g, 100);
 }
 
 TEST_F(Editing, AnEditKeepsWhatSystemsWroteToOtherFieldsMeanwhile) {

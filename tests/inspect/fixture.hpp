@@ -45,13 +45,13 @@ protected:
         return testing::AssertionResult{screen.find(text).has_value()} << "The screen:\n" << screen.text();
     }
 
-    void drag(ImVec2 from, float pixels) {
+    void drag(ImVec2 from, float right, float down = 0) {
         ImGuiIO& io = ImGui::GetIO();
         io.MousePos = from;
         frames(2);
         io.MouseDown[0] = true;
         frames();
-        io.MousePos.x += pixels;
+        io.MousePos = {from.x + right, from.y + down};
         frames();
         io.MouseDown[0] = false;
         frames();
@@ -74,8 +74,8 @@ protected:
     }
 
     void press(ImGuiKey key) {
-        for (const bool down : {true, false}) {
-            ImGui::GetIO().KeysDown[key] = down;
+        for (const bool held : {true, false}) {
+            ImGui::GetIO().KeysDown[key] = held;
             frames();
         }
     }

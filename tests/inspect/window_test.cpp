@@ -91,6 +91,13 @@ TEST_F(Browsing, ALargeWorldIsSearchedOverSeveralFrames) {
     EXPECT_EQ(inspector.selected(), needle);
 }
 
+TEST_F(Browsing, TheDividerMakesTheListLonger) {
+    spawn_selected(Health{});
+    const float before = place_of("Despawn").y;
+    drag({window_left + 200, before - 15}, 0, 100);
+    EXPECT_NEAR(place_of("Despawn").y, before + 100, 1);
+}
+
 TEST_F(Browsing, HostileNamesStayTextAndStayApart) {
     const std::string hostile = "%s%n##a###b";
     const Entity first = world.spawn(Name{hostile});

@@ -67,8 +67,9 @@ bool type_header(TypeId type, ImGuiTreeNodeFlags flags, bool* kept = nullptr) {
     return open && type.size() != 0;
 }
 
-std::vector<Edit> draw_value(Session& session, TypeId type, const void* value, bool editable) {
-    if (type.info().describe != nullptr) return draw_fields(session, type.info().describe(), value, editable);
+std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const void* value, bool editable) {
+    if (type.info().describe != nullptr)
+        return draw_fields(session, owner, type.info().describe(), value, editable);
     if (type.info().binary != nullptr) {
         hint(join({byte_size(type.size()), ". Describe the type with WEFT_FIELDS to see inside."}));
         return {};
@@ -88,10 +89,8 @@ void draw_component(Session& session, Entity entity, TypeId type) {
     const IdScope id = scope_of(type);
     bool kept = true;
     if (type_header(type, ImGuiTreeNodeFlags_DefaultOpen, &kept)) {
-        // Folded headers stay folded from one entity to the next, but drafts and open fields do not carry
-        // over.
-        const IdScope owner{entity.bits()};
-        for (Edit& edit : draw_value(session, type, world.try_get(entity, type), type.traits().copyable)) {
+        for (Edit& edit :
+             draw_value(session, entity, type, world.try_get(entity, type), type.traits().copyable)) {
             session.request("Setting " + short_name(type), [&world, entity, type, edit = std::move(edit)] {
                 return edit_component(world, entity, type, edit);
             });
@@ -147,7 +146,7 @@ void EntityDetails::draw_add_menu(Session& session) {
     bool entered = input_text(filter_, "Component", ImGuiInputTextFlags_EnterReturnsTrue);
     World& world = *session.world;
     const Entity entity = session.selected;
-    for (const TypeId type : world.component_types()) {
+    for (const TypeId type : in_reading_order(world.component_types())) {
         const std::string name = short_name(type);
         if (world.has(entity, type) || !contains(name, filter_)) continue;
         const IdScope id = scope_of(type);
@@ -169,7 +168,7 @@ void EntityDetails::draw(Session& session) {
     const Entity entity = session.selected;
     if (!entity) return hint("Select an entity to see and edit its components.");
     if (!world.alive(entity)) return hint(to_string(entity) + " is not alive.");
-    const std::vector<TypeId> types = world.components(entity);
+    const std::vector<TypeId> types = in_reading_order(world.components(entity));
 
     draw_add_menu(session);
     ImGui::SameLine();
@@ -197,12 +196,10 @@ void EntityDetails::draw(Session& session) {
 
 void draw_resources(Session& session) {
     World& world = *session.world;
-    std::vector<TypeId> types = world.resource_types();
-    std::ranges::stable_sort(types, {}, short_name);
-    for (const TypeId type : types) {
+    for (const TypeId type : in_reading_order(world.resource_types())) {
         const IdScope id = scope_of(type);
         if (!type_header(type, 0)) continue;
-        for (Edit& edit : draw_value(session, type, world.try_resource(type), !type.traits().immutable)) {
+        for (Edit& edit : draw_value(session, {}, type, world.try_resource(type), !type.traits().immutable)) {
             session.request("Setting " + short_name(type),
                             [&world, type, edit = std::move(edit)]() -> Result<> {
                                 void* value = world.try_resource(type);

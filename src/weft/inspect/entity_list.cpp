@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <weft/inspect/private/panels.hpp>
 
@@ -82,10 +83,24 @@ void EntityList::draw_row(Session& session, const Row& row) {
     std::vector<TypeId> types = world.components(row.entity);
     std::erase(types, type_id<Name>());
     const float column = ImGui::GetFontSize() * 12 - indent;
-    caption(std::max(column, reach + ImGui::GetFontSize()), short_names(types), ImGuiCol_TextDisabled);
+    caption(std::max(column, reach + ImGui::GetFontSize()), short_names(std::move(types)),
+            ImGuiCol_TextDisabled);
 }
 
-void EntityList::draw(Session& session, float height) {
+void EntityList::draw_divider() {
+    ImGui::InvisibleButton("##divider", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), 4});
+    const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+    if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated())
+        share_ = std::clamp(share_ + ImGui::GetIO().MouseDelta.y / ImGui::GetWindowHeight(), 0.05F, 0.8F);
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const float middle = std::floor((low.x + ImGui::GetItemRectMax().x) / 2);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {middle - 20, low.y + 1}, {middle + 20, low.y + 3},
+        ImGui::GetColorU32(lit ? ImGuiCol_SeparatorActive : ImGuiCol_Separator));
+}
+
+void EntityList::draw(Session& session) {
     ImGui::SetNextItemWidth(-ImGui::CalcTextSize(" 1,000,000 found").x);
     input_text(text_, "Search by name or component", ImGuiInputTextFlags_AutoSelectAll);
     if (!ImGui::IsItemActive())
@@ -110,7 +125,7 @@ void EntityList::draw(Session& session, float height) {
         ImGui::SliderInt("##page", &page_, 1, pages, format.c_str(), ImGuiSliderFlags_AlwaysClamp);
     }
 
-    if (ImGui::BeginChild("list", {0, height}, true)) {
+    if (ImGui::BeginChild("list", {0, std::ceil(ImGui::GetWindowHeight() * share_)}, true)) {
         if (changed) ImGui::SetScrollY(0);
         const std::size_t first = static_cast<std::size_t>(page_ - 1) * page_rows;
         ImGuiListClipper clipper;
@@ -122,6 +137,7 @@ void EntityList::draw(Session& session, float height) {
         }
     }
     ImGui::EndChild();
+    draw_divider();
 }
 
 }  // namespace weft::inspect

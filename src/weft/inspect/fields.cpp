@@ -36,12 +36,13 @@ std::string index_name(std::size_t index) {
 
 class FieldTable {
 public:
-    FieldTable(Session& session, bool editable) : session_(session), editable_(editable) {}
+    FieldTable(Session& session, Entity owner, bool editable)
+        : session_(session), owner_(owner), editable_(editable) {}
 
     /// The rows for a whole component or resource.
     void whole(const Description& type, const void* value) {
-        if (type.shape != Shape::record) return row("value", type, value);
-        if (is_compact(type) && is_color(type)) return row("value", type, value);
+        if (type.shape != Shape::record || (is_compact(type) && is_color(type)))
+            return row("value", type, value);
         members(type, value);
     }
 
@@ -144,6 +145,12 @@ private:
         label(text, ImGuiCol_TextDisabled);
     }
 
+    std::optional<std::string> box(const std::string& live, const char* placeholder = "") {
+        // What is open stays open from one entity to the next, but what is half typed must not carry over.
+        const IdScope id{owner_.bits()};
+        return session_.boxes.draw(live, placeholder);
+    }
+
     void text_box(const Description& type, const void* value) {
         if (type.shape == Shape::string) {
             const auto& text = *static_cast<const std::string*>(value);
@@ -152,7 +159,7 @@ private:
                 return tooltip("Read-only: a text box would lose part of this string.");
             }
         }
-        if (std::optional<std::string> typed = session_.boxes.draw(to_text(type, value)))
+        if (std::optional<std::string> typed = box(to_text(type, value)))
             change([&type, text = std::move(*typed)](void* part) { return from_text(type, text, part); });
     }
 
@@ -266,7 +273,7 @@ private:
         ranges(0, entries.size(), [&](std::size_t index) {
             const auto [key, entry] = entries[index];
             if (has_text(type.key())) return row(to_text(type.key(), key), type.element(), entry);
-            FieldTable keys{session_, false};
+            FieldTable keys{session_, owner_, false};
             {
                 const IdScope id{"key"};
                 keys.row("key " + index_name(index), type.key(), key);
@@ -305,7 +312,7 @@ private:
             const IdScope id{placeholder};
             if (!adding) ImGui::SameLine(0, gap);
             ImGui::SetNextItemWidth(width);
-            std::optional<std::string> typed = session_.boxes.draw("", placeholder);
+            std::optional<std::string> typed = box("", placeholder);
             if (!typed || typed->empty()) continue;
             change([&type, adding, text = std::move(*typed)](void* map) -> Result<> {
                 const detail::Temporary key{type.key()};
@@ -322,17 +329,19 @@ private:
     }
 
     Session& session_;
+    Entity owner_;
     bool editable_;
     std::vector<std::size_t> path_;
 };
 
 }  // namespace
 
-std::vector<Edit> draw_fields(Session& session, const Description& type, const void* value, bool editable) {
-    FieldTable table{session, editable};
+std::vector<Edit> draw_fields(Session& session, Entity owner, const Description& type, const void* value,
+                              bool editable) {
+    FieldTable table{session, owner, editable};
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {2, 1});
     ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, ImGui::GetFontSize());
-    if (ImGui::BeginTable("fields", 2)) {
+    if (ImGui::BeginTable("fields", 2, ImGuiTableFlags_NoSavedSettings)) {
         ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthStretch, 1);
         ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch, 2);
         table.whole(type, value);

@@ -1,21 +1,12 @@
 #include <weft/inspect/inspector.hpp>
 
 #include <algorithm>
-#include <cmath>
 
 #include <weft/inspect/private/panels.hpp>
 #include <weft/inspect/private/timeline.hpp>
 
 namespace weft::inspect {
 namespace {
-
-/// What the tabs remember about one world.
-struct Panels {
-    EntityList list;
-    EntityDetails details;
-    SystemTable systems;
-    MemoryTable tables;
-};
 
 /// Suggests the right edge of the screen, for a window that the user has not placed yet.
 void place_window() {
@@ -54,6 +45,7 @@ struct Inspector::State {
                 "ImGui::Render(), such as inside media::Window::run().");
         }
         attach(world);
+        if (schedule != nullptr) schedule->measure();
         if (simulated.value_or(false)) timeline.note_frame(session);
         place_window();
         if (ImGui::Begin(options.title.c_str(), nullptr, ImGuiWindowFlags_NoScrollbar)) {
@@ -99,7 +91,7 @@ struct Inspector::State {
 
         if (ImGui::BeginTabBar("tabs")) {
             tab("Entities", footer, reveal ? ImGuiTabItemFlags_SetSelected : 0, [&] {
-                panels.list.draw(session, std::floor(ImGui::GetWindowHeight() / 5));
+                panels.list.draw(session);
                 panels.details.draw(session);
             });
             tab("Resources", footer, 0, [&] { draw_resources(session); });

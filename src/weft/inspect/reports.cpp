@@ -51,8 +51,7 @@ void bar_cell(double share) {
 
 }  // namespace
 
-void SystemTable::draw(Session& session, Schedule& schedule) {
-    schedule.measure();
+void SystemTable::draw(Session& session, const Schedule& schedule) {
     std::vector<SystemInfo> systems;
     const Result<> listed = attempt([&]() -> Result<> { return systems = schedule.systems(), Result<>{}; });
     if (!listed) return hint(listed.error().message);

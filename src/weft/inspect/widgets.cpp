@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
-#include <weft/base/error.hpp>
+#include <weft/world/name.hpp>
 
 namespace weft::inspect {
 namespace {
@@ -103,9 +102,16 @@ std::string short_name(TypeId type) {
     return name;
 }
 
-std::string short_names(std::span<const TypeId> types) {
+std::vector<TypeId> in_reading_order(std::vector<TypeId> types) {
+    std::ranges::stable_sort(types, {},
+                             [](TypeId type) { return type == type_id<Name>() ? "" : short_name(type); });
+    return types;
+}
+
+std::string short_names(std::vector<TypeId> types) {
     std::string names;
-    for (const TypeId type : types) names += (names.empty() ? "" : ", ") + short_name(type);
+    for (const TypeId type : in_reading_order(std::move(types)))
+        names += (names.empty() ? "" : ", ") + short_name(type);
     return names;
 }
 

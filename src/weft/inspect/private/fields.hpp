@@ -7,8 +7,9 @@
 
 namespace weft::inspect {
 
-/// Draws a table of the value's fields, and returns what the user changed in this frame.
-[[nodiscard]] std::vector<Edit> draw_fields(Session& session, const Description& type, const void* value,
-                                            bool editable);
+/// Draws a table of the value's fields, and returns what the user changed in this frame. The owner of a
+/// resource is null.
+[[nodiscard]] std::vector<Edit> draw_fields(Session& session, Entity owner, const Description& type,
+                                            const void* value, bool editable);
 
 }  // namespace weft::inspect

@@ -17,7 +17,7 @@ namespace weft::inspect {
 /// The search box, and under it the hierarchy or the matches.
 class EntityList {
 public:
-    void draw(Session& session, float height);
+    void draw(Session& session);
 
 private:
     struct Row {
@@ -36,6 +36,7 @@ private:
     [[nodiscard]] std::vector<Branch> open_branches(const World& world);
     [[nodiscard]] Row row_at(std::size_t index, const std::vector<Branch>& branches) const;
     void draw_row(Session& session, const Row& row);
+    void draw_divider();
 
     std::string text_;
     /// What `search_` was last asked.
@@ -43,6 +44,8 @@ private:
     Search search_;
     std::set<Entity> open_;
     int page_ = 1;
+    /// The part of the tab's height that the list takes.
+    float share_ = 0.2F;
 };
 
 /// The selected entity's links and components.
@@ -61,7 +64,7 @@ void draw_resources(Session& session);
 /// The systems in order, with their times and switches.
 class SystemTable {
 public:
-    void draw(Session& session, Schedule& schedule);
+    void draw(Session& session, const Schedule& schedule);
 
 private:
     /// A system's time, averaged over a few frames so that it can be read.
@@ -93,6 +96,14 @@ private:
     std::vector<Row> rows_;
     std::string summary_;
     double next_reading_ = 0;
+};
+
+/// What the tabs remember about one world.
+struct Panels {
+    EntityList list;
+    EntityDetails details;
+    SystemTable systems;
+    MemoryTable tables;
 };
 
 }  // namespace weft::inspect

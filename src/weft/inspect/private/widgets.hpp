@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <weft/base/type.hpp>
 
@@ -25,8 +25,10 @@ namespace weft::inspect {
 
 /// The type's name without its namespaces.
 [[nodiscard]] std::string short_name(TypeId type);
-/// The short names, with commas between them.
-[[nodiscard]] std::string short_names(std::span<const TypeId> types);
+/// In the order of their short names, but with `Name` first.
+[[nodiscard]] std::vector<TypeId> in_reading_order(std::vector<TypeId> types);
+/// The short names in that order, with commas between them.
+[[nodiscard]] std::string short_names(std::vector<TypeId> types);
 /// As in "100,000".
 [[nodiscard]] std::string grouped(std::uint64_t number);
 /// As in "1 entity" and "2 entities".
@@ -75,7 +77,7 @@ private:
 class TextBoxes {
 public:
     /// Draws a box. Returns its text in the frame in which Enter is pressed, or an altered box is left.
-    std::optional<std::string> draw(const std::string& live, const char* placeholder = "");
+    std::optional<std::string> draw(const std::string& live, const char* placeholder);
     /// Drops the drafts of boxes that were not drawn in this frame.
     void end_frame();
 
