@@ -297,6 +297,16 @@ TEST_F(Editing, ComponentsAreAddedAndRemovedThroughHooks) {
     EXPECT_TRUE(world.has<Frozen>(orc));
 }
 
+TEST_F(Editing, AnEntityCanBeNamedInAWorldWithNoNames) {
+    const Entity orc = spawn_selected(Frozen{});
+    click("Add");
+    click("Name");
+    drag({window_right - 100, place_of("value").y}, 0);
+    type("orc");
+    press(ImGuiKey_Enter);
+    EXPECT_EQ(world.find("orc"), orc);
+}
+
 TEST_F(Editing, ARuleRefusesAnAddedDefault) {
     const Entity orc = spawn_selected(Name{"orc"});
     world.reserve<Health>(0);

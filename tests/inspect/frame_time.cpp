@@ -51,12 +51,13 @@ int main() {
             }
         };
 
-        measure("recording");
-        click("Record");
         measure("listing");
         click("Search by");
         io.AddInputCharactersUTF8("orc 77");
         measure("searching");
+        if (size == 1'000) continue;  // It has been recorded all along.
+        click("Record");
+        measure("recording");
     }
     ImGui::DestroyContext();
 }

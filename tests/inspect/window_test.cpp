@@ -234,6 +234,28 @@ TEST_F(Running, NothingIsRecordedWhileHiddenOrSwitchedOff) {
     EXPECT_EQ(steps(), 11);
 }
 
+TEST_F(Running, AVeryLargeWorldIsRecordedOnlyWhenAskedAndNotInEveryFrame) {
+    world.spawn_many(200'000, [](std::size_t) { return std::tuple{Frozen{}}; });
+    frames(3);
+    inspector.pause();
+    slide(-400);
+    EXPECT_EQ(steps(), 3);
+    click("Record");
+    inspector.pause(false);
+    frames(3);
+    inspector.pause();
+    slide(0);
+    EXPECT_EQ(steps(), 4);
+}
+
+TEST_F(Running, TheClockIsAmongTheResources) {
+    frames(7);
+    inspector.pause();
+    click("Resources");
+    click("Time");
+    EXPECT_TRUE(shows("tick 7"));
+}
+
 TEST_F(Running, TheHistoryKeepsToItsBudget) {
     frames();
     weft::Snapshot one;

@@ -13,6 +13,10 @@ namespace {
 
 using detail::join;
 
+/// The core leaves `Time` undescribed, since no schema lists it.
+struct ShownTime : Time {};
+WEFT_FIELDS(ShownTime, delta, fraction, elapsed, tick);
+
 /// Edits a copy of the component and sets that, so that rules and hooks run as for any other `set`.
 Result<> edit_component(World& world, Entity entity, TypeId type, const Edit& edit) {
     const void* live = world.try_get(entity, type);
@@ -68,6 +72,10 @@ bool type_header(TypeId type, ImGuiTreeNodeFlags flags, bool* kept = nullptr) {
 }
 
 std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const void* value, bool editable) {
+    if (type == type_id<Time>()) {
+        const ShownTime time{*static_cast<const Time*>(value)};
+        return draw_fields(session, owner, detail::description_of<ShownTime>(), &time, false);
+    }
     if (type.info().describe != nullptr)
         return draw_fields(session, owner, type.info().describe(), value, editable);
     if (type.info().binary != nullptr) {
@@ -138,6 +146,7 @@ void EntityDetails::draw_add_menu(Session& session) {
         filter_.clear();
         ImGui::OpenPopup("add");
     }
+    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y});
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetFontSize() * 24});
     if (!ImGui::BeginPopup("add")) return;
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
@@ -146,7 +155,11 @@ void EntityDetails::draw_add_menu(Session& session) {
     bool entered = input_text(filter_, "Component", ImGuiInputTextFlags_EnterReturnsTrue);
     World& world = *session.world;
     const Entity entity = session.selected;
-    for (const TypeId type : in_reading_order(world.component_types())) {
+    std::vector<TypeId> types = world.component_types();
+    for (const TypeId stock : {type_id<Name>(), type_id<Disabled>()}) {
+        if (std::ranges::find(types, stock) == types.end()) types.push_back(stock);
+    }
+    for (const TypeId type : in_reading_order(std::move(types))) {
         const std::string name = short_name(type);
         if (world.has(entity, type) || !contains(name, filter_)) continue;
         const IdScope id = scope_of(type);

@@ -77,7 +77,7 @@ void SystemTable::draw(Session& session, const Schedule& schedule) {
         if (stage == nullptr || *stage != system.stage) {
             stage = &system.stage;
             heading_row();
-            label(stage->name(), ImGuiCol_TextDisabled);
+            label(stage->name());
         }
         const IdScope id{system.name};
         ImGui::TableNextRow();

@@ -8,6 +8,8 @@ namespace {
 /// A larger world is recorded less often, so that the mean cost of a frame stays about this much copying.
 constexpr std::size_t bytes_per_frame = std::size_t{1} << 20U;
 constexpr std::uint64_t frames_kept = 3600;
+/// Past this, one snapshot can take longer than a frame, so recording waits until the user asks for it.
+constexpr std::size_t most_entities_unasked = 200'000;
 
 std::uint64_t frame_of(const World& world) {
     return world.resource<Time>().tick;
@@ -21,6 +23,10 @@ std::optional<double> Timeline::take_frame(double seconds, const Schedule& sched
 }
 
 void Timeline::note_frame(Session& session) {
+    if (recording_ && !asked_ && session.world->size() > most_entities_unasked) {
+        recording_ = false;
+        forget();
+    }
     if (!recording_) return;
     const std::uint64_t now = frame_of(*session.world);
     const std::optional<std::uint64_t> newest = history_.newest();
@@ -70,7 +76,10 @@ void Timeline::draw_slider(Session& session) {
     ImGui::EndDisabled();
     if (ImGui::IsItemActivated()) pause(true);
     ImGui::SameLine();
-    if (ImGui::Checkbox("Record", &recording_)) forget();
+    if (ImGui::Checkbox("Record", &recording_)) {
+        asked_ = true;
+        forget();
+    }
 }
 
 void Timeline::draw(Session& session) {
@@ -84,7 +93,8 @@ void Timeline::draw(Session& session) {
     ImGui::SameLine();
     if (!allowed_) return label("frame " + std::to_string(frame_of(*session.world)));
     draw_slider(session);
-    if (history_.size() == 0) return;
+    if (history_.size() == 0)
+        return tooltip("Keeps snapshots for the slider. In a very large world each one holds up a frame.");
     tooltip(
         detail::join({counted(history_.size(), "snapshot", "snapshots"), " in ", byte_size(history_.bytes()),
                       ", one every ", spacing_ == 1 ? "frame" : grouped(spacing_) + " frames", "."}));

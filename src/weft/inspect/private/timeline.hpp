@@ -38,6 +38,8 @@ private:
     std::uint64_t spacing_ = 1;
     bool allowed_;
     bool recording_;
+    /// Whether the user has set `recording_`.
+    bool asked_ = false;
     bool paused_ = false;
     bool stepping_ = false;
 };
