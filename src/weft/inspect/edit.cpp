@@ -42,9 +42,8 @@ bool skip(std::string_view& text, std::string_view prefix) {
 
 template <class T, class... Base>
 bool read_all(std::string_view text, T& value, Base... base) {
-    const char* const end = text.data() + text.size();
-    const std::from_chars_result read = std::from_chars(text.data(), end, value, base...);
-    return read.ec == std::errc{} && read.ptr == end;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+    return error == std::errc{} && stop == text.data() + text.size();
 }
 
 Error is_not(std::string_view text, std::string_view wanted) {
