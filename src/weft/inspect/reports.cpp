@@ -113,7 +113,9 @@ void MemoryTable::read(const World& world) {
         bytes += table.bytes;
         sets += table.sparse ? 1 : 0;
     }
-    std::ranges::stable_sort(rows_, std::greater{}, &Row::bytes);
+    std::ranges::sort(rows_, [](const Row& a, const Row& b) {
+        return a.bytes != b.bytes ? a.bytes > b.bytes : a.types < b.types;
+    });
     summary_ = detail::join({byte_size(bytes), " in ", counted(rows_.size() - sets, "table", "tables"),
                              " and ", counted(sets, "sparse set", "sparse sets"), "."});
 }

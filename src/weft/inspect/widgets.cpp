@@ -103,8 +103,9 @@ std::string short_name(TypeId type) {
 }
 
 std::vector<TypeId> in_reading_order(std::vector<TypeId> types) {
-    std::ranges::stable_sort(types, {},
-                             [](TypeId type) { return type == type_id<Name>() ? "" : short_name(type); });
+    std::ranges::sort(types, {}, [](TypeId type) {
+        return std::pair{type == type_id<Name>() ? "" : short_name(type), type.name()};
+    });
     return types;
 }
 
