@@ -1,0 +1,64 @@
+// A recording is a save of the moment when it began, with one more resource: the input of each later step.
+#pragma once
+
+#include <weft/media.hpp>
+
+#include "game.hpp"
+
+namespace arena {
+
+struct Recording {
+    std::uint64_t last_tick = 0;
+    std::uint64_t last_hash = 0;
+    std::vector<weft::media::InputChange> inputs{};
+};
+WEFT_FIELDS(Recording, last_tick, last_hash, inputs);
+
+class Recorder {
+public:
+    explicit Recorder(Game& game) : game_(game), schema_(game.schema) {
+        schema_.resource<Recording>("recording");
+    }
+
+    /// Starts afresh from the world as it is. The tape follows rewinds by itself.
+    void begin() {
+        game_.world.snapshot(start_);
+        if (!replaying()) game_.world.set_resource(weft::media::InputTape{.last_tick = game_.tick()});
+    }
+
+    weft::Result<> write(const std::filesystem::path& path) const {
+        weft::World copy;
+        copy.restore(start_);
+        copy.set_resource(Recording{game_.tick(), weft::hash(game_.world, game_.schema),
+                                    game_.world.resource<weft::media::InputTape>().changes});
+        return weft::save_file(copy, schema_, path);
+    }
+
+    /// Puts the world where the recording began. The following steps read its input.
+    weft::Result<Recording> replay(const std::filesystem::path& path) {
+        if (const auto loaded = weft::load_file(game_.world, schema_, path); !loaded) return loaded.error();
+        const auto* found = game_.world.try_resource<Recording>();
+        if (found == nullptr) return weft::Error{path.string() + " is a save, not a recording. Use --load."};
+        Recording recording = *found;
+        game_.world.remove_resource<Recording>();
+        game_.world.set_resource(weft::media::InputTape{true, recording.last_tick, recording.inputs});
+        return recording;
+    }
+
+    [[nodiscard]] bool replaying() const {
+        const auto* tape = game_.world.try_resource<weft::media::InputTape>();
+        return tape != nullptr && tape->playing;
+    }
+
+    /// Hands control to the player.
+    void stop_replaying() {
+        if (replaying()) game_.world.resource<weft::media::InputTape>().playing = false;
+    }
+
+private:
+    Game& game_;
+    weft::Schema schema_;
+    weft::Snapshot start_;
+};
+
+}  // namespace arena

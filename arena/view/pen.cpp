@@ -1,0 +1,77 @@
+#include "pen.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <imgui.h>
+
+namespace arena {
+
+using weft::media::Color;
+using weft::space::Vec2;
+
+namespace {
+
+ImVec2 pixel(Vec2 point) {
+    return {std::floor(point.x), std::floor(point.y)};
+}
+
+ImU32 packed(Color color) {
+    return IM_COL32(color.r, color.g, color.b, color.a);
+}
+
+ImFont* face_of(Font font) {
+    return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)];
+}
+
+float widest_line() {
+    return std::max(200.0F, ImGui::GetIO().DisplaySize.x - 80);
+}
+
+}  // namespace
+
+void load_fonts() {
+    for (const float height : {13.0F, 26.0F, 52.0F}) {
+        ImFontConfig config;
+        config.SizePixels = height;
+        config.OversampleH = config.OversampleV = 1;
+        config.PixelSnapH = true;
+        ImGui::GetIO().Fonts->AddFontDefault(&config);
+    }
+}
+
+void fill(Vec2 corner, Vec2 size, Color color) {
+    ImGui::GetBackgroundDrawList()->AddRectFilled(pixel(corner), pixel(corner + size), packed(color));
+}
+
+void gauge(Vec2 corner, Vec2 size, float share, Color color) {
+    fill(corner, size, ink::well);
+    if (share > 0) fill(corner, {size.x * std::min(share, 1.0F), size.y}, color);
+}
+
+void icon(Vec2 corner, float side, weft::media::AssetName image, std::uint8_t alpha) {
+    ImGui::GetBackgroundDrawList()->AddImage(image.ui_texture(), pixel(corner), pixel(corner + Vec2{side, side}),
+                                             {0, 0}, {0.5F, 1}, packed({255, 255, 255, alpha}));
+}
+
+void write(Vec2 corner, const std::string& text, Color color, Font font) {
+    const ImFont* face = face_of(font);
+    const auto stamp = [&](Vec2 at, Color with) {
+        ImGui::GetBackgroundDrawList()->AddText(face, face->FontSize, pixel(at), packed(with), text.c_str(),
+                                                nullptr, widest_line());
+    };
+    stamp(corner + Vec2{1, 1} * (face->FontSize / 13), {8, 6, 14});
+    stamp(corner, color);
+}
+
+void write_centred(Vec2 top, const std::string& text, Color color, Font font) {
+    const ImFont* face = face_of(font);
+    const float width = face->CalcTextSizeA(face->FontSize, FLT_MAX, widest_line(), text.c_str()).x;
+    write(top - Vec2{width / 2, 0}, text, color, font);
+}
+
+std::string whole(float value) {
+    return std::to_string(std::llround(value));
+}
+
+}  // namespace arena
