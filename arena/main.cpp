@@ -9,7 +9,7 @@
 #include <SDL.h>
 #include <CLI/CLI.hpp>
 
-#include "../examples/swarm/whole_number.hpp"
+#include "../examples/support/whole_number.hpp"
 #include "features/waves.hpp"
 #include "host/session.hpp"
 

@@ -30,10 +30,9 @@ inline void interact(EventReader<Interact> requests, Res<const Broadphase> broad
                      Query<const Interactable> props, EventWriter<Spill> spills, Commands& commands) {
     for (const Interact& request : requests) {
         const Entity entity = within_reach(*broadphase, request.position);
-        const auto prop = props.try_get(entity);
-        if (!prop) continue;
-        const Id ability = std::get<0>(*prop).ability;
-        if (is_set(ability)) commands.send(Cast{request.user, ability});
+        const auto* prop = props.try_get<Interactable>(entity);
+        if (prop == nullptr) continue;
+        if (is_set(prop->ability)) commands.send(Cast{request.user, prop->ability});
         spills.send({entity});
         commands.send(Interacted{});
         commands.despawn(entity);

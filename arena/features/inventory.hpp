@@ -71,8 +71,8 @@ WEFT_FIELDS(ItemUsed, user, item);
 inline void use_items(EventReader<UseItem> requests, Query<Inventory> bags, Res<const Table<Item>> items,
                       EventWriter<ItemUsed> used, EventWriter<Cast> casts) {
     for (const UseItem& request : requests) {
-        const auto bag = bags.try_get(request.user);
-        if (!bag || !std::get<0>(*bag).take(request.item)) continue;
+        auto* bag = bags.try_get<Inventory>(request.user);
+        if (bag == nullptr || !bag->take(request.item)) continue;
         used.send({request});
         if (const Id ability = (*items)[request.item].ability; is_set(ability)) {
             casts.send({request.user, ability});

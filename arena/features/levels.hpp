@@ -27,9 +27,9 @@ WEFT_FIELDS(LevelledUp, position);
 
 inline void earn_experience(EventReader<Died> deaths, Query<const Bounty> bounties, Query<Experience> earners) {
     for (const Died& died : deaths) {
-        const auto bounty = bounties.try_get(died.entity);
-        if (!bounty) continue;
-        for (auto [experience] : earners) experience.points += std::get<0>(*bounty).points;
+        const auto* bounty = bounties.try_get<Bounty>(died.entity);
+        if (bounty == nullptr) continue;
+        for (auto [experience] : earners) experience.points += bounty->points;
     }
 }
 

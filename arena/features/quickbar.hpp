@@ -14,9 +14,9 @@ WEFT_FIELDS(Quickbar, items);
 
 inline void fill_quickbar(EventReader<PickedUp> pickups, Query<Quickbar> bars, Res<const Table<Item>> items) {
     for (const PickedUp& picked : pickups) {
-        const auto bar = bars.try_get(picked.picker);
-        if (!bar || (*items)[picked.item].slot != Slot::none) continue;
-        auto& keys = std::get<0>(*bar).items;
+        auto* bar = bars.try_get<Quickbar>(picked.picker);
+        if (bar == nullptr || (*items)[picked.item].slot != Slot::none) continue;
+        auto& keys = bar->items;
         if (std::ranges::count(keys, picked.item) != 0) continue;
         if (const auto key = std::ranges::find(keys, Id{}); key != keys.end()) *key = picked.item;
     }

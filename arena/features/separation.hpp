@@ -18,10 +18,9 @@ inline void jostle(Res<const Broadphase> broadphase, Query<Crowded> crowd) {
         const Vec2 push = push_out(a, b) / (a.collider.radius + b.collider.radius);
         const float depth = length(push);
         const auto shove = [&](Entity entity, float share) {
-            if (const auto found = crowd.try_get(entity)) {
-                auto& [crowded] = *found;
-                crowded.push += push * share;
-                crowded.pressure += depth;
+            if (auto* crowded = crowd.try_get<Crowded>(entity)) {
+                crowded->push += push * share;
+                crowded->pressure += depth;
             }
         };
         shove(a.entity, b.collider.radius);

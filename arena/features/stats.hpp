@@ -78,12 +78,11 @@ inline void update_stats(Query<Entity, Changed<BaseStats>> rebased, EventReader<
         if (!bearer) return;
         Modifier sum;
         for (const Entity source : affects.sources(entity)) {
-            const auto found = modifiers.try_get(source);
-            if (!found) continue;
-            const auto& [modifier] = *found;
+            const Modifier* modifier = modifiers.try_get<Modifier>(source);
+            if (modifier == nullptr) continue;
             for (const auto& [name, value] : stat_fields) {
-                sum.add.*value += modifier.add.*value;
-                sum.percent.*value += modifier.percent.*value;
+                sum.add.*value += modifier->add.*value;
+                sum.percent.*value += modifier->percent.*value;
             }
         }
         auto& [base, stats] = *bearer;

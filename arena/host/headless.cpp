@@ -17,10 +17,9 @@ constexpr std::uint64_t drawn_steps = 20;
 
 /// Returns the milliseconds that it took, with keeping the rewind history.
 double timed_step(Session& session) {
-    World& world = session.game.world;
-    if (!session.replayed) world.resource<media::InputQueue>().push(bot_input(world, session.game.tick()));
+    const Input input = session.replayed ? Input{} : bot_input(session.game.world, session.game.tick());
     const auto start = std::chrono::steady_clock::now();
-    session.step();
+    session.step_with(input);
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 

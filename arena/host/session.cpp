@@ -39,6 +39,11 @@ void Session::step() {
     if (!replayed) recorder.stop_replaying();
 }
 
+void Session::step_with(const media::Input& input) {
+    game.world.resource<media::InputQueue>().push(input);
+    step();
+}
+
 void Session::restart() {
     ++options.setup.seed;
     game.start(options.setup);

@@ -14,6 +14,8 @@ public:
 
     /// The world only ever advances by whole steps, so its state does not depend on the frame rate.
     void step();
+    /// A step with this input, unless a recording is being played back.
+    void step_with(const weft::media::Input& input);
     /// Begins a new run with the next seed.
     void restart();
     /// Changes nothing if it fails.
