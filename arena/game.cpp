@@ -30,7 +30,7 @@ void Game::start(const Setup& setup) {
     if (setup.enemies != 0) {
         world.set_resource(Siege{.wave = app.resource<Waves>().all.size() - 1, .fixed_horde = setup.enemies});
     }
-    instantiate(world, app.resource<Prefabs>().get("hero")).value();
+    spawn_prefab(world, "hero");
 }
 
 }  // namespace arena

@@ -78,6 +78,12 @@ inline Vec2 any_direction(Random& random) {
     return direction(random.between(-pi, pi));
 }
 
+/// Spawns an entry of prefabs.json, with these components added or replaced.
+template <class... Overrides>
+Entity spawn_prefab(World& world, std::string_view name, Overrides... overrides) {
+    return instantiate(world, world.resource<const Prefabs>().get(name), overrides...)->root();
+}
+
 /// The player's character. There is always exactly one.
 struct Hero {};
 

@@ -53,7 +53,6 @@ inline float ring_outside(int horde) {
 
 inline void run_waves(World& world) {
     const auto& waves = world.resource<const Waves>();
-    const auto& prefabs = world.resource<const Prefabs>();
     const Vec2 hero = world.resource<const Quarry>().position;
     const float delta = world.resource<const Time>().delta;
     auto& random = world.resource<Random>();
@@ -62,7 +61,7 @@ inline void run_waves(World& world) {
 
     if (siege.seconds == 0) {
         for (const std::string& name : wave.arrivals) {
-            instantiate(world, prefabs.get(name), Transform{hero + any_direction(random) * 220}).value();
+            spawn_prefab(world, name, Transform{hero + any_direction(random) * 220});
         }
     }
 
@@ -75,7 +74,7 @@ inline void run_waves(World& world) {
     for (int made = 0; made < count; ++made) {
         const float away = std::sqrt(random.between(ring_inside * ring_inside, outside * outside));
         const Transform at{hero + any_direction(random) * away};
-        instantiate(world, prefabs.get(draw_from(wave.enemies, random)), at, InHorde{}).value();
+        spawn_prefab(world, draw_from(wave.enemies, random), at, InHorde{});
     }
 
     siege.seconds += delta;

@@ -39,7 +39,7 @@ protected:
     }
 
     Entity spawn(const char* prefab, Vec2 position) {
-        return instantiate(world, world.resource<const Prefabs>().get(prefab), Transform{position})->root();
+        return spawn_prefab(world, prefab, Transform{position});
     }
 
     /// An enemy that stands still and takes a lot of killing.

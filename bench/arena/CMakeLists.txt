@@ -1,0 +1,3 @@
+if(TARGET arena)
+    weft_add_scenario(DEPENDS arena)
+endif()
