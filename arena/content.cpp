@@ -98,7 +98,8 @@ Table<Entity> load_prefabs(Game& game, const std::filesystem::path& folder) {
         const Result<Instance> sample = instantiate(game.world, prefabs.get(name));
         if (!sample) check.that("", sample.error());
         samples.rows[name] = sample->root();
-        if (const Look* look = game.world.try_get<Look>(sample->root())) check.image("look.image", look->image);
+        if (const Look* look = game.world.try_get<Look>(sample->root()))
+            check.image("look.image", look->image);
     }
 
     const Checker check{folder, samples.file, "hero"};

@@ -12,10 +12,10 @@ namespace arena {
 Game::Game(const std::filesystem::path& data) {
     // Within a stage, systems run in this order unless they say otherwise.
     for (const auto add :
-         {add_basics, add_lifetime, add_stats, add_movement, add_health, add_status_effects, add_projectiles,
-          add_bites, add_abilities, add_death, add_targeting, add_enemy_ai, add_separation, add_inventory,
-          add_equipment, add_pickups, add_quickbar, add_loot, add_interaction, add_controls, add_levels,
-          add_waves, add_tally}) {
+         {add_basics,      add_lifetime,  add_stats,     add_movement, add_health,    add_status_effects,
+          add_projectiles, add_bites,     add_abilities, add_death,    add_targeting, add_enemy_ai,
+          add_separation,  add_inventory, add_equipment, add_pickups,  add_quickbar,  add_loot,
+          add_interaction, add_controls,  add_levels,    add_waves,    add_tally}) {
         add(scene, schema);
     }
     world.set_resource(Random{});

@@ -29,12 +29,14 @@ std::string find_data() {
 }
 
 void declare(CLI::App& app, arena::Options& options) {
-    auto* headless = app.add_flag("--headless", options.headless, "Have a bot play, with no window, and report");
-    app.add_option("--frames", options.frames, "Stop after this many. Headless, each is a step of 1/60 s [3600]")
+    auto* headless =
+        app.add_flag("--headless", options.headless, "Have a bot play, with no window, and report");
+    app.add_option("--frames", options.frames,
+                   "Stop after this many. Headless, each is a step of 1/60 s [3600]")
         ->transform(whole_number(1, 100'000'000));
-    auto* enemies =
-        app.add_option("--enemies", options.setup.enemies, "Start in the last wave, with a horde of this size")
-            ->transform(whole_number(1, arena::largest_horde));
+    auto* enemies = app.add_option("--enemies", options.setup.enemies,
+                                   "Start in the last wave, with a horde of this size")
+                        ->transform(whole_number(1, arena::largest_horde));
     app.add_option("--threads", options.threads, "Threads, the main one included")
         ->capture_default_str()
         ->transform(whole_number(1, weft::ThreadPool::max_threads));
@@ -44,7 +46,8 @@ void declare(CLI::App& app, arena::Options& options) {
     app.add_option("--data", options.data, "The folder of JSON files and pictures")
         ->check(CLI::ExistingDirectory);
     app.add_option("--screenshot", options.screenshot, "Write the last frame to this PNG file");
-    app.add_flag("--check-replay", options.check_replay, "Run each step twice, and name a system that differs")
+    app.add_flag("--check-replay", options.check_replay,
+                 "Run each step twice, and name a system that differs")
         ->needs(headless);
     app.add_option("--save", options.save, "The file of F5 and F9. Headless, save there at the end");
     auto* load = app.add_option("--load", options.load, "Continue from this save")->excludes(enemies, seed);

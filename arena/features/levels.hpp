@@ -25,7 +25,8 @@ struct LevelledUp {
 };
 WEFT_FIELDS(LevelledUp, position);
 
-inline void earn_experience(EventReader<Died> deaths, Query<const Bounty> bounties, Query<Experience> earners) {
+inline void earn_experience(EventReader<Died> deaths, Query<const Bounty> bounties,
+                            Query<Experience> earners) {
     for (const Died& died : deaths) {
         const auto* bounty = bounties.try_get<Bounty>(died.entity);
         if (bounty == nullptr) continue;

@@ -55,10 +55,9 @@ inline void fall(Entity entity, Shell& shell, Res<const Time> time, EventWriter<
 inline void detonate(EventReader<Blast> blasts, Res<const Broadphase> broadphase,
                      EventWriter<Struck> strikes) {
     for (const Blast& blast : blasts) {
-        broadphase->each_in_radius(blast.position, blast.radius, {.layers = blast.layers},
-                                   [&](const Body& body) {
-                                       strikes.send({body.entity, blast.strike, blast.position});
-                                   });
+        broadphase->each_in_radius(
+            blast.position, blast.radius, {.layers = blast.layers},
+            [&](const Body& body) { strikes.send({body.entity, blast.strike, blast.position}); });
     }
 }
 

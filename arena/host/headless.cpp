@@ -55,7 +55,8 @@ int run_headless(Session& session) {
     const Options& options = session.options;
     Game& game = session.game;
     const std::uint64_t recorded =
-        session.replayed ? session.replayed->last_tick - std::min(session.replayed->last_tick, game.tick()) : 0;
+        session.replayed ? session.replayed->last_tick - std::min(session.replayed->last_tick, game.tick())
+                         : 0;
     const std::uint64_t steps = options.frames.value_or(session.replayed ? recorded : default_steps);
     const std::uint64_t drawn = options.screenshot.empty() ? 0 : std::min(steps, drawn_steps);
 
@@ -63,9 +64,9 @@ int run_headless(Session& session) {
     game.scene.schedule.measure();
     while (times.size() < steps - drawn) times.push_back(timed_step(session));
     if (!options.screenshot.empty()) {
-        media::Window window = open_window(game.app, {.display = media::Display::none,
-                                                      .frames = drawn + 1,
-                                                      .screenshot = options.screenshot});
+        media::Window window = open_window(
+            game.app,
+            {.display = media::Display::none, .frames = drawn + 1, .screenshot = options.screenshot});
         add_view(game);
         const auto frame = [&](double seconds) {
             if (times.size() < steps) times.push_back(timed_step(session));

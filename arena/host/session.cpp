@@ -26,7 +26,8 @@ void Session::step() {
         game.scene.schedule.step(game.world);
     } else {
         // Input is not state, so the step's second run must read it from a tape.
-        if (game.world.try_resource<media::InputTape>() == nullptr) game.world.set_resource(media::InputTape{});
+        if (game.world.try_resource<media::InputTape>() == nullptr)
+            game.world.set_resource(media::InputTape{});
         game.world.resource<media::InputTape>().playing = true;
         if (const auto divergence = check_replay(game.world, game.scene.schedule, game.schema)) {
             throw Error{to_string(*divergence)};

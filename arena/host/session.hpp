@@ -28,7 +28,7 @@ public:
     Game game;
     Rewind rewind{game};
     Recorder recorder{game};
-    std::optional<Recording> replayed;  ///< What is being played back.
+    std::optional<Recording> replayed;   ///< What is being played back.
     std::optional<bool> replay_matched;  ///< Known once its last step has run.
 
 private:

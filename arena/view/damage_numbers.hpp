@@ -14,8 +14,8 @@ struct Label {
 };
 
 inline void emit_labels(EventReader<Damaged> damage, EventReader<Healed> heals, EventReader<PickedUp> pickups,
-                        EventReader<LevelledUp> levels, Query<With<Hero>> heroes, Res<const Table<Item>> items,
-                        Res<Particles> particles) {
+                        EventReader<LevelledUp> levels, Query<With<Hero>> heroes,
+                        Res<const Table<Item>> items, Res<Particles> particles) {
     const auto label = [&](Vec2 position, Label text, float seconds) {
         const Vec2 velocity{particles->random.between(-25.0F, 25.0F), -50};
         particles->world.spawn(Transform{position - Vec2{0, 24}}, Drift{velocity}, std::move(text),

@@ -30,14 +30,16 @@ inline void draw_health_bar(media::Canvas& canvas, Vec2 middle, float width, flo
     const Transform left{middle - Vec2{width / 2, 0}};
     canvas.draw({.size = {width + 3, 6}, .tint = {16, 14, 24}, .layer = 8}, {middle});
     if (share <= 0) return;
-    canvas.draw({.size = {width * std::min(share, 1.0F), 3}, .tint = {232, 69, 83}, .layer = 8, .origin = {0, 0.5F}},
-                left);
+    canvas.draw(
+        {.size = {width * std::min(share, 1.0F), 3}, .tint = {232, 69, 83}, .layer = 8, .origin = {0, 0.5F}},
+        left);
 }
 
 inline void draw_figure(const World& world, Entity entity, Transform at, media::Canvas& canvas) {
     const auto& look = world.get<Look>(entity);
     const bool hero = world.has<Hero>(entity);
-    media::Sprite sprite{.image = look.image, .size = {look.size, look.size}, .layer = 4, .source = figure_cell};
+    media::Sprite sprite{
+        .image = look.image, .size = {look.size, look.size}, .layer = 4, .source = figure_cell};
     const auto shade = [&](media::Color color) {
         canvas.draw({.image = media::disc, .size = Vec2{1.1F, 0.5F} * look.size, .tint = color, .layer = -1},
                     {at.position + Vec2{0, look.size * 0.4F}});
@@ -62,7 +64,8 @@ inline void draw_figure(const World& world, Entity entity, Transform at, media::
     }
     canvas.draw(sprite, at);
 
-    const auto tint = world.has<Flash>(entity) ? media::Color{255, 255, 255, 220} : status_tint(world, entity);
+    const auto tint =
+        world.has<Flash>(entity) ? media::Color{255, 255, 255, 220} : status_tint(world, entity);
     if (!tint) return;
     sprite.source = silhouette_cell;
     sprite.tint = *tint;
@@ -86,7 +89,8 @@ inline void draw_figures(const World& world, Query<Entity, With<Look>> looks, Re
     for (const auto& [entity, at] : *visible) draw_figure(world, entity, at, *canvas);
 }
 
-inline void mark_target(const Targeting& targeting, Res<const media::Poses> poses, Res<media::Canvas> canvas) {
+inline void mark_target(const Targeting& targeting, Res<const media::Poses> poses,
+                        Res<media::Canvas> canvas) {
     if (const auto at = poses->of(targeting.target)) {
         canvas->draw({.image = "art/target.png", .size = {36, 36}, .layer = 7, .source = figure_cell}, *at);
     }

@@ -40,7 +40,8 @@ void show_vitals(Entity hero, const Health& health, const Stats& stats, const Ex
           ink::gold);
     write({18, 68}, "Rewind", ink::blue);
     gauge({82, 71}, {200, 8}, overlay->reserve, ink::blue);
-    write({18, 86}, "power " + whole(stats.power) + "  haste " + whole(stats.haste) + "  armor " + whole(stats.armor),
+    write({18, 86},
+          "power " + whole(stats.power) + "  haste " + whole(stats.haste) + "  armor " + whole(stats.armor),
           ink::grey);
 
     std::map<std::string, int> stacks;
@@ -54,8 +55,8 @@ void show_vitals(Entity hero, const Health& health, const Stats& stats, const Ex
     }
 }
 
-void show_wave(Res<const Siege> siege, Res<const Waves> waves, Res<const Tally> tally, Query<With<Brain>> enemies,
-               Screen screen) {
+void show_wave(Res<const Siege> siege, Res<const Waves> waves, Res<const Tally> tally,
+               Query<With<Brain>> enemies, Screen screen) {
     const Wave& wave = (*waves)[siege->wave];
     const std::size_t last = waves->all.size();
     const float middle = screen->viewport.x / 2;
@@ -76,8 +77,8 @@ void show_wave(Res<const Siege> siege, Res<const Waves> waves, Res<const Tally> 
     }
 }
 
-void show_bar(const Caster& caster, const Quickbar& bar, const Inventory& bag, Res<const Table<Ability>> abilities,
-              Res<const Table<Item>> items, Screen screen) {
+void show_bar(const Caster& caster, const Quickbar& bar, const Inventory& bag,
+              Res<const Table<Ability>> abilities, Res<const Table<Item>> items, Screen screen) {
     constexpr float side = 56;
     constexpr float pitch = 64;
     const Vec2 first{screen->viewport.x / 2 - 4 * pitch - 4, screen->viewport.y - 106};
@@ -106,10 +107,11 @@ void show_bar(const Caster& caster, const Quickbar& bar, const Inventory& bag, R
     }
 
     fill({0, screen->viewport.y - 22}, {screen->viewport.x, 22}, ink::panel);
-    write_centred({screen->viewport.x / 2, screen->viewport.y - 18},
-                  "WASD move | hold mouse to aim | E open | hold R rewind | F5 save | F9 load | F1 inspector | "
-                  "Esc pause",
-                  ink::grey);
+    write_centred(
+        {screen->viewport.x / 2, screen->viewport.y - 18},
+        "WASD move | hold mouse to aim | E open | hold R rewind | F5 save | F9 load | F1 inspector | "
+        "Esc pause",
+        ink::grey);
 }
 
 void show_bag(Entity hero, const Inventory& bag, const World& world, Res<const Table<Item>> items,
@@ -119,7 +121,8 @@ void show_bag(Entity hero, const Inventory& bag, const World& world, Res<const T
     const Vec2 first{screen->viewport.x - 282, 18};
     const auto cell = [&](std::size_t place) {
         const std::size_t row = place / columns;
-        return first + Vec2{static_cast<float>(place % columns), static_cast<float>(row)} * pitch + Vec2{2, 62};
+        return first + Vec2{static_cast<float>(place % columns), static_cast<float>(row)} * pitch +
+               Vec2{2, 62};
     };
     const float bottom = cell(std::max<std::size_t>(bag.stacks.size(), 1) - 1).y + pitch;
     fill(first - Vec2{8, 8}, {280, bottom + 24}, ink::panel);
@@ -160,8 +163,8 @@ void show_prompts(With<Hero>, const Transform& at, const Dead* dead, Res<const B
     } else if (dead != nullptr) {
         fill({}, screen->viewport, {120, 0, 16, 90});
         write_centred({middle.x, middle.y - 150}, "You died", ink::red, Font::large);
-        write_centred({middle.x, middle.y - 90}, "Hold R to undo it, or get up with half your score", ink::white,
-                      Font::medium);
+        write_centred({middle.x, middle.y - 90}, "Hold R to undo it, or get up with half your score",
+                      ink::white, Font::medium);
     } else if (const auto* prop = props.try_get<Interactable>(within_reach(*broadphase, at.position))) {
         write_centred({middle.x, middle.y + 40}, "E: " + prop->prompt, ink::gold, Font::medium);
     }
@@ -170,7 +173,8 @@ void show_prompts(With<Hero>, const Transform& at, const Dead* dead, Res<const B
 void show_notice(Res<Overlay> overlay, Res<const Time> time, Screen screen) {
     if (overlay->notice_seconds <= 0) return;
     overlay->notice_seconds -= time->delta;
-    write_centred({screen->viewport.x / 2, screen->viewport.y - 180}, overlay->notice, ink::blue, Font::medium);
+    write_centred({screen->viewport.x / 2, screen->viewport.y - 180}, overlay->notice, ink::blue,
+                  Font::medium);
 }
 
 }  // namespace

@@ -60,10 +60,12 @@ void add_title_menu(Scene& menu) {
     media::install(menu);
     menu.world.resource<media::Camera>().zoom = near_zoom;
     Random random;
-    const Weights cast{{"art/slime.png", 4}, {"art/bat.png", 2}, {"art/skeleton.png", 2}, {"art/spitter.png", 1}};
+    const Weights cast{
+        {"art/slime.png", 4}, {"art/bat.png", 2}, {"art/skeleton.png", 2}, {"art/spitter.png", 1}};
     for (int count = 0; count < 500; ++count) {
-        menu.world.spawn(Transform{any_direction(random) * random.between(320.0F, 620.0F)},
-                         media::Sprite{.image = draw_from(cast, random), .size = {24, 24}, .source = figure_cell});
+        menu.world.spawn(
+            Transform{any_direction(random) * random.between(320.0F, 620.0F)},
+            media::Sprite{.image = draw_from(cast, random), .size = {24, 24}, .source = figure_cell});
     }
     menu.schedule.add<parade>(stage::update);
     menu.schedule.add<draw_ground>(stage::render);

@@ -45,15 +45,16 @@ struct Particles {
 
     void shock_wave(Vec2 position, float radius, media::Color color) {
         constexpr float seconds = 0.3F;
-        world.spawn(Transform{.position = position, .scale = {0.4F, 0.4F}}, Drift{.growth = 0.6F / seconds},
-                    media::Sprite{.image = "art/wave.png", .size = Vec2{2, 2} * radius, .tint = color, .layer = 5},
-                    Lifetime{seconds});
+        world.spawn(
+            Transform{.position = position, .scale = {0.4F, 0.4F}}, Drift{.growth = 0.6F / seconds},
+            media::Sprite{.image = "art/wave.png", .size = Vec2{2, 2} * radius, .tint = color, .layer = 5},
+            Lifetime{seconds});
         sparks(position, color, 24, radius * 2.5F);
     }
 };
 
-inline void emit_particles(EventReader<Blast> blasts, EventReader<LevelledUp> levels, EventReader<Died> deaths,
-                           Res<Particles> particles) {
+inline void emit_particles(EventReader<Blast> blasts, EventReader<LevelledUp> levels,
+                           EventReader<Died> deaths, Res<Particles> particles) {
     for (const Blast& blast : blasts) particles->shock_wave(blast.position, blast.radius, blast.color);
     for (const LevelledUp& level : levels) particles->shock_wave(level.position, 50, {255, 214, 102});
     for (const Died& died : deaths) particles->sparks(died.position, {255, 236, 200}, 4, 110);

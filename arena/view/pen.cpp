@@ -50,8 +50,9 @@ void gauge(Vec2 corner, Vec2 size, float share, Color color) {
 }
 
 void icon(Vec2 corner, float side, weft::media::AssetName image, std::uint8_t alpha) {
-    ImGui::GetBackgroundDrawList()->AddImage(image.ui_texture(), pixel(corner), pixel(corner + Vec2{side, side}),
-                                             {0, 0}, {0.5F, 1}, packed({255, 255, 255, alpha}));
+    ImGui::GetBackgroundDrawList()->AddImage(image.ui_texture(), pixel(corner),
+                                             pixel(corner + Vec2{side, side}), {0, 0}, {0.5F, 1},
+                                             packed({255, 255, 255, alpha}));
 }
 
 void write(Vec2 corner, const std::string& text, Color color, Font font) {

@@ -18,7 +18,8 @@ media::Window open_window(App& app, media::WindowOptions options) {
 void add_view(Game& game) {
     game.app.set_resource(Overlay{});
     game.app.set_resource(Particles{});
-    for (const auto add : {add_camera, add_hit_flash, add_figures, add_particles, add_damage_numbers, add_hud}) {
+    for (const auto add :
+         {add_camera, add_hit_flash, add_figures, add_particles, add_damage_numbers, add_hud}) {
         add(game.scene);
     }
 }

@@ -34,12 +34,14 @@ const Row heap_row{.position = 901,
 class Played : public Trial {
 public:
     explicit Played(std::size_t enemies)
-        : session_({.setup = {.enemies = static_cast<int>(enemies)}, .threads = 2, .data = ARENA_SOURCE_DATA}) {}
+        : session_(
+              {.setup = {.enemies = static_cast<int>(enemies)}, .threads = 2, .data = ARENA_SOURCE_DATA}) {}
     std::uint64_t checksum() override { return weft::hash(session_.game.world, session_.game.schema); }
 
 protected:
     void play(std::size_t steps) {
-        for (; steps != 0; --steps) session_.step_with(arena::bot_input(session_.game.world, session_.game.tick()));
+        for (; steps != 0; --steps)
+            session_.step_with(arena::bot_input(session_.game.world, session_.game.tick()));
     }
 
     arena::Session session_;

@@ -29,16 +29,19 @@ TEST(ArenaContent, AnEditNeedsNoRebuild) {
 }
 
 TEST(ArenaContent, AMistakeInATableNamesItsFileAndPlace) {
-    EXPECT_ERROR("abilities.json...cooldwn...cooldown", Game{edited("abilities.json", "cooldown", "cooldwn")});
+    EXPECT_ERROR("abilities.json...cooldwn...cooldown",
+                 Game{edited("abilities.json", "cooldown", "cooldwn")});
     EXPECT_ERROR("abilities.json: nova.strike.status: 'slw' is not in effects.json...slow",
                  Game{edited("abilities.json", "\"slow\"", "\"slw\"")});
-    EXPECT_ERROR("items.json: potion.image...art/poton.png", Game{edited("items.json", "potion.png", "poton.png")});
+    EXPECT_ERROR("items.json: potion.image...art/poton.png",
+                 Game{edited("items.json", "potion.png", "poton.png")});
     EXPECT_ERROR("loot.json: scraps.items.potion: -6 is not from 1 to",
                  Game{edited("loot.json", "\"potion\": ", "\"potion\": -")});
 }
 
 TEST(ArenaContent, AMistakeInAPrefabOrAWaveNamesItsFileAndPlace) {
-    EXPECT_ERROR("prefabs.json: ogre...'horde' is not in loot.json", Game{edited("prefabs.json", "hoard", "horde")});
+    EXPECT_ERROR("prefabs.json: ogre...'horde' is not in loot.json",
+                 Game{edited("prefabs.json", "hoard", "horde")});
     EXPECT_ERROR("prefabs.json: hero: it needs", Game{edited("prefabs.json", "\"hero\": {},", "")});
     EXPECT_ERROR("waves.json: [0].enemies: 'slim' is not in prefabs.json",
                  Game{edited("waves.json", "slime", "slim")});

@@ -6,12 +6,9 @@ namespace arena {
 using ArenaWaves = Field;
 
 TEST_F(ArenaWaves, EachWaveFillsItsHordeAtItsRateAndTheLastNeverEnds) {
-    game.app.set_resource(Waves{{{.seconds = 1, .horde = 5, .per_second = 10, .enemies = {{"slime", 1}}},
-                                 {.seconds = 0.5F,
-                                  .horde = 30,
-                                  .per_second = 600,
-                                  .enemies = {{"bat", 1}},
-                                  .arrivals = {"chest"}}}});
+    game.app.set_resource(Waves{
+        {{.seconds = 1, .horde = 5, .per_second = 10, .enemies = {{"slime", 1}}},
+         {.seconds = 0.5F, .horde = 30, .per_second = 600, .enemies = {{"bat", 1}}, .arrivals = {"chest"}}}});
     game.scene.schedule.enable("run_waves");
     run(20);
     EXPECT_EQ(count<InHorde>(), 3);
