@@ -30,7 +30,7 @@ void Game::start(const Setup& setup) {
     if (setup.enemies != 0) {
         world.set_resource(Siege{.wave = app.resource<Waves>().all.size() - 1, .fixed_horde = setup.enemies});
     }
-    spawn_prefab(world, "hero", Name{"hero"});
+    spawn_prefab(world, "hero");
 }
 
 }  // namespace arena

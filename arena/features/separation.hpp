@@ -12,33 +12,33 @@ struct Crowded {
 };
 WEFT_FIELDS(Crowded, push, pressure);
 
-inline void jostle(Res<const Broadphase> broadphase, Query<Crowded> crowd) {
-    broadphase->each_pair_on(layer::hero | layer::enemy, [&](const Body& a, const Body& b) {
-        // The smaller gives way more.
-        const Vec2 push = push_out(a, b) / (a.collider.radius + b.collider.radius);
-        const float depth = length(push);
-        const auto shove = [&](Entity entity, float share) {
-            if (auto* crowded = crowd.try_get<Crowded>(entity)) {
-                crowded->push += push * share;
-                crowded->pressure += depth;
-            }
-        };
-        shove(a.entity, b.collider.radius);
-        shove(b.entity, -a.collider.radius);
+/// Looking for neighbours is the dearest thing that an enemy does, so each looks only in every few steps.
+inline constexpr unsigned steps_per_look = 4;
+
+inline void feel_neighbours(Entity entity, Crowded& crowded, const Transform& at, const Collider& collider,
+                            Res<const Broadphase> broadphase, Res<const Time> time) {
+    if ((entity.bits() + time->tick) % steps_per_look != 0) return;
+    crowded = {};
+    const Body own{entity, at.position, collider};
+    const Filter others{.layers = layer::hero | layer::enemy, .except = entity};
+    broadphase->each_in_radius(at.position, collider.radius, others, [&](const Body& other) {
+        const Vec2 overlap = push_out(own, other) / std::max(1.0F, collider.radius + other.collider.radius);
+        crowded.push += overlap * other.collider.radius;  // The smaller gives way more.
+        crowded.pressure += length(overlap);
     });
+    crowded.push = limited(crowded.push, collider.radius) / steps_per_look;
 }
 
 /// The squeezed stop walking. Otherwise those behind would crush the front ranks together, and the number
-/// of overlapping pairs would grow with the square of the horde.
-inline void give_way(Crowded& crowded, Intent& intent, Transform& at) {
-    at.position += limited(crowded.push * 0.5F, 4);
+/// of overlaps would grow with the square of the horde.
+inline void give_way(const Crowded& crowded, Intent& intent, Transform& at) {
+    at.position += crowded.push;
     intent.move *= std::max(0.0F, 1 - 4 * crowded.pressure);
-    crowded = {};
 }
 
 inline void add_separation(Scene& scene, Schema& schema) {
     schema.component<Crowded>("crowded");
-    scene.schedule.add<jostle>(think);
+    scene.schedule.add<feel_neighbours>(think).parallel();
     scene.schedule.add<give_way>(act).before("walk").parallel();
 }
 

@@ -47,22 +47,23 @@ inline Input bot_input(const World& world, std::uint64_t tick) {
     if (!found) return input;
     const auto [hero] = *found;
     const Vec2 here = world.get<Transform>(hero).position;
+    const auto& targeting = world.get<Targeting>(hero);
+    const float danger = targeting.target ? distance(here, targeting.position) : unlimited;
 
     // For a quarter of each two minutes it stands and shoots at nothing, so that a long run sees it die.
-    if (tick % 7200 >= 5400) {
+    const bool dazed = tick % 7200 >= 5400;
+    if (tick % 30 == 0) bot_use_bag(world, hero, danger < 40 && !dazed, input);
+    if (dazed) {
         input.press(Key::mouse_left);
         input.mouse_world = here + Vec2{0, -100};
         return input;
     }
 
-    const auto& targeting = world.get<Targeting>(hero);
-    const float danger = targeting.target ? distance(here, targeting.position) : unlimited;
     input.left_stick = bot_heading(world, here, world.get<Inventory>(hero));
     if (danger < 250) input.press(Key::q);
     if (danger < 60) input.press(Key::space);
     if (danger < 30) input.press(Key::left_shift);
     if (within_reach(world.resource<Broadphase>(), here)) input.press(Key::e);
-    if (tick % 30 == 0) bot_use_bag(world, hero, danger < 40, input);
     return input;
 }
 

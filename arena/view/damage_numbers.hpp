@@ -18,14 +18,14 @@ inline void emit_labels(EventReader<Damaged> damage, EventReader<Healed> heals, 
                         Res<const Table<Item>> items, Res<Particles> particles) {
     const auto label = [&](Vec2 position, Label text, float seconds) {
         const Vec2 velocity{particles->random.between(-25.0F, 25.0F), -50};
-        particles->world.spawn(Transform{position - Vec2{0, 24}}, Drift{velocity}, std::move(text),
+        particles->world.spawn(Transform{position - Vec2{0, 48}}, Drift{velocity}, std::move(text),
                                Lifetime{seconds});
     };
     const auto shown = particles->world.query<With<Label>>();
     for (const Damaged& hit : damage) {
         if (heroes.contains(hit.entity)) {
             label(hit.position, {whole(hit.amount), ink::red, Font::medium}, 0.6F);
-        } else if (shown.count() < 60) {  // More could not be read.
+        } else if (shown.count() < 40) {  // More could not be read.
             label(hit.position, {whole(hit.amount), ink::white}, 0.5F);
         }
     }

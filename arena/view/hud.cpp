@@ -48,10 +48,12 @@ void show_vitals(Entity hero, const Health& health, const Stats& stats, const Ex
     for (const Entity source : affects.sources(hero)) {
         if (const auto* status = statuses.try_get<Status>(source)) ++stacks[(*effects)[status->effect].title];
     }
-    Vec2 at{14, 112};
+    Vec2 at{10, 106};
     for (const auto& [title, count] : stacks) {
-        write(at, count > 1 ? title + " x" + std::to_string(count) : title, ink::white, Font::medium);
-        at.y += 26;
+        fill(at, {280, 28}, ink::panel);
+        write(at + Vec2{8, 0}, count > 1 ? title + " x" + std::to_string(count) : title, ink::white,
+              Font::medium);
+        at.y += 28;
     }
 }
 
@@ -70,10 +72,10 @@ void show_wave(Res<const Siege> siege, Res<const Waves> waves, Res<const Tally> 
     write_centred({middle + 80, 55}, "score " + std::to_string(tally->score), ink::gold);
 
     if (siege->wave < last && siege->seconds < 2.5F) {
-        write_centred({middle, 110}, wave.title, ink::gold, Font::large);
+        banner({middle, 110}, wave.title, ink::gold, Font::large);
     } else if (siege->wave == last && siege->seconds < 10) {
-        write_centred({middle, 110}, "You outlasted the horde", ink::gold, Font::large);
-        write_centred({middle, 170}, "Fight on, or press Esc and N for a new run", ink::white, Font::medium);
+        banner({middle, 110}, "You outlasted the horde", ink::gold, Font::large);
+        banner({middle, 170}, "Fight on, or press Esc and N for a new run", ink::white, Font::medium);
     }
 }
 
@@ -159,22 +161,21 @@ void show_prompts(With<Hero>, const Transform& at, const Dead* dead, Res<const B
     const Vec2 middle = screen->viewport / 2;
     if (overlay->rewinding) {
         fill({}, screen->viewport, {60, 130, 255, 50});
-        write_centred({middle.x, middle.y - 150}, "<< Rewinding", ink::blue, Font::large);
+        banner({middle.x, middle.y - 150}, "<< Rewinding", ink::blue, Font::large);
     } else if (dead != nullptr) {
         fill({}, screen->viewport, {120, 0, 16, 90});
-        write_centred({middle.x, middle.y - 150}, "You died", ink::red, Font::large);
-        write_centred({middle.x, middle.y - 90}, "Hold R to undo it, or get up with half your score",
-                      ink::white, Font::medium);
+        banner({middle.x, middle.y - 150}, "You died", ink::red, Font::large);
+        banner({middle.x, middle.y - 90}, "Hold R to undo it, or get up with half your score", ink::white,
+               Font::medium);
     } else if (const auto* prop = props.try_get<Interactable>(within_reach(*broadphase, at.position))) {
-        write_centred({middle.x, middle.y + 40}, "E: " + prop->prompt, ink::gold, Font::medium);
+        banner({middle.x, middle.y + 40}, "E: " + prop->prompt, ink::gold, Font::medium);
     }
 }
 
 void show_notice(Res<Overlay> overlay, Res<const Time> time, Screen screen) {
     if (overlay->notice_seconds <= 0) return;
     overlay->notice_seconds -= time->delta;
-    write_centred({screen->viewport.x / 2, screen->viewport.y - 180}, overlay->notice, ink::blue,
-                  Font::medium);
+    banner({screen->viewport.x / 2, screen->viewport.y - 180}, overlay->notice, ink::blue, Font::medium);
 }
 
 }  // namespace

@@ -28,6 +28,12 @@ float widest_line() {
     return std::max(200.0F, ImGui::GetIO().DisplaySize.x - 80);
 }
 
+Vec2 size_of(const std::string& text, Font font) {
+    const ImFont* face = face_of(font);
+    const ImVec2 size = face->CalcTextSizeA(face->FontSize, FLT_MAX, widest_line(), text.c_str());
+    return {size.x, size.y};
+}
+
 }  // namespace
 
 void load_fonts() {
@@ -66,9 +72,13 @@ void write(Vec2 corner, const std::string& text, Color color, Font font) {
 }
 
 void write_centred(Vec2 top, const std::string& text, Color color, Font font) {
-    const ImFont* face = face_of(font);
-    const float width = face->CalcTextSizeA(face->FontSize, FLT_MAX, widest_line(), text.c_str()).x;
-    write(top - Vec2{width / 2, 0}, text, color, font);
+    write(top - Vec2{size_of(text, font).x / 2, 0}, text, color, font);
+}
+
+void banner(Vec2 top, const std::string& text, Color color, Font font) {
+    const Vec2 size = size_of(text, font) + Vec2{24, 8};
+    fill(top - Vec2{size.x / 2, 2}, size, ink::panel);
+    write_centred(top, text, color, font);
 }
 
 std::string whole(float value) {

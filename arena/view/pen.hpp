@@ -15,7 +15,7 @@ inline constexpr weft::media::Color gold{255, 214, 102};
 inline constexpr weft::media::Color red{255, 92, 104};
 inline constexpr weft::media::Color green{130, 230, 110};
 inline constexpr weft::media::Color blue{120, 210, 255};
-inline constexpr weft::media::Color panel{16, 14, 24, 215};
+inline constexpr weft::media::Color panel{16, 14, 24, 235};
 inline constexpr weft::media::Color well{58, 56, 76};
 }  // namespace ink
 
@@ -34,6 +34,9 @@ void write(weft::space::Vec2 corner, const std::string& text, weft::media::Color
 /// `top` is the middle of the text's top edge. Text wider than the window is wrapped.
 void write_centred(weft::space::Vec2 top, const std::string& text, weft::media::Color color = ink::white,
                    Font font = Font::small);
+
+/// Centred text on a dark ground, which can be read over a crowd.
+void banner(weft::space::Vec2 top, const std::string& text, weft::media::Color color, Font font);
 
 /// The nearest whole number.
 std::string whole(float value);
