@@ -17,7 +17,7 @@ inline constexpr std::array quickbar_keys{Key::digit1, Key::digit2, Key::digit3,
 inline void steer_hero(With<Hero>, Without<Dead>, Intent& intent, const Targeting& targeting,
                        const Transform& at, Res<const Input> input) {
     intent.move = input->direction();
-    if (input->held(Key::mouse_left)) {
+    if (input->held(Key::mouse_left) || (!targeting.target && intent.move == Vec2{})) {
         intent.aim = input->mouse_world;
     } else {
         intent.aim = targeting.target ? targeting.position : at.position + intent.move * 200;

@@ -12,8 +12,15 @@ public:
     explicit Host(Session& session) : session_(session) { inspector_.show(false); }
 
     void frame(const weft::media::Input& input, double seconds) {
-        handle_keys(input);
-        if (&game_.app.active() != &game_.scene) {
+        const bool replaced = handle_keys(input);
+        const bool in_menu = &game_.app.active() != &game_.scene;
+        if (replaced) rewind_from_.reset();
+        if (replaced && in_menu) {
+            // The window gave this frame's input to the menu.
+            game_.world.resource<weft::media::InputQueue>().push(input);
+            game_.app.switch_to("game");
+        }
+        if (in_menu && !replaced) {
             game_.app.run(seconds);
         } else {
             overlay_.rewinding = input.held(Key::r);
@@ -27,22 +34,18 @@ public:
 private:
     using Key = weft::media::Key;
 
-    void handle_keys(const weft::media::Input& input) {
+    /// Returns whether a load or a new run has replaced the world.
+    bool handle_keys(const weft::media::Input& input) {
         const std::string& file = session_.options.save;
         if (input.pressed(Key::f1)) inspector_.show(!inspector_.visible());
         if (input.pressed(Key::f5) && game_.app.active().name != "menu") {
             report(weft::save_file(game_.world, game_.schema, file), "Saved.");
         }
-        if (input.pressed(Key::f9) && report(session_.load(file), "Loaded.")) resume();
         if (input.pressed(Key::n) && game_.app.active().name == "pause") {
             session_.restart();
-            resume();
+            return true;
         }
-    }
-
-    void resume() {
-        rewind_from_.reset();
-        game_.app.switch_to("game");
+        return input.pressed(Key::f9) && report(session_.load(file), "Loaded.");
     }
 
     bool report(const weft::Result<>& result, const char* success) {
@@ -86,7 +89,8 @@ int run_in_window(Session& session) {
     const Options& options = session.options;
     weft::media::Window window = open_window(session.game.app, {.display = weft::media::Display::required,
                                                                 .frames = options.frames.value_or(0),
-                                                                .screenshot = options.screenshot});
+                                                                .screenshot = options.screenshot,
+                                                                .stop_on_error = false});
     add_view(session.game);
     add_menus(session.game);
     if (options.load.empty() && options.replay.empty()) session.game.app.switch_to("menu");

@@ -65,7 +65,7 @@ inline void draw_figure(const World& world, Entity entity, Transform at, media::
     canvas.draw(sprite, at);
 
     const auto tint =
-        world.has<Flash>(entity) ? media::Color{255, 255, 255, 220} : status_tint(world, entity);
+        world.has<Flash>(entity) ? media::Color{255, 255, 255, 180} : status_tint(world, entity);
     if (!tint) return;
     sprite.source = silhouette_cell;
     sprite.tint = *tint;

@@ -10,9 +10,10 @@ namespace arena {
 media::Window open_window(App& app, media::WindowOptions options) {
     options.title = "Arena";
     options.pixelated = true;
-    media::Window window = media::Window::open(app, options).value();
+    Result<media::Window> window = media::Window::open(app, options);
+    if (!window) throw Error{window.error().message + " With --headless, a bot plays without one."};
     load_fonts();
-    return window;
+    return std::move(window).value();
 }
 
 void add_view(Game& game) {

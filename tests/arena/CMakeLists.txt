@@ -3,7 +3,7 @@ if(NOT TARGET arena)
 endif()
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
-weft_add_test(arena_tests SOURCES ${tests} DEPENDS arena)
+weft_add_test(arena_tests SOURCES ${tests} "${weft_SOURCE_DIR}/arena/view/pen.cpp" DEPENDS arena imgui::imgui)
 if(TARGET arena_tests)
     get_target_property(unity arena UNITY_BUILD)
     set_target_properties(arena_tests PROPERTIES UNITY_BUILD ${unity} UNITY_BUILD_BATCH_SIZE 0)
@@ -16,3 +16,15 @@ foreach(promise IN ITEMS TenThousandStepsUseEveryFeatureAndRepeat ALargeHordeIsT
                      -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckArena.cmake")
     set_tests_properties(Arena.${promise} PROPERTIES LABELS program TIMEOUT 600)
 endforeach()
+
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+find_program(WEFT_XVFB_RUN xvfb-run)
+find_program(WEFT_XDOTOOL xdotool)
+if(Python3_FOUND AND WEFT_XVFB_RUN AND WEFT_XDOTOOL)
+    add_test(NAME Arena.ARunWithRealKeysReplaysHeadless
+             COMMAND "${WEFT_XVFB_RUN}" -a "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/play.py"
+                     $<TARGET_FILE:weft-arena> "${WEFT_XDOTOOL}")
+    set_tests_properties(Arena.ARunWithRealKeysReplaysHeadless PROPERTIES LABELS program TIMEOUT 300)
+else()
+    message(STATUS "Weft: skipping Arena.ARunWithRealKeysReplaysHeadless, which needs Python 3.10, Xvfb and xdotool")
+endif()
