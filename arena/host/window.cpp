@@ -88,9 +88,9 @@ private:
 int run_in_window(Session& session) {
     const Options& options = session.options;
     weft::media::Window window = open_window(session.game.app, {.display = weft::media::Display::required,
+                                                                .stop_on_error = false,
                                                                 .frames = options.frames.value_or(0),
-                                                                .screenshot = options.screenshot,
-                                                                .stop_on_error = false});
+                                                                .screenshot = options.screenshot});
     add_view(session.game);
     add_menus(session.game);
     if (options.load.empty() && options.replay.empty()) session.game.app.switch_to("menu");
