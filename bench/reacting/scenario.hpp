@@ -95,7 +95,11 @@ template <class World>
 class ChangeQuery : public FewChanges<World> {
 public:
     using FewChanges<World>::FewChanges;
-    void prepare() override { this->change(); }
+    void prepare() override {
+        // A timed run stands alone, so these bring the caches to where a series of frames leaves them.
+        for (int frame = 0; frame < 8; ++frame) FewChanges<World>::run();
+        this->change();
+    }
     void run() override { this->world_.react(); }
 };
 

@@ -102,7 +102,10 @@ bool Cursor::next_slowly(Run& run) {
     const std::uint32_t first = row_;
     const std::uint32_t stop = first + std::min(end_ - first, longest);
     const auto& checks = matches_->row_checks_;
-    if (checks.size() == 1 && checks[0].role == Role::excluded && matches_->fetched_sets_.empty()) {
+    const bool one_check = checks.size() == 1 && matches_->fetched_sets_.empty() && driver_ == nullptr;
+    if (one_check && checks[0].role == Role::changed && marks_ != nullptr) {
+        while (row_ != stop && marks_->changed[row_] > since_) ++row_;
+    } else if (one_check && checks[0].role == Role::excluded) {
         // All of a table but the few that have some status, which is common enough for a loop of its own.
         const SparseSet& excluded = checks[0].store->set;
         const auto has_it = [&](Entity entity) { return excluded.row_of(entity) != none; };

@@ -34,7 +34,7 @@ std::string why_later_waits(const StagePlan& stage, std::size_t earlier, std::si
 }
 
 std::string node_of(const Step& step) {
-    return "s" + std::to_string(step.index);
+    return join({"s", std::to_string(step.index)});
 }
 
 std::string draw_stage(const StagePlan& stage, std::size_t number) {

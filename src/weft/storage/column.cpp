@@ -5,12 +5,20 @@
 namespace weft::detail {
 namespace {
 
-std::size_t blocks_for(std::size_t rows) {
-    return (rows + Column::block_rows - 1) / Column::block_rows;
+// How many bounds cover that many entries of the level below.
+std::size_t above(std::size_t entries) {
+    return (entries + Column::fan_out - 1) / Column::fan_out;
 }
 
-std::size_t regions_for(std::size_t rows) {
-    return (rows + Column::region_rows - 1) / Column::region_rows;
+// A level takes whole cache lines.
+std::size_t padded(std::size_t entries) {
+    return above(entries) * Column::fan_out;
+}
+
+std::size_t ticks_for(std::size_t rows) {
+    std::size_t total = 2 * padded(rows);
+    for (std::size_t level = 0; level < Column::levels; ++level) total += padded(rows = above(rows));
+    return total;
 }
 
 std::size_t first_above(const Tick* ticks, std::size_t index, std::size_t end, Tick since) {
@@ -22,9 +30,12 @@ std::size_t first_above(const Tick* ticks, std::size_t index, std::size_t end, T
 
 void Column::mark(std::size_t first, std::size_t count, Tick stamp) const {
     std::fill_n(changed + first, count, stamp);
-    for (std::size_t at = first / block_rows; at < blocks_for(first + count); ++at) raise(blocks_[at], stamp);
-    for (std::size_t at = first / region_rows; at < regions_for(first + count); ++at)
-        raise(regions_[at], stamp);
+    std::size_t end = first + count;
+    for (Tick* bounds : bounds_) {
+        first /= fan_out;
+        end = above(end);
+        for (std::size_t at = first; at < end; ++at) raise(bounds[at], stamp);
+    }
 }
 
 void Column::mark_added(std::size_t first, std::size_t count, Tick stamp) const {
@@ -34,31 +45,38 @@ void Column::mark_added(std::size_t first, std::size_t count, Tick stamp) const 
 }
 
 void Column::summarise_marks(std::size_t rows) const {
-    for (std::size_t row = 0; row < rows; row += block_rows) {
-        const Tick latest = *std::max_element(changed + row, changed + std::min(rows, row + block_rows));
-        Tick& region = regions_[row / region_rows];
-        region = row % region_rows == 0 ? latest : std::max(region, latest);
-        blocks_[row / block_rows] = latest;
+    const Tick* below = changed;
+    // Bounds past the last row are cleared as far as the last of the top level reaches.
+    std::size_t reach = rows;
+    for (std::size_t level = 0; level < levels; ++level) reach = above(reach);
+    for (std::size_t level = 0; level < levels; ++level) reach *= fan_out;
+    std::size_t room = static_cast<std::size_t>(changed - added);
+    for (Tick* bounds : bounds_) {
+        for (std::size_t at = 0; at < rows; at += fan_out) {
+            bounds[at / fan_out] = *std::max_element(below + at, below + std::min(rows, at + fan_out));
+        }
+        rows = above(rows);
+        reach /= fan_out;
+        room = above(room);
+        std::fill(bounds + rows, bounds + std::min(reach, room), Tick{0});
+        below = bounds;
     }
-    // A region's bound must cover all its blocks, even those that have no rows now.
-    const std::size_t blocks = std::min(regions_for(rows) * (region_rows / block_rows),
-                                        static_cast<std::size_t>(regions_ - blocks_));
-    std::fill(blocks_ + blocks_for(rows), blocks_ + blocks, Tick{0});
 }
 
 std::size_t Column::find_changed(std::size_t row, std::size_t end, Tick since) const {
-    while (row < end) {
-        const std::size_t region = first_above(regions_, row / region_rows, regions_for(end), since);
-        row = std::max(row, region * region_rows);
-        const std::size_t region_end = std::min(end, (region + 1) * region_rows);
-        while (row < region_end) {
-            const std::size_t block = first_above(blocks_, row / block_rows, blocks_for(region_end), since);
-            const std::size_t block_end = std::min(region_end, (block + 1) * block_rows);
-            row = first_above(changed, std::max(row, block * block_rows), block_end, since);
-            if (row < block_end) return row;
+    std::array<std::size_t, levels + 1> ends{end};
+    for (std::size_t level = 0; level < levels; ++level) ends[level + 1] = above(ends[level]);
+    for (std::size_t level = 0, at = row;;) {
+        for (; at % fan_out == 0 && level < levels; ++level) at /= fan_out;
+        for (;;) {
+            const std::size_t stop = level == levels ? ends[level] : std::min(ends[level], padded(at + 1));
+            at = first_above(level == 0 ? changed : bounds_[level - 1], at, stop, since);
+            if (at >= ends[level]) return end;
+            if (at == stop) break;
+            if (level-- == 0) return at;
+            at *= fan_out;
         }
     }
-    return end;
 }
 
 void Column::relocate_slowly(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
@@ -72,8 +90,7 @@ void Column::prepare(Memory& memory, std::size_t capacity, bool rows_stay) {
     extended_ = !rows_stay && type->trivial() && values_.extend(bytes_for(capacity, stride));
     if (!extended_) next_values_ = Buffer{memory, bytes_for(capacity, stride), type->alignment};
     if (type->traits.tracked) {
-        next_marks_ = Buffer{
-            memory, bytes_for(2 * capacity + blocks_for(capacity) + regions_for(capacity), sizeof(Tick))};
+        next_marks_ = Buffer{memory, bytes_for(ticks_for(capacity), sizeof(Tick))};
     }
 }
 
@@ -85,13 +102,15 @@ void Column::adopt(std::size_t rows, std::size_t capacity) noexcept {
     if (!type->traits.tracked) return;
     Tick* fresh = next_marks_.as<Tick>();
     std::copy_n(added, rows, fresh);
-    std::copy_n(changed, rows, fresh + capacity);
+    std::copy_n(changed, rows, fresh + padded(capacity));
     marks_ = std::move(next_marks_);
     added = fresh;
-    changed = fresh + capacity;
-    blocks_ = changed + capacity;
-    regions_ = blocks_ + blocks_for(capacity);
-    std::fill_n(blocks_, blocks_for(capacity) + regions_for(capacity), Tick{0});
+    changed = added + padded(capacity);
+    Tick* next = changed + padded(capacity);
+    for (Tick*& bounds : bounds_) {
+        bounds = next;
+        next = std::fill_n(next, padded(capacity = above(capacity)), Tick{0});
+    }
     summarise_marks(rows);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -28,10 +29,11 @@ WEFT_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t si
 /// rows there are.
 class Column {
 public:
-    /// A block of rows shares one upper bound on its marks, and so does a region of blocks, so that a search
-    /// for changes can skip them.
-    static constexpr std::size_t block_rows = 16;
-    static constexpr std::size_t region_rows = 512;
+    /// Above the change marks are levels of upper bounds, each for eight entries of the level below, so that
+    /// a search for changes skips 8, 64 or 512 rows at a time. Eight are a cache line, so the search reads
+    /// only lines that the writes have just touched.
+    static constexpr std::size_t fan_out = 8;
+    static constexpr std::size_t levels = 3;
 
     Column(Store& owner, const TypeInfo& info)
         : stride(info.size), plain(info.trivial() && !info.traits.tracked), store(&owner), type(&info) {}
@@ -50,12 +52,14 @@ public:
 
     void mark(std::size_t row, Tick stamp) const {
         changed[row] = stamp;
-        if (raise(blocks_[row / block_rows], stamp)) raise(regions_[row / region_rows], stamp);
+        for (Tick* bounds : bounds_) {
+            if (!raise(bounds[row /= fan_out], stamp)) break;
+        }
     }
     void mark(std::size_t first, std::size_t count, Tick stamp) const;
     /// Marks new rows, if the type is tracked.
     void mark_added(std::size_t first, std::size_t count, Tick stamp) const;
-    /// Works out the bounds of the blocks after the marks were written directly.
+    /// Works out the bounds after the marks were written directly.
     void summarise_marks(std::size_t rows) const;
 
     /// The first of these rows that has changed since then, or `end`.
@@ -104,8 +108,8 @@ private:
 
     Buffer values_;
     Buffer marks_;
-    Tick* blocks_ = nullptr;
-    Tick* regions_ = nullptr;
+    /// No bound is below one that it covers, even where there are no rows.
+    std::array<Tick*, levels> bounds_{};
     Buffer next_values_;
     Buffer next_marks_;
     bool extended_ = false;
