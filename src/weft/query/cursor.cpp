@@ -5,6 +5,8 @@
 namespace weft::detail {
 namespace {
 
+// Short enough that the rows of a filtered run are still in the cache when the caller gets to them.
+constexpr std::uint32_t longest_run = 2048;
 constexpr std::size_t shares_per_thread = 4;
 
 }  // namespace
@@ -88,24 +90,37 @@ WEFT_INLINE bool Cursor::follows(const Spot& before, const Spot& spot) const {
     return true;
 }
 
+// Reads nothing but the marks: a look at each entity would be a cache miss.
+WEFT_INLINE bool Cursor::next_changed(Run& run, const Store& store) {
+    for (;;) {
+        if (row_ != end_) row_ = static_cast<std::uint32_t>(marks_->find_changed(row_, end_, since_));
+        if (row_ != end_) break;
+        if (!next_table()) return false;
+        marks_ = store.column_in(rank_);
+    }
+    run = {entities_ + row_, rank_, row_, 0};
+    const std::uint32_t stop = row_ + std::min(end_ - row_, longest_run);
+    while (row_ != stop && marks_->changed[row_] > since_) ++row_;
+    run.count = row_ - run.row;
+    return true;
+}
+
 bool Cursor::next_slowly(Run& run) {
     if (matches_->whole_tables_) {
         if (!next_table()) return false;
         run = {entities_ + row_, rank_, row_, end_ - row_};
         return true;
     }
+    const auto& checks = matches_->row_checks_;
+    const bool one_check = checks.size() == 1 && matches_->fetched_sets_.empty() && driver_ == nullptr;
+    if (one_check && checks[0].role == Role::changed && !checks[0].store->sparse)
+        return next_changed(run, *checks[0].store);
     Spot last{};
     if (!next_spot(last)) return false;
     run = {entities_ + row_ - 1, last.rank, last.row, 1};
-    // Short enough that the rows are still in the cache when the caller gets to them.
-    constexpr std::uint32_t longest = 2048;
     const std::uint32_t first = row_;
-    const std::uint32_t stop = first + std::min(end_ - first, longest);
-    const auto& checks = matches_->row_checks_;
-    const bool one_check = checks.size() == 1 && matches_->fetched_sets_.empty() && driver_ == nullptr;
-    if (one_check && checks[0].role == Role::changed && marks_ != nullptr) {
-        while (row_ != stop && marks_->changed[row_] > since_) ++row_;
-    } else if (one_check && checks[0].role == Role::excluded) {
+    const std::uint32_t stop = first + std::min(end_ - first, longest_run);
+    if (one_check && checks[0].role == Role::excluded) {
         // All of a table but the few that have some status, which is common enough for a loop of its own.
         const SparseSet& excluded = checks[0].store->set;
         const auto has_it = [&](Entity entity) { return excluded.row_of(entity) != none; };

@@ -61,6 +61,7 @@ private:
     void start_slowly(Share share);
     [[nodiscard]] bool next_table();
     [[nodiscard]] bool next_slowly(Run& run);
+    [[nodiscard]] bool next_changed(Run& run, const Store& store);
     [[nodiscard]] bool next_spot(Spot& spot);
     [[nodiscard]] bool test(Spot& spot) const;
     [[nodiscard]] bool follows(const Spot& before, const Spot& spot) const;

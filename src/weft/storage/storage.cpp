@@ -215,7 +215,8 @@ void Storage::shrink_to_fit() {
         if (table->rank != 0) tables.update(*table);
     }
     for (Store* store : sparse_stores) {
-        store->set.resize(store->set.size);
+        // One row is kept, to show that the type has been used as a component.
+        store->set.resize(std::max(store->set.size, std::min(store->set.capacity, 1U)));
         store->set.index.release_if([](std::uint32_t entry) { return entry == 0; });
     }
 }

@@ -61,7 +61,13 @@ public:
     /// Whether there are none.
     [[nodiscard]] bool empty() const { return size() == 0; }
 
-    /// The first that was linked.
+    /// The first that was linked, or null. Unlike an iterator, it leaves the world free to change.
+    [[nodiscard]] Entity front() const {
+        return empty() ? Entity{}
+                       : links_->storage.slots.entity_in(links_->first_source(detail::slot_of(target_)));
+    }
+
+    /// The start of the sources.
     [[nodiscard]] iterator begin() const {
         return empty() ? iterator{} : iterator{*links_, detail::slot_of(target_)};
     }
