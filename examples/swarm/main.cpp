@@ -1,6 +1,5 @@
 // The command line of weft-swarm. The simulation is in swarm.cpp.
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cinttypes>
 #include <cstdio>
@@ -18,6 +17,7 @@
 #include <unistd.h>
 #endif
 
+#include "../support/whole_number.hpp"
 #include "swarm.hpp"
 
 namespace {
@@ -30,21 +30,6 @@ struct Options {
     std::uint64_t seed = 1;
     bool no_dispatch = false;
 };
-
-// Left to itself, CLI11 would read 010 as eight and -1 as the largest number.
-CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
-    const std::string range = "from " + std::to_string(least) + " to " + std::to_string(most);
-    const auto check = [=](std::string& text) {
-        std::uint64_t number = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error != std::errc{} || end != text.data() + text.size() || number < least || number > most) {
-            return std::string("'").append(text).append("' is not a whole number ").append(range);
-        }
-        text = std::to_string(number);
-        return std::string();
-    };
-    return {check, range};
-}
 
 // Returns each frame's milliseconds.
 std::vector<double> run_frames(weft::Schedule& schedule, weft::World& world, std::size_t frames) {

@@ -41,9 +41,8 @@ def fault(path: Path, bracket: str, name: str) -> str | None:
     if LIBRARY in target.parents:
         if part_of(target) not in [part, *MAY_INCLUDE[part]]:
             return f"{part} may include only {', '.join([*MAY_INCLUDE[part], part])}"
-        same_library = part_of(target) == part or part in CORE
-        if not is_public(target) and (is_public(path) or not same_library):
-            return "that file is private"
+        if not is_public(target) and is_public(path):
+            return "that file is private, and so is not installed"
     elif not re.fullmatch(STANDARD_HEADER, name):
         if is_public(path):
             return "an installed header may include only Weft and the standard library"

@@ -22,7 +22,9 @@ from checkout import INCLUDE, ROOT, files, read, report
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 BATCH_SIZE = 16
 # clang-format puts whatever is declared in a namespace at the start of its line.
-TYPE = re.compile(r"^(?:struct|class|union|enum class|enum|using|concept) +(?:alignas\(\w+\) +)?(\w+)\b(?![:<])", re.M)
+TYPE = re.compile(
+    r"^(?:struct|class|union|enum class|enum|using|concept) +(?:alignas\(\w+\) +)?(?!namespace\b)(\w+)\b(?![:<])", re.M
+)
 FUNCTION_OR_VARIABLE = re.compile(r"^(?!namespace|using)[a-z\[A-Z][^=({\n]*[ *&]([a-z]\w*)(?:\(| =|\{|\[|;)", re.M)
 FINDING = re.compile(r"^(/.+?):(\d+):\d+: (error|note):", re.M)
 

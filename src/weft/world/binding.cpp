@@ -37,6 +37,8 @@ void refuse_resources_as_components(const Core& core, const Matches& rows, std::
         if (core.resources.find(*term.type) == nullptr) continue;
         const Store& store = rows.store(term.position);
         if (store.set.capacity != 0 || !store.by_rank.empty()) continue;
+        // A save does not say whether an empty sparse set was ever used.
+        if (store.sparse && core.clock.timeline != 0) continue;
         fail({who, " takes ", term.type->name,
               " as a component, but it exists only as a resource, so no entity ",
               "would match. Take weft::Res<", term.type->name,
