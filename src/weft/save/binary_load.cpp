@@ -28,9 +28,9 @@ void append_handles(const Handles& handles, std::vector<Entity>& to) {
     append_handles(handles, to.data() + to.size() - handles.size());
 }
 
-class Loader {
+class BinaryLoader {
 public:
-    Loader(const Document& document, Reading& reading)
+    BinaryLoader(const Document& document, Reading& reading)
         : document_(document), reading_(reading), assembly_(reading) {}
 
     bool run(World& world) {
@@ -226,7 +226,7 @@ private:
 bool load_binary(World& world, Bytes bytes, Reading& reading) {
     const Result<Document> document = read_binary(bytes, reading.limits, reading.budget);
     if (!document) return reading.refuse(document.error().message);
-    return Loader{*document, reading}.run(world);
+    return BinaryLoader{*document, reading}.run(world);
 }
 
 }  // namespace weft::detail::saving

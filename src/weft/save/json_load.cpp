@@ -8,9 +8,9 @@
 namespace weft::detail::saving {
 namespace {
 
-class Loader {
+class JsonLoader {
 public:
-    explicit Loader(Reading& reading) : reading_(reading), assembly_(reading) {}
+    explicit JsonLoader(Reading& reading) : reading_(reading), assembly_(reading) {}
 
     bool read(Item root) {
         SavedTime time;
@@ -24,22 +24,22 @@ public:
             return false;
         }
         assembly_.set_time(time);
-        return read_versions(root) && each(root, "resources", Token::object, &Loader::read_resource) &&
-               each(root, "entities", Token::array, &Loader::read_id) && number_the_rest() &&
-               each(root, "entities", Token::array, &Loader::read_entity) &&
-               each(root, "links", Token::array, &Loader::read_links) &&
-               each(root, "events", Token::object, &Loader::read_events) &&
-               each(root, "removals", Token::object, &Loader::read_removals) &&
-               each(root, "systems", Token::array, &Loader::read_system) &&
-               each(root, "tables", Token::array, &Loader::read_table) &&
-               each(root, "sparse", Token::object, &Loader::read_order);
+        return read_versions(root) && each(root, "resources", Token::object, &JsonLoader::read_resource) &&
+               each(root, "entities", Token::array, &JsonLoader::read_id) && number_the_rest() &&
+               each(root, "entities", Token::array, &JsonLoader::read_entity) &&
+               each(root, "links", Token::array, &JsonLoader::read_links) &&
+               each(root, "events", Token::object, &JsonLoader::read_events) &&
+               each(root, "removals", Token::object, &JsonLoader::read_removals) &&
+               each(root, "systems", Token::array, &JsonLoader::read_system) &&
+               each(root, "tables", Token::array, &JsonLoader::read_table) &&
+               each(root, "sparse", Token::object, &JsonLoader::read_order);
     }
 
     bool load(World& world) { return assembly_.load(world, true); }
 
 private:
     /// Reads each element of an object's member, which may be absent.
-    bool each(Item object, std::string_view key, Token token, bool (Loader::*read_one)(Item)) {
+    bool each(Item object, std::string_view key, Token token, bool (JsonLoader::*read_one)(Item)) {
         const std::optional<Item> member = object.find(key);
         if (!member) return true;
         if (!reading_.expect(*member, token)) return false;
@@ -129,8 +129,8 @@ private:
     bool read_entity(Item item) {
         entity_ = assembly_.entities[entities_read_++];
         marks_ = item.find("marks");
-        return each(item, "marks", Token::object, &Loader::check_mark) &&
-               each(item, "components", Token::object, &Loader::read_component);
+        return each(item, "marks", Token::object, &JsonLoader::check_mark) &&
+               each(item, "components", Token::object, &JsonLoader::read_component);
     }
 
     bool check_mark(Item item) { return find(Role::component, item.key(), item) != nullptr; }
@@ -187,8 +187,8 @@ private:
         return reading_.expect_keys(item, {"name", "last_run", "locals", "readers"}) &&
                reading_.require(item, "name") && reading_.read_member(item, "name", system_->name) &&
                reading_.read_member(item, "last_run", system_->last_run) &&
-               each(item, "locals", Token::array, &Loader::read_local) &&
-               each(item, "readers", Token::array, &Loader::read_reader);
+               each(item, "locals", Token::array, &JsonLoader::read_local) &&
+               each(item, "readers", Token::array, &JsonLoader::read_reader);
     }
 
     bool read_local(Item item) {
@@ -251,7 +251,7 @@ private:
 }  // namespace
 
 bool load_json(World& world, std::string_view text, Reading& reading) {
-    Loader loader{reading};
+    JsonLoader loader{reading};
     {
         // The tree is the largest thing in a load, and is gone before the world grows.
         Tree tree{reading.budget};

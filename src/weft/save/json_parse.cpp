@@ -94,9 +94,8 @@ public:
     Parser(Tree& tree, const Limits& limits) : tree_(tree), limits_(limits), reached_(tree.text_.data()) {}
 
     Result<> run() {
-        const std::string_view text = tree_.text_;
-        const Cursor begin{text.data(), &reached_};
-        const Cursor end{text.data() + text.size(), &reached_};
+        const Cursor begin{reached_, &reached_};
+        const Cursor end{reached_ + tree_.text_.size(), &reached_};
         if (nlohmann::json::sax_parse(begin, end, this, nlohmann::json::input_format_t::json, true, true))
             return {};
         return Error{tree_.overdrawn_ ? tree_.budget_.complaint() : std::move(error_)};

@@ -58,7 +58,9 @@ void emit_entities(const Document& document, Sink& sink) {
     const auto by_entity = [](const Cell& a, const Cell& b) { return a.entity < b.entity; };
     std::vector<Cell> sparse;
     for (const SavedTable& set : document.sets) append_cells(set, set.columns[0], sparse);
-    std::stable_sort(sparse.begin(), sparse.end(), by_entity);
+    std::sort(sparse.begin(), sparse.end(), [](const Cell& a, const Cell& b) {
+        return std::pair{a.entity, a.type->index} < std::pair{b.entity, b.type->index};
+    });
 
     sink.key("entities");
     sink.open(Token::array, true);

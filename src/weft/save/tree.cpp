@@ -7,13 +7,14 @@
 namespace weft::detail::saving {
 namespace {
 
-constexpr std::size_t most32 = std::numeric_limits<std::uint32_t>::max();
+constexpr std::size_t most_indexed = std::numeric_limits<std::uint32_t>::max();
 constexpr std::size_t key_overhead = 96;
 
 }  // namespace
 
 bool Tree::afford(std::size_t bytes) {
-    overdrawn_ = overdrawn_ || bytes >= most32 || nodes_.size() >= most32 || !budget_.spend(1, bytes);
+    overdrawn_ =
+        overdrawn_ || bytes >= most_indexed || nodes_.size() >= most_indexed || !budget_.spend(1, bytes);
     if (!overdrawn_) spent_ += bytes;
     return !overdrawn_;
 }

@@ -71,7 +71,7 @@ public:
     friend bool operator==(const Layout& a, const Layout& b) { return a.forms_ == b.forms_; }
 
 private:
-    std::size_t add(const Description& type, std::vector<const Description*>& known);
+    std::size_t add(const Description& described, std::vector<const Description*>& known);
     void find_fixed_sizes();
     bool skip(std::size_t index, ByteReader& in, std::uint64_t count, std::size_t depth) const;
     bool skip_one(const Form& form, ByteReader& in, std::size_t depth) const;
