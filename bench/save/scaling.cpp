@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 
@@ -18,11 +19,17 @@ double peak_bytes() {
     return 1024.0 * static_cast<double>(usage.ru_maxrss);
 }
 
-template <class Work>
-double nanoseconds_for(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+/// The best of three: on a virtual machine, the first touch of memory costs what the host pleases.
+template <class Prepare, class Work>
+double nanoseconds_for(Prepare prepare, Work work) {
+    std::chrono::duration<double, std::nano> best = std::chrono::hours{1};
+    for (int run = 0; run < 3; ++run) {
+        prepare();
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        best = std::min<decltype(best)>(best, std::chrono::steady_clock::now() - start);
+    }
+    return best.count();
 }
 
 bool measure(bool json, std::size_t count) {
@@ -31,18 +38,28 @@ bool measure(bool json, std::size_t count) {
     weft::World loaded;
     std::string text;
     std::vector<std::byte> bytes;
-    const double before = peak_bytes();
-    const double saving = nanoseconds_for([&] {
+    const auto save = [&] {
         if (json) text = weft::to_json(saved, schema);
         if (!json) bytes = weft::to_binary(saved, schema);
-    });
-    const double loading = nanoseconds_for([&] {
+    };
+    const auto load = [&] {
         (json ? weft::from_json(loaded, schema, text) : weft::from_binary(loaded, schema, bytes)).value();
-    });
+    };
+    // Of the first round alone, since later ones add what the allocator has kept.
+    const double before = peak_bytes();
+    save();
+    load();
+    const double peak = peak_bytes() - before;
+
+    const auto free_the_save = [&] {
+        std::string{}.swap(text);
+        std::vector<std::byte>{}.swap(bytes);
+    };
+    const double saving = nanoseconds_for(free_the_save, save);
+    const double loading = nanoseconds_for([&] { loaded = {}; }, load);
     const auto each = [&](double total) { return total / static_cast<double>(count); };
     std::printf("| %s | %zu | %.0f | %.0f | %.0f | %.0f |\n", json ? "JSON" : "binary", count, each(saving),
-                each(loading), each(static_cast<double>(text.size() + bytes.size())),
-                each(peak_bytes() - before));
+                each(loading), each(static_cast<double>(text.size() + bytes.size())), each(peak));
     return weft::hash(saved, schema) == weft::hash(loaded, schema);
 }
 
@@ -53,7 +70,7 @@ int main() {
     std::puts(
         "| format | entities | save, ns | load, ns | file, bytes | peak, bytes |\n|---|---|---|---|---|---|");
     for (const bool json : {false, true}) {
-        for (const std::size_t count : {100'000U, 300'000U, 1'000'000U}) {
+        for (const std::size_t count : {100'000U, 1'000'000U}) {
             std::fflush(stdout);
             const pid_t child = fork();
             if (child == 0) return measure(json, count) ? 0 : 1;
