@@ -80,6 +80,14 @@ TEST_F(Physics, DragSlowsAndNeverReverses) {
     EXPECT_LT(velocity(stopped).x, 1e-4F);
 }
 
+TEST_F(Physics, DragBringsABodyToAFullStop) {
+    const Entity sliding = world.spawn(Transform{}, Motion{.velocity = {8, -8}, .drag = 1});
+    const Entity creeping = world.spawn(Transform{}, Motion{.velocity = {1e-20F, 0}});
+    step(300);
+    EXPECT_EQ(velocity(sliding), Vec2{});
+    EXPECT_EQ(velocity(creeping).x, 1e-20F);
+}
+
 TEST_F(Physics, TheSpeedLimitKeepsTheDirection) {
     const Entity fast = world.spawn(Transform{}, Motion{.velocity = {30, -40}, .max_speed = 5});
     const Entity slow = world.spawn(Transform{}, Motion{.velocity = {1, 2}, .max_speed = 5});

@@ -28,9 +28,16 @@ inline constexpr weft::Traits weft::traits<weft::space::ContactBuffers>{.transie
 namespace weft::space {
 namespace {
 
+/// Drag alone would leave a body at rest with a subnormal speed for ever, and many processors are slow on
+/// those.
+float unless_faded(float speed) {
+    return std::abs(speed) < 1e-15F ? 0 : speed;
+}
+
 void integrate(Transform& transform, Motion& motion, Res<const Gravity> gravity, Res<const Time> time) {
     const Vec2 pull = motion.acceleration + gravity->acceleration * motion.gravity_scale;
-    const Vec2 velocity = (motion.velocity + pull * time->delta) / (1 + motion.drag * time->delta);
+    Vec2 velocity = (motion.velocity + pull * time->delta) / (1 + motion.drag * time->delta);
+    if (motion.drag > 0) velocity = {unless_faded(velocity.x), unless_faded(velocity.y)};
     motion.velocity = limited(velocity, std::max(motion.max_speed, 0.0F));
     transform.position += motion.velocity * time->delta;
 }
