@@ -184,6 +184,35 @@ TEST_F(Playing, PressesWaitForAHostsNextStepButNotThroughAPause) {
     EXPECT_EQ(presses(steps, Key::b), 0);
 }
 
+TEST_F(Playing, AHostThatRunsTwoFramesInOneDoublesNoPress) {
+    send_key(SDL_SCANCODE_A, true);
+    window.begin_frame();
+    app.run(step);
+    app.run(step);
+    window.end_frame().value();
+    EXPECT_EQ(presses(frames, Key::a), 1);
+    EXPECT_EQ(presses(steps, Key::a), 1);
+    EXPECT_TRUE(frames.back().held(Key::a));
+}
+
+TEST_F(Playing, ASceneComesBackWithoutTheKeysThatItLeftWith) {
+    install(app.scene("pause"));
+    scene.schedule.add(stage::update, [](Res<const Input> input, Commands& commands) {
+        if (input->pressed(Key::escape)) commands.switch_scene("pause");
+    });
+    send_key(SDL_SCANCODE_ESCAPE, true);
+    play(1, 0);
+    ASSERT_EQ(app.active().name, "pause");
+    send_key(SDL_SCANCODE_ESCAPE, false);
+    play(1);
+
+    app.switch_to("test");
+    play(1);
+    EXPECT_EQ(app.active().name, "test");
+    EXPECT_EQ(presses(frames, Key::escape), 1);
+    EXPECT_FALSE(steps.at(0).held(Key::escape));
+}
+
 TEST_F(Playing, ATapeReplaysEachStepAtAnotherFrameRateAndFollowsARewind) {
     Snapshot start;
     world.snapshot(start);

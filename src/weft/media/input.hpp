@@ -72,7 +72,7 @@ public:
     /// Takes one frame's input. A `Window` does this for the active scene, before each frame.
     void push(const Input& frame);
 
-    /// What was pushed last.
+    /// What was pushed last. Its presses, releases and wheel are gone once the scene has been presented.
     [[nodiscard]] const Input& frame() const { return frame_; }
 
     /// Gives up one step's input. A key that was pressed twice since the last step is pressed in the next

@@ -91,6 +91,11 @@ void show_frame_input(Res<Input> input, Res<InputQueue> queue) {
 void show_render_input(Res<Input> input, Res<InputQueue> queue, Res<const Time> time) {
     constexpr float longest_gap = 0.5F;
     *input = queue->frame();
+    // The frame ends here. Another that runs with no new input must not see these presses again.
+    Input seen = *input;
+    seen.settle();
+    queue->push(seen);
+
     float& paused = detail::InputAccess::paused_seconds(*queue);
     if (paused > longest_gap) queue->discard();
     paused += std::min(time->delta, longest_gap / 8);  // A few slow frames are no pause.

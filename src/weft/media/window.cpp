@@ -173,6 +173,16 @@ struct Window::Parts {
         return app.active().world;
     }
 
+    /// A scene that is left misses the releases that follow, and may not come back for minutes.
+    void drop_input_of_scene_left() const {
+        Scene* const first = app.try_scene(first_scene);
+        if (first == nullptr || first == &app.active()) return;
+        if (auto* const queue = first->world.try_resource<InputQueue>()) {
+            queue->discard();
+            queue->push({.mouse = queue->frame().mouse, .mouse_world = queue->frame().mouse_world});
+        }
+    }
+
     App& app;
     WindowOptions options;
     detail::Override<bool> claim{a_window_is_open, true};
@@ -255,6 +265,7 @@ Result<> Window::end_frame() {
     ImGui::Render();
     const ImDrawData& ui = *ImGui::GetDrawData();
 
+    parts.drop_input_of_scene_left();
     World& world = parts.presented_world();
     const auto* const scene_camera = world.try_resource<Camera>();
     Camera camera = scene_camera != nullptr ? *scene_camera : Camera{};
