@@ -105,6 +105,8 @@ TEST_F(Prefabs, MistakesAreNamed) {
         {R"({"a": {"links": {"follows": "parent"}}})", "has no parent"},
         {R"({"a": {"links": {"weft.child_of": "self"}}})", "\"children\" instead"},
         {R"({"a": {"children": [{"name": "b"}, {"name": "b"}]}})", "two children"},
+        {R"({"a": {"extends": "goblin", "children": [{"name": "Pet"}]}})",
+         R"(at a.children[0].name: "Pet" is nearly the inherited child "pet")"},
         {R"({"a": {"children": [{"name": "b/c"}]}})", "cannot be the name"},
         {R"({"a": {"children": [{"name": "b", "remove": true}]}})", "no inherited child"},
         {R"({"a": {"children": [{"extends": "goblin"}, {"extends": "goblin"}], "links": {"follows": "pet"}}})",

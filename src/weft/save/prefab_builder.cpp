@@ -91,9 +91,27 @@ private:
         const std::optional<Item> children = item.find("children");
         if (!children) return true;
         if (!reading_.expect(*children, Token::array)) return false;
+        if (!check_spelling(nodes_[node].named_children, *children)) return false;
         std::set<std::string> seen;
         for (const Item entry : *children) {
             if (!shape_child(node, entry, depth, seen)) return false;
+        }
+        return true;
+    }
+
+    /// A near miss of an inherited child's name would add a second child, rather than change the first.
+    bool check_spelling(const ByName<std::size_t>& inherited, Item children) {
+        ByName<std::string_view> by_letters;
+        for (const auto& entry : inherited) by_letters.emplace(folded(entry.first), entry.first);
+        for (const Item entry : children) {
+            const std::optional<Item> name = entry.find("name");
+            if (!name || name->token() != Token::string || inherited.contains(name->scalar().text)) continue;
+            const auto meant = by_letters.find(folded(name->scalar().text));
+            if (meant == by_letters.end()) continue;
+            return reading_.refuse(
+                *name,
+                {in_quotes(name->scalar().text), " is nearly the inherited child ", in_quotes(meant->second),
+                 ". Spell it the same to change that child, or choose another name."});
         }
         return true;
     }

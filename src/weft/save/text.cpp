@@ -45,16 +45,6 @@ void append_utf8(std::string& text, std::uint32_t code) {
     }
 }
 
-/// Drops what people vary without meaning to: case and separators.
-std::string folded(std::string_view name) {
-    std::string letters;
-    for (const char letter : name.substr(0, longest_name)) {
-        if (letter == '_' || letter == '-' || letter == ' ') continue;
-        letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return letters;
-}
-
 /// Counts the letters to insert, delete, replace or swap with a neighbour.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> older(b.size() + 1);
@@ -127,6 +117,15 @@ std::string excerpt(std::string_view text, std::size_t most) {
 
 std::string in_quotes(std::string_view text) {
     return join({"\"", excerpt(text), "\""});
+}
+
+std::string folded(std::string_view name) {
+    std::string letters;
+    for (const char letter : name.substr(0, longest_name)) {
+        if (letter == '_' || letter == '-' || letter == ' ') continue;
+        letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+    return letters;
 }
 
 std::string suggest(std::string_view name, const std::vector<std::string_view>& known) {

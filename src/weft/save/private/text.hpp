@@ -29,6 +29,9 @@ inline constexpr std::size_t longest_name = 255;
 /// `excerpt` in double quotes.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
+/// Drops what people vary without meaning to: case and separators.
+[[nodiscard]] std::string folded(std::string_view name);
+
 /// A sentence that offers the nearest of the known names, or the first few if none is near.
 [[nodiscard]] std::string suggest(std::string_view name, const std::vector<std::string_view>& known);
 
