@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <clocale>
 #include <cstdlib>
 #include <iterator>
 #include <limits>
@@ -72,6 +73,17 @@ void each_trailing_comma(std::string_view text, Visit visit) {
     }
 }
 
+/// `strtof` wants the locale's decimal point. The library's digits have it before version 3.12, and a dot
+/// since.
+float float_in(const std::string& digits) {
+    char* end = nullptr;
+    const float value = std::strtof(digits.c_str(), &end);
+    if (*end != '.') return value;
+    std::string local = digits;
+    local.replace(digits.find('.'), 1, std::localeconv()->decimal_point);
+    return std::strtof(local.c_str(), nullptr);
+}
+
 /// The library's message, without its error code and position.
 std::string reason_in(std::string_view message) {
     if (message.find("ill-formed UTF-8") != std::string_view::npos) {
@@ -110,8 +122,7 @@ public:
     }
     bool number_float(double value, const std::string& digits) {
         if (!add({Token::real64, std::bit_cast<std::uint64_t>(value)})) return false;
-        // The library has given the digits the locale's decimal point.
-        tree_.nodes_.back().extra = std::bit_cast<std::uint32_t>(std::strtof(digits.c_str(), nullptr));
+        tree_.nodes_.back().extra = std::bit_cast<std::uint32_t>(float_in(digits));
         return true;
     }
     bool string(const std::string& text) { return add({Token::string, 0, text}); }
