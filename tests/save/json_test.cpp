@@ -1,5 +1,6 @@
 // JSON as people write it.
 
+#include <clocale>
 #include <cmath>
 
 #include "game.hpp"
@@ -62,6 +63,14 @@ TEST(Json, UntidyTextReadsLikeCleanText) {
     }
     EXPECT_TRUE(std::signbit(item(R"({"weight": -0})")->weight));
     EXPECT_EQ(item(R"({"serial": 18446744073709551615})")->serial, ~0ULL);
+}
+
+TEST(Json, NumbersReadTheSameInALocaleWithADecimalComma) {
+    const std::string before = std::setlocale(LC_NUMERIC, nullptr);
+    if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) GTEST_SKIP() << "de_DE.UTF-8 is not installed.";
+    const weft::Result<Item> read = item(R"({"weight": 1.25e1})");
+    std::setlocale(LC_NUMERIC, before.c_str());
+    EXPECT_EQ(read.value().weight, 12.5F);
 }
 
 TEST(Json, MistakesGetTheLineThePathAndTheNearestName) {
@@ -129,14 +138,29 @@ TEST(JsonSaves, CanBeWrittenByHand) {
     EXPECT_EQ(to_string(wolf) + " " + to_string(world.spawn()), "3v1 4v1");
 }
 
+TEST(JsonSaves, HandleOfADeletedLastEntityStaysDead) {
+    World world;
+    const weft::Entity hunter = world.spawn(Target{});
+    world.set(hunter, Target{world.spawn(Target{})});
+    std::string text = weft::to_json(world, schema());
+    // One entity is deleted, and another written in its place.
+    const std::string_view id = R"("id": "1v1",)";
+    text.erase(text.find(id), id.size());
+    EXPECT_OK(weft::from_json(world, schema(), text));
+    world.spawn();
+    EXPECT_EQ(world.size(), 3U);
+    EXPECT_FALSE(world.alive(world.get<Target>(hunter).entity));
+}
+
 TEST(JsonSaves, ContradictionsAreRefusedBeforeAnythingChanges) {
     const std::string two = R"("entities": [{"id": "0v1"}, {"id": "1v1"}], )";
     const std::pair<std::string, const char*> cases[] = {
         {two + R"("links": [{"kind": "weft.child_of", "pairs": [["0v1", "1v1"], ["1v1", "0v1"]]}])", "cycle"},
         {two + R"("links": [{"kind": "follows", "pairs": [["0v1", "7v1"]]}])", "7v1...not alive"},
         {two + R"("links": [{"pairs": []}])", "at links[0]: \"kind\" is missing"},
-        {two + R"("free": ["1v2"])", "slot 1 is used twice"},
-        {R"("entities": [{"id": "0v1"}, {"id": "0v2"}])", "slot 0 is used twice"},
+        {two + R"("free": ["1v2"])", "line 1, at entities[1]: slot 1 is used twice"},
+        {R"("entities": [{"id": "0v1"}, {"id": "0v2"}])", "line 1, at entities[1]: slot 0 is used twice"},
+        {R"("slots": 4000000000)", "max_entities"},
         {R"("entities": [{"id": "hero"}])", "not an entity's handle"},
         {R"("entities": [{"id": "4000000000v1"}])", "max_entities"},
         {R"("entities": [{"components": {"name": {}}}])", "Did you mean \"weft.name\"?"},

@@ -17,13 +17,15 @@ public:
         if (!read_format(root) ||
             !reading_.expect_keys(
                 root, {"weft_save", "versions", "resources", "entities", "links", "events", "removals",
-                       "systems", "time", "tables", "sparse", "free", "retired"}) ||
-            !reading_.read_member(root, "time", time) ||
+                       "systems", "time", "tables", "sparse", "slots", "free", "retired"}) ||
+            !reading_.read_member(root, "time", time) || !reading_.read_member(root, "slots", slots_) ||
             !reading_.read_member(root, "free", assembly_.free) ||
             !reading_.read_member(root, "retired", assembly_.retired)) {
             return false;
         }
         assembly_.set_time(time);
+        for (const Entity entity : assembly_.free) take(slot_of(entity));
+        for (const std::uint32_t slot : assembly_.retired) take(slot);
         return read_versions(root) && each(root, "resources", Token::object, &JsonLoader::read_resource) &&
                each(root, "entities", Token::array, &JsonLoader::read_id) && number_the_rest() &&
                each(root, "entities", Token::array, &JsonLoader::read_entity) &&
@@ -99,6 +101,15 @@ private:
         return to->listing == nullptr || assembly_.append(*to, item, assembly_.add_resource(*to->listing));
     }
 
+    /// False if the slot was taken already. The assembly refuses that too, but knows no lines.
+    bool take(std::uint32_t slot) {
+        if (slot >= reading_.limits.max_entities) return true;
+        if (slot >= taken_.size()) taken_.resize(std::size_t{slot} + 1);
+        if (taken_[slot]) return false;
+        taken_[slot] = true;
+        return true;
+    }
+
     bool read_id(Item item) {
         if (assembly_.entities.size() >= reading_.limits.max_entities) {
             return reading_.refuse(too_many_entities(reading_.limits));
@@ -108,7 +119,12 @@ private:
             !reading_.read_member(item, "id", entity)) {
             return false;
         }
-        return !entity || generation_of(entity) != 0 || reading_.refuse(item, {"generations start at 1."});
+        if (!entity) return true;
+        if (generation_of(entity) == 0) return reading_.refuse(item, {"generations start at 1."});
+        return take(slot_of(entity)) ||
+               reading_.refuse(item, {"slot ", std::to_string(slot_of(entity)),
+                                      " is used twice, by living, free or retired entities. ",
+                                      R"(Leave out the "id" to get a new one.)"});
     }
 
     /// Gives new slots to the entities that have no id.
@@ -120,6 +136,11 @@ private:
             }
         }
         for (const std::uint32_t slot : assembly_.retired) next = std::max(next, std::uint64_t{slot} + 1);
+        if (next < slots_) {
+            // Someone has deleted the last entities. Retiring the last slot retires the gap before it.
+            assembly_.retired.push_back(slots_ - 1);
+            next = slots_;
+        }
         for (Entity& entity : assembly_.entities) {
             if (!entity) entity = make_entity(static_cast<std::uint32_t>(next++), 1);
         }
@@ -143,7 +164,7 @@ private:
         SetImage& pool = assembly_.pool(*to->listing);
         if (!pool.entities.empty() && pool.entities.as<Entity>().back() == entity_) {
             return reading_.refuse(item, {"entity ", to_string(entity_), " has ",
-                                          in_quotes(to->listing->name), " already. Is its id used twice?"});
+                                          in_quotes(to->listing->name), " twice, under two names."});
         }
         pool.entities.push(entity_);
         assembly_.append_marks(pool.column, marks[0], marks[1]);
@@ -241,6 +262,8 @@ private:
     Reading& reading_;
     Assembly assembly_;
     std::array<ByName<Destination>, role_count> destinations_;
+    std::uint32_t slots_ = 0;
+    std::vector<bool> taken_;
     // What is being read.
     std::size_t entities_read_ = 0;
     Entity entity_;

@@ -181,6 +181,10 @@ std::string write_json(const Document& document) {
     });
     section(json, "sparse", Token::object, document.sets,
             [&](const SavedTable& set) { named(*set.columns[0].type, set.entities); });
+    std::size_t slots = document.free.size() + document.retired.size();
+    for (const SavedTable& table : document.tables) slots += table.entities.size();
+    json.key("slots");
+    json.natural(slots);
     if (document.free.size() != 0) {
         json.key("free");
         emit(document.free, json);
