@@ -3,5 +3,7 @@ weft_add_test(save_test
             round_trip_test.cpp
     DEPENDS weft::save glm::glm xxHash::xxhash)
 if(TARGET save_test)
-    file(COPY format-1 DESTINATION .)
+    foreach(name world.json world.weft)
+        configure_file(format-1/${name} format-1/${name} COPYONLY)
+    endforeach()
 endif()
