@@ -51,7 +51,8 @@ struct Inventory {
 
     void select_next() {
         auto next = std::ranges::find(stacks, selected, &Stack::item);
-        if (next == stacks.end() || ++next == stacks.end()) next = stacks.begin();
+        if (next != stacks.end()) ++next;
+        if (next == stacks.end()) next = stacks.begin();
         selected = stacks.empty() ? Id{} : next->item;
     }
 };

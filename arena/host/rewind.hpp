@@ -19,7 +19,8 @@ public:
     void remember() {
         const std::uint64_t now = game_.tick();
         if (const auto last = history_.newest(); last && *last <= now) {
-            const std::uint64_t interval = 2 + history_.find(*last)->bytes() * reach / budget;
+            // With room to spare, old snapshots are reused and none is freed and allocated again.
+            const std::uint64_t interval = 2 + history_.find(*last)->bytes() * reach / (budget * 3 / 4);
             if (now < *last + interval) return;
         }
         history_.record(now, game_.world);

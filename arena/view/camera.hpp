@@ -18,7 +18,7 @@ inline void follow_hero(Entity hero, With<Hero>, Query<With<InHorde>> horde, Res
     const bool jumped = time->tick == 1 || distance(camera->position, pose->position) > 300;
     const auto eased = [&](float rate) { return jumped ? 1 : std::min(1.0F, rate * time->delta); };
     const float zoom =
-        near_zoom * (horde.count() > 2500 ? 0.5F : 1) * std::max(camera->viewport.y, 360.0F) / 720;
+        near_zoom * (horde.count() > 5000 ? 0.5F : 1) * std::max(camera->viewport.y, 360.0F) / 720;
     camera->position = lerp(camera->position, pose->position, eased(8));
     camera->zoom += (zoom - camera->zoom) * (std::abs(zoom - camera->zoom) < 0.002F ? 1 : eased(1.5F));
 }
