@@ -34,8 +34,10 @@ struct Checker {
     }
 
     void image(const std::string& field, Id name) const {
-        if (std::filesystem::is_regular_file(folder / name.text())) return;
-        that(field, Error{"there is no picture '" + std::string{name.text()} + "' in the data folder."});
+        const auto picture = media::Assets{folder.string()}.load<media::Image>(name);
+        if (!picture) that(field, picture.error());
+        if ((*picture)->width() == 32 && (*picture)->height() == 16) return;
+        that(field, Error{"'" + std::string{name.text()} + "' is not 32 by 16 pixels."});
     }
 
     template <class Exists>
@@ -61,11 +63,17 @@ void load_tables(App& app, const std::filesystem::path& folder) {
         load_table<Effect>(app, folder, "effects.json", [](const Checker& check, const Effect& effect) {
             check.within("seconds", effect.seconds, 0.01, 3600);
             check.within("stacks", effect.stacks, 1, 100);
+            check.within("damage_per_second", effect.damage_per_second, 0, 1e6);
         });
     const auto& abilities =
         load_table<Ability>(app, folder, "abilities.json", [&](const Checker& check, const Ability& ability) {
             check.image("image", ability.image);
             check.that("strike.status", effects.check_if_set(ability.strike.status));
+            check.within("strike.damage", ability.strike.damage, 0, 1e6);
+            check.within("strike.healing", ability.strike.healing, 0, 1e6);
+            if (ability.shape == Shape::self && ability.strike.damage > 0) {
+                check.that("shape", Error{"it would damage its own caster. Choose bolt, shell or burst."});
+            }
             check.within("cooldown", ability.cooldown, 0, 3600);
             check.within("range", ability.range, 1, 10'000);
             check.within("speed", ability.speed, 1, 10'000);
@@ -87,6 +95,17 @@ void load_tables(App& app, const std::filesystem::path& folder) {
     });
 }
 
+/// Whether it can move, be seen and be killed.
+Result<> check_creature(const World& world, const std::string& name, Entity sample) {
+    if (!world.has<Transform, Motion, Collider, Look, Intent, Stats, BaseStats, Health>(sample)) {
+        return Error{
+            "'" + name +
+            "' needs each of transform, motion, collider, look, intent, stats, base_stats and health."};
+    }
+    if (world.get<BaseStats>(sample).health > 0) return {};
+    return Error{"'" + name + "' needs a base_stats.health above 0."};
+}
+
 /// The features' `validate` rules check the names in a prefab as it spawns, as they do those in a save.
 /// Returns the entity that each prefab gave.
 Table<Entity> load_prefabs(Game& game, const std::filesystem::path& folder) {
@@ -104,10 +123,12 @@ Table<Entity> load_prefabs(Game& game, const std::filesystem::path& folder) {
 
     const Checker check{folder, samples.file, "hero"};
     check.that("", samples.check("hero"));
-    if (!game.world.has<Hero, Transform, Intent, Stats, BaseStats, Health, Caster, Respawns, Targeting,
-                        Inventory, Quickbar, Experience>(samples["hero"])) {
-        check.that("", Error{"it needs each of hero, transform, intent, stats, base_stats, health, caster, "
-                             "respawns, targeting, inventory, quickbar and experience."});
+    check.that("", check_creature(game.world, "hero", samples["hero"]));
+    if (!game.world.has<Hero, Caster, Respawns, Targeting, Inventory, Quickbar, Experience>(
+            samples["hero"])) {
+        check.that(
+            "",
+            Error{"it needs each of hero, caster, respawns, targeting, inventory, quickbar and experience."});
     }
     return samples;
 }
@@ -116,7 +137,12 @@ void load_waves(Game& game, const std::filesystem::path& folder, const Table<Ent
     const auto may_arrive = [&](const std::string& name) -> Result<> {
         if (Result<> found = samples.check(name); !found) return found;
         if (game.world.has<Hero>(samples[name])) return Error{"'" + name + "' would be a second hero."};
-        return {};
+        return game.world.has<Health>(samples[name]) ? check_creature(game.world, name, samples[name])
+                                                     : Result<>{};
+    };
+    const auto may_fight = [&](const std::string& name) {
+        const Result<> known = may_arrive(name);
+        return known ? check_creature(game.world, name, samples[name]) : known;
     };
     const char* const file = "waves.json";
     auto waves = load_definitions<std::vector<Wave>>(folder / file).value();
@@ -127,7 +153,7 @@ void load_waves(Game& game, const std::filesystem::path& folder, const Table<Ent
         check.within("seconds", wave.seconds, 1, 3600);
         check.within("horde", wave.horde, 0, largest_horde);
         check.within("per_second", wave.per_second, 0, largest_horde);
-        check.weights("enemies", wave.enemies, may_arrive);
+        check.weights("enemies", wave.enemies, may_fight);
         for (const std::string& name : wave.arrivals) check.that("arrivals", may_arrive(name));
     }
     game.app.set_resource(Waves{std::move(waves)});

@@ -50,9 +50,13 @@ void declare(CLI::App& app, arena::Options& options) {
                  "Run each step twice, and name a system that differs")
         ->needs(headless);
     app.add_option("--save", options.save, "The file of F5 and F9. Headless, save there at the end");
-    auto* load = app.add_option("--load", options.load, "Continue from this save")->excludes(enemies, seed);
+    auto* load = app.add_option("--load", options.load, "Continue from this save")
+                     ->check(CLI::ExistingFile)
+                     ->excludes(enemies, seed);
     app.add_option("--record", options.record, "Write the run to this file at the end, for --replay");
-    app.add_option("--replay", options.replay, "Play this recording back")->excludes(enemies, seed, load);
+    app.add_option("--replay", options.replay, "Play this recording back")
+        ->check(CLI::ExistingFile)
+        ->excludes(enemies, seed, load);
 }
 
 /// Finds out now, and not after the run, that its result has nowhere to go.
@@ -60,6 +64,19 @@ void require_folder_of(const std::string& file) {
     const std::filesystem::path folder = std::filesystem::path{file}.parent_path();
     if (folder.empty() || is_directory(folder)) return;
     throw weft::Error{"Cannot write " + file + ": there is no folder " + folder.string() + "."};
+}
+
+/// A recording is written last, and would replace any other file of the run that has its name.
+void require_own_file_for_recording(const arena::Options& options) {
+    if (options.record.empty()) return;
+    const auto whole = [](const std::string& file) {
+        return weakly_canonical(std::filesystem::absolute(file));
+    };
+    for (const std::string& other : {options.screenshot, options.save, options.load, options.replay}) {
+        if (other.empty() || whole(other) != whole(options.record)) continue;
+        throw weft::Error{"--record would overwrite " + other +
+                          ", which another option names. Choose a new file."};
+    }
 }
 
 }  // namespace
@@ -79,6 +96,7 @@ int main(int argc, char** argv) {
         for (const std::string& file : {options.screenshot, options.save, options.record}) {
             require_folder_of(file);
         }
+        require_own_file_for_recording(options);
         arena::Session session{options};
         return options.headless ? run_headless(session) : run_in_window(session);
     } catch (const std::exception& error) {

@@ -45,6 +45,11 @@ public:
         return recording;
     }
 
+    [[nodiscard]] bool is_recording(const std::filesystem::path& path) const {
+        weft::World scratch;
+        return weft::load_file(scratch, schema_, path) && scratch.try_resource<Recording>() != nullptr;
+    }
+
     [[nodiscard]] bool replaying() const {
         const auto* tape = game_.world.try_resource<weft::media::InputTape>();
         return tape != nullptr && tape->playing;

@@ -39,6 +39,14 @@ TEST(ArenaContent, AMistakeInATableNamesItsFileAndPlace) {
                  Game{edited("loot.json", "\"potion\": ", "\"potion\": -")});
 }
 
+TEST(ArenaContent, WhatWouldLoadAndThenPlayWronglyIsRefused) {
+    EXPECT_ERROR("'slime' needs a base_stats.health above 0",
+                 Game{edited("prefabs.json", "\"health\": 16,", "")});
+    EXPECT_ERROR("[0].enemies: 'chest' needs each of", Game{edited("waves.json", "slime", "chest")});
+    EXPECT_ERROR("bolt.shape...its own caster", Game{edited("abilities.json", "\"shape\": \"bolt\",", "")});
+    EXPECT_ERROR("potion.image...not 32 by 16", Game{edited("items.json", "potion.png", "ground.png")});
+}
+
 TEST(ArenaContent, AMistakeInAPrefabOrAWaveNamesItsFileAndPlace) {
     EXPECT_ERROR("prefabs.json: ogre...'horde' is not in loot.json",
                  Game{edited("prefabs.json", "hoard", "horde")});
