@@ -10,6 +10,7 @@ option(WEFT_EXCEPTIONS "Build the libraries with exceptions and RTTI" ON)
 option(WEFT_WARNINGS_AS_ERRORS "Fail on a warning in Weft's own code" OFF)
 option(WEFT_REQUIRE_ALL "Fail on a missing dependency instead of skipping what needs it" OFF)
 option(WEFT_PRECOMPILE_HEADERS "Precompile the headers that Weft's own sources share" OFF)
+option(WEFT_UNITY_BUILD "Compile the sources of the core and of weft::save in a few large batches" OFF)
 option(WEFT_OPTIMISE_TESTS "Optimise every GoogleTest program, and not only those that ask for it" ON)
 option(WEFT_USE_MOLD "Link with mold if it is installed" OFF)
 

@@ -35,7 +35,7 @@ endfunction()
 
 list(JOIN MODULES "," modules)
 set(use_installation "-DCMAKE_PREFIX_PATH=${work}/prefix" -DMODULES=${modules})
-set(quickly -DWEFT_PRECOMPILE_HEADERS=ON)
+set(quickly -DWEFT_PRECOMPILE_HEADERS=ON -DWEFT_UNITY_BUILD=ON)
 
 if(WAY STREQUAL "Install")
     install_and_move("${BUILD}" --config "${CONFIG}")
@@ -48,7 +48,8 @@ elseif(WAY STREQUAL "SharedInstallWithoutExceptions")
     build(consumer out ${use_installation} -DEXPECT_SHARED=ON)
 elseif(WAY STREQUAL "Subdirectory")
     # As on a machine with only a compiler and CMake: no package, SDL and Dear ImGui included, can be found.
-    build(consumer out ${quickly} "-DWEFT_FOLDER=${SOURCE}" "-DCMAKE_FIND_ROOT_PATH=${work}/nothing"
+    # With the default options, which also shows that each of the core's sources compiles alone.
+    build(consumer out "-DWEFT_FOLDER=${SOURCE}" "-DCMAKE_FIND_ROOT_PATH=${work}/nothing"
           -DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DEXPECT_BARE=ON)
 elseif(WAY STREQUAL "FetchContent")
     # A repository of its own, so that changes not yet committed are tested too.

@@ -53,7 +53,8 @@ public:
     void mark(std::size_t row, Tick stamp) const {
         changed[row] = stamp;
         for (Tick* bounds : bounds_) {
-            if (!raise(bounds[row /= fan_out], stamp)) break;
+            row /= fan_out;
+            if (!raise(bounds[row], stamp)) break;
         }
     }
     void mark(std::size_t first, std::size_t count, Tick stamp) const;

@@ -16,7 +16,6 @@ namespace weft::detail {
 namespace {
 
 constexpr std::size_t smallest_mapped = std::size_t{1} << 20U;
-constexpr std::size_t cache_line = 64;
 // Arrays start at different places in their first page, so that the columns of a table do not all compete
 // for the same sets of the cache.
 constexpr std::size_t stagger = 4096;

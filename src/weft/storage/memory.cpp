@@ -12,8 +12,6 @@
 namespace weft::detail {
 namespace {
 
-constexpr std::size_t cache_line = 64;
-
 class SharedMemory final : public Memory {
 public:
     explicit SharedMemory(Memory& upstream) : upstream_(upstream) {}

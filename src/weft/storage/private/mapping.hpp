@@ -9,6 +9,8 @@
 
 namespace weft::detail {
 
+inline constexpr std::size_t cache_line = 64;
+
 /// Whether such an array is mapped. A host that brings its own memory gets every request itself.
 [[nodiscard]] bool is_mapped(const Memory& memory, std::size_t size, std::size_t alignment);
 
