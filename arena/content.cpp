@@ -37,7 +37,7 @@ struct Checker {
         const auto picture = media::Assets{folder.string()}.load<media::Image>(name);
         if (!picture) that(field, picture.error());
         if ((*picture)->width() == 32 && (*picture)->height() == 16) return;
-        that(field, Error{"'" + std::string{name.text()} + "' is not 32 by 16 pixels."});
+        that(field, Error{std::string{"'"}.append(name.text()).append("' is not 32 by 16 pixels.")});
     }
 
     template <class Exists>

@@ -48,7 +48,8 @@ struct Table {
     /// Says what is wrong with a reference to a row, if anything.
     Result<> check(Id id) const {
         if (rows.contains(id.text())) return {};
-        std::string message = "'" + std::string{id.text()} + "' is not in " + file + ", which has:";
+        std::string message = "'";
+        message.append(id.text()).append("' is not in ").append(file).append(", which has:");
         for (const auto& row : rows) message.append(" ").append(row.first);
         return Error{message};
     }
