@@ -3,29 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include <weft/base/private/utf8.hpp>
 #include <weft/world/name.hpp>
 
 namespace weft::inspect {
 namespace {
 
 constexpr std::size_t longest_paragraph = 600;
-
-/// The bytes in the first character, or zero if they are not UTF-8.
-std::size_t character_size(std::string_view text) {
-    const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(text[index]); };
-    const unsigned lead = byte(0);
-    if (lead < 0x80) return 1;
-    const std::size_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (lead < 0xC2 || lead > 0xF4 || size > text.size()) return 0;
-    // These bounds keep out overlong forms, surrogates and what lies past U+10FFFF.
-    const unsigned lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    const unsigned highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    if (byte(1) < lowest || byte(1) > highest) return 0;
-    for (std::size_t index = 2; index < size; ++index) {
-        if ((byte(index) & 0xC0U) != 0x80) return 0;
-    }
-    return size;
-}
 
 char lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
@@ -50,7 +34,7 @@ std::string printable(std::string_view raw, std::size_t longest) {
     std::string text;
     while (!raw.empty() && text.size() < longest) {
         const auto byte = static_cast<unsigned char>(raw.front());
-        const std::size_t size = character_size(raw);
+        const std::size_t size = weft::detail::character_size(raw);
         if (size != 0 && byte >= ' ' && byte != 0x7F) {
             text += raw.substr(0, size);
         } else if (byte == '\n') {
@@ -69,7 +53,7 @@ bool fits_text_box(std::string_view raw) {
     constexpr std::size_t widest = sizeof(ImWchar) == 2 ? 3 : 4;
     if (raw.size() > longest) return false;
     while (!raw.empty()) {
-        const std::size_t size = character_size(raw);
+        const std::size_t size = weft::detail::character_size(raw);
         if (size == 0 || size > widest || raw.front() == '\0') return false;
         raw.remove_prefix(size);
     }

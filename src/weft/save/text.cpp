@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <weft/base/error.hpp>
+#include <weft/base/private/utf8.hpp>
 
 namespace weft::detail::saving {
 namespace {
@@ -19,21 +20,6 @@ bool is_control(char letter) {
 
 std::size_t utf8_length(std::uint32_t code) {
     return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-}
-
-/// The length of the character that starts the text, or zero if it is not UTF-8.
-std::size_t first_character(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) return 1;
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC0 || lead >= 0xF8 || text.size() < length) return 0;
-    std::uint32_t code = lead & (0x7FU >> length);
-    for (const char letter : text.substr(1, length - 1)) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if ((byte & 0xC0U) != 0x80) return 0;
-        code = code << 6U | (byte & 0x3FU);
-    }
-    return is_scalar_value(code) && utf8_length(code) == length ? length : 0;
 }
 
 void append_utf8(std::string& text, std::uint32_t code) {
@@ -69,7 +55,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 bool is_utf8(std::string_view text) {
     while (!text.empty()) {
-        const std::size_t length = first_character(text);
+        const std::size_t length = character_size(text);
         if (length == 0) return false;
         text.remove_prefix(length);
     }
@@ -108,7 +94,7 @@ std::optional<std::string> widen_to_utf8(std::string_view text, std::size_t unit
 std::string excerpt(std::string_view text, std::size_t most) {
     std::string shown;
     while (!text.empty() && shown.size() < most) {
-        const std::size_t length = first_character(text);
+        const std::size_t length = character_size(text);
         shown += length == 0 || is_control(text.front()) ? "?" : text.substr(0, length);
         text.remove_prefix(std::max<std::size_t>(length, 1));
     }
