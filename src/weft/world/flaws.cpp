@@ -38,12 +38,6 @@ public:
     }
 
 private:
-    [[nodiscard]] const Slot* find(Entity entity) const {
-        if (slot_of(entity) >= slots_.size() || generation_of(entity) == 0) return nullptr;
-        const Slot& slot = slots_[slot_of(entity)];
-        return slot.rank != 0 && slot.generation == generation_of(entity) ? &slot : nullptr;
-    }
-
     [[nodiscard]] Flaw clocks() const {
         if (counter_of(image_.now) == 0 || counter_of(image_.now) > highest_counter)
             return "the change counter is out of range.";
@@ -99,7 +93,7 @@ private:
             if (!layouts.insert(std::move(types)).second) return "two tables have the same components.";
             std::uint32_t row = 0;
             for (const Entity entity : table.entities.as<const Entity>()) {
-                const Slot* slot = find(entity);
+                const Slot* slot = find_living(slots_, entity);
                 if (slot == nullptr || slot->rank != layouts.size() || slot->row != row++) {
                     return join(
                         {"entity ", to_string(entity), " is listed twice, or is not where its slot says."});
@@ -119,7 +113,7 @@ private:
             types.push_back(set.column.values.type());
             std::vector<bool> seen(slots_.size());
             for (const Entity entity : set.entities.as<const Entity>()) {
-                if (find(entity) == nullptr || seen[slot_of(entity)]) {
+                if (find_living(slots_, entity) == nullptr || seen[slot_of(entity)]) {
                     return join({"entity ", to_string(entity), " has ", types.back()->name,
                                  " twice, or is not alive."});
                 }
@@ -135,7 +129,8 @@ private:
         for (const LinkImage& image : image_.links) {
             kinds.push_back(image.kind);
             for (const auto& [source, target] : image.pairs.as<const LinkPair>()) {
-                if (find(source) != nullptr && find(target) != nullptr) continue;
+                if (find_living(slots_, source) != nullptr && find_living(slots_, target) != nullptr)
+                    continue;
                 return join({"the link of kind ", image.kind->name, " from ", to_string(source), " to ",
                              to_string(target), " has an end that is not alive."});
             }

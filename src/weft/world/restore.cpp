@@ -11,17 +11,11 @@
 namespace weft::detail {
 namespace {
 
-bool is_alive(std::span<const Slot> slots, Entity entity) {
-    if (slot_of(entity) >= slots.size()) return false;
-    const Slot& slot = slots[slot_of(entity)];
-    return slot.rank != 0 && slot.generation == generation_of(entity);
-}
-
 // The entities that are alive in `slots` and not in `others`.
 void list_only_in(std::span<const Slot> slots, std::span<const Slot> others, Scratch<Entity>& list) {
     for (std::uint32_t index = 0; index < slots.size(); ++index) {
         const Entity entity = make_entity(index, slots[index].generation);
-        if (slots[index].rank != 0 && !is_alive(others, entity)) list.push(entity);
+        if (slots[index].rank != 0 && find_living(others, entity) == nullptr) list.push(entity);
     }
 }
 
@@ -140,7 +134,7 @@ private:
                 Store& store = *core_.sparse_stores[index];
                 for (std::uint32_t row = store.type->traits.transient ? store.set.size : 0; row-- > 0;) {
                     const Entity entity = store.set.entities()[row];
-                    if (!is_alive(image_.slots.as<const Slot>(), entity))
+                    if (find_living(image_.slots.as<const Slot>(), entity) == nullptr)
                         visit(store, entity, Place{&store.set.column(), row});
                 }
             }

@@ -82,6 +82,13 @@ inline Core& core_of(Storage& storage) {
 }
 [[nodiscard]] Core& core_of(const World& world);
 
+/// The entity's slot among those of an image or a world, or null if it is not alive there.
+[[nodiscard]] inline const Slot* find_living(std::span<const Slot> slots, Entity entity) {
+    if (slot_of(entity) >= slots.size() || generation_of(entity) == 0) return nullptr;
+    const Slot& slot = slots[slot_of(entity)];
+    return slot.rank != 0 && slot.generation == generation_of(entity) ? &slot : nullptr;
+}
+
 /// As in "set<Health, Poisoned>(12v3)".
 [[nodiscard]] std::string describe_call(std::string_view name, std::span<const TypeInfo* const> types,
                                         Entity entity);
