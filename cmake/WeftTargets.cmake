@@ -76,7 +76,7 @@ function(weft_add_module name)
     set_target_properties(${target} PROPERTIES
         EXPORT_NAME ${name}
         VERSION ${weft_VERSION}
-        SOVERSION ${weft_VERSION_MAJOR}.${weft_VERSION_MINOR}
+        SOVERSION ${weft_VERSION} # Programs inline Weft's internals, so no two releases share an ABI.
         POSITION_INDEPENDENT_CODE ON # A static Weft may be linked into a plugin.
         CXX_VISIBILITY_PRESET default # Whatever a host project chose for its own targets.
         WINDOWS_EXPORT_ALL_SYMBOLS ON)

@@ -15,3 +15,10 @@ weft_add_module(weft
         schedule/frame.cpp schedule/graph.cpp schedule/plan.cpp schedule/profiler.cpp schedule/quote.cpp
         schedule/roster.cpp schedule/schedule.cpp schedule/system.cpp schedule/waves.cpp
     DEPENDS Threads::Threads)
+
+file(STRINGS base/version.hpp version REGEX "^#define WEFT_VERSION_[A-Z]+ ")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version "." version)
+if(NOT version STREQUAL weft_VERSION)
+    message(FATAL_ERROR "Weft: base/version.hpp says ${version}, and project() ${weft_VERSION}")
+endif()

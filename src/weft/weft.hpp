@@ -7,6 +7,7 @@
 #include <weft/base/random.hpp>
 #include <weft/base/result.hpp>
 #include <weft/base/thread_pool.hpp>
+#include <weft/base/version.hpp>
 #include <weft/schedule/app.hpp>
 #include <weft/schedule/schedule.hpp>
 #include <weft/world/entity_ref.hpp>

@@ -12,7 +12,7 @@ elseif(WEFT_URL)
     FetchContent_MakeAvailable(weft)
     set_property(DIRECTORY "${weft_SOURCE_DIR}" PROPERTY EXCLUDE_FROM_ALL ON)
 else()
-    find_package(weft 0.1 REQUIRED COMPONENTS ${MODULES})
+    find_package(weft 1.0 REQUIRED COMPONENTS ${MODULES})
 endif()
 
 add_executable(first first.cpp)
