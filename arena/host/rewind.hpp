@@ -20,17 +20,17 @@ public:
         const std::uint64_t now = game_.tick();
         if (const auto last = history_.newest(); last && *last <= now) {
             // With room to spare, old snapshots are reused and none is freed and allocated again.
-            const std::uint64_t interval = 2 + history_.find(*last)->bytes() * reach / (budget * 3 / 4);
+            const std::uint64_t interval = 2 + history_.try_get(*last)->bytes() * reach / (budget * 3 / 4);
             if (now < *last + interval) return;
         }
-        history_.record(now, game_.world);
+        history_.record(game_.world, now);
         if (now > reach) history_.forget_before(now - reach);
     }
 
     /// Goes to the latest moment kept that is not after the tick, or else to the earliest.
     void go_back_to(std::uint64_t tick) {
         const auto moment = history_.latest_at(std::max(tick, history_.oldest().value_or(0)));
-        if (moment && *moment != game_.tick()) history_.restore(*moment, game_.world);
+        if (moment && *moment != game_.tick()) history_.restore(game_.world, *moment);
     }
 
     /// For when the world has been replaced.

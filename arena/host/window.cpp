@@ -18,7 +18,7 @@ public:
         if (replaced && in_menu) {
             // The window gave this frame's input to the menu.
             game_.world.resource<weft::media::InputQueue>().push(input);
-            game_.app.switch_to("game");
+            game_.app.switch_scene("game");
         }
         if (in_menu && !replaced) {
             game_.app.run(seconds);
@@ -93,7 +93,7 @@ int run_in_window(Session& session) {
                                                                 .screenshot = options.screenshot});
     add_view(session.game);
     add_menus(session.game);
-    if (options.load.empty() && options.replay.empty()) session.game.app.switch_to("menu");
+    if (options.load.empty() && options.replay.empty()) session.game.app.switch_scene("menu");
 
     Host host{session};
     window.run([&](double seconds) { host.frame(window.input(), seconds); }).value();

@@ -12,7 +12,7 @@ inline constexpr float near_zoom = 4.0F / 3;
 
 inline void follow_hero(Entity hero, With<Hero>, Query<With<InHorde>> horde, Res<const media::Poses> poses,
                         Res<media::Camera> camera, Res<const Time> time) {
-    const auto pose = poses->of(hero);
+    const auto pose = poses->try_get(hero);
     if (!pose) return;
     // After a load the hero may be anywhere, and there is nothing to ease from.
     const bool jumped = time->tick == 1 || distance(camera->position, pose->position) > 300;

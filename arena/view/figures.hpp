@@ -82,7 +82,7 @@ inline void draw_figures(const World& world, Query<Entity, With<Look>> looks, Re
                          Local<std::vector<Figure>> visible) {
     visible->clear();
     looks.each([&](Entity entity) {
-        const auto at = poses->of(entity);
+        const auto at = poses->try_get(entity);
         if (at && in_sight(*camera, at->position, 80)) visible->push_back({entity, *at});
     });
     std::ranges::sort(*visible, {}, [](const Figure& figure) { return figure.at.position.y; });
@@ -91,7 +91,7 @@ inline void draw_figures(const World& world, Query<Entity, With<Look>> looks, Re
 
 inline void mark_target(const Targeting& targeting, Res<const media::Poses> poses,
                         Res<media::Canvas> canvas) {
-    if (const auto at = poses->of(targeting.target)) {
+    if (const auto at = poses->try_get(targeting.target)) {
         canvas->draw({.image = "art/target.png", .size = {36, 36}, .layer = 7, .source = figure_cell}, *at);
     }
 }

@@ -49,12 +49,12 @@ void explain(Peer& peer, const Peer& other) {
 
     // In a real game the other peer would send its state of that step as `to_binary`.
     weft::World theirs;
-    other.history.restore(step, theirs);
-    peer.history.restore(step, peer.world);
+    other.history.restore(theirs, step);
+    peer.history.restore(peer.world, step);
     for (const weft::Difference& difference : weft::diff(peer.world, theirs, peer.schema, 5))
         std::cout << "  diff: " << weft::to_string(difference) << '\n';
 
-    peer.history.restore(step - 1, peer.world);
+    peer.history.restore(peer.world, step - 1);
     peer.world.set_resource(peer.input_for(step));
     if (const auto divergence = weft::check_replay(peer.world, peer.schedule, peer.schema))
         std::cout << "  check_replay: " << weft::to_string(*divergence) << '\n';

@@ -38,7 +38,7 @@ public:
 
     Peer(std::size_t player, const Rules& rules) : player_(player), rules_(rules) {
         set_up(world, schedule, rules);
-        history.record(0, world);
+        history.record(world, 0);
     }
 
     void receive(const Packet& packet) {
@@ -55,7 +55,7 @@ public:
     /// Mends the past, and then takes one more step unless that would pass `last`.
     void update(std::uint64_t last) {
         if (wrong_) {
-            history.restore(*wrong_ - 1, world);
+            history.restore(world, *wrong_ - 1);
             for (std::uint64_t step = *wrong_; step <= now_; ++step) simulate(step, weft::Replay::yes);
             ++rollbacks;
             deepest_rollback = std::max(deepest_rollback, now_ + 1 - *wrong_);
@@ -100,13 +100,13 @@ private:
     void simulate(std::uint64_t step, weft::Replay replay) {
         guesses_[step] = world.set_resource(input_for(step)).players[1 - player_];
         schedule.step(world, replay);
-        history.record(step, world);
+        history.record(world, step);
     }
 
     void compare_hashes() {
         // Only a state that rests on no guess is worth hashing.
         while (hashed_ < std::min(now_, heard())) {
-            history.restore(++hashed_, settled_);
+            history.restore(settled_, ++hashed_);
             our_hashes_[hashed_] = weft::hash_by_type(settled_, schema);
             guesses_.erase(hashed_);
         }

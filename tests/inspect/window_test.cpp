@@ -276,7 +276,7 @@ TEST_F(Hosting, FollowsTheActiveSceneAndNeverRewindsOneIntoAnother) {
     host = [&] { inspector.run(app, 1.0 / 60); };
     EXPECT_TRUE(shows("value button"));
     inspector.pause();
-    app.switch_to("level");
+    app.switch_scene("level");
     EXPECT_TRUE(shows("hero"));
     EXPECT_FALSE(inspector.selected());
     drag({window_left + 250, place_of("Step").y}, 400);

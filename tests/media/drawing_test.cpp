@@ -245,16 +245,16 @@ TEST_F(Drawing, EachFrameShowsTheSceneThatRanInIt) {
     install(next);
     next.world.resource<Camera>().background = green;
     EXPECT_EQ(picture().at(50, 50), red);
-    app.switch_to("next");
+    app.switch_scene("next");
     app.remove_scene("test");
     EXPECT_EQ(picture().at(50, 50), green);
 
     install(app.scene("last"));
     app.scene("last").world.resource<Camera>().background = blue;
-    app.switch_to("last");
+    app.switch_scene("last");
     EXPECT_EQ(picture().at(50, 50), blue);
 
-    app.scene("last").schedule.add(stage::update, [&] { app.switch_to("next"); });
+    app.scene("last").schedule.add(stage::update, [&] { app.switch_scene("next"); });
     EXPECT_EQ(picture().at(50, 50), blue);
     EXPECT_EQ(picture().at(50, 50), green);
 }

@@ -206,7 +206,7 @@ TEST_F(Playing, ASceneComesBackWithoutTheKeysThatItLeftWith) {
     send_key(SDL_SCANCODE_ESCAPE, false);
     play(1);
 
-    app.switch_to("test");
+    app.switch_scene("test");
     play(1);
     EXPECT_EQ(app.active().name, "test");
     EXPECT_EQ(presses(frames, Key::escape), 1);

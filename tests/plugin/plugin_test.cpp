@@ -35,7 +35,7 @@ struct Plugins : testing::Test {
 };
 
 TEST_F(Plugins, HaveTypeRecordsOfTheirOwnThatEqualTheHosts) {
-    EXPECT_NE(&plugin->health_type().info(), &weft::type_id<Health>().info());
+    EXPECT_NE(&weft::detail::info_of(plugin->health_type()), &weft::detail::info_of(weft::type_id<Health>()));
     EXPECT_EQ(plugin->health_type(), weft::type_id<Health>());
 }
 

@@ -35,14 +35,14 @@ public:
         for (std::uint64_t turn = 0; turn <= turns; ++turn) {
             if (turn != 0) game.play(turn);
             hashes.push_back(weft::hash(game.world, schema()));
-            states.record(turn, game.world);
+            states.record(game.world, turn);
         }
     }
 
     [[nodiscard]] testing::AssertionResult matches(const weft::World& world, std::uint64_t turn) const {
         if (weft::hash(world, schema()) == hashes[turn]) return testing::AssertionSuccess();
         weft::World expected;
-        states.restore(turn, expected);
+        states.restore(expected, turn);
         testing::AssertionResult failure = testing::AssertionFailure();
         failure << "seed " << seed_ << " differs after turn " << turn;
         for (const weft::Difference& difference : weft::diff(expected, world, schema(), 5))
@@ -102,13 +102,13 @@ TEST_P(Replay, RollbacksThroughOtherFuturesLeaveNoTrace) {
         weft::History history;
         weft::Random random{seed};
         for (std::uint64_t done = 0; done < turns; ++done) {
-            history.record(done, game.world);
+            history.record(game.world, done);
             if (done == 0 || random.chance(0.25)) {
                 std::uint64_t turn = done - random.below(std::min<std::uint64_t>(done, 4) + 1);
                 const std::uint64_t last = done + random.between(1U, 4U);
                 for (std::uint64_t wrong = done + 1; wrong <= last; ++wrong) game.play(wrong, done + 1);
                 ASSERT_FALSE(truth.matches(game.world, std::min(last, turns)));
-                ASSERT_TRUE(history.restore(turn, game.world));
+                ASSERT_TRUE(history.restore(game.world, turn));
                 ASSERT_TRUE(truth.matches(game.world, turn));
                 while (turn < done) game.play(++turn, 0, weft::Replay::yes);
             }
@@ -124,7 +124,7 @@ TEST_P(Replay, ASnapshotContinuesInAWorldThatHasPlayedAnotherFuture) {
         Game game{seed, host(seed)};
         for (std::uint64_t turn = 1; turn <= seed % 8; ++turn) game.play(turn, 1);
         const std::uint64_t done = weft::Random{seed}.below(turns);
-        ASSERT_TRUE(truth.states.restore(done, game.world));
+        ASSERT_TRUE(truth.states.restore(game.world, done));
         ASSERT_TRUE(truth.is_followed_by(game, done));
     }
 }

@@ -113,7 +113,7 @@ TEST_F(Prefabs, MistakesAreNamed) {
          "2 children are called \"pet\""},
         {R"({"a": {"extends": "goblin", "children": [{"name": "pet", "remove": true, "links": {}}]}})",
          "nothing else"},
-        {R"({"weft_save": 1})", "load_scene"},
+        {R"({"weft_save": 1})", "load_as_prefab"},
     };
     for (const auto& [text, message] : cases) EXPECT_REFUSED(message, prefabs.parse(text)) << text;
 }
@@ -191,7 +191,7 @@ TEST(Scenes, SaveOfEitherFormatMergesIntoALiveWorld) {
     World world = make_world();
     const Entity hero = world.find("hero");
     for (const char* path : {"format-1/world.json", "format-1/world.weft"}) {
-        const Instance scene = weft::instantiate(world, weft::load_scene(schema(), path).value()).value();
+        const Instance scene = weft::instantiate(world, weft::load_as_prefab(schema(), path).value()).value();
         const Entity twin = scene.copy_of(hero);
         EXPECT_NE(twin, hero);
         ASSERT_EQ(world.sources<Follows>(twin).size(), 2U);

@@ -208,7 +208,7 @@ TEST_P(RoundTrip, RuleRefusesALoadAndNothingChanges) {
 TEST_P(RoundTrip, EachLimitRefusesByName) {
     const World saved = make_world();
     World world;
-    const auto within = [&](weft::Limits limits) {
+    const auto within = [&](weft::LoadLimits limits) {
         return transfer(GetParam(), saved, schema(), world, schema(), {.limits = limits, .source = "slot 1"});
     };
     EXPECT_REFUSED("slot 1: ...max_bytes", within({.max_bytes = 100}));

@@ -48,16 +48,16 @@ TEST_F(Scenes, TheFirstIsActiveAndOnlyItRuns) {
     EXPECT_EQ(&app.scene("game"), &game);
     EXPECT_EQ(app.try_scene("typo"), nullptr);
     EXPECT_EQ(frame(), "menu:startup menu:enter menu:update");
-    app.switch_to("menu");
+    app.switch_scene("menu");
     EXPECT_EQ(frame(), "menu:update");
 }
 
 TEST_F(Scenes, ASwitchKeepsTheStateOfBoth) {
     menu.schedule.add(stage::update, [&](weft::Local<int> frames) { note("", ++*frames); });
     frame();
-    app.switch_to("game");
+    app.switch_scene("game");
     EXPECT_EQ(frame(), "menu:exit game:startup game:enter game:update");
-    app.switch_to("menu");
+    app.switch_scene("menu");
     EXPECT_EQ(frame(), "game:exit menu:enter menu:update 2");
     EXPECT_EQ(game.world.resource<weft::Time>().tick, 1U);
 }
@@ -78,7 +78,7 @@ TEST_F(Scenes, PresentAppliesSwitchesButDoesNotSimulate) {
     game.schedule.add(stage::render, [&](weft::Res<const weft::Time> time) {
         note("", static_cast<int>(time->fraction * 100));
     });
-    app.switch_to("game");
+    app.switch_scene("game");
     app.present(1);
     app.present(1, 0.5F);
     EXPECT_EQ(take(), "game:startup game:enter 0 50");
@@ -90,7 +90,7 @@ TEST_F(Scenes, ShareTheAppsResourcesUnlessTheyHaveTheirOwn) {
     menu.schedule.add<score_one>(stage::update);
     game.schedule.add<score_one>(stage::update);
     frame();
-    app.switch_to("game");
+    app.switch_scene("game");
     frame();
     EXPECT_EQ(app.resource<Score>().points, 1);
     EXPECT_EQ(game.world.resource<Score>().points, 101);
@@ -116,13 +116,13 @@ TEST_F(Scenes, StayPartOfTheAppWhenGivenAnotherWorld) {
 TEST_F(Scenes, RemovingOneShutsItDownIfItHasStarted) {
     make("unused");
     frame();
-    EXPECT_ERROR("active scene...switch_to()", app.remove_scene("menu"));
+    EXPECT_ERROR("active scene...switch_scene()", app.remove_scene("menu"));
     EXPECT_TRUE(app.remove_scene("unused"));
     EXPECT_FALSE(app.remove_scene("unused"));
     EXPECT_EQ(take(), "");
 
     menu.schedule.add(stage::input, [&] {
-        app.switch_to("game");
+        app.switch_scene("game");
         app.remove_scene("menu");
     });
     EXPECT_EQ(frame(), "menu:update menu:exit game:startup game:enter menu:shutdown");
@@ -132,18 +132,18 @@ TEST_F(Scenes, RemovingOneShutsItDownIfItHasStarted) {
 TEST_F(Scenes, TheOneAboutToBeEnteredCannotBeRemoved) {
     menu.schedule.add(stage::exit, [&] { EXPECT_ERROR("active scene", app.remove_scene("game")); });
     frame();
-    app.switch_to("game");
+    app.switch_scene("game");
     EXPECT_EQ(frame(), "menu:exit game:startup game:enter game:update");
 }
 
 TEST_F(Scenes, AShutdownSystemMaySwitchAndRemove) {
     make("end");
     menu.schedule.add(stage::shutdown, [&] {
-        app.switch_to("end");
+        app.switch_scene("end");
         app.remove_scene("game");
     });
     frame();
-    app.switch_to("game");
+    app.switch_scene("game");
     frame();
     app.remove_scene("menu");
     EXPECT_EQ(frame(), "menu:shutdown game:exit end:startup end:enter game:shutdown end:update");
@@ -153,7 +153,7 @@ TEST_F(Scenes, ShutdownEndsEveryStartedOneEvenIfASystemThrows) {
     make("unused");
     game.schedule.add(stage::exit, [] { throw std::out_of_range{"thrown"}; });
     frame();
-    app.switch_to("game");
+    app.switch_scene("game");
     frame();
     EXPECT_THROW(app.shutdown(), std::out_of_range);
     EXPECT_EQ(take(), "game:exit game:shutdown menu:shutdown");
@@ -178,7 +178,7 @@ TEST_F(Scenes, TheAppsResourcesOutlastShutdownAndRemovalHooks) {
 }
 
 TEST_F(Scenes, MisuseIsExplained) {
-    EXPECT_ERROR("switch to scene 'gmae'...'menu', 'game'", app.switch_to("gmae"));
+    EXPECT_ERROR("switch to scene 'gmae'...'menu', 'game'", app.switch_scene("gmae"));
     menu.schedule.add(stage::update, [&] {
         EXPECT_ERROR("App::run() was called during a frame", app.run(0));
         EXPECT_ERROR("App::shutdown() was called during a frame", app.shutdown());
@@ -186,9 +186,9 @@ TEST_F(Scenes, MisuseIsExplained) {
     });
     EXPECT_EQ(frame(), "menu:startup menu:enter menu:update");
 
-    menu.schedule.add(stage::enter, [&] { app.switch_to("game"); });
-    game.schedule.add(stage::enter, [&] { app.switch_to("menu"); });
-    app.switch_to("game");
+    menu.schedule.add(stage::enter, [&] { app.switch_scene("game"); });
+    game.schedule.add(stage::enter, [&] { app.switch_scene("menu"); });
+    app.switch_scene("game");
     EXPECT_ERROR("switch back and forth", frame());
 }
 

@@ -75,11 +75,11 @@ TEST_F(Frames, ANewStageRunsBesideItsAnchorAndIsOfItsKind) {
 }
 
 TEST_F(Frames, AStagePastItsLimitsIsRefused) {
-    EXPECT_ERROR("1 to 45 bytes", Stage::after(stage::update, std::string(Stage::max_name + 1, 'x')));
+    EXPECT_ERROR("1 to 45 bytes", Stage::after(stage::update, std::string(Stage::max_name_size + 1, 'x')));
     EXPECT_ERROR("1 to 45 bytes", Stage::after(stage::update, ""));
     Stage deepest = stage::update;
     for (std::size_t depth = 0; depth < Stage::max_depth; ++depth)
-        deepest = Stage::after(deepest, std::string(Stage::max_name, 'x'));
+        deepest = Stage::after(deepest, std::string(Stage::max_name_size, 'x'));
     EXPECT_ERROR("at most 8 steps", Stage::after(deepest, "deeper"));
 }
 

@@ -56,7 +56,7 @@ void populate(World& world, std::size_t count) {
 void record(History& history, World& world, std::initializer_list<int> ticks) {
     for (const int tick : ticks) {
         world.set_resource(Score{tick});
-        history.record(static_cast<std::uint64_t>(tick), world);
+        history.record(world, static_cast<std::uint64_t>(tick));
     }
 }
 
@@ -77,10 +77,10 @@ TEST(History, GoesBackAndForthBetweenItsTicks) {
     record(history, world, {2, 4, 6});
 
     for (const int tick : {2, 6, 4}) {
-        ASSERT_TRUE(history.restore(static_cast<std::uint64_t>(tick), world));
+        ASSERT_TRUE(history.restore(world, static_cast<std::uint64_t>(tick)));
         EXPECT_EQ(world.resource<Score>().points, tick);
     }
-    EXPECT_FALSE(history.restore(5, world));
+    EXPECT_FALSE(history.restore(world, 5));
     EXPECT_EQ(world.resource<Score>().points, 4);
     EXPECT_EQ(history.latest_at(5), 4U);
     EXPECT_EQ(history.latest_at(6), 6U);
@@ -92,12 +92,12 @@ TEST(History, RecordingATickDropsItsOldFuture) {
     History history;
     record(history, world, {1, 2, 3, 4});
     world.set_resource(Score{20});
-    history.record(2, world);
+    history.record(world, 2);
 
     EXPECT_EQ(history.size(), 2U);
-    EXPECT_EQ(history.find(3), nullptr);
+    EXPECT_EQ(history.try_get(3), nullptr);
     World other;
-    other.restore(*history.find(2));
+    other.restore(*history.try_get(2));
     EXPECT_EQ(other.resource<Score>().points, 20);
 }
 
@@ -139,7 +139,7 @@ TEST(History, TheNewestStaysThoughItIsOverBudget) {
     History history{0};
     record(history, world, {1, 2});
     EXPECT_EQ(history.size(), 1U);
-    EXPECT_EQ(history.bytes(), history.find(2)->bytes());
+    EXPECT_EQ(history.bytes(), history.try_get(2)->bytes());
 }
 
 TEST(History, AFailedRecordDropsNothing) {
@@ -150,8 +150,8 @@ TEST(History, AFailedRecordDropsNothing) {
     History history;
     record(history, world, {1, 2});
     world.set_resource(Unique{});
-    EXPECT_ERROR("Unique cannot be copied", history.record(1, world));
-    ASSERT_TRUE(history.restore(2, world));
+    EXPECT_ERROR("Unique cannot be copied", history.record(world, 1));
+    ASSERT_TRUE(history.restore(world, 2));
     EXPECT_EQ(world.resource<Score>().points, 2);
 }
 
@@ -178,12 +178,12 @@ TEST(History, ARollbackOfPlainDataAllocatesNothingOnceWarm) {
         in_history = 0;
         for (int round = 0; round < 20; ++round) {
             std::size_t before = allocations;
-            history.record(++tick, world);
+            history.record(world, ++tick);
             in_history += allocations - before;
             world.spawn(Blue{}, Poison{});
             schedule.step(world);
             before = allocations;
-            history.restore(tick, world);
+            history.restore(world, tick);
             in_history += allocations - before;
             schedule.step(world, weft::Replay::yes);
         }

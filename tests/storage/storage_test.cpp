@@ -147,7 +147,7 @@ TEST(Types, HaveNoFixedLimit) {
 
 /// `Position`, as a plugin would know it.
 TypeInfo position_in(const char& binary) {
-    TypeInfo type = weft::type_id<Position>().info();
+    TypeInfo type = weft::detail::info_of(weft::type_id<Position>());
     type.binary = &binary;
     return type;
 }

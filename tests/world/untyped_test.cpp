@@ -170,8 +170,8 @@ TEST(UntypedSide, TypeDefinedInAnotherWorldOutlivesThatWorld) {
         const int value = 5;
         world.set_copy(entity, mana, &value);
         EXPECT_EQ(world.query({rage}).count(), 0U);
-        ASSERT_NE(&world.find_type("mana").info(), &mana.info());
-        ASSERT_NE(&world.find_type("rage").info(), &rage.info());
+        ASSERT_NE(&weft::detail::info_of(world.find_type("mana")), &weft::detail::info_of(mana));
+        ASSERT_NE(&weft::detail::info_of(world.find_type("rage")), &weft::detail::info_of(rage));
     }
     EXPECT_EQ(number_of(world, entity, world.find_type("mana")), 5);
 }

@@ -34,7 +34,7 @@ enum Status { fine = 0, different = 1, trouble = 2 };
 class Save {
 public:
     /// Tests false, having said why, if the file is not a sound save.
-    Save(const std::string& path, const weft::Limits& limits) {
+    Save(const std::string& path, const weft::LoadLimits& limits) {
         const weft::Result<> read =
             parse_file(path, {.limits = limits}, [&](std::string_view content, auto options) {
                 content_ = content;
@@ -70,13 +70,13 @@ private:
     std::optional<Document> document_;
 };
 
-Status print(const std::string& path, const weft::Limits& limits) {
+Status print(const std::string& path, const weft::LoadLimits& limits) {
     const Save save{path, limits};
     if (save) std::cout << write_json(*save);
     return save ? fine : trouble;
 }
 
-Status verify(const std::string& path, const weft::Limits& limits) {
+Status verify(const std::string& path, const weft::LoadLimits& limits) {
     const Save save{path, limits};
     if (!save) return trouble;
     std::size_t entities = 0;
@@ -87,7 +87,7 @@ Status verify(const std::string& path, const weft::Limits& limits) {
     return fine;
 }
 
-Status diff(const std::string& left_path, const std::string& right_path, const weft::Limits& limits) {
+Status diff(const std::string& left_path, const std::string& right_path, const weft::LoadLimits& limits) {
     const Save left{left_path, limits};
     const Save right{right_path, limits};
     if (!left || !right) return trouble;
@@ -99,7 +99,7 @@ Status diff(const std::string& left_path, const std::string& right_path, const w
 }
 
 Status run(std::vector<std::string> words) {
-    weft::Limits limits;
+    weft::LoadLimits limits;
     if (std::erase(words, "--trust") != 0) {
         limits.max_bytes = limits.max_memory = limits.max_entities = std::numeric_limits<std::size_t>::max();
     }

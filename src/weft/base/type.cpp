@@ -2,14 +2,12 @@
 
 #include <weft/base/error.hpp>
 
-namespace weft {
+namespace weft::detail {
 
-const detail::TypeInfo& TypeId::info() const {
-    if (info_ == nullptr) detail::fail("A null TypeId was used. Test the result of find_type() first.");
-    return *info_;
+const TypeInfo& info_of(TypeId type) {
+    if (!type) fail("A null TypeId was used. Test the result of find_type() first.");
+    return *type.info_;
 }
-
-namespace detail {
 
 bool same_type(const TypeInfo& a, const TypeInfo& b) {
     if (&a == &b) return true;
@@ -59,5 +57,4 @@ void destroy_values(const TypeInfo& type, void* values, std::size_t count) noexc
     for (std::size_t i = 0; i < count; ++i) type.destroy(static_cast<std::byte*>(values) + i * type.size);
 }
 
-}  // namespace detail
-}  // namespace weft
+}  // namespace weft::detail

@@ -15,6 +15,9 @@
 struct WeftGlobalNamespace;
 
 namespace weft {
+
+class TypeId;
+
 namespace detail {
 
 struct Description;
@@ -125,6 +128,9 @@ T* tag_value() {
     return reinterpret_cast<T*>(place);
 }
 
+/// The record behind an id. An error for the null id.
+[[nodiscard]] const TypeInfo& info_of(TypeId type);
+
 }  // namespace detail
 
 /// Names a type at run time, for tools and language bindings. The id of a C++ type is good in every world;
@@ -137,15 +143,16 @@ public:
     constexpr explicit TypeId(const detail::TypeInfo* info) : info_(info) {}
 
     /// The name as the compiler spells it, such as "game::Health".
-    [[nodiscard]] std::string_view name() const { return info().name; }
+    [[nodiscard]] std::string_view name() const { return detail::info_of(*this).name; }
     /// Bytes per value: zero for a tag.
-    [[nodiscard]] std::size_t size() const { return info().size; }
+    [[nodiscard]] std::size_t size() const { return detail::info_of(*this).size; }
     /// The alignment of a value.
-    [[nodiscard]] std::size_t alignment() const { return info().alignment; }
+    [[nodiscard]] std::size_t alignment() const { return detail::info_of(*this).alignment; }
     /// The traits in effect.
-    [[nodiscard]] Traits traits() const { return info().traits; }
-    /// Internal: the record behind the id. An error for the null id.
-    [[nodiscard]] const detail::TypeInfo& info() const;
+    [[nodiscard]] Traits traits() const { return detail::info_of(*this).traits; }
+
+    /// Internal: the record behind the id.
+    [[nodiscard]] const detail::TypeInfo& info() const { return detail::info_of(*this); }
 
     /// Whether the id is not null.
     constexpr explicit operator bool() const { return info_ != nullptr; }
@@ -156,6 +163,9 @@ public:
     }
 
 private:
+    friend const detail::TypeInfo& detail::info_of(TypeId type);
+    friend std::hash<TypeId>;
+
     const detail::TypeInfo* info_ = nullptr;
 };
 
@@ -166,3 +176,12 @@ template <Component T>
 }
 
 }  // namespace weft
+
+/// Lets `TypeId` be the key of an unordered container.
+template <>
+struct std::hash<weft::TypeId> {
+    /// Equal for equal ids, across a host and its plugins too.
+    std::size_t operator()(weft::TypeId type) const noexcept {
+        return type ? static_cast<std::size_t>(type.info_->name_hash) : 0;
+    }
+};

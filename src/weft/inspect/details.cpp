@@ -21,24 +21,24 @@ WEFT_FIELDS(ShownTime, delta, fraction, elapsed, tick);
 Result<> edit_component(World& world, Entity entity, TypeId type, const Edit& edit) {
     const void* live = world.try_get(entity, type);
     if (live == nullptr) return Error("the entity no longer has it.");
-    detail::Values copy{detail::storage_of(world).memory, &type.info()};
-    copy.assign(type.info(), live, 1);
-    Result<> result = apply(type.info().describe(), copy.data(), edit.path, edit.change);
+    detail::Values copy{detail::storage_of(world).memory, &detail::info_of(type)};
+    copy.assign(detail::info_of(type), live, 1);
+    Result<> result = apply(detail::info_of(type).describe(), copy.data(), edit.path, edit.change);
     if (result) result = detail::check_rules(world, entity, type, copy.data());
     if (result) world.set_copy(entity, type, copy.data());
     return result;
 }
 
 bool has_default(TypeId type) {
-    return type.info().construct != nullptr || type.info().binary == nullptr;
+    return detail::info_of(type).construct != nullptr || detail::info_of(type).binary == nullptr;
 }
 
 Result<> add_component(World& world, Entity entity, TypeId type) {
     if (!world.alive(entity)) return Error("the entity was despawned.");
-    detail::Values fresh{detail::storage_of(world).memory, &type.info()};
+    detail::Values fresh{detail::storage_of(world).memory, &detail::info_of(type)};
     fresh.reserve(1);
     if (type.size() != 0) std::memset(fresh.data(), 0, type.size());
-    if (type.info().construct != nullptr) type.info().construct(fresh.data());
+    if (detail::info_of(type).construct != nullptr) detail::info_of(type).construct(fresh.data());
     fresh.commit();
     Result<> result = detail::check_rules(world, entity, type, fresh.data());
     if (result) world.set_copy(entity, type);
@@ -57,7 +57,7 @@ std::string facts_about(TypeId type) {
 
 /// Types that share a name stay apart.
 IdScope scope_of(TypeId type) {
-    return IdScope{reinterpret_cast<std::uintptr_t>(&type.info())};
+    return IdScope{reinterpret_cast<std::uintptr_t>(&detail::info_of(type))};
 }
 
 /// A bar with the type's name, and with a button that clears `kept` if that is given.
@@ -76,9 +76,9 @@ std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const 
         const ShownTime time{*static_cast<const Time*>(value)};
         return draw_fields(session, owner, detail::description_of<ShownTime>(), &time, false);
     }
-    if (type.info().describe != nullptr)
-        return draw_fields(session, owner, type.info().describe(), value, editable);
-    if (type.info().binary != nullptr) {
+    if (detail::info_of(type).describe != nullptr)
+        return draw_fields(session, owner, detail::info_of(type).describe(), value, editable);
+    if (detail::info_of(type).binary != nullptr) {
         hint(join({byte_size(type.size()), ". Describe the type with WEFT_FIELDS to see inside."}));
         return {};
     }
@@ -217,7 +217,7 @@ void draw_resources(Session& session) {
                             [&world, type, edit = std::move(edit)]() -> Result<> {
                                 void* value = world.try_resource(type);
                                 if (value == nullptr) return Error("the resource is gone.");
-                                return apply(type.info().describe(), value, edit.path, edit.change);
+                                return apply(detail::info_of(type).describe(), value, edit.path, edit.change);
                             });
         }
     }

@@ -37,14 +37,14 @@ void Timeline::note_frame(Session& session) {
 void Timeline::record(Session& session) {
     const std::uint64_t now = frame_of(*session.world);
     const Result<> recorded =
-        attempt([&]() -> Result<> { return history_.record(now, *session.world), Result<>{}; });
+        attempt([&]() -> Result<> { return history_.record(*session.world, now), Result<>{}; });
     if (!recorded) {
         recording_ = false;
         forget();
         session.notice = "Recording stopped: " + recorded.error().message;
         return;
     }
-    spacing_ = 1 + history_.find(now)->bytes() / bytes_per_frame;
+    spacing_ = 1 + history_.try_get(now)->bytes() / bytes_per_frame;
     if (now > frames_kept) history_.forget_before(now - frames_kept);
 }
 
@@ -56,7 +56,7 @@ void Timeline::seek(Session& session, std::uint64_t frame) {
     if (recording_ && now >= history_.newest()) record(session);
     std::optional<std::uint64_t> target = history_.latest_at(frame);
     if (!target) target = history_.oldest();
-    if (target && *target != now) history_.restore(*target, *session.world);
+    if (target && *target != now) history_.restore(*session.world, *target);
 }
 
 void Timeline::draw_slider(Session& session) {

@@ -67,7 +67,7 @@ bool contains(std::string_view whole, std::string_view part) {
 
 std::string short_name(TypeId type) {
     std::string_view rest = type.name();
-    if (type.info().binary == nullptr) return std::string{rest};
+    if (detail::info_of(type).binary == nullptr) return std::string{rest};
     std::string name;
     // Where the name being read starts, at each level of brackets.
     std::vector<std::size_t> starts{0};

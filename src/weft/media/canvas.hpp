@@ -21,7 +21,7 @@ namespace weft::media {
 class Poses {
 public:
     /// Where the entity is shown, or nothing if it had no place when this presentation began.
-    [[nodiscard]] std::optional<space::Transform> of(Entity entity) const;
+    [[nodiscard]] std::optional<space::Transform> try_get(Entity entity) const;
 
     /// Shows the entity where it now is, with no way there. Call it in the fixed step that teleports it.
     void snap(Entity entity);

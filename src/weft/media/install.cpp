@@ -114,7 +114,7 @@ void begin_canvas(World& world) {
     CanvasAccess::pose(poses, world, world.resource<const Time>().fraction);
     CanvasAccess::sprites(world.resource<Canvas>()).clear();
     auto& camera = world.resource<Camera>();
-    if (const auto followed = poses.of(camera.follow)) camera.position = followed->position;
+    if (const auto followed = poses.try_get(camera.follow)) camera.position = followed->position;
 }
 
 void draw_own_sprites(World& world) {
@@ -128,7 +128,7 @@ void add_missing(World& world) {
 
 }  // namespace
 
-std::optional<space::Transform> Poses::of(Entity entity) const {
+std::optional<space::Transform> Poses::try_get(Entity entity) const {
     const space::Transform* const shown = shown_.try_get(entity);
     return shown != nullptr ? std::optional(*shown) : std::nullopt;
 }
@@ -150,7 +150,7 @@ void Canvas::draw(World& world) {
     });
     for (const auto& [entity, sprite] : by_slot_) {
         if (sprite == nullptr) continue;
-        if (const auto at = poses->of(entity)) draw(*sprite, *at);
+        if (const auto at = poses->try_get(entity)) draw(*sprite, *at);
     }
 }
 

@@ -303,7 +303,7 @@ const Input& Window::input() const {
     return parts_->devices.input;
 }
 
-bool Window::visible() const {
+bool Window::on_display() const {
     return parts_->window != nullptr;
 }
 
@@ -312,7 +312,7 @@ Result<> Window::run() {
 }
 
 Result<> Window::start_run() const {
-    if (visible() || parts_->options.frames != 0 || parts_->options.display == Display::none) return {};
+    if (on_display() || parts_->options.frames != 0 || parts_->options.display == Display::none) return {};
     return Error(
         "There is no display, so nobody could see or close the window. To run in memory, set `frames` or "
         "`Display::none` in the WindowOptions.");

@@ -97,7 +97,7 @@ public:
     [[nodiscard]] const Input& input() const;
 
     /// Whether the window is on a display.
-    [[nodiscard]] bool visible() const;
+    [[nodiscard]] bool on_display() const;
 
 private:
     struct Parts;

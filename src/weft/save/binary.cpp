@@ -114,7 +114,8 @@ private:
 
 class Parser {
 public:
-    Parser(Bytes body, const Limits& limits, Budget& budget) : in_(body), limits_(limits), budget_(budget) {}
+    Parser(Bytes body, const LoadLimits& limits, Budget& budget)
+        : in_(body), limits_(limits), budget_(budget) {}
 
     Result<Document> run() {
         for (std::size_t left = length(sizeof(SavedType)); left > 0 && in_.ok(); --left) type();
@@ -195,7 +196,7 @@ private:
     void time() {
         part("clocks");
         Decoding from{in_, budget_};
-        in_.require(time_codec().layout().skip(in_, 1, Limits{}.max_depth) &&
+        in_.require(time_codec().layout().skip(in_, 1, LoadLimits{}.max_depth) &&
                     time_codec().decode(from, &document_.time));
     }
 
@@ -269,7 +270,7 @@ private:
     }
 
     ByteReader in_;
-    const Limits& limits_;
+    const LoadLimits& limits_;
     Budget& budget_;
     Document document_;
     std::vector<const SavedType*> types_;
@@ -293,7 +294,7 @@ std::vector<std::byte> write_binary(const Document& document) {
     return Writer{}.run(document);
 }
 
-Result<Document> read_binary(Bytes bytes, const Limits& limits, Budget& budget) {
+Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budget) {
     if (bytes.size() > limits.max_bytes) return Error{too_large(limits)};
     if (bytes.empty()) return Error{"it is empty."};
     if (!magic.starts_with(text_of(bytes).substr(0, magic.size())))

@@ -199,7 +199,7 @@ std::vector<std::byte> encode(const SavedTime& time) {
 Document document_of(const World& world, const Schema& schema, std::string_view call) {
     Image image;
     borrow(world, image);
-    return Encoder{image, schema.catalog()}.run(call);
+    return Encoder{image, catalog_of(schema)}.run(call);
 }
 
 void append_cells(const SavedTable& table, const SavedValues& column, std::vector<Cell>& cells) {

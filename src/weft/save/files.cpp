@@ -120,7 +120,7 @@ std::string to_text(const fs::path& path) {
     return {text.begin(), text.end()};
 }
 
-Result<std::string> read_file(const fs::path& path, const Limits& limits) {
+Result<std::string> read_file(const fs::path& path, const LoadLimits& limits) {
     constexpr std::string_view what = "it cannot be read";
     std::error_code error;
     const fs::file_status status = fs::status(path, error);

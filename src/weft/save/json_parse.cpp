@@ -103,7 +103,8 @@ std::string reason_in(std::string_view message) {
 /// Receives nlohmann_json's events.
 class Tree::Parser {
 public:
-    Parser(Tree& tree, const Limits& limits) : tree_(tree), limits_(limits), reached_(tree.text_.data()) {}
+    Parser(Tree& tree, const LoadLimits& limits)
+        : tree_(tree), limits_(limits), reached_(tree.text_.data()) {}
 
     Result<> run() {
         const Cursor begin{reached_, &reached_};
@@ -180,13 +181,13 @@ private:
     }
 
     Tree& tree_;
-    const Limits& limits_;
+    const LoadLimits& limits_;
     const char* reached_;
     std::vector<std::uint32_t> last_object_of_key_;
     std::string error_;
 };
 
-Result<> Tree::parse(std::string_view text, const Limits& limits) {
+Result<> Tree::parse(std::string_view text, const LoadLimits& limits) {
     if (text.size() > limits.max_bytes) return Error{too_large(limits)};
     if (text.starts_with('\x89')) return Error{"it is binary data, not JSON."};
     if (const auto [unit, big_endian] = encoding_of(text); unit != 1) {

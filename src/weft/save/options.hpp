@@ -7,7 +7,7 @@
 namespace weft {
 
 /// How much a file may ask for. One that asks for more is refused, with the name of the limit.
-struct Limits {
+struct LoadLimits {
     /// The size of a file or text.
     std::size_t max_bytes = std::size_t{1} << 30U;
     /// The bytes that parsing it and making its values may take, not counting the allocator's own.
@@ -23,7 +23,7 @@ struct Limits {
 /// How to read a save, prefabs or definitions.
 struct LoadOptions {
     /// What to refuse.
-    Limits limits{};
+    LoadLimits limits{};
     /// If null, an unknown type, field or key is an error. Otherwise it is left out, and a read that
     /// succeeds appends one message for each such name.
     std::vector<std::string>* unknown = nullptr;

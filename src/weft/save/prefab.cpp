@@ -18,7 +18,7 @@ namespace {
 class Copier {
 public:
     Copier(const World& world, const Schema& schema)
-        : world_(world), catalog_(schema.catalog()), inventory_(catalog_) {}
+        : world_(world), catalog_(catalog_of(schema)), inventory_(catalog_) {}
 
     void add(Entity entity) {
         if (!world_.alive(entity)) {
@@ -46,8 +46,9 @@ private:
     void copy_components(std::uint32_t index) {
         for (const TypeId type : world_.components(entities_[index])) {
             // A transient type is copied if it is listed, and needs no mention if not.
-            if (type.traits().transient && catalog_.find(Role::component, type.info()) == nullptr) continue;
-            const Listing* listing = inventory_.find(Role::component, type.info());
+            if (type.traits().transient && catalog_.find(Role::component, detail::info_of(type)) == nullptr)
+                continue;
+            const Listing* listing = inventory_.find(Role::component, detail::info_of(type));
             if (listing == nullptr) continue;
             Blueprint::Column& column = blueprint_->columns[listing->name];
             column.codec = listing->codec;
@@ -61,7 +62,8 @@ private:
         for (std::uint32_t target = 0; target < entities_.size(); ++target) {
             for (const Entity entity : world_.sources(entities_[target], kind)) {
                 const std::optional<std::uint32_t> source = blueprint_->index_of(entity);
-                const Listing* listing = source ? inventory_.find(Role::link, kind.info()) : nullptr;
+                const Listing* listing =
+                    source ? inventory_.find(Role::link, detail::info_of(kind)) : nullptr;
                 if (listing != nullptr)
                     blueprint_->links.push_back({listing->type, listing->link, *source, target});
             }
@@ -121,8 +123,12 @@ Result<std::uint32_t> Blueprint::find(std::string_view path) const {
               by_name.contains(name) ? "Check the names before the last /." : suggest(name, names)})};
 }
 
+const Blueprint& blueprint_of(const Prefab& prefab) {
+    return *prefab.blueprint_;
+}
+
 Result<Instance> spawn_prefab(World& world, const Prefab& prefab, std::span<const MergeValue> overrides) {
-    const Blueprint& blueprint = prefab.blueprint();
+    const Blueprint& blueprint = blueprint_of(prefab);
     if (blueprint.size == 0 && !overrides.empty()) {
         return Error{"instantiate(): the prefab is empty, so there is no root to take the overrides."};
     }
@@ -190,12 +196,12 @@ std::size_t Prefab::size() const {
 }
 
 Entity Instance::find(std::string_view name) const {
-    const Result<std::uint32_t> index = prefab_.blueprint().find(name);
+    const Result<std::uint32_t> index = prefab_.blueprint_->find(name);
     return index && *index < entities_.size() ? entities_[*index] : Entity{};
 }
 
 Entity Instance::copy_of(Entity original) const {
-    const auto& originals = prefab_.blueprint().originals;
+    const auto& originals = prefab_.blueprint_->originals;
     const auto entry = originals.find(original);
     return entry != originals.end() && entry->second < entities_.size() ? entities_[entry->second] : Entity{};
 }
@@ -217,8 +223,8 @@ Prefab make_prefab(const World& world, const Schema& schema, std::span<const Ent
     return copier.finish();
 }
 
-Result<Prefab> load_scene(const Schema& schema, const std::filesystem::path& path,
-                          const LoadOptions& options) {
+Result<Prefab> load_as_prefab(const Schema& schema, const std::filesystem::path& path,
+                              const LoadOptions& options) {
     World world;
     if (const Result<> loaded = load_file(world, schema, path, options); !loaded) return loaded.error();
     return make_prefab(world, schema);

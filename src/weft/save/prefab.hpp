@@ -25,6 +25,7 @@ namespace detail::saving {
 struct Blueprint;
 struct PrefabLibrary;
 
+[[nodiscard]] const Blueprint& blueprint_of(const Prefab& prefab);
 Result<Instance> spawn_prefab(World& world, const Prefab& prefab, std::span<const MergeValue> overrides);
 
 }  // namespace detail::saving
@@ -35,7 +36,7 @@ class Prefab {
 public:
     /// A prefab with no entities.
     Prefab();
-    /// Internal: use `Prefabs`, `make_prefab` or `load_scene`.
+    /// Internal: use `Prefabs`, `make_prefab` or `load_as_prefab`.
     explicit Prefab(std::shared_ptr<const detail::saving::Blueprint> blueprint)
         : blueprint_(std::move(blueprint)) {}
     Prefab(const Prefab&) = default;
@@ -45,20 +46,16 @@ public:
     /// How many entities it spawns.
     [[nodiscard]] std::size_t size() const;
 
-    /// Internal: what it is made of.
-    [[nodiscard]] const detail::saving::Blueprint& blueprint() const { return *blueprint_; }
-
 private:
+    friend Instance;
+    friend const detail::saving::Blueprint& detail::saving::blueprint_of(const Prefab& prefab);
+
     std::shared_ptr<const detail::saving::Blueprint> blueprint_;
 };
 
 /// The entities that one call of `instantiate` or `copy_entities` spawned.
 class Instance {
 public:
-    /// Internal: use `instantiate`.
-    Instance(const Prefab& prefab, std::vector<Entity> entities)
-        : prefab_(prefab), entities_(std::move(entities)) {}
-
     /// The first entity, or null if there is none.
     [[nodiscard]] Entity root() const { return entities_.empty() ? Entity{} : entities_.front(); }
 
@@ -74,6 +71,11 @@ public:
     [[nodiscard]] Entity copy_of(Entity original) const;
 
 private:
+    friend Result<Instance> detail::saving::spawn_prefab(World&, const Prefab&,
+                                                         std::span<const detail::MergeValue>);
+    Instance(const Prefab& prefab, std::vector<Entity> entities)
+        : prefab_(prefab), entities_(std::move(entities)) {}
+
     Prefab prefab_;
     std::vector<Entity> entities_;
 };
@@ -112,8 +114,8 @@ private:
 [[nodiscard]] Prefab make_prefab(const World& world, const Schema& schema, std::span<const Entity> entities);
 
 /// A prefab of all the entities in a save of either format. Its resources, events and time are left out.
-Result<Prefab> load_scene(const Schema& schema, const std::filesystem::path& path,
-                          const LoadOptions& options = {});
+Result<Prefab> load_as_prefab(const Schema& schema, const std::filesystem::path& path,
+                              const LoadOptions& options = {});
 
 /// Spawns the prefab's entities. Handles among them are remapped, and those that point outside become null,
 /// before any hook runs. Each override replaces or adds a component of the root, as it is given.

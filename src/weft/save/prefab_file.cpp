@@ -13,7 +13,7 @@ namespace detail::saving {
 bool PrefabFile::read(Item root) {
     if (!reading.expect(root, Token::object)) return false;
     if (root.find("weft_save"))
-        return reading.refuse("it is a save, not a file of prefabs. Use load_scene().");
+        return reading.refuse("it is a save, not a file of prefabs. Use load_as_prefab().");
     for (const Item definition : root) {
         if (library_.prefabs.contains(definition.key())) {
             return reading.refuse(definition, {"an earlier file has a prefab of this name. Rename one."});
@@ -36,7 +36,7 @@ const Blueprint* PrefabFile::base(Item name, std::size_t depth) {
     if (!reading.expect(name, Token::string) || !count_entity(name)) return nullptr;
     const std::string_view text = name.scalar().text;
     if (const auto earlier = library_.prefabs.find(text); earlier != library_.prefabs.end()) {
-        return &earlier->second.blueprint();
+        return &blueprint_of(earlier->second);
     }
     const auto definition = definitions_.find(text);
     if (definition == definitions_.end()) {
@@ -52,7 +52,7 @@ const Blueprint* PrefabFile::base(Item name, std::size_t depth) {
         return nullptr;
     }
     if (!built.contains(text) && !build(definition->second, depth)) return nullptr;
-    return &built.find(text)->second.blueprint();
+    return &blueprint_of(built.find(text)->second);
 }
 
 bool PrefabFile::count_entity(Item at) {
@@ -77,7 +77,7 @@ PrefabLibrary& Prefabs::library() const {
 }
 
 Result<> Prefabs::parse(std::string_view text, const LoadOptions& options) {
-    Reading reading{library().schema.catalog(), options};
+    Reading reading{catalog_of(library().schema), options};
     Tree tree{reading.budget};
     PrefabFile file{library(), reading};
     const bool succeeded = reading.check(tree.parse(text, options.limits)) && file.read(tree.root());

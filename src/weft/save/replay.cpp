@@ -64,7 +64,7 @@ private:
 std::optional<Divergence> compare_at(const Checkpoint& first, const Checkpoint& second, std::string system) {
     if (first.state == second.state || same_bytes(*first.state, *second.state)) return std::nullopt;
     constexpr std::size_t any = std::numeric_limits<std::size_t>::max();
-    const Limits limits{any, any, any, any, any};
+    const LoadLimits limits{any, any, any, any, any};
     Budget budget{any};
     const Document left = read_binary(*first.state, limits, budget).value();
     const Document right = read_binary(*second.state, limits, budget).value();

@@ -19,13 +19,13 @@ std::vector<std::byte> to_binary(const World& world, const Schema& schema) {
 }
 
 Result<> from_json(World& world, const Schema& schema, std::string_view text, const LoadOptions& options) {
-    Reading reading{schema.catalog(), options};
+    Reading reading{catalog_of(schema), options};
     return reading.finish(load_json(world, text, reading));
 }
 
 Result<> from_binary(World& world, const Schema& schema, std::span<const std::byte> bytes,
                      const LoadOptions& options) {
-    Reading reading{schema.catalog(), options};
+    Reading reading{catalog_of(schema), options};
     return reading.finish(load_binary(world, bytes, reading));
 }
 

@@ -108,6 +108,10 @@ void Inventory::require_complete(std::string_view call) const {
           *missing_.begin(), "(\"name\"), or leave it out with schema.skip<T>()."});
 }
 
+const Catalog& catalog_of(const Schema& schema) {
+    return *schema.catalog_;
+}
+
 }  // namespace detail::saving
 
 using detail::fail;
@@ -194,7 +198,7 @@ Schema::Entry Schema::list(Role role, std::string_view name, const detail::TypeI
 }
 
 void Schema::skip(TypeId type) {
-    const detail::TypeInfo& info = type.info();
+    const detail::TypeInfo& info = detail::info_of(type);
     if (info.binary == nullptr) {
         catalog_->skipped_by_name_.emplace(info.name);
         return;

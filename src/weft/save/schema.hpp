@@ -13,9 +13,15 @@
 #include <weft/world/link_traits.hpp>
 
 namespace weft {
+
+class Schema;
+
 namespace detail::saving {
 
 class Catalog;
+
+/// What has been listed.
+[[nodiscard]] const Catalog& catalog_of(const Schema& schema);
 
 /// What a type is listed as. The numbers are part of the binary format.
 enum class Role : std::uint8_t { component, resource, event, local, link };
@@ -124,10 +130,8 @@ public:
     /// Says that the game no longer has the type once listed as `name`, so that older files load without it.
     void drop(std::string_view name);
 
-    /// Internal: what has been listed.
-    [[nodiscard]] const detail::saving::Catalog& catalog() const { return *catalog_; }
-
 private:
+    friend const detail::saving::Catalog& detail::saving::catalog_of(const Schema& schema);
     using Role = detail::saving::Role;
 
     template <class T>

@@ -138,7 +138,7 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
 }
 
 std::string over_limit(std::string_view what, std::string_view limit, std::size_t value) {
-    return join({what, " than Limits::", limit, " allows (", std::to_string(value),
+    return join({what, " than LoadLimits::", limit, " allows (", std::to_string(value),
                  "). Raise the limit if you trust the file."});
 }
 

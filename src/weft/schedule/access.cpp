@@ -92,7 +92,7 @@ std::string why_not_parallel(const SystemEntry& entry) {
     if (routine.rows == nullptr)
         return "it takes no components, so it has no entities to split. Use Query::par_each().";
     if (entry.main_thread) return "it is marked .main_thread().";
-    if (is_presentation(entry.stage.family())) return "presentation runs on the calling thread.";
+    if (is_presentation(family_of(entry.stage))) return "presentation runs on the calling thread.";
     if (routine.mutates_captures)
         return "it can change its own captured state. Make it a lambda that is not mutable.";
     for (const Parameter& parameter : routine.parameters) {

@@ -16,7 +16,7 @@ struct App::State final : detail::AppRequests {
           memory(detail::make_shared_memory(upstream)),
           resources(*memory) {}
 
-    void switch_to(std::string_view scene) override { app.switch_to(scene); }
+    void switch_to(std::string_view scene) override { app.switch_scene(scene); }
     void quit() override { app.quit(); }
 
     /// Ties the scene's world to the app, which a world that was swapped in is not yet.
@@ -77,7 +77,7 @@ Scene& App::active() {
     return state_->current != nullptr ? *state_->current : *state_->wanted;
 }
 
-void App::switch_to(std::string_view name) {
+void App::switch_scene(std::string_view name) {
     Scene* scene = try_scene(name);
     if (scene == nullptr || std::ranges::find(state_->doomed, scene) != state_->doomed.end()) {
         std::string known;
@@ -95,7 +95,7 @@ bool App::remove_scene(std::string_view name) {
     Scene* scene = try_scene(name);
     if (scene == nullptr || std::ranges::find(state_->doomed, scene) != state_->doomed.end()) return false;
     if (scene == state_->wanted && (state_->current != nullptr || state_->in_frame)) {
-        detail::fail({"remove_scene(\"", name, "\"): that is the active scene. Call switch_to() first."});
+        detail::fail({"remove_scene(\"", name, "\"): that is the active scene. Call switch_scene() first."});
     }
     state_->doomed.push_back(scene);
     if (!state_->in_frame) {

@@ -29,15 +29,21 @@ public:
     ~App();
 
     /// The scene of that name, which is made if there is none. It stays where it is until it is removed.
-    /// The first scene is the active one, unless `switch_to` says otherwise.
+    /// The first scene is the active one, unless `switch_scene` says otherwise.
     Scene& scene(std::string_view name);
     /// The scene of that name, or null.
     [[nodiscard]] Scene* try_scene(std::string_view name);
+    /// The scene of that name for reading, or null.
+    [[nodiscard]] const Scene* try_scene(std::string_view name) const {
+        return const_cast<App&>(*this).try_scene(name);
+    }
     /// The scene that frames run, or before the first frame the one that they will.
     [[nodiscard]] Scene& active();
+    /// The active scene, for reading.
+    [[nodiscard]] const Scene& active() const { return const_cast<App&>(*this).active(); }
     /// Makes another scene the active one, between frames: `exit` of the old one runs, then `startup` of the
     /// new one if it is due, then its `enter`. Both keep their state.
-    void switch_to(std::string_view name);
+    void switch_scene(std::string_view name);
     /// Runs the scene's `shutdown`, if it has started, and destroys it. False if there is none of that name.
     /// Removing the active scene is an error: switch first, or in the same frame.
     bool remove_scene(std::string_view name);
@@ -67,10 +73,20 @@ public:
     [[nodiscard]] detail::Accessed<T>& resource() {
         return *static_cast<T*>(resources().require(detail::checked_type<T>()));
     }
+    /// The shared `T`, which must exist, for reading.
+    template <class T>
+    [[nodiscard]] const T& resource() const {
+        return const_cast<App&>(*this).resource<const T>();
+    }
     /// The shared `T`, or null.
     template <class T>
     [[nodiscard]] detail::Accessed<T>* try_resource() {
         return static_cast<T*>(resources().find(detail::checked_type<T>()));
+    }
+    /// The shared `T` for reading, or null.
+    template <class T>
+    [[nodiscard]] const T* try_resource() const {
+        return const_cast<App&>(*this).try_resource<const T>();
     }
     /// Destroys the shared `T`, between frames. False if there is none.
     template <class T>

@@ -50,7 +50,7 @@ void BoundStage::run() {
     }
     abandon.dismiss();
     // Gives presentation and stand-alone queries a fresh supply of ticks.
-    if (!is_presentation(plan.stage.family())) core_.clock.advance();
+    if (!is_presentation(family_of(plan.stage))) core_.clock.advance();
 }
 
 void BoundStage::run_segment(std::size_t index) {
@@ -61,7 +61,7 @@ void BoundStage::run_segment(std::size_t index) {
     {
         const Override outer{core_.system, core_.system};
         double& cost = costs_[index];
-        if (is_presentation(plan.stage.family()) || roster_.executor->thread_count() <= 1) {
+        if (is_presentation(family_of(plan.stage)) || roster_.executor->thread_count() <= 1) {
             run_in_order(segment);
         } else if (cost >= 0 && cost < 2 * roster_.executor->grain_seconds()) {
             const double start = seconds_now();

@@ -8,7 +8,7 @@ namespace weft::detail {
 
 BoundSystem::BoundSystem(Core& core, const StagePlan& stage, const Step& its_step)
     : step(its_step),
-      state(core.systems.obtain(step.name, is_presentation(stage.stage.family()))),
+      state(core.systems.obtain(step.name, is_presentation(family_of(stage.stage)))),
       function_(step.entry->callback.routine->call),
       callable_(step.entry->callback.callable.get()),
       core_(core),

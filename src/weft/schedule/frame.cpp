@@ -60,7 +60,7 @@ void rebind(Binding& binding, Core& core, Roster& roster) {
     for (const StagePlan& stage : fresh.plan->stages) {
         for (const BoundSystem& system : fresh.stages.emplace_back(core, roster, stage).systems) {
             if (system.has_readers())
-                fresh.readers.emplace_back(&system, stage.stage.family() == Family::startup);
+                fresh.readers.emplace_back(&system, family_of(stage.stage) == Family::startup);
             for (const Attachment& other : core.attachments) {
                 if (other.data.get() != &binding && !other.owner.expired())
                     refuse_namesake(system, *static_cast<const Binding*>(other.data.get()));
@@ -145,16 +145,16 @@ void Frame::start() {
 void Frame::run(Family family) {
     show_time(family);
     for (BoundStage& stage : binding_.stages) {
-        if (stage.plan.stage.family() == family) stage.run();
+        if (family_of(stage.plan.stage) == family) stage.run();
     }
 }
 
 void Frame::run(const Stage& stage) {
-    if (stage.family() == Family::startup) return start();
-    if (!is_presentation(stage.family())) claim_readers(true);
-    if (stage.family() == Family::fixed_update)
+    if (family_of(stage) == Family::startup) return start();
+    if (!is_presentation(family_of(stage))) claim_readers(true);
+    if (family_of(stage) == Family::fixed_update)
         core_.time.fixed.delta = static_cast<float>(roster_->fixed_step);
-    show_time(stage.family());
+    show_time(family_of(stage));
     for (BoundStage& bound : binding_.stages) {
         if (bound.plan.stage == stage) bound.run();
     }

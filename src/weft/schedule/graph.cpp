@@ -30,7 +30,7 @@ std::string why_later_waits(const StagePlan& stage, std::size_t earlier, std::si
     };
     if (std::ranges::any_of(stage.segments, parts)) return "commands apply";
     if (a.footprint.pinned && b.footprint.pinned) return "both on the calling thread";
-    return is_presentation(stage.stage.family()) ? "presentation runs in order" : "";
+    return is_presentation(family_of(stage.stage)) ? "presentation runs in order" : "";
 }
 
 std::string node_of(const Step& step) {

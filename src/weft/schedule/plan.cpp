@@ -15,9 +15,9 @@ std::vector<Stage> order_stages(const Entries& entries) {
     std::map<std::vector<std::uint64_t>, std::int64_t> first_use;
     std::map<std::vector<std::int64_t>, Stage> ordered;
     for (const SystemEntry& entry : entries) {
-        std::vector<std::uint64_t> way{static_cast<std::uint64_t>(entry.stage.family())};
-        std::vector<std::int64_t> key{static_cast<std::int64_t>(entry.stage.family())};
-        for (const std::uint64_t turn : entry.stage.path()) {
+        std::vector<std::uint64_t> way{static_cast<std::uint64_t>(family_of(entry.stage))};
+        std::vector<std::int64_t> key{static_cast<std::int64_t>(family_of(entry.stage))};
+        for (const std::uint64_t turn : path_of(entry.stage)) {
             way.push_back(turn);
             const std::int64_t use = first_use.emplace(way, first_use.size() + 1).first->second;
             key.push_back(turn % 2 != 0 ? use : std::numeric_limits<std::int64_t>::min() + use);

@@ -60,7 +60,7 @@ void Schedule::present(World& world, double seconds, float fraction) {
 void Schedule::run_stage(World& world, const Stage& stage) {
     Frame frame{roster(), world, "Schedule::run_stage()"};
     frame.run(stage);
-    is_presentation(stage.family()) ? frame.end_presentation() : frame.end_simulation();
+    is_presentation(detail::family_of(stage)) ? frame.end_presentation() : frame.end_simulation();
 }
 
 void Schedule::run_family(World& world, detail::Family family) {

@@ -10,6 +10,9 @@
 #include <weft/base/type.hpp>
 
 namespace weft {
+
+class Stage;
+
 namespace detail {
 
 /// The stock stages. Each heads a family of the stages placed around it.
@@ -31,6 +34,11 @@ constexpr bool is_presentation(Family family) {
     return family == Family::render || family == Family::render_ui;
 }
 
+/// The stock stage that it descends from.
+constexpr Family family_of(const Stage& stage);
+/// A number per stage on the way from the stock one, which is odd for `after`.
+constexpr std::span<const std::uint64_t> path_of(const Stage& stage);
+
 }  // namespace detail
 
 /// A step of a frame, to which systems are added. A stage is a plain value: make your own with
@@ -38,7 +46,7 @@ constexpr bool is_presentation(Family family) {
 class Stage {
 public:
     /// The most bytes in a name.
-    static constexpr std::size_t max_name = 45;
+    static constexpr std::size_t max_name_size = 45;
     /// The longest chain of stages that are each placed by the one before.
     static constexpr std::size_t max_depth = 8;
 
@@ -59,14 +67,14 @@ public:
 
     /// Internal: makes a stock stage.
     constexpr Stage(detail::Family family, std::string_view name) : family_(family) { rename(name); }
-    /// Internal: the stock stage that it descends from.
-    [[nodiscard]] constexpr detail::Family family() const { return family_; }
-    /// Internal: a number per stage on the way from the stock one, which is odd for `after`.
-    [[nodiscard]] constexpr std::span<const std::uint64_t> path() const { return {path_.data(), depth_}; }
 
 private:
+    friend constexpr detail::Family detail::family_of(const Stage& stage);
+    friend constexpr std::span<const std::uint64_t> detail::path_of(const Stage& stage);
+
     constexpr void rename(std::string_view name) {
-        if (name.empty() || name.size() > max_name) detail::fail("A stage needs a name of 1 to 45 bytes.");
+        if (name.empty() || name.size() > max_name_size)
+            detail::fail("A stage needs a name of 1 to 45 bytes.");
         name_ = {};
         for (std::size_t at = 0; at < name.size(); ++at) name_[at] = name[at];
         name_size_ = static_cast<std::uint8_t>(name.size());
@@ -82,11 +90,23 @@ private:
     }
 
     std::array<std::uint64_t, max_depth> path_{};
-    std::array<char, max_name> name_{};
+    std::array<char, max_name_size> name_{};
     std::uint8_t name_size_ = 0;
     std::uint8_t depth_ = 0;
     detail::Family family_;
 };
+
+namespace detail {
+
+constexpr Family family_of(const Stage& stage) {
+    return stage.family_;
+}
+
+constexpr std::span<const std::uint64_t> path_of(const Stage& stage) {
+    return {stage.path_.data(), stage.depth_};
+}
+
+}  // namespace detail
 
 /// The stock stages.
 namespace stage {

@@ -149,7 +149,7 @@ public:
         queue([own = std::move(function)](detail::Applying& at) mutable { own(at.world()); });
     }
 
-    /// Queues `App::switch_to`, for a world that is a scene of an app.
+    /// Queues `App::switch_scene`, for a world that is a scene of an app.
     void switch_scene(std::string_view name);
     /// Queues `App::quit`, for a world that is a scene of an app.
     void quit();

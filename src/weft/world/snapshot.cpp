@@ -52,7 +52,7 @@ void History::retire(std::size_t first, std::size_t last) {
         detail::each_array(*spare.snapshot.image_, [](detail::Values& values) { values.clear(); });
 }
 
-void History::record(std::uint64_t tick, const World& world) {
+void History::record(const World& world, std::uint64_t tick) {
     // Nothing is dropped until the new snapshot exists.
     if (spares_.empty()) spares_.emplace_back();
     world.snapshot(spares_.back().snapshot);
@@ -77,13 +77,13 @@ void History::record(std::uint64_t tick, const World& world) {
     if (total + typical > budget_ && entries_.size() > 1) retire(0, 1);
 }
 
-bool History::restore(std::uint64_t tick, World& world) const {
-    const Snapshot* snapshot = find(tick);
+bool History::restore(World& world, std::uint64_t tick) const {
+    const Snapshot* snapshot = try_get(tick);
     if (snapshot != nullptr) world.restore(*snapshot);
     return snapshot != nullptr;
 }
 
-const Snapshot* History::find(std::uint64_t tick) const {
+const Snapshot* History::try_get(std::uint64_t tick) const {
     const std::size_t index = count_before(tick);
     return index < entries_.size() && entries_[index].tick == tick ? &entries_[index].snapshot : nullptr;
 }

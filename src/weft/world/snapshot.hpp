@@ -59,13 +59,13 @@ public:
     explicit History(std::size_t budget = default_budget) : budget_(budget) {}
 
     /// Keeps the world's state under the tick, in place of the snapshots of that tick and all later ones.
-    void record(std::uint64_t tick, const World& world);
+    void record(const World& world, std::uint64_t tick);
     /// Restores the snapshot of the tick, or returns false if there is none. Later snapshots stay until the
     /// next `record`, so one can go back and forth.
-    bool restore(std::uint64_t tick, World& world) const;
+    bool restore(World& world, std::uint64_t tick) const;
 
     /// The snapshot of the tick, or null. It lasts until the next `record`.
-    [[nodiscard]] const Snapshot* find(std::uint64_t tick) const;
+    [[nodiscard]] const Snapshot* try_get(std::uint64_t tick) const;
     /// The latest tick with a snapshot that is not after this one.
     [[nodiscard]] std::optional<std::uint64_t> latest_at(std::uint64_t tick) const;
     /// The first tick with a snapshot.
@@ -80,6 +80,8 @@ public:
 
     /// How many snapshots there are.
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
+    /// Whether there are none.
+    [[nodiscard]] bool empty() const { return entries_.empty(); }
     /// The memory that they and the buffers kept for reuse take.
     [[nodiscard]] std::size_t bytes() const;
 

@@ -9,7 +9,7 @@ const Storage& storage_of(const World& world) {
 }
 
 Result<> check_rules(World& world, Entity entity, TypeId type, void* value) {
-    std::optional<std::string> refusal = find_refusal(core_of(world), type.info(), entity, value);
+    std::optional<std::string> refusal = find_refusal(core_of(world), detail::info_of(type), entity, value);
     if (refusal) return Error(std::move(*refusal));
     return {};
 }

@@ -236,6 +236,10 @@ public:
     [[nodiscard]] std::vector<TypeId> resource_types() const;
     /// As `try_resource`. Do not write to a value whose type is immutable.
     [[nodiscard]] void* try_resource(TypeId type);
+    /// The resource of that type for reading, or null.
+    [[nodiscard]] const void* try_resource(TypeId type) const {
+        return const_cast<World&>(*this).try_resource(type);
+    }
     /// The kinds of link that have been used, in order of first use.
     [[nodiscard]] std::vector<TypeId> link_kinds() const;
     /// As `target`.

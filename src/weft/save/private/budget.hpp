@@ -8,8 +8,8 @@
 
 namespace weft::detail::saving {
 
-/// What is left of `Limits::max_memory`. A byte of a file can stand for a value of any size, so the length
-/// of the file does not bound what it asks for.
+/// What is left of `LoadLimits::max_memory`. A byte of a file can stand for a value of any size, so the
+/// length of the file does not bound what it asks for.
 class Budget {
 public:
     explicit Budget(std::size_t bytes) : limit_(bytes), left_(bytes) {}
@@ -35,13 +35,13 @@ private:
 /// What a map takes for an entry, beyond the key and the value.
 inline constexpr std::size_t map_node_size = 32;
 
-inline std::string too_large(const Limits& limits) {
+inline std::string too_large(const LoadLimits& limits) {
     return over_limit("it is larger", "max_bytes", limits.max_bytes);
 }
-inline std::string too_deep(const Limits& limits) {
+inline std::string too_deep(const LoadLimits& limits) {
     return over_limit("it nests more deeply", "max_depth", limits.max_depth);
 }
-inline std::string too_many_entities(const Limits& limits) {
+inline std::string too_many_entities(const LoadLimits& limits) {
     return over_limit("it has more entities", "max_entities", limits.max_entities);
 }
 

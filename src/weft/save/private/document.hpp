@@ -149,7 +149,7 @@ void append_cells(const SavedTable& table, const SavedValues& column, std::vecto
 [[nodiscard]] bool looks_binary(Bytes bytes);
 [[nodiscard]] std::vector<std::byte> write_binary(const Document& document);
 /// Checks the checksum and the shape of everything, but not whether handles agree with each other.
-Result<Document> read_binary(Bytes bytes, const Limits& limits, Budget& budget);
+Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budget);
 [[nodiscard]] std::string newer_format(std::uint64_t version);
 
 // json_write.cpp

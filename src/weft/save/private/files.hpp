@@ -12,7 +12,7 @@ namespace weft::detail::saving {
 /// The path in UTF-8, for messages.
 [[nodiscard]] std::string to_text(const std::filesystem::path& path);
 
-Result<std::string> read_file(const std::filesystem::path& path, const Limits& limits);
+Result<std::string> read_file(const std::filesystem::path& path, const LoadLimits& limits);
 
 /// Gives the path this content, all at once and durably, or leaves it as it was.
 Result<> replace_file(const std::filesystem::path& path, Bytes content);

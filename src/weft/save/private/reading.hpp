@@ -62,7 +62,7 @@ public:
     }
 
     const Catalog& catalog;
-    const Limits& limits;
+    const LoadLimits& limits;
     Budget budget;
     /// If set, gives the entity that a string names. Otherwise strings are handles.
     std::function<Result<Entity>(std::string_view name)> resolve;

@@ -35,7 +35,7 @@ inline constexpr std::size_t longest_name = 255;
 /// A sentence that offers the nearest of the known names, or the first few if none is near.
 [[nodiscard]] std::string suggest(std::string_view name, const std::vector<std::string_view>& known);
 
-/// A sentence about a file that asks for more than the named member of `Limits` allows.
+/// A sentence about a file that asks for more than the named member of `LoadLimits` allows.
 [[nodiscard]] std::string over_limit(std::string_view what, std::string_view limit, std::size_t value);
 
 /// Puts the name of a file, if there is one, before a message.

@@ -29,7 +29,7 @@ public:
     ~Tree() = default;
 
     /// Reads JSON as people write it. The text must outlive the tree.
-    Result<> parse(std::string_view text, const Limits& limits);
+    Result<> parse(std::string_view text, const LoadLimits& limits);
 
     void open(Token token, bool spread) override;
     void close() override;
