@@ -1,1 +1,1 @@
-weft_add_test(replay-test SOURCES game.cpp replay_test.cpp DEPENDS weft::save LABELS threads)
+weft_add_test(replay-test SOURCES game.cpp replay_test.cpp DEPENDS weft::save weft_validator LABELS threads)

@@ -12,6 +12,8 @@
 
 #include <gtest/gtest.h>
 
+#include <support/validator.hpp>
+
 #include "game.hpp"
 
 namespace replay {
@@ -40,6 +42,7 @@ public:
     }
 
     [[nodiscard]] testing::AssertionResult matches(const weft::World& world, std::uint64_t turn) const {
+        support::require_intact(world);
         if (weft::hash(world, schema()) == hashes[turn]) return testing::AssertionSuccess();
         weft::World expected;
         states.restore(expected, turn);

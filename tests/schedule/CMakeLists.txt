@@ -3,7 +3,7 @@ weft_add_test(weft-profiling-tests SOURCES profiling_test.cpp DEPENDS nlohmann_j
 
 add_library(weft_random_schedules STATIC EXCLUDE_FROM_ALL random_schedules.cpp)
 weft_set_own_flags(weft_random_schedules)
-target_link_libraries(weft_random_schedules PUBLIC weft::weft)
+target_link_libraries(weft_random_schedules PUBLIC weft::weft PRIVATE weft_validator)
 if(NOT WEFT_OPTIMISE_TESTS AND NOT MSVC)
     target_compile_options(weft_random_schedules PRIVATE -O0)
 endif()

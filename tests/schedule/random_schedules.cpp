@@ -4,6 +4,8 @@
 
 #include <weft/weft.hpp>
 
+#include <support/validator.hpp>
+
 namespace {
 
 template <int Number>
@@ -239,6 +241,7 @@ std::vector<std::uint64_t> support::run_random_schedule(std::uint64_t seed, weft
     const std::vector<weft::System> systems = fill(schedule, random, captured);
     for (int frame = 0; frame < 6; ++frame) {
         schedule.run(world, random.below(3));
+        require_intact(world);
         world.each([&](Entity entity, const A* a, const B* b, const C* c) {
             transcript.insert(transcript.end(),
                               {entity.bits(), a ? a->value : 0, b ? b->value : 0, c ? c->value : 0,

@@ -14,6 +14,7 @@
 
 #include <support/components.hpp>
 #include <support/errors.hpp>
+#include <support/validator.hpp>
 
 namespace {
 
@@ -314,6 +315,7 @@ private:
     }
 
     void compare() {
+        require_intact(world_);
         compare_logs();
         require(world_.size() == model_.entities.size(), "size()");
         for (const Entity entity : {entity_, other_}) {

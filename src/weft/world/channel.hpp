@@ -101,6 +101,8 @@ public:
     Values outbox;
 
 private:
+    friend class Validator;
+
     void hide_last(std::size_t count) noexcept;
     void enforce_capacity() noexcept;
     void drop_before(Sequence event) noexcept;

@@ -93,6 +93,8 @@ public:
     bool ranked = false;
 
 private:
+    friend class Validator;
+
     struct Node {
         /// One more than the slot, so that zero means none.
         std::uint32_t target;

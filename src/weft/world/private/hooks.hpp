@@ -45,6 +45,7 @@ public:
 
 private:
     friend class Round;
+    friend class Validator;
     using Lists =
         std::array<std::vector<std::shared_ptr<Handler>>, static_cast<std::size_t>(Moment::signal) + 1>;
 

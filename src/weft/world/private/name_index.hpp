@@ -24,6 +24,8 @@ public:
     void forget() noexcept;
 
 private:
+    friend class Validator;
+
     using Entry = std::pair<std::pmr::string, std::uint32_t>;
     using Key = std::pair<std::string_view, std::uint32_t>;
     struct Less {

@@ -53,6 +53,8 @@ public:
     std::size_t locals_in_use = 0;
 
 private:
+    friend class Validator;
+
     ByName presentation_;
 };
 
