@@ -16,7 +16,7 @@ public:
     /// An error with this message.
     explicit Error(std::string text) : message(std::move(text)) {}
 
-    /// `message`, as a C string.
+    /// `message`, as a C string that lasts as long as this error.
     [[nodiscard]] const char* what() const noexcept override;
 
     /// Names the call, the cause and the remedy.
@@ -26,8 +26,9 @@ public:
 /// Receives misuse in a build without exceptions. The program aborts when it returns.
 using ErrorHandler = void (*)(const Error& error);
 
-/// Replaces the handler, which by default prints to stderr, and returns the previous one.
-/// Null restores the default. A build with exceptions calls it only for misuse in a destructor.
+/// Replaces the whole program's handler, which by default prints to stderr, and returns the previous one.
+/// Null restores the default. A build with exceptions calls it only for misuse in a destructor. It runs on
+/// the thread of the misuse.
 ErrorHandler set_error_handler(ErrorHandler handler);
 
 namespace detail {

@@ -10,27 +10,33 @@ public:
     /// How many there are.
     [[nodiscard]] std::size_t size() const { return size_; }
 
-    /// Does one of them. Call it exactly once for each index below `size()`.
+    /// Does one of them. Call it exactly once for each index below `size()`, from any thread.
     virtual void run(std::size_t index) noexcept = 0;
 
 protected:
     /// A set of `size` tasks.
     explicit Tasks(std::size_t size) : size_(size) {}
+    /// Weft destroys them, once `Executor::run` has returned.
     ~Tasks() = default;
 
 private:
     std::size_t size_;
 };
 
-/// Lends Weft the host's threads. Results never depend on the executor.
+/// Lends Weft the host's threads. Results never depend on the executor. It must outlive the schedules' use of
+/// it, and its members may be called from any thread that runs a schedule or a task.
 class Executor {
 public:
     /// The default for `grain_seconds()`.
     static constexpr double default_grain_seconds = 20e-6;
 
+    /// For a derived class.
     Executor() = default;
+    /// It cannot be copied or moved.
     Executor(const Executor&) = delete;
+    /// It cannot be assigned to.
     Executor& operator=(const Executor&) = delete;
+    /// No call of `run` may be under way.
     virtual ~Executor() = default;
 
     /// Runs every task and returns when all have finished. A task may call `run` again.
@@ -43,7 +49,8 @@ public:
     [[nodiscard]] virtual double grain_seconds() const { return default_grain_seconds; }
 };
 
-/// The default executor, which runs everything on the calling thread.
+/// The default executor, which runs everything on the calling thread. It lasts as long as the program, and
+/// any number of threads may share it.
 [[nodiscard]] Executor& serial_executor();
 
 namespace detail {

@@ -17,6 +17,7 @@
 /// Describes a struct for hashes, diffs, saves, prefabs and the inspector: `WEFT_FIELDS(Position, x, y);`
 /// Write it right after the type, in the type's namespace or the global one, and list inherited members too.
 /// Leaving out a member of an aggregate is a compile error.
+/// @ingroup macros
 #define WEFT_FIELDS(Type, ...)                                                                           \
     WEFT_DETAIL_DESCRIBE(Type) {                                                                         \
         using WeftType = Type;                                                                           \
@@ -36,6 +37,7 @@
 
 /// Names an enum's values, so that files hold the names and survive renumbering:
 /// `WEFT_ENUM(Team, red, blue);` An enum without it is saved as a number. Placed like `WEFT_FIELDS`.
+/// @ingroup macros
 #define WEFT_ENUM(Type, ...)                                                                         \
     WEFT_DETAIL_DESCRIBE(Type) {                                                                     \
         using WeftType = Type;                                                                       \
@@ -51,6 +53,7 @@
 /// Describes any other type by a plain value that stands for it: `WEFT_CONVERT(Color, to_hex, from_hex);`
 /// The first function takes a `const Type&` and returns a value of any field type. The second takes that
 /// and returns a `Type`, or a `Result<Type>` if it may refuse. Placed like `WEFT_FIELDS`.
+/// @ingroup macros
 #define WEFT_CONVERT(Type, to_plain, from_plain)                                                          \
     WEFT_DETAIL_DESCRIBE(Type) {                                                                          \
         static constexpr auto weft_description = ::weft::detail::describe_conversion<Type>(               \

@@ -30,7 +30,7 @@ struct Random {
         return bits ^ (bits >> 31U);
     }
 
-    /// An integer from 0 to `count - 1`, without bias.
+    /// An integer from 0 to `count - 1`, without bias. A count below 1 is an error.
     template <class Integer>
         requires std::is_integral_v<Integer>
     constexpr Integer below(Integer count) {
@@ -38,7 +38,7 @@ struct Random {
         return static_cast<Integer>(up_to(static_cast<std::uint64_t>(count) - 1));
     }
 
-    /// An integer from `low` to `high`, both included.
+    /// An integer from `low` to `high`, both included, without bias. `low > high` is an error.
     template <class Integer>
         requires std::is_integral_v<Integer>
     constexpr Integer between(Integer low, Integer high) {
@@ -47,7 +47,7 @@ struct Random {
         return static_cast<Integer>(start + up_to(static_cast<std::uint64_t>(high) - start));
     }
 
-    /// Bounds of two integer types would otherwise be taken for floats.
+    /// @private Bounds of two integer types would otherwise be taken for floats.
     template <class Low, class High>
         requires(std::is_integral_v<Low> && std::is_integral_v<High> && !std::is_same_v<Low, High>)
     void between(Low, High) {

@@ -54,9 +54,9 @@ public:
 
     /// The value. On a failure, reports the error as misuse.
     [[nodiscard]] T& value() & { return status_.value(), *value_; }
-    /// As above.
+    /// The value, for reading. On a failure, reports the error as misuse.
     [[nodiscard]] const T& value() const& { return status_.value(), *value_; }
-    /// As above, but moved out, so that it outlives a temporary `Result`.
+    /// The value, moved out, so that it outlives a temporary `Result`.
     T value() && { return std::move(value()); }
 
     /// The same as `value()`.

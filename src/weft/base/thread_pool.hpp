@@ -16,11 +16,13 @@ public:
 
     /// Starts `threads - 1` threads: the count includes the caller. Zero means one per processor core.
     explicit ThreadPool(std::size_t threads = 0, double grain_seconds = default_grain_seconds);
-    /// As above, so that `ThreadPool pool{threads}` compiles for an `int`.
+    /// Lets `ThreadPool pool{threads}` compile for an `int`. A negative count, or one above `max_threads`, is
+    /// an error.
     template <class Integer>
         requires std::is_integral_v<Integer>
     explicit ThreadPool(Integer threads, double grain_seconds = default_grain_seconds)
         : ThreadPool(static_cast<std::size_t>(threads), grain_seconds) {}
+    /// Joins the threads. No call of `run` may be under way.
     ~ThreadPool() override;
 
     void run(Tasks& tasks) override;

@@ -137,12 +137,12 @@ T* tag_value() {
 /// that of a type from `World::define_type` lasts as long as that world.
 class TypeId {
 public:
-    /// The null id, which tests false.
+    /// The null id, which tests false. Asking for its name, size, alignment or traits is an error.
     constexpr TypeId() = default;
-    /// Internal: use `type_id<T>()`.
+    /// @private Use `type_id<T>()`.
     constexpr explicit TypeId(const detail::TypeInfo* info) : info_(info) {}
 
-    /// The name as the compiler spells it, such as "game::Health".
+    /// The name as the compiler spells it, such as "game::Health". It lasts as long as the id is good.
     [[nodiscard]] std::string_view name() const { return detail::info_of(*this).name; }
     /// Bytes per value: zero for a tag.
     [[nodiscard]] std::size_t size() const { return detail::info_of(*this).size; }
@@ -164,7 +164,7 @@ public:
 
 private:
     friend const detail::TypeInfo& detail::info_of(TypeId type);
-    friend std::hash<TypeId>;
+    friend struct std::hash<TypeId>;
 
     const detail::TypeInfo* info_ = nullptr;
 };

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @addtogroup macros
+/// @{
+
 /// Changes only if code written for an earlier release could stop working.
 #define WEFT_VERSION_MAJOR 1
 /// Counts the releases that added something.
@@ -9,3 +12,5 @@
 
 /// The version as one number that grows with each release, for `#if`: 1.2.3 is 10203.
 #define WEFT_VERSION (WEFT_VERSION_MAJOR * 10000 + WEFT_VERSION_MINOR * 100 + WEFT_VERSION_PATCH)
+
+/// @}

@@ -29,18 +29,19 @@ public:
     Inspector(Inspector&& other) noexcept;
     /// Takes over the other's settings, selection and history.
     Inspector& operator=(Inspector&& other) noexcept;
+    /// Frees the history. The world stays as it is.
     ~Inspector();
 
     /// Call this in place of `app.run(seconds)`. It runs a frame of the active scene, or only presents it
     /// while paused, and then draws the window.
     void run(App& app, double seconds);
-    /// The same, in place of `schedule.run(world, seconds)`.
+    /// Call this in place of `schedule.run(world, seconds)`, in a host without an `App`.
     void run(World& world, Schedule& schedule, double seconds);
 
     /// Draws the window without the controls over time, for a host that advances the world itself. Call it
     /// between frames, or from a system that takes `World&`.
     void draw(World& world, Schedule& schedule);
-    /// The same, without the systems.
+    /// Draws the window without the controls over time, and without the systems.
     void draw(World& world);
 
     /// Shows or hides the window. A hidden inspector neither draws nor records, but stays paused.

@@ -28,9 +28,9 @@ public:
     constexpr AssetName() = default;
     /// A path within the asset folder, or any name given to `Assets::put`.
     AssetName(std::string_view text);
-    /// As above.
+    /// From a C string. Null is the empty name.
     AssetName(const char* text) : AssetName(std::string_view(text != nullptr ? text : "")) {}
-    /// As above.
+    /// From a string, which need not outlive the name.
     AssetName(const std::string& text) : AssetName(std::string_view(text)) {}
 
     /// The name as text, which lasts until the program ends.

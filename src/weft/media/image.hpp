@@ -43,12 +43,12 @@ public:
 
     /// The pixel counted from the top left. One outside the image is misuse.
     [[nodiscard]] Color& at(int x, int y) { return pixels_[offset(x, y)]; }
-    /// As above.
+    /// The pixel counted from the top left, for reading.
     [[nodiscard]] const Color& at(int x, int y) const { return pixels_[offset(x, y)]; }
 
     /// All pixels, row by row with no gaps.
     [[nodiscard]] Color* data() { return pixels_.data(); }
-    /// As above.
+    /// All pixels, for reading.
     [[nodiscard]] const Color* data() const { return pixels_.data(); }
 
     /// Compares the sizes and every pixel.
@@ -65,7 +65,7 @@ private:
 /// Reads the contents of a PNG or JPEG file, or of any other that SDL2_image recognises.
 [[nodiscard]] Result<Image> decode_image(std::string_view bytes);
 
-/// Writes a PNG file. An error names it.
+/// Writes a PNG file to a path in UTF-8. An error names it.
 Result<> save_png(const Image& image, const std::string& path);
 
 }  // namespace weft::media

@@ -23,8 +23,12 @@
 
 namespace weft::media {
 
-/// A key, a mouse button or a gamepad button. Keys are named by their place on a US keyboard, so `w`, `a`,
-/// `s` and `d` are the same four under any layout. In files it is its name.
+/// A key, a mouse button or a gamepad button. In files it is its name.
+///
+/// Keys are named by their place on a US keyboard, so `w`, `a`, `s` and `d` are the same four under any
+/// layout. `del` is Delete, `grave` is left of `digit1`, and `left_super` and `right_super` are the Windows
+/// or Command keys. Those that start with `pad_` are named as on an Xbox controller: `pad_a` is the lowest of
+/// the four buttons, `pad_up` is on the cross, and `pad_left_stick` is a click of that stick.
 enum class Key : std::uint8_t { WEFT_DETAIL_KEYS };
 WEFT_ENUM(Key, WEFT_DETAIL_KEYS);
 

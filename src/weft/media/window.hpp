@@ -93,7 +93,7 @@ public:
     /// The pixels of the last frame. Call it between frames.
     [[nodiscard]] Result<Image> capture();
 
-    /// This frame's input, for the host's own keys.
+    /// This frame's input, for the host's own keys. The next `begin_frame` overwrites it.
     [[nodiscard]] const Input& input() const;
 
     /// Whether the window is on a display.
@@ -114,7 +114,8 @@ private:
 /// Opens a window and runs the app in it. Returns 0, or prints the error and returns 1, as `main` would.
 [[nodiscard]] int run(App& app, const WindowOptions& options = {});
 
-/// As above, but calls `advance(seconds)` in place of `app.run(seconds)`.
+/// Opens a window and runs the app in it, but calls `advance(seconds)` in place of `app.run(seconds)`.
+/// Returns the status for `main`.
 template <class Advance>
 [[nodiscard]] int run(App& app, const WindowOptions& options, Advance advance) {
     Result<Window> window = Window::open(app, options);

@@ -34,11 +34,12 @@ struct Changed {};
 /// Also matches entities that are `Disabled`. A query that names `Disabled` itself needs no such filter.
 struct IncludeDisabled {};
 
-/// Write access that marks a tracked component as changed only when `write()` is called.
+/// Write access that marks a tracked component as changed only when `write()` is called. It lasts as a
+/// reference to the component would.
 template <class T>
 class Mut {
 public:
-    /// Internal: queries and systems make these.
+    /// @private Queries and systems make these.
     Mut(const detail::Column& column, std::size_t row, detail::Tick stamp)
         : value_(column.as<T>(row)), column_(&column), row_(row), stamp_(stamp) {}
 

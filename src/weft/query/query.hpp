@@ -14,8 +14,8 @@ namespace weft {
 /// filters are handed out, in order: as `T&`, `const T&`, `T*`, `Mut<T>` and `Entity`.
 ///
 /// A query is a small view that stays up to date and lasts as long as its world. While one of its loops
-/// runs, structural changes to the world are errors. With `Added` or `Changed`, a query from `World::query`
-/// reports what happened since its own last loop.
+/// runs, structural changes to the world are errors. What it hands out lasts until the next one. With `Added`
+/// or `Changed`, a query from `World::query` reports what happened since its own last loop.
 template <class... Terms>
 class Query {
     using Shape = detail::QueryShape<Terms...>;
@@ -25,7 +25,7 @@ public:
     /// A `std::tuple` of what is handed out for one entity, made for structured bindings.
     using Item = typename Calls::Item;
 
-    /// Internal: use `World::query`, or take the query as a parameter of a system.
+    /// @private Use `World::query`, or take the query as a parameter of a system.
     explicit Query(detail::Viewpoint viewpoint) : view_(viewpoint) {}
 
     /// Calls `function` for each match, with what is handed out, after an `Entity` if it takes one.
@@ -43,7 +43,7 @@ public:
         par_each_on(nullptr, function);
     }
 
-    /// As above, on the threads of an executor.
+    /// As `each`, on the threads of this executor. `function` may write only what it is handed.
     template <class F>
     void par_each(Executor& executor, const F& function) const {
         par_each_on(&executor, function);
@@ -96,7 +96,8 @@ public:
         pass.lock.release();
     }
 
-    /// For `for (auto [position, velocity] : query)`.
+    /// For `for (auto [position, velocity] : query)`. The loop counts as running for as long as the iterator
+    /// lasts.
     [[nodiscard]] auto begin() const { return typename Calls::iterator{view_.begin(Shape::observes)}; }
     /// The end of that loop.
     [[nodiscard]] std::default_sentinel_t end() const { return {}; }

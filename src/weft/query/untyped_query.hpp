@@ -10,9 +10,17 @@ namespace weft {
 
 /// A term of an `UntypedQuery`.
 struct TypeTerm {
-    /// What the query does with the type. The typed counterparts are `T`, `const T`, `Optional<T>`,
-    /// `Optional<const T>`, `With<T>`, `Without<T>`, `Added<T>` and `Changed<T>`.
-    enum Use : std::uint8_t { write, read, optional_write, optional_read, with, without, added, changed };
+    /// What the query does with the type.
+    enum Use : std::uint8_t {
+        write,           ///< As `T`.
+        read,            ///< As `const T`.
+        optional_write,  ///< As `Optional<T>`.
+        optional_read,   ///< As `Optional<const T>`.
+        with,            ///< As `With<T>`.
+        without,         ///< As `Without<T>`.
+        added,           ///< As `Added<T>`.
+        changed          ///< As `Changed<T>`.
+    };
 
     /// A bare `TypeId` is a term too.
     TypeTerm(TypeId id, Use how = write) : type(id), use(how) {}

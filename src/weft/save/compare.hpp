@@ -1,7 +1,5 @@
 #pragma once
 
-// Comparing state that the schema neither lists nor skips is misuse.
-
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -17,6 +15,7 @@ class Schedule;
 class World;
 
 /// A hash of the world's state, values and order both. Equal states give the same one on every platform.
+/// State that the schema neither lists nor skips is misuse, here and in `diff` and `check_replay`.
 [[nodiscard]] std::uint64_t hash(const World& world, const Schema& schema);
 
 /// The hash of one part of a world's state.
@@ -43,7 +42,7 @@ struct Difference {
     std::string field;
     /// What the first world has there, as JSON, or "nothing".
     std::string left;
-    /// The same for the second world.
+    /// What the second world has there, as JSON, or "nothing".
     std::string right;
 };
 

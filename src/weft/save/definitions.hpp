@@ -26,7 +26,7 @@ Result<T> parse_definitions(std::string_view text, const LoadOptions& options = 
     return read ? Result<T>(std::move(value)) : Result<T>(read.error());
 }
 
-/// The same, from a file.
+/// As `parse_definitions`, from a file.
 template <class T>
 Result<T> load_definitions(const std::filesystem::path& path, const LoadOptions& options = {}) {
     T value{};

@@ -36,11 +36,14 @@ class Prefab {
 public:
     /// A prefab with no entities.
     Prefab();
-    /// Internal: use `Prefabs`, `make_prefab` or `load_as_prefab`.
+    /// @private Use `Prefabs`, `make_prefab` or `load_as_prefab`.
     explicit Prefab(std::shared_ptr<const detail::saving::Blueprint> blueprint)
         : blueprint_(std::move(blueprint)) {}
+    /// Shares the contents. A move copies too, so no prefab is ever left hollow.
     Prefab(const Prefab&) = default;
+    /// Shares the other's contents.
     Prefab& operator=(const Prefab&) = default;
+    /// Entities that it spawned live on.
     ~Prefab() = default;
 
     /// How many entities it spawns.
@@ -61,7 +64,7 @@ public:
 
     /// All of them, in order of spawning.
     [[nodiscard]] const std::vector<Entity>& entities() const& { return entities_; }
-    /// The same, moved out, so that it outlives a temporary `Instance`.
+    /// All of them, moved out, so that they outlive a temporary `Instance`.
     [[nodiscard]] std::vector<Entity> entities() && { return std::move(entities_); }
 
     /// The child with this name or path in the prefab's file, or null if there is not exactly one.
@@ -85,16 +88,19 @@ class Prefabs {
 public:
     /// An empty set, which keeps a copy of the schema.
     explicit Prefabs(const Schema& schema);
+    /// The other set can then only be assigned to.
     Prefabs(Prefabs&& other) noexcept;
+    /// Drops these prefabs, and takes over the other's.
     Prefabs& operator=(Prefabs&& other) noexcept;
+    /// Copies of its prefabs stay good.
     ~Prefabs();
 
     /// Adds all the prefabs in the text, or none.
     Result<> parse(std::string_view text, const LoadOptions& options = {});
-    /// The same, from a file.
+    /// Adds all the prefabs in the file, or none.
     Result<> load(const std::filesystem::path& path, const LoadOptions& options = {});
 
-    /// The prefab of that name. Asking for one that is not there is misuse.
+    /// The prefab of that name, which lasts as long as this set. Asking for one that is not there is misuse.
     [[nodiscard]] const Prefab& get(std::string_view name) const;
     /// The prefab of that name, or null. The pointer lasts as long as this set.
     [[nodiscard]] const Prefab* try_get(std::string_view name) const;
@@ -107,7 +113,8 @@ private:
     std::unique_ptr<detail::saving::PrefabLibrary> library_;
 };
 
-/// A prefab of all the world's entities.
+/// A prefab of all the world's entities. A component or link that the schema neither lists nor skips is
+/// misuse.
 [[nodiscard]] Prefab make_prefab(const World& world, const Schema& schema);
 
 /// A prefab of these living entities, followed by their descendants through `ChildOf`.
@@ -117,9 +124,9 @@ private:
 Result<Prefab> load_as_prefab(const Schema& schema, const std::filesystem::path& path,
                               const LoadOptions& options = {});
 
-/// Spawns the prefab's entities. Handles among them are remapped, and those that point outside become null,
-/// before any hook runs. Each override replaces or adds a component of the root, as it is given.
-/// Fails, changing nothing, if a `validate` rule refuses a value.
+/// Spawns the prefab's entities, which is a structural change. Handles among them are remapped, and those
+/// that point outside become null, before any hook runs. Each override replaces or adds a component of the
+/// root, as it is given. Fails, changing nothing, if a `World::validate` rule refuses a value.
 template <Component... Overrides>
 Result<Instance> instantiate(World& world, const Prefab& prefab, Overrides... overrides) {
     static_assert(detail::all_different<Overrides...>, "instantiate() was given two overrides of one type.");

@@ -1,8 +1,5 @@
 #pragma once
 
-// Saving state that the schema neither lists nor skips is misuse. A load replaces all of the world's state,
-// or fails and changes nothing.
-
 #include <cstddef>
 #include <filesystem>
 #include <span>
@@ -18,17 +15,18 @@ namespace weft {
 
 class World;
 
-/// The world's state as readable JSON, in UTF-8.
+/// The world's state as readable JSON, in UTF-8. State that the schema neither lists nor skips is misuse.
 [[nodiscard]] std::string to_json(const World& world, const Schema& schema);
 
-/// The world's state in the compact binary format.
+/// As `to_json`, in the compact binary format.
 [[nodiscard]] std::vector<std::byte> to_binary(const World& world, const Schema& schema);
 
-/// Loads what `to_json` wrote, as it is or as someone has edited it.
+/// Loads what `to_json` wrote, as it is or as someone has edited it. A load replaces all of the world's
+/// state, as `World::clear` and then `World::restore` would, or fails and changes nothing.
 Result<> from_json(World& world, const Schema& schema, std::string_view text,
                    const LoadOptions& options = {});
 
-/// Loads what `to_binary` wrote.
+/// As `from_json`, for what `to_binary` wrote.
 Result<> from_binary(World& world, const Schema& schema, std::span<const std::byte> bytes,
                      const LoadOptions& options = {});
 
@@ -36,7 +34,7 @@ Result<> from_binary(World& world, const Schema& schema, std::span<const std::by
 /// the disk. After a failure or a crash, the path holds a whole save: the previous one or this one.
 Result<> save_file(const World& world, const Schema& schema, const std::filesystem::path& path);
 
-/// Loads a save in either format, which it tells by the content.
+/// As `from_json`, for a file in either format, which it tells by the content.
 Result<> load_file(World& world, const Schema& schema, const std::filesystem::path& path,
                    const LoadOptions& options = {});
 

@@ -72,8 +72,11 @@ public:
 
     /// Knows `Name`, `Disabled`, `ChildOf` and `Random`, as "weft.name" and so on.
     Schema();
+    /// An independent copy.
     Schema(const Schema& other);
+    /// Replaces all that this schema lists.
     Schema& operator=(const Schema& other);
+    /// `Prefabs` and each `Prefab` that were made with it stay good.
     ~Schema();
 
     /// Lists a component. `T` needs a default constructor, and a description unless it is a tag or an enum.
@@ -112,7 +115,7 @@ public:
     void skip() {
         skip(TypeId{detail::type_info<T>});
     }
-    /// The same, for a type that is known only at run time.
+    /// Skips a type that is known only at run time.
     void skip(TypeId type);
 
     /// Says that what older files call `old_name` is now the field, or enum value, `name` of `T`.

@@ -23,7 +23,9 @@ class App {
 public:
     /// No scenes. Worlds take their memory from the resource, or with null from the default one.
     explicit App(std::pmr::memory_resource* memory = nullptr);
+    /// It cannot be copied or moved, since its worlds refer to it.
     App(const App&) = delete;
+    /// It cannot be assigned to.
     App& operator=(const App&) = delete;
     /// Calls `shutdown`, whose errors are lost here, and then destroys the shared resources.
     ~App();
@@ -52,7 +54,7 @@ public:
     void run(double seconds);
     /// As `run`, with the presentation stages alone, for while the simulation is paused.
     void present(double seconds);
-    /// As above, with a `Time::fraction` from 0 to 1, for a host that calls `Schedule::step` itself.
+    /// Presents with this `Time::fraction`, from 0 to 1, for a host that calls `Schedule::step` itself.
     void present(double seconds, float fraction);
 
     /// Asks the host's loop to end.

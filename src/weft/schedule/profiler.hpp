@@ -30,9 +30,13 @@ struct Work {
 /// has several threads, calls overlap. On one thread they nest, as the zones of a profiler such as Tracy do.
 class Profiler {
 public:
+    /// For a derived class.
     Profiler() = default;
+    /// It cannot be copied or moved.
     Profiler(const Profiler&) = delete;
+    /// It cannot be assigned to.
     Profiler& operator=(const Profiler&) = delete;
+    /// No schedule may run with it afterwards.
     virtual ~Profiler() = default;
 
     /// The work is about to start.
@@ -46,6 +50,7 @@ class ChromeTrace final : public Profiler {
 public:
     /// Records at most this many pieces of work, and then only counts them.
     explicit ChromeTrace(std::size_t capacity = 1'000'000);
+    /// Drops the trace.
     ~ChromeTrace() override;
 
     void begin(const Work& work) override;

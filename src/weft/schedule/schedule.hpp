@@ -18,7 +18,12 @@ namespace weft {
 class App;
 
 /// Whether a step simulates again what presentation has already shown.
-enum class Replay : std::uint8_t { no, yes };
+enum class Replay : std::uint8_t {
+    /// The step is new, and presentation gets its events.
+    no,
+    /// It was shown before, so presentation gets none of its events.
+    yes
+};
 
 /// A system, as `Schedule::systems` reports it.
 struct SystemInfo {
@@ -48,6 +53,7 @@ public:
     Schedule(Schedule&& other) noexcept;
     /// Destroys this schedule's systems, and takes over the other's.
     Schedule& operator=(Schedule&& other) noexcept;
+    /// Destroys the systems, with what they captured. What they keep in worlds stays there.
     ~Schedule();
 
     /// Adds a function, lambda or object as a system. Its parameters say what it touches.
@@ -76,12 +82,12 @@ public:
     void step(World& world, Replay replay = Replay::no);
     /// Runs the presentation stages. `Time::fraction` is what `run` last left over, or 1 after `step`.
     void present(World& world, double seconds);
-    /// As above, with a `Time::fraction` from 0 to 1.
+    /// Runs the presentation stages with this `Time::fraction`, from 0 to 1.
     void present(World& world, double seconds, float fraction);
     /// Runs one stage, and advances no clock. The startup stages run together, and once per world.
     void run_stage(World& world, const Stage& stage);
 
-    /// Sets the length of a fixed step.
+    /// Sets the length of a fixed step, from 1e-9 to 1e12 seconds.
     void set_fixed_step(double seconds);
     /// The length of a fixed step, in seconds.
     [[nodiscard]] double fixed_step() const;
@@ -95,7 +101,8 @@ public:
 
     /// Turns the timing of each system on or off.
     void measure(bool on = true);
-    /// Tells a profiler of each system and its commands. Null stops that. Returns the previous one.
+    /// Tells a profiler, which must outlive its use here, of each system and its commands. Null stops that.
+    /// Returns the previous one.
     Profiler* set_profiler(Profiler* profiler);
     /// The systems, in the order in which they run.
     [[nodiscard]] std::vector<SystemInfo> systems() const;

@@ -65,7 +65,7 @@ public:
     /// Whether both have the same name and place.
     friend constexpr bool operator==(const Stage&, const Stage&) = default;
 
-    /// Internal: makes a stock stage.
+    /// @private Makes a stock stage.
     constexpr Stage(detail::Family family, std::string_view name) : family_(family) { rename(name); }
 
 private:

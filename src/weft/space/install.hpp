@@ -16,7 +16,7 @@ inline constexpr Stage physics = Stage::after(stage::fixed_update, "physics");
 /// the world. A resource that is there already is kept, and one that a loaded file lacks is made again.
 void install(World& world, Schedule& schedule);
 
-/// The same, for a scene.
+/// Installs the module in the scene's world and schedule.
 void install(Scene& scene);
 
 /// Lists this module's state in a `weft::Schema`.

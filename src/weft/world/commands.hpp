@@ -20,7 +20,8 @@ class CommandQueue;
 /// `Entity`, until the buffer is applied.
 class Pending {
 public:
-    /// Queues `function(World&, Entity)`, which gets the real handle.
+    /// Queues `function(World&, Entity)`, which gets the real handle. It is skipped if the entity has died by
+    /// then.
     template <class F>
     Pending then(F function) const;
 
@@ -34,9 +35,11 @@ private:
     std::uint32_t epoch_;
 };
 
-/// Changes to a world, queued for when no loop is running. They apply in order: those of a system at the
-/// end of its stage, and those of `World::each` or a hook before the outermost call returns. A command whose
+/// Changes to a world, queued for when no loop is running. They apply in order: those of a system at the end
+/// of its stage, and those of `World::each` or a hook before the outermost call returns. A command whose
 /// entity has died by then is skipped and counted.
+///
+/// One thread at a time may use a buffer. Each thread of a parallel system has its own.
 class Commands {
 public:
     /// An `Entity` or a `Pending`.

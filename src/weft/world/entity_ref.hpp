@@ -4,8 +4,8 @@
 
 namespace weft {
 
-/// An entity together with its world, for chaining: `world.entity(e).set(Burning{}).remove<Wet>()`.
-/// Each call is that of `World` with the same name.
+/// An entity together with its world, for chaining: `world.entity(e).set(Burning{}).remove<Wet>()`. Each call
+/// is that of `World` with the same name. It lasts until that `World` object is moved or destroyed.
 class EntityRef {
 public:
     /// As `world.entity(entity)`.

@@ -12,7 +12,7 @@ namespace weft {
 template <class E>
 class EventReader {
 public:
-    /// A forward iterator over `const E`.
+    /// @private
     class iterator {
     public:
         using iterator_category = std::forward_iterator_tag;
@@ -81,10 +81,11 @@ public:
         State state_;
     };
 
-    /// Internal: take the reader as a parameter of a system.
+    /// @private Take the reader as a parameter of a system.
     explicit EventReader(detail::Reader& reader) : reader_(&reader) {}
 
-    /// The oldest unread event.
+    /// A forward iterator over `const E`, at the oldest unread event. The events last until the system
+    /// returns.
     [[nodiscard]] iterator begin() const { return iterator{iterator::seek(*reader_, reader_->start, 0)}; }
     /// The end of the events.
     [[nodiscard]] iterator end() const { return iterator{{.event = reader_->channel->head()}}; }
@@ -118,10 +119,11 @@ public:
 template <class E>
 class EventWriter {
 public:
-    /// Internal: take the writer as a parameter of a system.
+    /// @private Take the writer as a parameter of a system.
     explicit EventWriter(detail::Values& outbox) : outbox_(&outbox) {}
 
-    /// Sends an event.
+    /// Sends an event. Each thread of a parallel system has a writer of its own; do not share one through
+    /// `Query::par_each`.
     void send(E event) const { outbox_->push(std::move(event)); }
 
 private:

@@ -17,9 +17,11 @@ struct LinkTraits {
 template <class Kind>
 inline constexpr LinkTraits link_traits{};
 
-/// The stock link from a child to its parent. Children die with their parent, and a cycle is an error.
+/// The stock kind of link, from a child to its parent. Children die with their parent, and a cycle is an
+/// error.
 struct ChildOf {};
 
+/// Children die with their parent, and form no cycle.
 template <>
 inline constexpr LinkTraits link_traits<ChildOf>{.despawn_sources = true, .acyclic = true};
 

@@ -16,6 +16,7 @@ struct Name {
     friend bool operator==(const Name&, const Name&) = default;
 };
 
+/// A name changes only through `set`, which keeps `World::find` up to date.
 template <>
 inline constexpr Traits traits<Name>{.immutable = true};
 

@@ -28,6 +28,7 @@ public:
     Snapshot(Snapshot&& other) noexcept;
     /// Leaves the other empty.
     Snapshot& operator=(Snapshot&& other) noexcept;
+    /// Destroys the copies, and runs no hooks.
     ~Snapshot();
 
     /// Whether it holds no state.
@@ -58,13 +59,14 @@ public:
     /// An empty history whose snapshots may take this many bytes, as `Snapshot::bytes` counts them.
     explicit History(std::size_t budget = default_budget) : budget_(budget) {}
 
-    /// Keeps the world's state under the tick, in place of the snapshots of that tick and all later ones.
+    /// Keeps the world's state under the tick, in place of the snapshots of that tick and all later ones. If
+    /// `World::snapshot` fails, nothing is dropped.
     void record(const World& world, std::uint64_t tick);
     /// Restores the snapshot of the tick, or returns false if there is none. Later snapshots stay until the
     /// next `record`, so one can go back and forth.
     bool restore(World& world, std::uint64_t tick) const;
 
-    /// The snapshot of the tick, or null. It lasts until the next `record`.
+    /// The snapshot of the tick, or null. It lasts until the next `record`, `forget_before` or `clear`.
     [[nodiscard]] const Snapshot* try_get(std::uint64_t tick) const;
     /// The latest tick with a snapshot that is not after this one.
     [[nodiscard]] std::optional<std::uint64_t> latest_at(std::uint64_t tick) const;

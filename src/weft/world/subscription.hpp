@@ -12,7 +12,7 @@ class [[nodiscard]] Subscription {
 public:
     /// Connected to nothing.
     Subscription() = default;
-    /// Internal: hooks and signals return these.
+    /// @private Hooks and signals return these.
     explicit Subscription(std::weak_ptr<detail::Handler> handler) : handler_(std::move(handler)) {}
     /// Takes over the connection.
     Subscription(Subscription&& other) noexcept = default;

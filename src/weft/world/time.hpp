@@ -19,6 +19,7 @@ struct Time {
     std::uint64_t tick = 0;
 };
 
+/// Only the schedule advances the time.
 template <>
 inline constexpr Traits traits<Time>{.immutable = true};
 

@@ -44,16 +44,18 @@ public:
     /// Destroys the entities, with their hooks, then the resources, then the handlers.
     ~World();
 
-    // Entities
+    /// @name Entities
+    /// @{
 
-    /// Makes an entity with these components.
+    /// Makes an entity with these components, of which there may be none, and runs their `on_add` hooks.
     template <class... Ts>
     Entity spawn(Ts... values);
     /// Makes `count` entities, each with the `std::tuple` of components that `make(index)` returns.
     /// If `make` throws or a rule refuses a value, none is made.
     template <class Make>
     std::vector<Entity> spawn_many(std::size_t count, Make make);
-    /// Makes an entity with copies of another's components and outgoing links. Its children are not copied.
+    /// Makes an entity with copies of a living one's components and outgoing links. Its children are not
+    /// copied. A component that cannot be copied is an error.
     Entity clone(Entity original);
     /// Destroys the entity, and the sources of links that die with it. False if it was dead already.
     bool despawn(Entity entity) { return detail::despawn(storage(), entity); }
@@ -69,13 +71,17 @@ public:
     /// A handle for chaining calls about one entity.
     [[nodiscard]] EntityRef entity(Entity entity);
 
-    /// Makes room for `count` entities in all, and for as many with exactly these components.
+    /// Makes room for `count` entities in all, and for as many with exactly these components. It changes no
+    /// state, but ends the life of references to components.
     template <class... Ts>
     void reserve(std::size_t count);
-    /// Frees the memory that is not in use.
+    /// Frees the memory that is not in use. It changes no state, but ends the life of references to
+    /// components.
     void shrink_to_fit();
 
-    // Components
+    /// @}
+    /// @name Components
+    /// @{
 
     /// Gives a living entity these components, replacing those it has. Only adding is a structural change.
     template <class... Ts>
@@ -84,16 +90,17 @@ public:
     template <class T, class... Others>
     bool remove(Entity entity);
 
-    /// The entity's `T`, which it must have. `get<const T>` does not mark it as changed.
+    /// The entity's `T`, which it must have. The reference lasts until the next structural change. A tracked
+    /// value is marked as changed, except by `get<const T>`.
     template <class T>
     [[nodiscard]] detail::Accessed<T>& get(Entity entity);
-    /// As above, for reading.
+    /// The entity's `T`, which it must have, for reading.
     template <class T>
     [[nodiscard]] const T& get(Entity entity) const;
-    /// The entity's `T`, or null if it has none or is dead.
+    /// The entity's `T`, or null if it has none or is dead. It lasts, and is marked, as with `get`.
     template <class T>
     [[nodiscard]] detail::Accessed<T>* try_get(Entity entity);
-    /// As above, for reading.
+    /// The entity's `T` for reading, or null if it has none or is dead.
     template <class T>
     [[nodiscard]] const T* try_get(Entity entity) const;
     /// A copy of the entity's `T`, or the fallback if it has none or is dead.
@@ -103,48 +110,56 @@ public:
     template <class T, class... Others>
     [[nodiscard]] bool has(Entity entity) const;
 
-    // Loops
+    /// @}
+    /// @name Loops
+    /// @{
 
-    /// The entities that match the terms. Asking again for the same terms is cheap.
+    /// The entities that match the terms, as a view that lasts as long as the world. Asking again for the
+    /// same terms is cheap.
     template <class... Terms>
     [[nodiscard]] Query<Terms...> query();
-    /// As above, for terms that only read.
+    /// A query whose terms only read.
     template <class... Terms>
     [[nodiscard]] Query<Terms...> query() const;
     /// Calls the function for each entity that its parameters match, as a system would be called, and then
     /// applies its `Commands`.
     template <class F>
     void each(F&& function);
-    /// As above, for a free function, which the compiler can inline in this form.
+    /// `each` for a free function, which the compiler can inline in this form: `world.each<move>()`.
     template <auto Function>
     void each();
     /// How many commands have been skipped because their entity had died. It is not state.
     [[nodiscard]] std::uint64_t skipped_commands() const;
 
-    // Resources
+    /// @}
+    /// @name Resources
+    /// @{
 
-    /// Adds the world's one `T`, or replaces it in place.
+    /// Adds the world's one `T`, or replaces it in place. The reference lasts until it is removed.
     template <class T>
     detail::Accessed<T>& set_resource(T value);
     /// The world's `T`, else the app's. One of them must have it. The reference lasts until it is removed.
     template <class T>
     [[nodiscard]] detail::Accessed<T>& resource();
-    /// As above, for reading.
+    /// The world's `T`, else the app's, for reading. One of them must have it.
     template <class T>
     [[nodiscard]] const T& resource() const;
     /// The world's `T`, else the app's, else null.
     template <class T>
     [[nodiscard]] detail::Accessed<T>* try_resource();
-    /// As above, for reading.
+    /// The world's `T` for reading, else the app's, else null.
     template <class T>
     [[nodiscard]] const T* try_resource() const;
     /// Destroys the world's `T`, which is a structural change. False if it has none.
     template <class T>
     bool remove_resource();
 
-    // Links
+    /// @}
+    /// @name Links
+    /// @{
 
-    /// Links `source` to `target`, in place of any link of this kind that `source` had.
+    /// Links `source` to `target`, in place of any link of this kind that `source` had. A dead end is an
+    /// error, and so is a cycle in an acyclic kind.
     template <class Kind>
     void link(Entity source, Entity target);
     /// Removes the source's link of this kind. False if it has none, or is dead.
@@ -160,8 +175,11 @@ public:
     template <class Kind>
     [[nodiscard]] Links<Kind> links() const;
 
-    // Hooks. After the parameters shown, a hook may take `Res`, `Commands&`, `EventWriter`, `Query`,
-    // `Links` and `const World&`.
+    /// @}
+    /// @name Hooks
+    /// Hooks run at once, in order of connecting. After the parameters shown, a hook may take `Res`,
+    /// `Commands&`, `EventWriter`, `Query`, `Links` and `const World&`.
+    /// @{
 
     /// Calls `hook(Entity, T&)` after an entity has gained a `T`.
     template <class T, class F>
@@ -186,7 +204,9 @@ public:
     /// How many commands the commands of hooks may give rise to in one call. The default is 1,000,000.
     void set_cascade_limit(std::size_t commands);
 
-    // Events and signals
+    /// @}
+    /// @name Events and signals
+    /// @{
 
     /// Sends a buffered event, which each `EventReader<E>` will get once.
     template <class E>
@@ -202,15 +222,20 @@ public:
     template <class S>
     void emit(const S& signal);
 
-    // Snapshots
+    /// @}
+    /// @name Snapshots
+    /// @{
 
-    /// Copies the state into the snapshot. A value that cannot be copied is an error.
+    /// Copies the state into the snapshot, whose buffers it reuses. A value that cannot be copied is an
+    /// error.
     void snapshot(Snapshot& snapshot) const;
     /// Replaces the state with that of the snapshot, and emits `Restored`. It runs no hooks but `on_remove`
     /// for the transient values of entities that vanish.
     void restore(const Snapshot& snapshot);
 
-    // The untyped side
+    /// @}
+    /// @name The untyped side
+    /// @{
 
     /// Makes a component type at run time. Defining the same again returns the same id.
     TypeId define_type(const TypeDefinition& definition);
@@ -222,19 +247,21 @@ public:
     [[nodiscard]] std::vector<TypeId> components(Entity entity) const;
     /// Whether the entity is alive and has the component.
     [[nodiscard]] bool has(Entity entity, TypeId type) const;
-    /// The entity's value for reading, or null if it has none or is dead.
+    /// The entity's value for reading, or null if it has none or is dead. It lasts until the next structural
+    /// change.
     [[nodiscard]] const void* try_get(Entity entity, TypeId type) const;
     /// As `set`, with a copy of the value. Null stands for a default value, or zeros in a defined type.
     void set_copy(Entity entity, TypeId type, const void* value = nullptr);
-    /// As `remove`.
+    /// Removes the component. False if the entity lacks it, or is dead.
     bool remove(Entity entity, TypeId type);
-    /// As `query`.
+    /// The entities that match the terms, as a view that lasts as long as the world.
     [[nodiscard]] UntypedQuery query(std::span<const TypeTerm> terms, bool include_disabled = false);
-    /// As above, for `world.query({position, {velocity, TypeTerm::read}})`.
+    /// Takes the terms in braces: `world.query({position, {velocity, TypeTerm::read}})`.
     [[nodiscard]] UntypedQuery query(std::initializer_list<TypeTerm> terms, bool include_disabled = false);
     /// The types of the resources that `resource` would find, by name.
     [[nodiscard]] std::vector<TypeId> resource_types() const;
-    /// As `try_resource`. Do not write to a value whose type is immutable.
+    /// The world's resource of that type, else the app's, else null. Do not write to one whose type is
+    /// immutable.
     [[nodiscard]] void* try_resource(TypeId type);
     /// The resource of that type for reading, or null.
     [[nodiscard]] const void* try_resource(TypeId type) const {
@@ -242,12 +269,14 @@ public:
     }
     /// The kinds of link that have been used, in order of first use.
     [[nodiscard]] std::vector<TypeId> link_kinds() const;
-    /// As `target`.
+    /// What the entity is linked to by this kind of link, or null.
     [[nodiscard]] Entity target(Entity source, TypeId kind) const;
-    /// As `sources`.
+    /// What is linked to the entity by this kind of link, in order of linking.
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
     /// The tables in the order in which queries visit them, and then the sparse sets by name.
     [[nodiscard]] std::vector<TableInfo> tables() const;
+
+    /// @}
 
 private:
     friend detail::Core& detail::core_of(const World& world);
