@@ -1,14 +1,24 @@
-"""Checks that the links in every Markdown file resolve, and that each C++ sample is part of one source file.
+"""Checks that the links in every Markdown file resolve, and that each C++ sample is part of one compiled file.
+
+Usage: check_docs.py BUILD, the folder with compile_commands.json
 
 Samples are compared without white space and `//` comments. A line `// ...` stands for any number of lines.
 """
 
+import json
+import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from checkout import ROOT, files, read, report
+from checkout import INCLUDE, ROOT, files, read, report
+
+# A block must name one of these, so that no C++ goes unchecked under another label or none.
+LANGUAGES = ("cpp", "cmake", "json", "sh", "text")
+# Compiled only to see them fail.
+MISTAKES = Path("tests/misuse")
 
 FENCE = re.compile(r"^ *(`{3,})([^\n`]*)\n(.*?)^ *\1 *$", re.M | re.S)
 LINK = re.compile(r'\]\(<?([^)\s>]+)|^\[[^\]]+\]: +(\S+)|\b(?:src|href)="([^"]+)"', re.M)
@@ -39,17 +49,44 @@ def anchors(page: Path) -> set[str]:
     return found
 
 
-def broken_links(page: Path) -> Iterator[str]:
+def broken_links(page: Path, in_checkout: set[Path]) -> Iterator[str]:
     for link in LINK.finditer(re.sub(r"`[^`\n]*`", "", prose(read(page)))):
         address = link[1] or link[2] or link[3]
         if re.match(r"[a-z]+:", address):
             continue
         name, _, anchor = unquote(address).partition("#")
-        target = page.parent / name if name else page
-        if not (ROOT / target).exists():
-            yield f"{place(page, link)}: {address} does not exist"
-        elif anchor and target.suffix == ".md" and anchor not in anchors(target):
+        target = Path(os.path.normpath(page.parent / name)) if name else page
+        if target not in in_checkout:
+            yield f"{place(page, link)}: {address} is not in the checkout"
+        elif anchor and (target.suffix != ".md" or anchor not in anchors(target)):
             yield f"{place(page, link)}: {address} names no heading"
+
+
+def unreadable_blocks(page: Path) -> Iterator[str]:
+    for block in FENCE.finditer(read(page)):
+        if block[2] not in LANGUAGES:
+            yield f"{place(page, block)}: label this block as one of: {' '.join(LANGUAGES)}"
+    for stray in re.finditer(r"```|~~~", prose(read(page))):
+        yield f"{place(page, stray)}: a block must be opened and closed by ``` on lines of their own"
+
+
+def compiled_files(build: Path) -> set[Path]:
+    """The source files that the build compiles, and the checkout's headers that they include."""
+    commands = json.loads((build / "compile_commands.json").read_text())
+    units = {Path(command["file"]).resolve() for command in commands}
+    waiting = [path for path in files(".cpp") if ROOT / path in units and MISTAKES not in path.parents]
+    headers = set(files(".hpp", ".inl"))
+    found = set(waiting)
+    while waiting:
+        path = waiting.pop()
+        for include in INCLUDE.finditer(read(path)):
+            # Each folder on a target's include path is src or lies above the file that includes.
+            places = [Path(os.path.normpath(folder / include[2])) for folder in (*path.parents, Path("src"))]
+            header = next((candidate for candidate in places if candidate in headers), None)
+            if header is not None and header not in found:
+                found.add(header)
+                waiting.append(header)
+    return found
 
 
 def squeezed(code: str) -> str:
@@ -68,7 +105,7 @@ def holds(source: str, pieces: list[str]) -> bool:
 
 def stray_samples(page: Path, sources: list[str]) -> Iterator[str]:
     for block in FENCE.finditer(read(page)):
-        if block[2].strip().lower() not in ("cpp", "c++", "cxx"):
+        if block[2] != "cpp":
             continue
         pieces = [squeezed(piece) for piece in ELISION.split(block[3])]
         if any(holds(source, pieces) for source in sources):
@@ -76,11 +113,18 @@ def stray_samples(page: Path, sources: list[str]) -> Iterator[str]:
         lines = block[3].splitlines()
         unknown = [line.strip() for line in lines if not any(squeezed(line) in source for source in sources)]
         hint = f"none has the line: {unknown[0]}" if unknown else "mark each gap with a line `// ...`"
-        yield f"{place(page, block)}: this sample is in no source file; {hint}"
+        yield f"{place(page, block)}: this sample is in no compiled file; {hint}"
+
+
+def main(build: str) -> None:
+    code = [squeezed(read(path)) for path in compiled_files(Path(build))]
+    in_checkout = {entry for path in files("") for entry in (path, *path.parents)}
+    pages = files(".md")
+    faults: list[str] = []
+    for page in pages:
+        faults += [*broken_links(page, in_checkout), *unreadable_blocks(page), *stray_samples(page, code)]
+    report(faults, f"{len(pages)} pages")
 
 
 if __name__ == "__main__":
-    code = [squeezed(read(path)) for path in files(".cpp", ".hpp", ".inl")]
-    pages = files(".md")
-    faults = [fault for page in pages for fault in (*broken_links(page), *stray_samples(page, code))]
-    report(faults, f"{len(pages)} pages")
+    main(*sys.argv[1:])
