@@ -96,6 +96,36 @@ TEST_F(Systems, AResourceIsLookedUpOnEachRun) {
     EXPECT_EQ(frame(), "2");
 }
 
+TEST_F(Systems, AnOptionalResourceIsTheWorldsElseTheAppsElseNone) {
+    weft::App app;
+    weft::Scene& scene = app.scene("game");
+    scene.schedule.add(stage::update,
+                       [&](weft::Optional<Res<Damage>> damage) { note("", damage ? ++damage->points : 0); });
+    app.run(0);
+    app.set_resource(Damage{10});
+    app.run(0);
+    scene.world.set_resource(Damage{20});
+    app.run(0);
+    scene.world.remove_resource<Damage>();
+    app.run(0);
+    EXPECT_EQ(take(), "0 11 21 12");
+}
+
+TEST_F(Systems, AnOptionalResourceServesConditionsLoopsAndHooksAndIsChecked) {
+    using MaybeDamage = weft::Optional<Res<const Damage>>;
+    add("ran").run_if([](MaybeDamage damage) { return static_cast<bool>(damage); });
+    const auto hook =
+        world.on_add<Health>([&](Entity, Health&, MaybeDamage damage) { note(damage ? "some" : "none"); });
+    const auto careless = [](Health& health, MaybeDamage damage) { health.points -= (*damage).points; };
+    const Entity entity = world.spawn(Health{5});
+    EXPECT_EQ(frame(), "none");
+    EXPECT_ERROR("Optional<Res<...Damage...no such resource", world.each(careless));
+    world.set_resource(Damage{2});
+    world.each(careless);
+    EXPECT_EQ(world.get<Health>(entity).points, 3);
+    EXPECT_EQ(frame(), "ran");
+}
+
 TEST_F(Systems, AResourceTakenAsAComponentIsRefused) {
     schedule.add(stage::update, [](Health&, const Damage&) {}).name("forgetful");
     frame();
@@ -325,6 +355,7 @@ TEST_F(Systems, ParallelIsRefusedWhereThreadsCouldRace) {
     const auto split = [&](auto system) { return schedule.add(stage::update, system).parallel(); };
     EXPECT_ERROR("cannot be .parallel()...Local", split([](Health&, Local<int>) {}));
     EXPECT_ERROR("write the resource ...Damage", split([](Health&, Res<Damage>) {}));
+    EXPECT_ERROR("write the resource ...Damage", split([](Health&, weft::Optional<Res<Damage>>) {}));
     EXPECT_ERROR("Query reads ...Health", split([](Health&, Query<const Health>) {}));
     EXPECT_ERROR("Query reads ...Health", split([](Health*, Query<weft::Optional<const Health>>) {}));
     EXPECT_ERROR("Query can write ...Shield", split([](Health&, Query<Shield>) {}));

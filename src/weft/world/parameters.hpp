@@ -3,6 +3,7 @@
 // What each type of parameter means, and how its argument is made.
 
 #include <cstddef>
+#include <optional>
 #include <type_traits>
 
 #include <weft/query/query.hpp>
@@ -26,6 +27,14 @@ struct Shared<Res<T>> {
         .source = Source::resource, .writes = !std::is_const_v<Accessed<T>>, .type = type_info<T>};
     static Res<T> make(void* bound, const Call&) {
         return Res<T>{*static_cast<T*>(static_cast<ResourceSlot*>(bound)->require())};
+    }
+};
+
+template <class T>
+struct Shared<Optional<Res<T>>> {
+    static constexpr Parameter info = Shared<Res<T>>::info;
+    static Optional<Res<T>> make(void* bound, const Call&) {
+        return Optional<Res<T>>{static_cast<T*>(static_cast<ResourceSlot*>(bound)->find())};
     }
 };
 
@@ -121,6 +130,14 @@ inline constexpr bool is_instance = false;
 template <template <class...> class Template, class... Ts>
 inline constexpr bool is_instance<Template, Template<Ts...>> = true;
 
+/// The ways of asking for an optional resource that come to mind and are not Weft's.
+template <class>
+inline constexpr bool resembles_optional_resource = false;
+template <class T>
+inline constexpr bool resembles_optional_resource<std::optional<Res<T>>> = true;
+template <class T>
+inline constexpr bool resembles_optional_resource<Res<T>*> = true;
+
 /// The query term for a parameter of a per-entity system, or void after a `static_assert` has failed.
 template <class P>
 constexpr auto term_for() {
@@ -135,6 +152,8 @@ constexpr auto term_for() {
     } else if constexpr (std::is_same_v<std::remove_const_t<Pointee>, Time> ||
                          std::is_floating_point_v<Bare>) {
         static_assert(never<P>, "For the time, take weft::Res<const weft::Time> and read time->delta.");
+    } else if constexpr (resembles_optional_resource<Bare>) {
+        static_assert(never<P>, "For a resource that may be absent, take weft::Optional<weft::Res<T>>.");
     } else if constexpr (is_instance<Optional, Bare>) {
         static_assert(never<P>, "In a system, write an optional component as T* or const T*.");
     } else if constexpr (!Component<Pointee> || IsShared<Pointee>) {

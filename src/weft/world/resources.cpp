@@ -8,9 +8,19 @@ void* ResourceSlot::require_shared() const {
     void* shared = owner.find(*held.type());
     if (shared == nullptr) {
         fail({"There is no resource ", held.type()->name, ", which a system, loop or hook takes as a Res. ",
-              "Add it to the world or its app with set_resource() before that runs."});
+              "Add it to the world or its app with set_resource() before that runs, or take "
+              "Optional<Res<T>>."});
     }
     return shared;
+}
+
+void* ResourceSlot::find() const {
+    return value != nullptr ? value : owner.find(*held.type());
+}
+
+void fail_absent_resource(const TypeInfo& type) {
+    fail({"An Optional<Res<", type.name,
+          ">> was read, but there is no such resource. Test it with `if` first."});
 }
 
 void* Resources::find(const TypeInfo& type) const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include <weft/query/filters.hpp>
 #include <weft/storage/type_table.hpp>
 #include <weft/storage/values.hpp>
 
@@ -19,6 +20,8 @@ struct ResourceSlot {
     /// The owner's value, else the app's. An error if neither has one.
     [[nodiscard]] void* require() const { return value != nullptr ? value : require_shared(); }
     [[nodiscard]] void* require_shared() const;
+    /// As `require`, with null in place of the error.
+    [[nodiscard]] void* find() const;
 
     /// Null while there is none. Usually points into `held`.
     void* value = nullptr;
@@ -63,6 +66,8 @@ private:
     std::uint64_t arrivals_ = 0;
 };
 
+[[noreturn]] WEFT_COLD void fail_absent_resource(const TypeInfo& type);
+
 }  // namespace detail
 
 /// A parameter that gives a system a resource: the world's, else the app's. `Res<const T>` only reads.
@@ -84,6 +89,30 @@ public:
     Value& operator*() const { return *value_; }
     /// A member of the resource.
     Value* operator->() const { return value_; }
+
+private:
+    Value* value_;
+};
+
+/// A parameter that gives a system a resource that may be absent. Test it first: `if (wind) drift(*wind);`
+template <class T>
+class Optional<Res<T>> {
+public:
+    /// The resource's type, const if it is immutable.
+    using Value = typename Res<T>::Value;
+
+    /// Refers to any value, or to none, which lets a test call a system directly.
+    explicit Optional(Value* value = nullptr) : value_(value) {}
+
+    /// Whether the world or its app has the resource.
+    explicit operator bool() const { return value_ != nullptr; }
+    /// The resource. An error if there is none.
+    Value& operator*() const { return *operator->(); }
+    /// A member of the resource. An error if there is none.
+    Value* operator->() const {
+        if (value_ == nullptr) detail::fail_absent_resource(*detail::type_info<T>);
+        return value_;
+    }
 
 private:
     Value* value_;
