@@ -10,19 +10,14 @@ namespace {
 
 using Entities = std::span<const std::span<const MergeValue>>;
 
-std::vector<Entity> upcoming(const Slots& slots, std::size_t count) {
-    if (count > Slots::limit - slots.alive())
-        fail({"A world holds at most ", std::to_string(Slots::limit), " entities."});
-    std::vector<Entity> handles;
-    handles.reserve(count);
-    for (std::uint32_t free = slots.first_free(); free != none && handles.size() < count;
-         free = slots[free].row) {
-        handles.push_back(slots.entity_in(free));
-    }
-    for (auto fresh = static_cast<std::uint32_t>(slots.all().size()); handles.size() < count; ++fresh) {
-        handles.push_back(make_entity(fresh, 1));
-    }
-    return handles;
+// Fills the list with the handles of the next spawns, and makes room for their slots.
+void foresee(Slots& slots, std::span<Entity> handles) {
+    slots.make_room(handles.size());
+    std::uint32_t free = slots.first_free();
+    auto fresh = static_cast<std::uint32_t>(slots.all().size());
+    for (Entity& handle : handles)
+        handle =
+            free != none ? slots.entity_in(std::exchange(free, slots[free].row)) : make_entity(fresh++, 1);
 }
 
 std::optional<std::string> find_flaw_in_values(Core& core, Entities entities) {
@@ -58,10 +53,9 @@ std::optional<std::string> find_flaw_in_links(Core& core, std::vector<Entity> ha
     return std::nullopt;
 }
 
-// The handles must be the upcoming ones, and the rest must have no flaw.
+// The handles must come from `foresee`, and the rest must have no flaw.
 void spawn_all(Core& core, std::span<const Entity> handles, Entities entities,
                std::span<const MergeLink> links) {
-    core.slots.make_room(handles.size());
     for (const MergeLink& link : links) {
         core.links[{link.kind, link.traits}].make_room(slot_of(link.source), slot_of(link.target));
     }
@@ -93,7 +87,8 @@ void spawn_all(Core& core, std::span<const Entity> handles, Entities entities,
         });
     }
     for (const Entity entity : handles) {
-        each_value(entity, [&](Place place) { note_added(core, round, entity, place); });
+        each_value(entity,
+                   [&](Place place) { round.note(Moment::add, *place.column->type, entity, place.value()); });
         round.fire();
     }
     for (const MergeLink& link : links) {
@@ -106,13 +101,16 @@ void spawn_all(Core& core, std::span<const Entity> handles, Entities entities,
 }  // namespace
 
 std::vector<Entity> upcoming_handles(const World& world, std::size_t count) {
-    return upcoming(core_of(world).slots, count);
+    Core& core = core_of(world);
+    core.require_unlocked("instantiate()");
+    std::vector<Entity> handles(count);
+    foresee(core.slots, handles);
+    return handles;
 }
 
 std::optional<std::string> merge(World& world, Entities entities, std::span<const MergeLink> links) {
     Core& core = core_of(world);
-    core.require_unlocked("instantiate()");
-    const std::vector<Entity> handles = upcoming(core.slots, entities.size());
+    const std::vector<Entity> handles = upcoming_handles(world, entities.size());
     if (auto flaw = find_flaw_in_values(core, entities)) return flaw;
     if (auto flaw = find_flaw_in_links(core, handles, links)) return flaw;
     spawn_all(core, handles, entities, links);
@@ -141,8 +139,8 @@ Entity clone(Core& core, Entity original) {
             values.push({&type, copies.back().data()});
         });
     }
-    const std::uint32_t next = core.slots.next();
-    const Entity entity = next < core.slots.all().size() ? core.slots.entity_in(next) : make_entity(next, 1);
+    Entity entity;
+    foresee(core.slots, {&entity, 1});
     Few<MergeLink> links{core.memory};
     for (const LinkStore* store : core.links.ranked) {
         if (const Entity target = store->target(original))
