@@ -1,4 +1,5 @@
 #include <atomic>
+#include <functional>
 #include <latch>
 #include <thread>
 
@@ -89,6 +90,39 @@ TEST(ParEachOnAPool, TasksMayReadTheWorldAndLoopOverOtherQueries) {
         names.each_pair([&](const weft::Name&, const weft::Name&) { ++sum; });
     });
     EXPECT_EQ(sum, 400);
+}
+
+TEST(Tasks, MayDoTheSameOnEveryExecutor) {
+    struct Unused {};
+    for (const int threads : {1, 3}) {
+        weft::ThreadPool pool{threads, 0};
+        World world;
+        world.spawn(Position{});
+        world.spawn(Position{});
+        const auto positions = world.query<const Position>();
+        const auto in_a_loop = [&](auto action) {
+            positions.par_each(pool, [&](const Position&) { action(); });
+        };
+        const auto in_a_system = [&](auto action) {
+            weft::Schedule schedule;
+            schedule.run_on(pool);
+            schedule.add(weft::stage::update, [&](const Position&) { action(); }).parallel();
+            schedule.run(world, 0);
+        };
+        const auto expect_refusal = [&](const char* text, const std::function<void()>& action) {
+            EXPECT_ERROR(text, in_a_loop(action));
+            EXPECT_ERROR(text, in_a_system(action));
+        };
+        expect_refusal("world.query()...before the loop", [&] { static_cast<void>(world.query<Entity>()); });
+        expect_refusal("world.query()", [&] { static_cast<void>(world.query<const Position>()); });
+        expect_refusal("world.query()", [&] { static_cast<void>(world.query({weft::type_id<Position>()})); });
+        expect_refusal("world.each()", [&] { world.each([](Entity) {}); });
+        expect_refusal("world.send<...EventWriter", [&] { world.send(Unused{}); });
+        expect_refusal("was connected", [&] { world.connect<Unused>([](Unused) {}).detach(); });
+        positions.par_each(pool, [&](Entity entity, const Position&) {
+            EXPECT_TRUE(world.sources<Unused>(entity).empty());
+        });
+    }
 }
 
 TEST(WorldsOnTwoThreads, AreIndependentInWhicheverOrderTheyMeetTheirTypes) {

@@ -1,4 +1,5 @@
 #include <stdexcept>
+#include <vector>
 
 #include <gtest/gtest.h>
 
@@ -54,6 +55,29 @@ TEST_F(Signals, AHandlerMayDisconnectItselfAndOthers) {
     world.emit(Ping{1});
     world.emit(Ping{2});
     EXPECT_EQ(take(), "earlier1 captures40 last1 last2");
+}
+
+TEST_F(Signals, AHundredThousandHandlersDisconnectOneByOneAndTheRestKeepTheirOrder) {
+    std::vector<weft::Subscription> all;
+    all.reserve(100'000);
+    for (int i = 0; i < 100'000; ++i) all.push_back(world.connect<Pong>([this, i](Pong) { note("", i); }));
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (i % 40'000 != 1) all[i].disconnect();
+    }
+    world.emit(Pong{});
+    EXPECT_EQ(take(), "1 40001 80001");
+}
+
+TEST_F(Signals, AHandlerThatGoesMayTakeOthersOfItsListAlong) {
+    weft::Subscription first = listen("first");
+    weft::Subscription second = listen("second");
+    weft::Subscription owner =
+        world.connect<Ping>([a = std::move(first), b = std::move(second)](const Ping&) {});
+    const auto last = listen("last");
+    const auto ender = world.connect<Pong>([&](Pong) { owner.disconnect(); });
+    world.emit(Pong{});
+    world.emit(Ping{1});
+    EXPECT_EQ(take(), "last1");
 }
 
 TEST_F(Signals, AnInnerSignalFinishesBeforeTheOuterGoesOn) {

@@ -141,9 +141,11 @@ std::size_t Cursor::next(Spot* spots, std::size_t capacity) {
 
 void run_shares(Matches& matches, Executor* executor, void* context, void (*work)(void*, Share)) {
     if (executor == nullptr) executor = matches.cache.executor;
-    const std::size_t threads = executor != nullptr ? executor->thread_count() : 1;
-    const std::size_t parts = std::min(matches.candidates(), threads * shares_per_thread);
-    if (threads <= 1 || parts <= 1) return work(context, {});
+    if (executor == nullptr) executor = &serial_executor();
+    // Even a single share is a task, so that what it may do does not depend on the executor.
+    const std::size_t threads = executor->thread_count();
+    const std::size_t parts =
+        threads <= 1 ? 1 : std::clamp<std::size_t>(matches.candidates(), 1, threads * shares_per_thread);
 
     Scratch<FirstError> errors{matches.storage.scratch, parts};
     for (std::size_t i = 0; i < parts; ++i) errors.push({});

@@ -185,17 +185,12 @@ Matches& QueryCache::matches_by_content(const QuerySpec& spec) {
     for (const Owned<Matches>& known : all_) {
         if (known->is_for(spec)) return *known;
     }
-    if (storage.threaded) {
-        fail(
-            "A new query was made from the world while tasks were running on several threads. "
-            "Make it before the loop, or take it as a parameter of the system.");
-    }
     return *all_.emplace_back(make_owned<Matches>(storage.memory, *this, spec));
 }
 
 Matches& QueryCache::add_constant(const QuerySpec& spec) {
     Matches& found = matches_by_content(spec);
-    if (!storage.threaded) by_spec_.add(&spec, spec.hash, &found);
+    by_spec_.add(&spec, spec.hash, &found);
     return found;
 }
 

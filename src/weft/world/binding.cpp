@@ -48,11 +48,8 @@ void refuse_resources_as_components(const Core& core, const Matches& rows, std::
 
 void run_loop(Storage& storage, const Routine& routine, void* callable) {
     Core& core = core_of(storage);
-    if (core.threaded) {
-        fail(
-            "world.each() was called while tasks were running on several threads. Use a Query that was made "
-            "before the loop.");
-    }
+    if (core.threaded)
+        refuse_in_task("world.each() was called", "Use a Query that was made before the loop.");
     Matches& rows = core.queries.matches(*routine.rows);
     refuse_resources_as_components(core, rows, "The function of world.each()");
 

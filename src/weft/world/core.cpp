@@ -31,6 +31,10 @@ std::string_view why_dead(const Storage& storage, Entity entity) {
     return "there is no such entity: the handle is from another world, or from a future that was rewound";
 }
 
+void refuse_in_task(std::string_view what, std::string_view remedy) {
+    fail({what, " inside par_each() or a .parallel() system, which may run on several threads. ", remedy});
+}
+
 void fail_get(const Storage& storage, Entity entity, const TypeInfo& type) {
     const TypeInfo* const types[] = {&type};
     const std::string call = describe_call("get", types, entity);
@@ -42,8 +46,8 @@ void fail_get(const Storage& storage, Entity entity, const TypeInfo& type) {
 
 void send_value(Storage& storage, const TypeInfo& type, void* event) {
     if (storage.threaded) {
-        fail({"send<", type.name, ">() was called on the world while tasks were running on several threads. ",
-              "Use an EventWriter in a .parallel() system."});
+        refuse_in_task(join({"world.send<", type.name, ">() was called"}),
+                       "Use an EventWriter in a .parallel() system.");
     }
     core_of(storage).channels[{&type}].send(event);
 }

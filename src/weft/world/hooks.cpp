@@ -51,6 +51,7 @@ Hooks::~Hooks() {
 }
 
 Subscription Hooks::connect(Moment moment, const TypeInfo& type, Callback callback) {
+    if (core_.threaded) refuse_in_task("A hook or handler was connected", "Connect it before the loop.");
     const Routine& routine = *callback.routine;
     if (is_about_components(moment)) {
         core_.store(type);
@@ -59,7 +60,8 @@ Subscription Hooks::connect(Moment moment, const TypeInfo& type, Callback callba
     auto handler =
         std::make_shared<Handler>(Handler{this, &type, moment, ++connections_, std::move(callback), {}});
     for (const Parameter& parameter : routine.parameters) handler->bound.push_back(bind(core_, parameter));
-    by_type_.obtain(type)[static_cast<std::size_t>(moment)].push_back(handler);
+    HandlerList& list = by_type_.obtain(type)[static_cast<std::size_t>(moment)];
+    handler->place = list.insert(list.end(), handler);
     update_watch(type);
     return Subscription{handler};
 }
@@ -76,7 +78,7 @@ void Hooks::update_watch(const TypeInfo& type) noexcept {
 
 void Hooks::disconnect(Handler& handler) noexcept {
     handler.connected = false;
-    needs_sweep_ = true;
+    handler.next_dead = std::exchange(first_dead_, &handler);
     sweep();
 }
 
@@ -84,25 +86,18 @@ void Hooks::sweep() noexcept {
     if (depth_ != 0) return;
     // Destroying a handler runs the user's destructors, which may connect and disconnect others.
     const Override sweeping{depth_, std::size_t{1}};
-    while (std::exchange(needs_sweep_, false)) {
-        for (std::size_t index = 0; index < by_type_.all().size(); ++index) {
-            for (auto& list : *by_type_.all()[index]) {
-                for (std::size_t position = list.size(); position-- > 0;) {
-                    if (list[position]->connected) continue;
-                    const std::shared_ptr<Handler> dead = std::move(list[position]);
-                    list.erase(list.begin() + static_cast<std::ptrdiff_t>(position));
-                    update_watch(*dead->type);
-                }
-            }
-        }
+    while (first_dead_ != nullptr) {
+        const std::shared_ptr<Handler> dead = *first_dead_->place;
+        first_dead_ = dead->next_dead;
+        (*by_type_.find(*dead->type))[static_cast<std::size_t>(dead->moment)].erase(dead->place);
+        update_watch(*dead->type);
     }
 }
 
 Round::Round(Core& core, Locking locking) : core_(core), firings_(core.memory) {
     if (core.threaded) {
-        fail(
-            "The world was changed, or a signal emitted, while tasks were running on several threads. "
-            "Write only what the loop hands out, and use Commands for the rest.");
+        refuse_in_task("The world was changed, or a signal emitted,",
+                       "Write only what the loop hands out, and use Commands for the rest.");
     }
     // The remaining handlers of each outer round still run. Were each to dive anew, two would take 2^200
     // calls.
@@ -117,7 +112,7 @@ Round::Round(Core& core, Locking locking) : core_(core), firings_(core.memory) {
 
 Round::~Round() {
     if (--core_.hooks.depth_ == 0) core_.hooks.too_deep_ = false;
-    if (core_.hooks.needs_sweep_) core_.hooks.sweep();
+    if (core_.hooks.first_dead_ != nullptr) core_.hooks.sweep();
 }
 
 void Round::note_all(Moment moment, const TypeInfo& type, Firing firing) noexcept {
@@ -176,12 +171,10 @@ void Round::fire() noexcept {
 }
 
 bool Round::accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal) {
-    // By index, since a rule may connect another.
-    for (std::size_t index = 0; index < core_.hooks.at(Moment::validate, type).size(); ++index) {
-        Handler* rule = core_.hooks.at(Moment::validate, type)[index].get();
-        if (!call({rule, entity, {}, value, nullptr}, &refusal)) return false;
-    }
-    return true;
+    return std::ranges::all_of(core_.hooks.at(Moment::validate, type),
+                               [&](const std::shared_ptr<Handler>& rule) {
+                                   return call({rule.get(), entity, {}, value, nullptr}, &refusal);
+                               });
 }
 
 void Round::finish() {

@@ -148,9 +148,10 @@ bool World::remove(Entity entity, TypeId type) {
 }
 
 UntypedQuery World::query(std::span<const TypeTerm> terms, bool include_disabled) {
+    detail::QueryCache& cache = detail::query_cache(core_of(*this));
     std::vector<TypeTerm> own{terms.begin(), terms.end()};
     for (TypeTerm& term : own) term.type = adopt(*this, term.type);
-    return {core_of(*this).queries, own, include_disabled};
+    return {cache, own, include_disabled};
 }
 
 UntypedQuery World::query(std::initializer_list<TypeTerm> terms, bool include_disabled) {

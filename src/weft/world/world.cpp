@@ -109,7 +109,7 @@ void World::shrink_to_fit() {
 }
 
 detail::Matches& World::matches(const detail::QuerySpec& spec) const {
-    return core_of(*this).queries.matches(spec);
+    return detail::query_cache(core_of(*this)).matches(spec);
 }
 
 std::uint64_t World::skipped_commands() const {
@@ -128,12 +128,7 @@ bool World::remove_resource_of(const detail::TypeInfo& type) {
 const detail::LinkStore& World::link_store(detail::LinkKind kind) const {
     Core& core = core_of(*this);
     if (const detail::LinkStore* known = core.links.find(*kind.type)) return *known;
-    if (core.threaded) {
-        detail::fail({"Links of kind ", kind.type->name,
-                      " were first asked for while tasks were running on several ",
-                      "threads. Take Links<Kind> as a parameter of the system."});
-    }
-    return core.links[kind];
+    return core.threaded ? core.no_links : core.links[kind];
 }
 
 Subscription World::subscribe(detail::Moment moment, const detail::TypeInfo& type,

@@ -52,6 +52,8 @@ struct Core final : Foundation, Storage {
     World* world;
     QueryCache queries{*this};
     LinkStores links{*this};
+    /// Stands in for a kind that is first asked for by a task, which may not add one.
+    const LinkStore no_links{*this, link_kind<ChildOf>};
     NameIndex names{*this};
     Channels channels{memory};
     SystemStates systems{memory};
@@ -94,6 +96,17 @@ inline Core& core_of(Storage& storage) {
                                         Entity entity);
 /// Says why the handle is dead, as in "the entity was despawned".
 [[nodiscard]] std::string_view why_dead(const Storage& storage, Entity entity);
+
+/// Reports what the function of `par_each` or of a parallel system may not do, on any executor.
+[[noreturn]] WEFT_COLD void refuse_in_task(std::string_view what, std::string_view remedy);
+
+/// For `World::query`. A task is refused even a query that is cached, since the cache is not state.
+[[nodiscard]] inline QueryCache& query_cache(Core& core) {
+    if (core.threaded)
+        refuse_in_task("world.query() was called",
+                       "Make the query before the loop, or take it as a parameter of the system.");
+    return core.queries;
+}
 
 /// Says why a rule refuses the value, if one does.
 [[nodiscard]] std::optional<std::string> find_refusal(Core& core, const TypeInfo& type, Entity entity,

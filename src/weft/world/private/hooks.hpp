@@ -2,8 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <list>
 #include <memory>
-#include <span>
+#include <string>
 #include <vector>
 
 #include <weft/world/private/few.hpp>
@@ -14,6 +15,9 @@ namespace weft::detail {
 
 struct Core;
 class Hooks;
+struct Handler;
+
+using HandlerList = std::list<std::shared_ptr<Handler>>;
 
 /// A connected hook, rule or signal handler.
 struct Handler {
@@ -24,13 +28,14 @@ struct Handler {
     Callback callback;
     std::vector<void*> bound;
     bool connected = true;
+    HandlerList::iterator place{};
+    /// The next of those that are disconnected and wait to be swept.
+    Handler* next_dead = nullptr;
 };
 
 /// A world's handlers, by type and moment.
 class Hooks {
 public:
-    using List = std::span<const std::shared_ptr<Handler>>;
-
     explicit Hooks(Core& core);
     ~Hooks();
 
@@ -38,16 +43,15 @@ public:
     void disconnect(Handler& handler) noexcept;
 
     /// In order of connecting. Some may be disconnected, while a round is running.
-    [[nodiscard]] List at(Moment moment, const TypeInfo& type) const {
+    [[nodiscard]] const HandlerList& at(Moment moment, const TypeInfo& type) const {
         const Lists* lists = by_type_.find(type);
-        return lists != nullptr ? List{(*lists)[static_cast<std::size_t>(moment)]} : List{};
+        return lists != nullptr ? (*lists)[static_cast<std::size_t>(moment)] : no_handlers_;
     }
 
 private:
     friend class Round;
     friend class Validator;
-    using Lists =
-        std::array<std::vector<std::shared_ptr<Handler>>, static_cast<std::size_t>(Moment::signal) + 1>;
+    using Lists = std::array<HandlerList, static_cast<std::size_t>(Moment::signal) + 1>;
 
     void update_watch(const TypeInfo& type) noexcept;
     /// Destroys the disconnected handlers, unless a round is running.
@@ -55,9 +59,10 @@ private:
 
     Core& core_;
     TypeTable<Lists> by_type_;
+    const HandlerList no_handlers_{};
     std::uint64_t connections_ = 0;
     std::size_t depth_ = 0;
-    bool needs_sweep_ = false;
+    Handler* first_dead_ = nullptr;
     /// Whether rounds nested too deeply, and have not all ended since.
     bool too_deep_ = false;
 };
