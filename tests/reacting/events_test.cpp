@@ -187,6 +187,37 @@ TEST_F(Events, ThatNobodyWillReadDoNotPileUp) {
     EXPECT_EQ(memory.bytes, bytes);
 }
 
+TEST_F(Events, DoNotWaitAfterALoadForIdleReadersOfAScheduleThatHasYetToRun) {
+    read(stage::startup, "s");
+    read(stage::update, "d").disable();
+    world.send(Hit{1});
+    EXPECT_EQ(frame(), "s1");
+    weft::Snapshot saved;
+    world.snapshot(saved);
+
+    weft::World loaded;
+    loaded.restore(saved);
+    for (weft::World* each : {&world, &loaded}) {
+        weft::Schedule other;
+        each->send(Hit{2});
+        other.run(*each, 0);
+        other.add(stage::input, [&](EventReader<Hit> hits) { note("held", hits.size()); });
+        other.run(*each, 0);
+    }
+    EXPECT_EQ(take(), "held0 held0");
+}
+
+TEST_F(Events, AReaderThatWasDisabledDoesNotGetAgainWhatOthersHeld) {
+    const weft::System reader = read(stage::update, "u");
+    read(stage::fixed_update, "f");
+    world.send(Hit{1});
+    EXPECT_EQ(frame(), "u1");
+    reader.disable();
+    frame();
+    reader.enable();
+    EXPECT_EQ(frame(1), "f1");
+}
+
 TEST_F(Events, OfAReplayedStepReachTheSimulationButNotPresentation) {
     write(stage::fixed_update);
     read(stage::fixed_update, "s");

@@ -1,4 +1,4 @@
-weft_add_test(weft-schedule-tests SOURCES app_test.cpp frames_test.cpp systems_test.cpp)
+weft_add_test(weft-schedule-tests SOURCES app_test.cpp frames_test.cpp renaming_test.cpp systems_test.cpp)
 weft_add_test(weft-profiling-tests SOURCES profiling_test.cpp DEPENDS nlohmann_json::nlohmann_json)
 
 add_library(weft_random_schedules STATIC EXCLUDE_FROM_ALL random_schedules.cpp)

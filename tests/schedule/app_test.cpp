@@ -177,6 +177,14 @@ TEST_F(Scenes, TheAppsResourcesOutlastShutdownAndRemovalHooks) {
     EXPECT_EQ(take(), "7");
 }
 
+TEST_F(Scenes, OneWhoseStartupThrowsIsEnteredOnceThatSucceeds) {
+    const weft::System thrower =
+        menu.schedule.add(stage::startup, [] { throw std::out_of_range{"thrown"}; }).priority(1);
+    EXPECT_THROW(frame(), std::out_of_range);
+    thrower.disable();
+    EXPECT_EQ(frame(), "menu:startup menu:enter menu:update");
+}
+
 TEST_F(Scenes, MisuseIsExplained) {
     EXPECT_ERROR("switch to scene 'gmae'...'menu', 'game'", app.switch_scene("gmae"));
     menu.schedule.add(stage::update, [&] {

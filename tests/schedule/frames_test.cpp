@@ -1,4 +1,5 @@
 #include <limits>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,35 @@ TEST_F(Frames, RunTheStockStagesInOrderAndStartupOncePerWorld) {
     EXPECT_EQ(frame(0), "input update render render_ui");
     world = weft::World{};
     EXPECT_EQ(frame(0), "startup input update render render_ui");
+}
+
+TEST_F(Frames, AfterAnExceptionStartupGoesOnWithTheSystemsThatHadNotFinished) {
+    schedule.add(stage::startup, [&](weft::World&) { note("finished"); });
+    schedule.add(stage::startup, [&](weft::Commands& commands) {
+        note("queues");
+        commands.spawn();
+    });
+    const weft::System thrower = schedule.add(stage::startup, [] { throw std::out_of_range{"thrown"}; });
+    fill({Stage::after(stage::startup, "load"), stage::update});
+    EXPECT_THROW(frame(0), std::out_of_range);
+    EXPECT_THROW(frame(0), std::out_of_range);
+    EXPECT_EQ(take(), "finished queues queues");
+
+    thrower.remove();
+    EXPECT_EQ(frame(0), "queues load update");
+    EXPECT_EQ(frame(0), "update");
+    EXPECT_EQ(world.size(), 1U);
+}
+
+TEST_F(Frames, AFailedStartupThatIsRewoundBeginsAgain) {
+    schedule.add(stage::startup, [&](weft::World&) { note("first"); });
+    const weft::System thrower = schedule.add(stage::startup, [] { throw std::out_of_range{"thrown"}; });
+    weft::Snapshot before;
+    world.snapshot(before);
+    EXPECT_THROW(frame(0), std::out_of_range);
+    thrower.disable();
+    world.restore(before);
+    EXPECT_EQ(frame(0), "first first");
 }
 
 TEST_F(Frames, StepPresentAndRunStageEachRunTheirOwnPart) {

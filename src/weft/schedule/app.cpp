@@ -136,7 +136,13 @@ void App::change_scenes() {
         if (Scene* left = std::exchange(state.current, nullptr))
             left->schedule.run_family(state.world_of(*left), Family::exit);
         state.current = state.wanted;
-        state.current->schedule.run_family(state.world_of(*state.current), Family::enter);
+        World& world = state.world_of(*state.current);
+        // A scene whose startup has failed is yet to be entered.
+        detail::Finally undo{[&] {
+            if (!detail::core_of(world).time.started) state.current = nullptr;
+        }};
+        state.current->schedule.run_family(world, Family::enter);
+        undo.dismiss();
     }
 }
 

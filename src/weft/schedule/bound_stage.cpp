@@ -22,6 +22,7 @@ BoundStage::BoundStage(Core& core, Roster& roster, const StagePlan& its_plan)
     systems.reserve(plan.steps.size());
     for (const Step& step : plan.steps) {
         if (systems.emplace_back(core, plan, step).takes_commands()) queuers_.push_back(systems.size() - 1);
+        has_heirs_ = has_heirs_ || !step.former_names.empty();
     }
 }
 
@@ -39,18 +40,38 @@ void BoundStage::catch_up() {
     }
 }
 
+void BoundStage::inherit_anew() noexcept {
+    if (std::exchange(inherited_on_, core_.clock.timeline) == core_.clock.timeline) return;
+    for (const BoundSystem& system : systems) system.inherit();
+}
+
 void BoundStage::run() {
     catch_up();
     Finally abandon{[&] {
         for (const std::size_t system : queuers_) systems[system].drop_commands();
     }};
     for (std::size_t index = 0; index < plan.segments.size(); ++index) {
-        run_segment(index);
+        inherit();
+        family_of(plan.stage) == Family::startup ? run_startup_segment(index) : run_segment(index);
         apply_commands(plan.segments[index]);
     }
     abandon.dismiss();
     // Gives presentation and stand-alone queries a fresh supply of ticks.
     if (!is_presentation(family_of(plan.stage))) core_.clock.advance();
+}
+
+// When startup is tried again after an exception, the systems that were done with must not run twice.
+void BoundStage::run_startup_segment(std::size_t index) {
+    const std::span<BoundSystem> due = systems_of(plan.segments[index]);
+    for (BoundSystem& system : due) {
+        if (system.finished_on == core_.clock.timeline) system.enabled = false;
+    }
+    switches_seen_ = 0;
+    const std::uint64_t timeline = core_.clock.timeline;
+    run_segment(index);
+    for (BoundSystem& system : due) {
+        if (system.enabled) system.finished_on = timeline;
+    }
 }
 
 void BoundStage::run_segment(std::size_t index) {
@@ -76,7 +97,7 @@ void BoundStage::run_segment(std::size_t index) {
 
 void BoundStage::run_in_order(const Segment& segment) {
     const bool watched = roster_.profiler != nullptr || roster_.measuring;
-    for (BoundSystem& system : std::span{systems}.subspan(segment.begin, segment.end - segment.begin)) {
+    for (BoundSystem& system : systems_of(segment)) {
         // The loops inside an exclusive system are its own, and their messages say so.
         if (!system.step.footprint.exclusive) core_.system = system.step.name;
         if (system.is_simple() && !watched) [[likely]] {

@@ -12,7 +12,8 @@ BoundSystem::BoundSystem(Core& core, const StagePlan& stage, const Step& its_ste
       function_(step.entry->callback.routine->call),
       callable_(step.entry->callback.callable.get()),
       core_(core),
-      stage_name_(stage.stage.name()) {
+      stage_name_(stage.stage.name()),
+      at_startup_(family_of(stage.stage) == Family::startup) {
     const Routine& routine = *step.entry->callback.routine;
     if (routine.rows != nullptr) call_.rows = &core.queries.matches(*routine.rows);
     shared_ = bind_all(routine);
@@ -22,7 +23,7 @@ BoundSystem::BoundSystem(Core& core, const StagePlan& stage, const Step& its_ste
     split(1);
     call_.bound = lanes_.front()->bound.data();
     simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
-              !step.footprint.observes;
+              !step.footprint.observes && !step.parallel;
     holds_state_ = !state.presentation && !locals_.empty();
 }
 
@@ -126,7 +127,11 @@ void BoundSystem::run(Share share) const {
     Call call = call_;
     call.bound = lanes_[share.index]->bound.data();
     call.share = share;
-    function_(callable_, call);
+    auto work = [&] { function_(callable_, call); };
+    if (!step.parallel) return work();
+    // Even a single share is a task, so that what it may do does not depend on the executor.
+    core_.queries.run_threaded(serial_executor(), 1, &work,
+                               [](void* erased, std::size_t) { (*static_cast<decltype(work)*>(erased))(); });
 }
 
 void BoundSystem::close(bool keep_events) {
@@ -163,11 +168,24 @@ void BoundSystem::check_resources() const {
         refuse_resources_as_components(core_, *call_.rows, join({"System '", step.name, "'"}));
 }
 
-void BoundSystem::claim_readers(bool is_enabled) const noexcept {
+void BoundSystem::inherit() const noexcept {
+    for (const std::string& name : step.former_names) {
+        SystemState* former = core_.systems.find(name, state.presentation);
+        if (former == nullptr) continue;
+        if (state.is_blank() && !former->is_blank()) state.take_over(*former);
+        former->reset();
+    }
+}
+
+void BoundSystem::claim_readers() const noexcept {
+    const bool is_over = at_startup_ && core_.time.started;
+    const bool reads = step.entry->runs() && !is_over;
     for (Reader* reader : readers_) {
-        reader->claim = is_enabled ? Reader::Claim::enabled : Reader::Claim::disabled;
-        if (!state.presentation && !std::exchange(reader->placed, true))
-            reader->position = reader->channel->tail();
+        reader->claim = reads ? Reader::Claim::enabled : Reader::Claim::disabled;
+        if (state.presentation) continue;
+        if (reads && !std::exchange(reader->placed, true)) reader->position = reader->channel->tail();
+        // Were its place saved, it would hold events in a world that has yet to meet its schedule.
+        if (is_over) reader->placed = false;
     }
 }
 

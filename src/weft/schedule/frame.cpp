@@ -10,8 +10,8 @@ namespace weft::detail {
 struct Binding {
     std::shared_ptr<const Plan> plan;
     std::vector<BoundStage> stages;
-    /// The systems that read events, and whether they belong to startup.
-    std::vector<std::pair<const BoundSystem*, bool>> readers;
+    /// The systems that read events.
+    std::vector<const BoundSystem*> readers;
     bool running = false;
 };
 
@@ -27,7 +27,7 @@ Binding& find_binding(Core& core, Roster& roster) {
     }
     std::erase_if(core.attachments, [](const Attachment& attachment) {
         if (!attachment.owner.expired()) return false;
-        for (const auto& [system, at_startup] : static_cast<Binding*>(attachment.data.get())->readers) {
+        for (const BoundSystem* system : static_cast<Binding*>(attachment.data.get())->readers) {
             for (Reader& reader : system->state.readers) reader.claim = Reader::Claim::unclaimed;
         }
         return true;
@@ -39,12 +39,13 @@ Binding& find_binding(Core& core, Roster& roster) {
 // Unnamed systems of two schedules get the same names. If they differ, they were not meant to share state.
 void refuse_namesake(const BoundSystem& system, const Binding& other_schedule) {
     const SystemEntry& entry = *system.step.entry;
-    if (!entry.given_name.empty()) return;
     for (const BoundStage& stage : other_schedule.stages) {
         for (const BoundSystem& other : stage.systems) {
             const SystemEntry& its = *other.step.entry;
-            if (!system.shares_state_with(other) || its.removed || !its.given_name.empty() ||
-                its.callback.routine == entry.callback.routine)
+            refuse_contested_name(entry, its);
+            refuse_contested_name(its, entry);
+            if (!entry.given_name.empty() || !its.given_name.empty() || its.removed ||
+                its.callback.routine == entry.callback.routine || !system.shares_state_with(other))
                 continue;
             fail({"Two schedules that run this world each have an unnamed system '", system.step.name,
                   "', and the two would share what they keep in it: a Local, a place among events, or a last "
@@ -54,13 +55,22 @@ void refuse_namesake(const BoundSystem& system, const Binding& other_schedule) {
     }
 }
 
+void carry_over_startup(const Binding& old, BoundSystem& system) {
+    for (const BoundStage& stage : old.stages) {
+        for (const BoundSystem& earlier : stage.systems) {
+            if (earlier.step.entry == system.step.entry) system.finished_on = earlier.finished_on;
+        }
+    }
+}
+
 void rebind(Binding& binding, Core& core, Roster& roster) {
     Binding fresh{roster.plan(), {}, {}};
     fresh.stages.reserve(fresh.plan->stages.size());
     for (const StagePlan& stage : fresh.plan->stages) {
-        for (const BoundSystem& system : fresh.stages.emplace_back(core, roster, stage).systems) {
-            if (system.has_readers())
-                fresh.readers.emplace_back(&system, family_of(stage.stage) == Family::startup);
+        for (BoundSystem& system : fresh.stages.emplace_back(core, roster, stage).systems) {
+            if (!core.time.started && family_of(stage.stage) == Family::startup)
+                carry_over_startup(binding, system);
+            if (system.has_readers()) fresh.readers.push_back(&system);
             for (const Attachment& other : core.attachments) {
                 if (other.data.get() != &binding && !other.owner.expired())
                     refuse_namesake(system, *static_cast<const Binding*>(other.data.get()));
@@ -69,7 +79,8 @@ void rebind(Binding& binding, Core& core, Roster& roster) {
     }
     for (BoundStage& stage : binding.stages) {
         for (BoundSystem& system : stage.systems) {
-            if (system.step.entry->removed || system.step.entry->name != system.step.name)
+            const SystemEntry& entry = *system.step.entry;
+            if (entry.removed || (entry.name != system.step.name && !entry.was_named(system.step.name)))
                 system.state.reset();
         }
     }
@@ -126,9 +137,11 @@ Frame::~Frame() {
 }
 
 void Frame::claim_readers(bool simulating) const noexcept {
-    for (const auto& [system, at_startup] : binding_.readers) {
-        if (!simulating && !system->state.presentation) continue;
-        system->claim_readers(system->step.entry->runs() && !(at_startup && core_.time.started));
+    for (BoundStage& stage : binding_.stages) {
+        if (simulating || is_presentation(family_of(stage.plan.stage))) stage.inherit();
+    }
+    for (const BoundSystem* system : binding_.readers) {
+        if (simulating || system->state.presentation) system->claim_readers();
     }
 }
 
@@ -139,7 +152,13 @@ void Frame::show_time(Family family) {
 
 void Frame::start() {
     claim_readers(true);
-    if (!std::exchange(core_.time.started, true)) run(Family::startup);
+    if (std::exchange(core_.time.started, true)) return;
+    // After an exception it is still due, unless one of its systems has loaded another world.
+    Finally still_due{[this, timeline = core_.clock.timeline] {
+        if (core_.clock.timeline == timeline) core_.time.started = false;
+    }};
+    run(Family::startup);
+    still_due.dismiss();
 }
 
 void Frame::run(Family family) {

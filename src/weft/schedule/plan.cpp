@@ -103,7 +103,8 @@ std::vector<Step> order_systems(Entries& entries, const Stage& stage) {
         if (best == waiting.end()) fail_cycle(entries, waiting);
         SystemEntry& entry = entries[best->first];
         places[best->first] = steps.size();
-        steps.push_back({&entry, best->first, entry.name, Footprint{entry}, entry.parallel, {}});
+        steps.push_back(
+            {&entry, best->first, entry.name, entry.former_names, Footprint{entry}, entry.parallel, {}});
         for (const std::size_t index : best->second) steps.back().follows.push_back(places[index]);
         waiting.erase(best);
     }

@@ -20,6 +20,25 @@ bool SystemEntry::answers_to(std::string_view called) const {
     return name == called || given_name == called || std::ranges::find(groups, called) != groups.end();
 }
 
+bool SystemEntry::was_named(std::string_view called) const {
+    return std::ranges::find(former_names, called) != former_names.end();
+}
+
+void refuse_contested_name(const SystemEntry& heir, const SystemEntry& other) {
+    if (heir.removed || other.removed) return;
+    for (const std::string& former : heir.former_names) {
+        if (other.name == former) {
+            fail({"System '", heir.name, "' is .formerly(\"", former,
+                  "\"), but a system still has that name, and saves could not tell them apart. "
+                  "Give that one a new .name()."});
+        }
+        if (other.name != heir.name && other.was_named(former)) {
+            fail({"Systems '", heir.name, "' and '", other.name, "' are both .formerly(\"", former,
+                  "\"), but only one can take over what it kept. Drop one of the two calls."});
+        }
+    }
+}
+
 std::size_t Roster::add(const Stage& stage, Callback callback, std::string_view name) {
     entries_.emplace_back(stage, std::move(callback));
     edit(entries_.size() - 1).given_name = name;
@@ -88,7 +107,12 @@ std::deque<SystemEntry>& Roster::named() {
 }
 
 const std::shared_ptr<const Plan>& Roster::plan() {
-    if (plan_ == nullptr) plan_ = std::make_shared<const Plan>(make_plan(named()));
+    if (plan_ != nullptr) return plan_;
+    for (const SystemEntry& entry : named()) {
+        if (entry.former_names.empty()) continue;
+        for (const SystemEntry& other : entries_) refuse_contested_name(entry, other);
+    }
+    plan_ = std::make_shared<const Plan>(make_plan(entries_));
     return plan_;
 }
 

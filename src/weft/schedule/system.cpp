@@ -46,6 +46,12 @@ std::string System::name() const {
     return roster().named()[index_].name;
 }
 
+System System::formerly(std::string_view name) const {
+    require_name("formerly", name);
+    edit().former_names.emplace_back(name);
+    return *this;
+}
+
 System System::group(std::string_view name) const {
     require_name("group", name);
     edit().groups.emplace_back(name);

@@ -31,6 +31,9 @@ public:
     System name(std::string_view name) const;
     /// Its name, with the suffix that tells it from earlier systems of the same name.
     [[nodiscard]] std::string name() const;
+    /// A name that older saves use for the system, which takes over what they keep under it. No other system
+    /// may have or claim that name.
+    System formerly(std::string_view name) const;
     /// Adds it to a group, which `before`, `after`, `Schedule::enable` and `Schedule::disable` can name.
     System group(std::string_view name) const;
 

@@ -109,7 +109,7 @@ void Channel::trim() noexcept {
             // It holds events as it did in the saved world, but not for ever.
             reader->placed = reader->placed &&
                              head() - reader->position <= std::max(capacity_, Sequence{default_capacity});
-        } else if (!std::exchange(reader->placed, true)) {
+        } else if (reader->claim == Reader::Claim::enabled && !std::exchange(reader->placed, true)) {
             reader->position = tail_;
         }
         if (reader->placed && reader->claim != Reader::Claim::disabled) {
@@ -118,9 +118,9 @@ void Channel::trim() noexcept {
     }
     tail_ = needed;
     for (Reader* reader : readers_) {
-        if (!reader->presentation && reader->claim == Reader::Claim::disabled) {
-            reader->position = std::max(reader->position, tail_);
-        }
+        // It would start at the tail anyway. Without a place it is not state, and holds nothing after a load.
+        if (!reader->presentation && reader->claim == Reader::Claim::disabled && reader->position <= tail_)
+            reader->placed = false;
     }
     compact();
 }

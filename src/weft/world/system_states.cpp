@@ -1,5 +1,7 @@
 #include <weft/world/private/system_states.hpp>
 
+#include <algorithm>
+
 #include <weft/base/error.hpp>
 
 namespace weft::detail {
@@ -32,10 +34,43 @@ void SystemState::reset() noexcept {
     }
 }
 
-SystemState& SystemStates::obtain(std::string_view name, bool presentation) {
+bool SystemState::is_blank() const {
+    const auto holds_value = [](const LocalSlot& slot) {
+        return !slot.value.empty() && !slot.value.type()->traits.transient;
+    };
+    const auto holds_place = [](const Reader& known) { return known.placed && known.channel->is_state(); };
+    return last_run == 0 && std::ranges::none_of(locals, holds_value) &&
+           std::ranges::none_of(readers, holds_place);
+}
+
+void SystemState::take_over(SystemState& former) noexcept {
+    last_run = former.last_run;
+    last_look = former.last_look;
+    for (LocalSlot& slot : locals) {
+        for (LocalSlot& its : former.locals) {
+            if (!its.value.empty() && its.ordinal == slot.ordinal &&
+                same_type(*its.value.type(), *slot.value.type()))
+                std::swap(slot.value, its.value);
+        }
+    }
+    for (Reader& known : readers) {
+        for (const Reader& its : former.readers) {
+            if (!its.placed || its.ordinal != known.ordinal || its.channel != known.channel) continue;
+            known.position = its.position;
+            known.placed = true;
+        }
+    }
+}
+
+SystemState* SystemStates::find(std::string_view name, bool presentation) {
     ByName& states = presentation ? presentation_ : simulation;
     const auto known = states.find(name);
-    if (known != states.end()) return known->second;
+    return known != states.end() ? &known->second : nullptr;
+}
+
+SystemState& SystemStates::obtain(std::string_view name, bool presentation) {
+    if (SystemState* known = find(name, presentation)) return *known;
+    ByName& states = presentation ? presentation_ : simulation;
     Memory& memory = *states.get_allocator().resource();
     return states.try_emplace(std::pmr::string{name, &memory}, memory, presentation).first->second;
 }

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include <weft/schedule/private/bound_system.hpp>
@@ -14,6 +16,10 @@ public:
     BoundStage(Core& core, Roster& roster, const StagePlan& its_plan);
 
     void run();
+    /// Lets renamed systems take over their state, which a restore or load may have brought.
+    void inherit() noexcept {
+        if (has_heirs_) inherit_anew();
+    }
 
     const StagePlan& plan;
     std::vector<BoundSystem> systems;
@@ -28,7 +34,12 @@ private:
     };
 
     void catch_up();
+    void inherit_anew() noexcept;
+    void run_startup_segment(std::size_t index);
     void run_segment(std::size_t index);
+    [[nodiscard]] std::span<BoundSystem> systems_of(const Segment& segment) {
+        return std::span{systems}.subspan(segment.begin, segment.end - segment.begin);
+    }
     void run_in_order(const Segment& segment);
     void run_alone(BoundSystem& system);
     void apply_commands(const Segment& segment);
@@ -49,6 +60,8 @@ private:
     std::vector<double> costs_;
     std::uint64_t switches_seen_ = 0;
     std::uint64_t resources_seen_ = 0;
+    bool has_heirs_ = false;
+    std::optional<std::uint64_t> inherited_on_;
 
     std::vector<Task> pinned_tasks_;
     std::vector<Task> free_tasks_;

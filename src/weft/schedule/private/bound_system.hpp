@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <weft/schedule/private/plan.hpp>
@@ -40,8 +42,11 @@ public:
     void drop_commands() noexcept;
 
     void check_resources() const;
-    /// Also starts the simulation's new readers at the oldest event, so that `missed` counts from now.
-    void claim_readers(bool is_enabled) const noexcept;
+    /// Takes over what the world keeps under the system's former names, unless it has state under its own.
+    void inherit() const noexcept;
+    /// Says whether events wait for the system. Also starts the simulation's new readers at the oldest event,
+    /// so that `missed` counts from now.
+    void claim_readers() const noexcept;
     /// Whether both keep a `Local`, a reader or a last run in the same place.
     [[nodiscard]] bool shares_state_with(const BoundSystem& other) const;
     [[nodiscard]] bool has_readers() const { return !readers_.empty(); }
@@ -52,6 +57,8 @@ public:
     const Step& step;
     SystemState& state;
     bool enabled = false;
+    /// Of a startup system: the timeline on which it has run and had its commands applied.
+    std::optional<std::uint64_t> finished_on;
     /// How long its last run on threads took, in all. Negative before the first.
     double cost = -1;
 
@@ -79,6 +86,7 @@ private:
     bool simple_ = false;
     Core& core_;
     std::string_view stage_name_;
+    bool at_startup_;
     std::vector<std::unique_ptr<Lane>> lanes_;
     std::vector<void*> shared_;
     std::vector<Condition> conditions_;

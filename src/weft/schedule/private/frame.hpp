@@ -33,6 +33,7 @@ public:
 private:
     void show_time(Family family);
     void run_fixed_step();
+    /// Also lets renamed systems inherit, which must come first.
     /// The simulation's readers are state, so a call that only presents must leave them alone.
     void claim_readers(bool simulating) const noexcept;
 

@@ -14,8 +14,9 @@ struct Step {
     SystemEntry* entry;
     /// In the roster.
     std::size_t index;
-    /// As it was when the plan was made.
+    /// As they were when the plan was made.
     std::string name;
+    std::vector<std::string> former_names;
     Footprint footprint;
     bool parallel;
     /// The earlier steps of the stage that `before` and `after` tie it to.

@@ -34,6 +34,7 @@ struct SystemEntry {
     [[nodiscard]] bool runs() const { return enabled && !removed; }
     /// Whether it has this name, with or without its suffix, or is in this group.
     [[nodiscard]] bool answers_to(std::string_view called) const;
+    [[nodiscard]] bool was_named(std::string_view called) const;
 
     Stage stage;
     Callback callback;
@@ -41,6 +42,7 @@ struct SystemEntry {
     std::string given_name;
     /// Different from every other system's.
     std::string name;
+    std::vector<std::string> former_names;
     std::vector<std::string> groups;
     std::vector<Constraint> constraints;
     int priority = 0;
@@ -54,6 +56,9 @@ struct SystemEntry {
     double total_seconds = 0;
     std::uint64_t runs_measured = 0;
 };
+
+/// Fails if `heir` would take over, through a former name, what `other` keeps or would take over too.
+void refuse_contested_name(const SystemEntry& heir, const SystemEntry& other);
 
 /// A schedule's systems, in order of adding, and its settings.
 class Roster : public std::enable_shared_from_this<Roster> {

@@ -29,6 +29,10 @@ public:
 
     /// Forgets everything, as for a system that was removed.
     void reset() noexcept;
+    /// Whether it keeps nothing that a snapshot would hold.
+    [[nodiscard]] bool is_blank() const;
+    /// Moves over what `former` keeps, for the `Local`s and readers that both have.
+    void take_over(SystemState& former) noexcept;
 
     /// Of a simulation system: the change counter at its last run.
     std::uint64_t last_run = 0;
@@ -47,6 +51,7 @@ public:
     explicit SystemStates(Memory& memory) : simulation(&memory), presentation_(&memory) {}
 
     SystemState& obtain(std::string_view name, bool presentation);
+    [[nodiscard]] SystemState* find(std::string_view name, bool presentation);
 
     ByName simulation;
     /// How many simulation systems that have a `Local` are running.
