@@ -103,6 +103,9 @@ void mistakes(weft::World& world, weft::Schedule& schedule, weft::Commands& comm
 #ifdef NUMBER_AS_A_RESOURCE  // Wrap a number in a struct
     schedule.add(update, [](weft::Res<int>) {});
 #endif
+#ifdef RESOURCE_IN_A_STD_OPTIONAL  // may be absent
+    schedule.add(update, [](const std::optional<weft::Res<Position>>&) {});
+#endif
 #ifdef COMMANDS_BY_VALUE  // by reference
     schedule.add(update, [](weft::Commands) {});
 #endif

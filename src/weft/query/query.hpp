@@ -36,7 +36,7 @@ public:
         pass.lock.release();
     }
 
-    /// As `each`, on the threads of the running schedule. Outside a schedule it is `each`.
+    /// As `each`, on the threads of the running schedule. Outside a schedule, on the caller's.
     /// `function` is called from several threads at once, and may write only what it is handed.
     template <class F>
     void par_each(const F& function) const {
