@@ -1,5 +1,6 @@
 # weft-bench is the harness plus every folder here whose CMakeLists.txt calls weft_add_scenario.
 set(WEFT_BENCH_PEERS "EnTT;flecs;Box2D" CACHE STRING "The peers to measure, if they are installed")
+set(WEFT_BENCH_SCENARIOS "" CACHE STRING "The folders of bench/ to build, or nothing for all")
 
 weft_find_targets(missing benchmark::benchmark Threads::Threads)
 if(missing AND NOT WEFT_REQUIRE_ALL)
@@ -49,7 +50,8 @@ set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_DEFINITIONS
     "WEFT_BENCH_PRESENT=\"${present}\";WEFT_BENCH_ABSENT=\"${absent}\";\
 WEFT_BENCH_BUILD=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, ${flags}\"")
 
-add_executable(weft-bench harness/harness.cpp harness/heat.cpp harness/main.cpp harness/table.cpp)
+add_executable(weft-bench
+    harness/harness.cpp harness/heat.cpp harness/main.cpp harness/summary.cpp harness/table.cpp)
 weft_set_own_flags(weft-bench)
 target_include_directories(weft-bench PRIVATE .)
 target_link_libraries(weft-bench PRIVATE benchmark::benchmark)
@@ -84,4 +86,4 @@ function(_weft_add_contestant contestant sources)
     target_link_libraries(weft-bench PRIVATE ${target})
 endfunction()
 
-weft_add_folders()
+weft_add_folders(${WEFT_BENCH_SCENARIOS})

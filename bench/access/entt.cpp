@@ -5,25 +5,23 @@ namespace bench::access {
 namespace {
 
 struct ByRegistry {
-    entt::entity spawn(std::size_t i) {
-        return create(registry, position(i), velocity(i), spin(i), health(i));
-    }
-    void add(entt::entity e, Status<true> status) { registry.emplace<Status<true>>(e, status); }
-    void remove(entt::entity e) { registry.erase<Status<true>>(e); }
-    const Health& health_of(entt::entity e) { return registry.get<Health>(e); }
+    Handle spawn(std::size_t i) { return create(registry, position(i), velocity(i), spin(i), health(i)); }
+    void add(Handle e, Status<true> status) { registry.emplace<Status<true>>(e, status); }
+    void remove(Handle e) { registry.erase<Status<true>>(e); }
+    const Health& health_of(Handle e) { return registry.get<Health>(e); }
     std::uint64_t checksum() { return checksum_of<Position, Status<true>>(registry); }
 
-    entt::registry registry;
+    Registry registry;
 };
 
 // Keeping a reference to the storage saves the registry's look-up by type.
 struct ByStorage : ByRegistry {
-    void add(entt::entity e, Status<true> status) { statuses.emplace(e, status); }
-    void remove(entt::entity e) { statuses.erase(e); }
-    const Health& health_of(entt::entity e) { return healths.get(e); }
+    void add(Handle e, Status<true> status) { statuses.emplace(e, status); }
+    void remove(Handle e) { statuses.erase(e); }
+    const Health& health_of(Handle e) { return healths.get(e); }
 
-    entt::storage_for_t<Status<true>>& statuses = registry.storage<Status<true>>();
-    entt::storage_for_t<Health>& healths = registry.storage<Health>();
+    Storage<Status<true>>& statuses = registry.storage<Status<true>>();
+    Storage<Health>& healths = registry.storage<Health>();
 };
 
 const Enter<AddRemove<ByRegistry>> sparse_by_registry{sparse_add_remove, "EnTT", "registry"};

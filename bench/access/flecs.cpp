@@ -12,9 +12,7 @@ public:
         if (Sparse) world_.component<Status<Sparse>>().add(flecs::DontFragment);
     }
     flecs::entity_t spawn(std::size_t i) { return spawn_(position(i), velocity(i), spin(i), health(i)); }
-    void add(flecs::entity_t e, Status<Sparse> status) {
-        *static_cast<Status<Sparse>*>(ecs_ensure_id(world_, e, status_, sizeof status)) = status;
-    }
+    void add(flecs::entity_t e, Status<Sparse> status) { put(world_, e, status_, status); }
     void remove(flecs::entity_t e) { ecs_remove_id(world_, e, status_); }
     const Health& health_of(flecs::entity_t e) {
         return *static_cast<const Health*>(ecs_get_id(world_, e, health_));

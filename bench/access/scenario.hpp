@@ -14,6 +14,7 @@ inline const Row sparse_add_remove{
     .title = "add and remove, sparse",
     .targets = {{.ratio = 1.5}},
     .checked_runs = 1,
+    .core = true,
 };
 
 /// Only libraries with tables take part.
@@ -23,6 +24,7 @@ inline const Row table_add_remove{
     .title = "add and remove, in tables",
     .targets = {{.ratio = 2.5}},
     .checked_runs = 1,
+    .core = true,
 };
 
 inline const Row random_get{
@@ -30,6 +32,7 @@ inline const Row random_get{
     .name = "get",
     .title = "get in random order",
     .targets = {{.ratio = 1.2, .against = "EnTT registry"}},
+    .core = true,
 };
 
 template <bool Sparse>

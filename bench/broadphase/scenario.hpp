@@ -17,6 +17,9 @@ inline const Row all_pairs{
     .unit = "body",
     .sizes = {50'000, 500'000},
     .targets = {{.ratio = 1}},
+    // Box2D's fattened boxes run out in waves about six steps apart, so single steps differ tenfold.
+    .fixed_runs = [](std::size_t) -> std::size_t { return 6; },
+    .slow = true,
 };
 
 inline constexpr float radius = 0.5F;

@@ -14,7 +14,9 @@ Row compile_row(int position, const char* name, const char* title) {
             .sizes = {0},
             .targets = {{.ratio = 1}},
             .measure = Measure::compile_time,
-            .checked_runs = 0};
+            .checked_runs = 0,
+            .slow = true,
+            .core = true};
 }
 
 const Row first_program = compile_row(91, "compile_first", "compile a first program");

@@ -1,4 +1,4 @@
-// A type can have one owner, so the groups own what most systems read together. EnTT has no scheduler.
+// Two owning groups line the storages up, and each system runs over their raw pages. EnTT has no scheduler.
 #include "harness/entt.hpp"
 #include "frames/scenario.hpp"
 
@@ -16,14 +16,15 @@ public:
         }
     }
     void run() override {
-        const auto moving = registry_.group<Position, Velocity, Acceleration>();
-        moving.each([](const Position&, Velocity& v, const Acceleration& a) { accelerate(v, a); });
-        moving.each([](Position& p, const Velocity& v, const Acceleration&) { advance(p, v); });
-        moving.each([](const Position& p, Velocity& v, const Acceleration&) { bounce(p, v); });
-        registry_.view<Spin>().each([](Spin& s) { rotate(s); });
-        registry_.group<Damage>(entt::get<Health>).each([](const Damage& d, Health& h) { hurt(h, d); });
-        registry_.view<Cooldown>().each([](Cooldown& c) { cool(c); });
-        registry_.group<Sprite, Health>().each([](Sprite& s, const Health& h) { animate(s, h); });
+        const std::size_t moving = registry_.group<Position, Velocity, Acceleration>().size();
+        run_system<accelerate, Velocity, Acceleration>(moving);
+        run_system<advance, Position, Velocity>(moving);
+        run_system<bounce, Position, Velocity>(moving);
+        run_system<rotate, Spin>(registry_.storage<Spin>().size());
+        run_system<hurt, Health, Damage>(registry_.group<Damage, Health, Sprite>().size());
+        run_system<cool, Cooldown>(registry_.storage<Cooldown>().size());
+        // All have both of these, and the group swaps them alike, so they line up beyond its end too.
+        run_system<animate, Sprite, Health>(registry_.storage<Sprite>().size());
     }
     std::uint64_t checksum() override {
         return checksum_of<Position, Velocity, Spin, Health, Sprite>(registry_) +
@@ -31,10 +32,15 @@ public:
     }
 
 private:
+    template <auto System, class... Ts>
+    void run_system(std::size_t count) {
+        over_pages(count, [](Ts&... values) { System(values...); }, registry_.storage<Ts>()...);
+    }
+
     entt::registry registry_;
 };
 
-const Enter<Frame> serial{serial_frame, "EnTT", "group"};
+const Enter<Frame> serial{serial_frame, "EnTT", "pages"};
 
 }  // namespace
 }  // namespace bench::frames

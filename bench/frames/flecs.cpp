@@ -5,12 +5,6 @@
 namespace bench::frames {
 namespace {
 
-template <auto System, class... Ts>
-void add_system(flecs::world& world, bool threaded = false) {
-    world.system<Ts...>().multi_threaded(threaded).run(
-        over_arrays<Ts...>([](Ts&... values) { System(values...); }));
-}
-
 template <bool Threaded>
 class Frame : public Trial {
 public:

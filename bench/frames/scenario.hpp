@@ -6,11 +6,18 @@
 
 namespace bench::frames {
 
+/// More entities bounce as time goes on, which makes a frame dearer.
+inline std::size_t frames_per_sample(std::size_t size) {
+    return size == small ? 600 : 12 * large / size;
+}
+
 inline const Row serial_frame{
     .position = 50,
     .name = "frame_serial",
     .title = "a frame of 7 systems",
     .targets = {{.ratio = 1.2, .size = small}, {.ratio = 1, .size = large}},
+    .fixed_runs = frames_per_sample,
+    .core = true,
 };
 
 inline constexpr int thread_count = 2;
@@ -18,8 +25,11 @@ inline constexpr int thread_count = 2;
 inline const Row threaded_frame{
     .position = 51,
     .name = "frame_threads",
-    .title = "the same on 2 threads",
+    .title = "that frame on 2 threads",
+    .sizes = {small, medium, large},
     .targets = {{.ratio = 1}, {.ratio = 1.7, .size = large, .against = "Weft serial"}},
+    .fixed_runs = frames_per_sample,
+    .core = true,
 };
 
 inline constexpr std::size_t system_count = 100;
@@ -32,6 +42,7 @@ inline const Row system_overhead{
     .units = [](std::size_t) { return system_count; },
     .sizes = {10},
     .targets = {{.ratio = 3}},
+    .core = true,
 };
 
 struct Damage {

@@ -1,4 +1,4 @@
-// Helpers for the plain-array contestants.
+// Helpers for contestants that work on plain arrays.
 #pragma once
 
 #include "harness/harness.hpp"
@@ -11,6 +11,12 @@ std::vector<T> array_of(std::size_t count, T (*make)(std::size_t)) {
     std::vector<T> values(count);
     for (std::size_t i = 0; i < count; ++i) values[i] = make(i);
     return values;
+}
+
+/// The loop that compilers vectorise most readily.
+template <class Fn, class... Ts>
+void loop_over_arrays(std::size_t count, const Fn& fn, Ts* __restrict... arrays) {
+    for (std::size_t i = 0; i < count; ++i) fn(arrays[i]...);
 }
 
 template <class First, class... Rest>

@@ -12,11 +12,10 @@ namespace bench {
 template <class... Ts>
 class EnttArchive {
 public:
-    void save(const entt::registry& registry) {
+    void save(const Registry& registry) {
         // Sized first, so that no write needs a capacity check.
-        const std::size_t entities = registry.storage<entt::entity>()->size();
-        const std::size_t size =
-            64 + entities * (sizeof(entt::entity) + ... + (sizeof(entt::entity) + sizeof(Ts)));
+        const std::size_t entities = registry.storage<Handle>()->size();
+        const std::size_t size = 64 + entities * (sizeof(Handle) + ... + (sizeof(Handle) + sizeof(Ts)));
         if (size > capacity_) {
             bytes_ = std::make_unique_for_overwrite<std::byte[]>(size);
             capacity_ = size;
@@ -25,19 +24,19 @@ public:
             std::memcpy(at, &value, sizeof value);
             at += sizeof value;
         };
-        const entt::snapshot snapshot(registry);
-        snapshot.get<entt::entity>(write);
+        const entt::basic_snapshot<Registry> snapshot(registry);
+        snapshot.get<Handle>(write);
         (snapshot.get<Ts>(write), ...);
     }
 
     /// The registry must be empty.
-    void load(entt::registry& registry) const {
+    void load(Registry& registry) const {
         auto read = [at = bytes_.get()](auto& value) mutable {
             std::memcpy(&value, at, sizeof value);
             at += sizeof value;
         };
-        entt::snapshot_loader loader(registry);
-        loader.get<entt::entity>(read);
+        entt::basic_snapshot_loader<Registry> loader(registry);
+        loader.get<Handle>(read);
         (loader.get<Ts>(read), ...);
     }
 

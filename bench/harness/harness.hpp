@@ -11,6 +11,7 @@
 namespace bench {
 
 inline constexpr std::size_t small = 10'000;
+inline constexpr std::size_t medium = 100'000;
 inline constexpr std::size_t large = 1'000'000;
 
 /// One contestant, set up for one row. Its constructor takes the number of entities and is not timed.
@@ -38,7 +39,8 @@ struct Target {
 };
 
 enum class Measure {
-    run_time,      ///< Nanoseconds per unit. Only these rows count towards the geometric mean.
+    run_time,      ///< Nanoseconds per unit.
+    longest_run,   ///< Milliseconds for the longest of a series of runs, one for each unit.
     compile_time,  ///< Seconds per run.
     heap_growth,   ///< Bytes that a run adds to the heap per unit, less `Row::payload`.
 };
@@ -57,6 +59,13 @@ struct Row {
     double payload = 0;
     bool prepared = false;  ///< Whether a run uses up what `Trial::prepare` sets up.
     int checked_runs = 3;
+    /// For work that changes as the world evolves: each sample is this many runs from a new trial, so that
+    /// all contestants go through the same states. If null, a sample is as many runs as fill a set time.
+    std::size_t (*fixed_runs)(std::size_t size) = nullptr;
+    /// The contestant that the ratio is for. Where a row has both kinds of storage, best meets best.
+    std::string subject = "Weft";
+    bool slow = false;  ///< Gets 3 samples at most, and is left out of `--quick`.
+    bool core = false;  ///< Is one of the rows that Weft's goals were set on, at each size but `medium`.
 };
 
 /// A contestant in a row. Every library but "Weft" and "arrays" is a peer.

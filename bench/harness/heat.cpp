@@ -11,15 +11,17 @@
 namespace bench {
 namespace {
 
-// From this size on a trial is slow to set up, and spans enough pages for luck in their placement to even
-// out.
-constexpr std::size_t big = 100'000;
-
 template <class Work>
 double seconds_for(Work work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double longest_run(Trial& trial, std::size_t runs) {
+    double longest = 0;
+    for (; runs != 0; --runs) longest = std::max(longest, seconds_for([&] { trial.run(); }));
+    return longest;
 }
 
 }  // namespace
@@ -37,7 +39,7 @@ void Heat::set_up(Result& result) {
     if (row_->checked_runs == 0) return;
     for (int run = 0; run < row_->checked_runs; ++run) {
         if (row_->prepared) result.trial->prepare();
-        result.trial->run();
+        longest_run(*result.trial, row_->measure == Measure::longest_run ? row_->units(size_) : 1);
     }
     const std::uint64_t checksum = result.trial->checksum();
     if (!first_checked_) {
@@ -54,8 +56,14 @@ void Heat::check() {
         } catch (const std::exception& error) {
             failure_ = result.entry->name() + ": " + error.what();
         }
+        result.trial.reset();
     }
-    release();
+}
+
+// A new trial evens out luck in the placement of memory. Big ones are too slow to make for every sample.
+bool Heat::needs_new_trial(std::size_t repeat) const {
+    if (size_ < medium || row_->fixed_runs != nullptr) return true;
+    return !row_->prepared && repeat % 3 == 0;
 }
 
 void Heat::release() {
@@ -74,10 +82,18 @@ double Heat::measure(Trial& trial, benchmark::State& state) const {
         }
         return total / units - row_->payload;
     }
+    if (row_->measure == Measure::longest_run) {
+        for ([[maybe_unused]] auto iteration : state) {
+            trial.prepare();
+            return_free_pages();
+            total = longest_run(trial, row_->units(size_));
+        }
+        return total * 1e3;
+    }
     if (row_->prepared) {
         for ([[maybe_unused]] auto iteration : state) {
             trial.prepare();
-            if (size_ >= big) return_free_pages();
+            if (size_ >= medium) return_free_pages();
             const double seconds = seconds_for([&] { trial.run(); });
             state.SetIterationTime(seconds);
             total += seconds;
@@ -100,7 +116,7 @@ void Heat::sample(Result& result, std::size_t repeat, benchmark::State& state) {
     try {
         // Google Benchmark calls again with more iterations until the time suffices: the last call counts.
         if (result.samples.size() <= repeat) {
-            if (!result.trial || size_ < big) {
+            if (!result.trial || needs_new_trial(repeat)) {
                 set_up(result);
             } else if (!row_->prepared) {
                 result.trial->run();  // Refills the caches after the other contestants.
@@ -119,7 +135,7 @@ void Heat::sample(Result& result, std::size_t repeat, benchmark::State& state) {
 
 void Heat::schedule(int repeats, double seconds_per_sample) {
     if (row_->measure == Measure::heap_growth) repeats = 1;
-    if (row_->measure == Measure::compile_time) repeats = std::min(repeats, 3);
+    if (row_->slow) repeats = std::min(repeats, 3);
     for (std::size_t repeat = 0; repeat < static_cast<std::size_t>(repeats); ++repeat) {
         for (std::size_t turn = 0; turn < results_.size(); ++turn) {
             Result& result = results_[(turn + repeat) % results_.size()];
@@ -128,9 +144,11 @@ void Heat::schedule(int repeats, double seconds_per_sample) {
                 name.c_str(), [this, &result, repeat](auto& state) { sample(result, repeat, state); });
             if (row_->measure != Measure::run_time) {
                 added->Iterations(1);
+            } else if (row_->fixed_runs != nullptr) {
+                added->Iterations(static_cast<benchmark::IterationCount>(row_->fixed_runs(size_)));
             } else if (row_->prepared) {
                 // A big run is long enough alone, and each more of them would need preparing.
-                size_ >= big ? added->Iterations(1) : added->MinTime(seconds_per_sample / 4);
+                size_ >= medium ? added->Iterations(1) : added->MinTime(seconds_per_sample / 4);
                 added->UseManualTime();
             } else {
                 added->MinTime(seconds_per_sample)->UseRealTime();

@@ -22,6 +22,7 @@ public:
 
     [[nodiscard]] const Row& row() const { return *row_; }
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool is_core() const { return row_->core && size_ != medium; }
     [[nodiscard]] const std::vector<Result>& results() const { return results_; }
     /// What the contestants agreed on, or 0 if the row has no checksum.
     [[nodiscard]] std::uint64_t checksum() const { return checksum_; }
@@ -35,6 +36,7 @@ public:
 
 private:
     void set_up(Result& result);
+    [[nodiscard]] bool needs_new_trial(std::size_t repeat) const;
     void sample(Result& result, std::size_t repeat, benchmark::State& state);
     double measure(Trial& trial, benchmark::State& state) const;
     void release();

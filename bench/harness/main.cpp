@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <string_view>
 
 #include "harness/heap.hpp"
@@ -16,10 +17,13 @@ void print_usage() {
         "Usage: weft-bench [options] [row...]\n"
         "A row is named by any part of its name. With none, all rows run.\n"
         "  --list        print the rows' names\n"
-        "  --quick       3 short repeats at each row's smallest size, without the compile rows\n"
+        "  --core        only the core rows that measure run time\n"
+        "  --small       only each row's smallest size\n"
+        "  --quick       3 short repeats at that size, without the slow rows\n"
         "  --check       compare checksums at each row's smallest size, and time nothing\n"
         "  --size=N      only the rows that have this size, such as 10000\n"
         "  --repeats=N   samples per contestant (7)\n"
+        "  --results=FILE             also write the table as JSON\n"
         "  --benchmark_filter=REGEX   only these of row/size/contestant, such as 'get/.*/(Weft|EnTT)'\n"
         "  --benchmark_out=FILE       also write every sample as JSON");
 }
@@ -27,10 +31,13 @@ void print_usage() {
 struct Options {
     std::vector<std::string_view> rows;
     bool list = false;
+    bool core = false;
+    bool small = false;
     bool quick = false;
     bool check = false;
     std::size_t size = 0;
     std::size_t repeats = 0;
+    std::string results;
 };
 
 bool read_count(std::string_view argument, std::string_view prefix, std::size_t& count) {
@@ -44,8 +51,14 @@ bool read_count(std::string_view argument, std::string_view prefix, std::size_t&
 
 bool read_option(std::string_view argument, Options& options) {
     if (argument == "--list") return options.list = true;
-    if (argument == "--quick") return options.quick = true;
-    if (argument == "--check") return options.check = true;
+    if (argument == "--core") return options.core = true;
+    if (argument == "--small") return options.small = true;
+    if (argument == "--quick") return options.small = options.quick = true;
+    if (argument == "--check") return options.small = options.check = true;
+    if (constexpr std::string_view prefix = "--results="; argument.starts_with(prefix)) {
+        options.results = argument.substr(prefix.size());
+        return !options.results.empty();
+    }
     if (argument.starts_with('-')) {
         return read_count(argument, "--size=", options.size) ||
                read_count(argument, "--repeats=", options.repeats);
@@ -60,20 +73,21 @@ std::vector<const Row*> chosen_rows(const Options& options) {
     for (const Entry& entry : entries()) {
         const Row& row = *entry.row;
         const auto names_it = [&](std::string_view part) { return row.name.find(part) != std::string::npos; };
-        const bool too_slow = (options.quick || options.check) && row.measure == Measure::compile_time;
+        const bool too_slow =
+            (options.quick && row.slow) || (options.check && row.measure == Measure::compile_time);
         if (options.rows.empty() ? too_slow : std::ranges::none_of(options.rows, names_it)) continue;
+        if (options.core && !(row.core && row.measure == Measure::run_time)) continue;
         if (row.measure == Measure::heap_growth && !can_measure_heap) continue;
         if (std::ranges::find(rows, &row) == rows.end()) rows.push_back(&row);
     }
-    std::ranges::stable_sort(rows, {}, &Row::position);
+    std::ranges::sort(rows, {}, [](const Row* row) { return std::pair{!row->core, row->position}; });
     return rows;
 }
 
 std::vector<Heat> chosen_heats(const Options& options) {
     std::vector<Heat> heats;
     for (const Row* row : chosen_rows(options)) {
-        const std::size_t only =
-            options.size == 0 && (options.quick || options.check) ? row->sizes[0] : options.size;
+        const std::size_t only = options.size == 0 && options.small ? row->sizes[0] : options.size;
         for (const std::size_t size : row->sizes) {
             if (only == 0 || only == size) heats.emplace_back(*row, size);
         }
@@ -97,14 +111,45 @@ private:
     std::string current_;
 };
 
-bool time_heats(std::vector<Heat>& heats, const Options& options) {
+bool report_failures(const std::vector<Heat>& heats) {
+    bool failed = false;
+    for (const Heat& heat : heats) {
+        if (heat.failure().empty()) continue;
+        std::fprintf(stderr, "FAILED %s/%zu: %s\n", heat.row().name.c_str(), heat.size(),
+                     heat.failure().c_str());
+        failed = true;
+    }
+    return failed;
+}
+
+int check_heats(std::vector<Heat>& heats) {
+    for (Heat& heat : heats) {
+        heat.check();
+        std::printf("%-22s %zu contestants\n", heat.row().name.c_str(), heat.results().size());
+    }
+    return report_failures(heats) ? 1 : 0;
+}
+
+int time_heats(std::vector<Heat>& heats, const Options& options) {
+    const auto cannot_write = [&] {
+        std::fprintf(stderr, "weft-bench: cannot write to %s.\n", options.results.c_str());
+        return 2;
+    };
+    // Opened first, so that a wrong path costs no run, and a run that fails leaves no old results behind.
+    std::ofstream file;
+    if (!options.results.empty()) file.open(options.results);
+    if (!file) return cannot_write();
+
     const int repeats = options.repeats != 0 ? static_cast<int>(options.repeats) : options.quick ? 3 : 7;
     for (Heat& heat : heats) heat.schedule(repeats, options.quick ? 0.005 : 0.02);
     Progress progress;
-    if (benchmark::RunSpecifiedBenchmarks(&progress) == 0) return false;
-    print_table(heats);
-    std::printf("Medians of %d. Built with %s.\n", repeats, WEFT_BENCH_BUILD);
-    return true;
+    if (benchmark::RunSpecifiedBenchmarks(&progress) == 0) return 2;
+    const Summary summary = summarise(heats);
+    print_table(summary);
+    std::printf("Medians of up to %d. Built with %s.\n", repeats, WEFT_BENCH_BUILD);
+    if (report_failures(heats)) return 1;
+    if (file.is_open()) write_results(file, summary, WEFT_BENCH_BUILD, WEFT_BENCH_PRESENT);
+    return file.is_open() && !file.flush() ? cannot_write() : 0;
 }
 
 int run(const Options& options) {
@@ -116,26 +161,11 @@ int run(const Options& options) {
     settle_heap();
     std::vector<Heat> heats = chosen_heats(options);
     if (heats.empty()) {
-        std::fprintf(stderr, "weft-bench: none of the chosen rows has the size %zu.\n", options.size);
+        std::fputs("weft-bench: no row fits all of these options.\n", stderr);
         return 2;
     }
-    if (options.check) {
-        for (Heat& heat : heats) {
-            heat.check();
-            std::printf("%-22s %zu contestants\n", heat.row().name.c_str(), heat.results().size());
-        }
-    } else if (!time_heats(heats, options)) {
-        return 2;
-    }
+    const int status = options.check ? check_heats(heats) : time_heats(heats, options);
     std::printf("Peers: %s. Absent: %s.\n", WEFT_BENCH_PRESENT, WEFT_BENCH_ABSENT);
-
-    int status = 0;
-    for (const Heat& heat : heats) {
-        if (heat.failure().empty()) continue;
-        std::fprintf(stderr, "FAILED %s/%zu: %s\n", heat.row().name.c_str(), heat.size(),
-                     heat.failure().c_str());
-        status = 1;
-    }
     return status;
 }
 

@@ -1,26 +1,19 @@
 #include "harness/table.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
-#include <limits>
+#include <fstream>
+#include <iomanip>
+#include <thread>
 
 namespace bench {
 namespace {
 
 using Line = std::vector<std::string>;
 
-struct Totals {
-    double log_ratios = 0;
-    int ratios = 0;
-    int targets = 0;
-    int targets_met = 0;
-};
-
-double median(const Result& result) {
-    std::vector<double> samples = result.samples;
-    std::ranges::sort(samples);
-    return (samples[samples.size() / 2] + samples[(samples.size() - 1) / 2]) / 2;
+Line headings() {
+    return {"scenario", "entities", "unit",   "Weft",   "arrays",
+            "peers",    "ratio",    "spread", "target", "checksum"};
 }
 
 std::string figure(double value) {
@@ -38,99 +31,51 @@ void append(std::string& list, const std::string& item) {
     list.append(list.empty() ? "" : "; ").append(item);
 }
 
-// The contestant of that name, or with no name the best peer. Null if it did not run.
-const Result* find(const Heat& heat, const std::string& name) {
-    const Result* best = nullptr;
-    for (const Result& result : heat.results()) {
-        const bool wanted = name.empty() ? result.entry->is_peer() : result.entry->name() == name;
-        if (wanted && !result.samples.empty() && (!best || median(result) < median(*best))) best = &result;
-    }
-    return best;
-}
-
-// The lowest and highest ratio within one repeat, whose samples were taken moments apart.
-std::string spread(const Result& peer, const Result& weft) {
-    double low = std::numeric_limits<double>::infinity();
-    double high = 0;
-    for (std::size_t i = 0; i < std::min(peer.samples.size(), weft.samples.size()); ++i) {
-        low = std::min(low, peer.samples[i] / weft.samples[i]);
-        high = std::max(high, peer.samples[i] / weft.samples[i]);
-    }
-    return figure(low) + "-" + figure(high);
-}
-
-std::string verdict(bool met, Totals& totals) {
-    ++totals.targets;
-    if (met) ++totals.targets_met;
-    return met ? "met" : "MISSED";
-}
-
-std::string targets(const Heat& heat, Totals& totals) {
-    std::string cell;
-    for (const Target& target : heat.row().targets) {
-        if (target.size != 0 && target.size != heat.size()) continue;
-        std::string text = figure(target.ratio);
-        if (!target.against.empty()) text += " vs " + target.against;
-        const Result* subject = find(heat, target.subject);
-        const Result* other = find(heat, target.against);
-        if (subject && other) {
-            const double ratio = median(*other) / median(*subject);
-            text.append(" ").append(verdict(ratio >= target.ratio, totals));
-            if (!target.against.empty()) text.append(" (").append(figure(ratio)).append(")");
-        } else {
-            text += " not measured";
-        }
-        append(cell, text);
-    }
-    const double limit = heat.size() == heat.row().sizes.back() ? heat.row().at_most : 0;
-    if (const Result* weft = find(heat, "Weft"); weft && limit != 0) {
-        append(cell, "at most " + figure(limit) + " " + verdict(median(*weft) <= limit, totals));
-    }
-    return cell;
+std::string describe(const Verdict& verdict, const Row& row) {
+    const Target* target = verdict.target;
+    std::string text = target ? "" : "at most ";
+    if (target && target->subject != row.subject) text.append(target->subject).append(": ");
+    text += figure(target ? target->ratio : row.at_most);
+    const bool named = target && !target->against.empty();
+    if (named) text.append(" vs ").append(target->against);
+    if (!verdict.achieved) return text + " not measured";
+    text += verdict.met ? " met" : " MISSED";
+    return named ? text + " (" + figure(*verdict.achieved) + ")" : text;
 }
 
 std::string unit(const Row& row) {
     if (row.measure == Measure::compile_time) return "s";
-    return (row.measure == Measure::heap_growth ? "bytes/" : "ns/") + row.unit;
+    if (row.measure == Measure::longest_run) return "ms";
+    return std::string(row.measure == Measure::heap_growth ? "bytes/" : "ns/").append(row.unit);
 }
 
-Line describe(const Heat& heat, Totals& totals) {
+Line cells(const Outcome& outcome) {
+    const Heat& heat = *outcome.heat;
     std::string ours;
     std::string arrays;
     std::string peers;
-    for (const Result& result : heat.results()) {
-        if (result.samples.empty()) continue;
-        const Entry& entry = *result.entry;
-        std::string& cell = entry.is_peer() ? peers : entry.library == "Weft" ? ours : arrays;
-        const std::string label = entry.is_peer() ? entry.name() : entry.variant;
-        append(cell, label + (label.empty() ? "" : " ") + figure(median(result)));
+    for (const auto& [entry, median] : outcome.figures) {
+        std::string& cell = entry->is_peer() ? peers : entry->library == "Weft" ? ours : arrays;
+        const std::string label = entry->is_peer() ? entry->name() : entry->variant;
+        append(cell, label + (label.empty() ? "" : " ") + figure(median));
     }
-
-    std::string ratio;
-    std::string range;
-    const Result* weft = find(heat, "Weft");
-    if (const Result* peer = find(heat, ""); peer && weft) {
-        ratio = figure(median(*peer) / median(*weft));
-        range = spread(*peer, *weft);
-        if (heat.row().measure == Measure::run_time) {
-            totals.log_ratios += std::log(median(*peer) / median(*weft));
-            ++totals.ratios;
-        }
-    }
+    std::string targets;
+    for (const Verdict& verdict : outcome.verdicts) append(targets, describe(verdict, heat.row()));
 
     char checksum[16] = "";
     if (heat.row().checked_runs != 0) {
         std::snprintf(checksum, sizeof checksum, "%08x", static_cast<unsigned>(heat.checksum()));
     }
+    const std::optional<Ratio>& ratio = outcome.ratio;
     return {heat.row().title,
             heat.size() == 0 ? "" : with_commas(heat.size()),
             unit(heat.row()),
             ours,
             arrays,
             peers,
-            ratio,
-            range,
-            targets(heat, totals),
+            ratio ? figure(ratio->of_medians) : "",
+            ratio ? figure(ratio->low) + "-" + figure(ratio->high) : "",
+            targets,
             heat.failure().empty() ? checksum : "FAILED"};
 }
 
@@ -149,23 +94,80 @@ void print_aligned(std::vector<Line> lines) {
     }
 }
 
+void print_score(const char* rows, const Score& score, const char* goal) {
+    if (score.mean.count() != 0) {
+        std::printf("%s rows: the geometric mean of %d timed ratios is %.2f%s.\n", rows, score.mean.count(),
+                    score.mean.value(), goal);
+    }
+    if (score.targets != 0) {
+        std::printf("%s rows: %d of %d measured targets met.\n", rows, score.targets_met, score.targets);
+    }
+}
+
+std::string processor() {
+    std::ifstream info{"/proc/cpuinfo"};
+    for (std::string line; std::getline(info, line);) {
+        const std::size_t colon = line.find(": ");
+        if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+    }
+    return "an unknown processor";
+}
+
+void write_score(std::ostream& out, const char* key, const Score& score) {
+    out << std::quoted(key) << R"(: {"mean": )" << score.mean.value() << R"(, "ratios": )"
+        << score.mean.count() << R"(, "targets": )" << score.targets << R"(, "met": )" << score.targets_met
+        << "},\n";
+}
+
+void write_row(std::ostream& out, const Outcome& outcome) {
+    const Row& row = outcome.heat->row();
+    out << R"({"name": )" << std::quoted(row.name) << R"(, "size": )" << outcome.heat->size()
+        << R"(, "core": )" << outcome.heat->is_core();
+    if (const std::optional<Ratio>& ratio = outcome.ratio) {
+        out << R"(, "ratio": {"peer": )" << std::quoted(ratio->peer->name()) << R"(, "weft": )" << ratio->weft
+            << R"(, "value": )" << ratio->of_medians << R"(, "low": )" << ratio->low << R"(, "high": )"
+            << ratio->high << '}';
+    }
+    const auto missed = [](const Verdict& verdict) { return verdict.achieved && !verdict.met; };
+    out << R"(, "missed": )" << std::ranges::any_of(outcome.verdicts, missed) << R"(, "cells": {)";
+    const Line keys = headings();
+    const Line values = cells(outcome);
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        out << (i == 0 ? "" : ", ") << std::quoted(keys[i]) << ": " << std::quoted(values[i]);
+    }
+    out << "}}";
+}
+
 }  // namespace
 
-void print_table(const std::vector<Heat>& heats) {
-    std::vector<Line> lines{
-        {"scenario", "entities", "unit", "Weft", "arrays", "peers", "ratio", "spread", "target", "checksum"}};
-    Totals totals;
-    for (const Heat& heat : heats) {
-        const auto ran = [](const Result& result) { return !result.samples.empty(); };
-        if (std::ranges::any_of(heat.results(), ran)) lines.push_back(describe(heat, totals));
+void print_table(const Summary& summary) {
+    for (const bool core : {true, false}) {
+        std::vector<Line> lines{headings()};
+        for (const Outcome& outcome : summary.outcomes) {
+            if (outcome.heat->is_core() == core) lines.push_back(cells(outcome));
+        }
+        if (lines.size() == 1) continue;
+        std::puts(core ? "Core rows\n" : "Further rows\n");
+        print_aligned(lines);
+        std::puts("");
     }
-    print_aligned(lines);
-    std::puts("\nRatio: the best peer's median divided by Weft's. Above 1, Weft is ahead.");
-    if (totals.ratios != 0) {
-        std::printf("Geometric mean of %d timed ratios: %.2f (target 2 over all rows).\n", totals.ratios,
-                    std::exp(totals.log_ratios / totals.ratios));
+    std::puts("Ratio: the best peer's median divided by Weft's. Above 1, Weft is ahead.");
+    print_score("Core", summary.core, " (target 2 over all of them)");
+    print_score("Further", summary.further, "");
+}
+
+void write_results(std::ostream& out, const Summary& summary, const char* build, const char* peers) {
+    out << std::boolalpha << R"({"build": )" << std::quoted(build) << R"(, "peers": )" << std::quoted(peers)
+        << R"(, "processor": )" << std::quoted(processor()) << R"(, "threads": )"
+        << std::thread::hardware_concurrency() << ",\n";
+    write_score(out, "core", summary.core);
+    write_score(out, "further", summary.further);
+    out << R"("rows": [)";
+    for (const Outcome& outcome : summary.outcomes) {
+        out << (&outcome == summary.outcomes.data() ? "\n" : ",\n");
+        write_row(out, outcome);
     }
-    std::printf("Targets met: %d of the %d measured.\n", totals.targets_met, totals.targets);
+    out << "]}\n";
 }
 
 }  // namespace bench

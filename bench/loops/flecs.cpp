@@ -9,8 +9,7 @@ class Iterate2 : public Trial {
 public:
     explicit Iterate2(std::size_t count) : Iterate2(count, [](flecs::entity, std::size_t) {}) {}
     void run() override {
-        query_.run(
-            over_arrays<Position, const Velocity>([](Position& p, const Velocity& v) { advance(p, v); }));
+        over_arrays(query_, [](Position& p, const Velocity& v) { advance(p, v); });
     }
     std::uint64_t checksum() override { return checksum_of<Position, Velocity>(world_); }
 
@@ -51,8 +50,7 @@ public:
             world_.query_builder<Position, Velocity, Spin, const Acceleration, const Drag>().cached().build();
     }
     void run() override {
-        query_.run(over_arrays<Position, Velocity, Spin, const Acceleration, const Drag>(
-            [](auto&... values) { integrate(values...); }));
+        over_arrays(query_, [](auto&... values) { integrate(values...); });
     }
     std::uint64_t checksum() override { return checksum_of<Position, Velocity, Spin>(world_); }
 
@@ -68,7 +66,7 @@ public:
           rare_(world_.query_builder<Position>().with<Rare>().cached().build()) {}
     void run() override {
         for (std::size_t query = 0; query < queries_per_run; ++query) {
-            rare_.each([](Position& p) { nudge(p); });
+            over_arrays(rare_, [](Position& p) { nudge(p); });
             barrier();
         }
     }

@@ -16,6 +16,7 @@ inline const Row iterate_2{
     .title = "iterate 2 components",
     .targets = {{.ratio = 1.4, .size = small},
                 {.ratio = within_5_percent, .size = large, .against = "arrays"}},
+    .core = true,
 };
 
 inline const Row iterate_5{
@@ -24,6 +25,7 @@ inline const Row iterate_5{
     .title = "iterate 5 components",
     .targets = {{.ratio = 1.3, .size = small},
                 {.ratio = within_5_percent, .size = large, .against = "arrays"}},
+    .core = true,
 };
 
 /// Entity `i` has the tags that are the low 8 bits of `i`. Tags in tables split the entities 256 ways, and
@@ -32,7 +34,9 @@ inline const Row iterate_tagged{
     .position = 12,
     .name = "iterate_tagged",
     .title = "iterate 2, 256 tag combinations",
-    .targets = {{.against = "flecs"}, {.against = "flecs sparse", .subject = "Weft sparse"}},
+    .targets = {{.against = "flecs"}, {.subject = "Weft sparse"}},
+    .subject = "Weft sparse",
+    .core = true,
 };
 
 inline constexpr std::size_t queries_per_run = 100;
@@ -44,6 +48,7 @@ inline const Row rare_tag{
     .unit = "query",
     .units = [](std::size_t) { return queries_per_run; },
     .targets = {{.against = "EnTT view"}},
+    .core = true,
 };
 
 struct Drag {

@@ -18,8 +18,8 @@ public:
     std::uint64_t checksum() override { return checksum_of<Position, Velocity, Health>(loaded_); }
 
 private:
-    entt::registry saved_;
-    entt::registry loaded_;
+    Registry saved_;
+    Registry loaded_;
 };
 
 const Enter<SaveAndLoad> entry{save_and_load, "EnTT"};

@@ -12,14 +12,14 @@ public:
     void take() { archive_.save(registry_); }
     void restore() {
         registry_.clear<Position, Velocity, Health>();
-        registry_.storage<entt::entity>().clear();
+        registry_.storage<Handle>().clear();
         archive_.load(registry_);
     }
     void disturb() { registry_.view<Position, const Velocity>().each(advance); }
     std::uint64_t checksum() { return checksum_of<Position, Velocity, Health>(registry_); }
 
 private:
-    entt::registry registry_;
+    Registry registry_;
     EnttArchive<Position, Velocity, Health> archive_;
 };
 

@@ -11,6 +11,7 @@ inline const Row snapshot_and_restore{
     .name = "snapshot",
     .title = "snapshot plus restore, warm",
     .targets = {{.ratio = 3}, {.ratio = 1 / 1.5, .against = "arrays memcpy"}},
+    .core = true,
 };
 
 /// Times `take` and `restore`. For the checksum it changes the world between them.

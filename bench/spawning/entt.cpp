@@ -7,27 +7,27 @@ namespace {
 
 template <class Third>
 struct Storages {
-    entt::entity add(const Position& position, const Velocity& velocity, const Third& value) {
-        const entt::entity e = registry.create();
+    Handle add(const Position& position, const Velocity& velocity, const Third& value) {
+        const Handle e = registry.create();
         p.emplace(e, position);
         v.emplace(e, velocity);
         third.emplace(e, value);
         return e;
     }
-    void despawn(entt::entity e) { registry.destroy(e); }
+    void despawn(Handle e) { registry.destroy(e); }
     std::uint64_t checksum() { return checksum_of<Position, Velocity, Third>(registry); }
 
-    entt::registry registry;
-    entt::storage_for_t<Position>& p = registry.storage<Position>();
-    entt::storage_for_t<Velocity>& v = registry.storage<Velocity>();
-    entt::storage_for_t<Third>& third = registry.storage<Third>();
+    Registry registry;
+    Storage<Position>& p = registry.storage<Position>();
+    Storage<Velocity>& v = registry.storage<Velocity>();
+    Storage<Third>& third = registry.storage<Third>();
 };
 
 struct World : Storages<Health> {
-    entt::entity spawn(std::size_t i) { return add(position(i), velocity(i), health(i)); }
+    Handle spawn(std::size_t i) { return add(position(i), velocity(i), health(i)); }
     void spawn_all(const Batch& batch) {
-        std::vector<entt::entity> made(batch.p.size());
-        registry.storage<entt::entity>().reserve(made.size());
+        std::vector<Handle> made(batch.p.size());
+        registry.storage<Handle>().reserve(made.size());
         registry.create(made.begin(), made.end());
         const auto fill = [&](auto& storage, const auto& values) {
             storage.reserve(made.size());
@@ -38,7 +38,10 @@ struct World : Storages<Health> {
         fill(third, batch.h);
     }
     void use_other_types() {
-        for_each_other_type([&](auto value) { create(registry, value); });
+        // To `destroy`, a storage under another name is the same as one of another type.
+        for (entt::id_type name = 0; name < other_types; ++name) {
+            registry.storage<Health>(name).emplace(registry.create());
+        }
     }
 };
 
@@ -62,7 +65,7 @@ public:
 
 private:
     Storages<Life> world_;
-    std::vector<std::pair<entt::entity, std::uint32_t>> ended_;
+    std::vector<std::pair<Handle, std::uint32_t>> ended_;
 };
 
 const EnterWorld<World> world{"EnTT"};

@@ -17,6 +17,7 @@ inline const Row spawn_singly{
     .targets = {{.ratio = 1.5}},
     .prepared = true,
     .checked_runs = 1,
+    .core = true,
 };
 
 inline const Row spawn_batch{
@@ -26,6 +27,7 @@ inline const Row spawn_batch{
     .targets = {{.ratio = 2, .size = small}, {.ratio = 1.3, .size = large}},
     .prepared = true,
     .checked_runs = 1,
+    .core = true,
 };
 
 /// Entities left alive, for the checksum to cover.
@@ -39,6 +41,7 @@ inline const Row despawn_randomly{
     .targets = {{.ratio = 1.5}},
     .prepared = true,
     .checked_runs = 1,
+    .core = true,
 };
 
 inline constexpr std::int32_t lifetime = 10;
@@ -51,6 +54,7 @@ inline const Row queued_churn{
     .unit = "pair",
     .units = [](std::size_t size) { return size / lifetime; },
     .targets = {{.ratio = 1.3}},
+    .core = true,
 };
 
 inline const Row heap_bytes{
@@ -62,6 +66,7 @@ inline const Row heap_bytes{
     .payload = sizeof(Position) + sizeof(Velocity) + sizeof(Health),
     .prepared = true,
     .checked_runs = 1,
+    .core = true,
 };
 
 struct Life {
@@ -73,17 +78,19 @@ inline Life first_life(std::size_t i) {
     return {static_cast<std::uint32_t>(i), static_cast<std::int32_t>(i % lifetime) + 1};
 }
 
+inline constexpr int other_types = 32;
+
 template <int Number>
 struct Other {
     float x, y;
 };
 
-/// Calls `use(value)` for each of 32 types that the entities under test do not have.
+/// Calls `use(value)` for each of the types that the entities under test do not have.
 template <class Use>
 void for_each_other_type(Use use) {
     [&]<int... Number>(std::integer_sequence<int, Number...>) {
         (use(Other<Number>{}), ...);
-    }(std::make_integer_sequence<int, 32>{});
+    }(std::make_integer_sequence<int, other_types>{});
 }
 
 /// The values that a batch is spawned from.

@@ -36,8 +36,7 @@ public:
             while (it.next()) {
                 const Global parent = it.is_set(2) ? it.field<const Global>(2)[0] : Global{};
                 const auto update = [&](const Offset& own, Global& global) { global = place(own, parent); };
-                loop_over_arrays<const Offset, Global>(it.count(), update, &it.field<const Offset>(0)[0],
-                                                       &it.field<Global>(1)[0]);
+                loop_over_arrays(it.count(), update, &it.field<const Offset>(0)[0], &it.field<Global>(1)[0]);
             }
         });
     }
@@ -58,12 +57,16 @@ public:
     explicit ByParent(std::size_t count)
         : Forest(count, [](flecs::entity parent) { return parent.world().entity(flecs::Parent{parent}); }) {}
     void run() override {
-        roots_.each([](const Offset& own, Global& global) { global = place(own); });
+        over_arrays(roots_, [](const Offset& own, Global& global) { global = place(own); });
         const flecs::id_t global_id = world_.id<Global>();
         const auto update = [&](const Offset& own, Global& global, const flecs::Parent& parent) {
             global = place(own, *static_cast<const Global*>(ecs_get_id(world_, parent.value, global_id)));
         };
-        for (std::uint64_t depth = 1; depth < 4; ++depth) children_.set_group(depth).each(update);
+        for (std::uint64_t depth = 1; depth < 4; ++depth) {
+            ecs_iter_t it = ecs_query_iter(world_, children_.c_ptr());
+            ecs_iter_set_group(&it, depth);
+            over_tables<const Offset, Global, const flecs::Parent>(it, ecs_query_next, update);
+        }
     }
 
 private:

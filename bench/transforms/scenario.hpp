@@ -13,6 +13,7 @@ inline const Row propagate{
     .title = "propagate transforms",
     .targets = {{.ratio = 2}},
     .checked_runs = 1,  // A second run would hide a child that was visited before its parent.
+    .core = true,
 };
 
 struct Offset {
