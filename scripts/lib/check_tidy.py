@@ -117,10 +117,16 @@ def suspects(batch: list[Source], scratch: Path) -> list[Source]:
     return [source for source in batch if source in named] + suspects(rest, scratch.with_stem(scratch.stem + "r"))
 
 
+def family(source: Source) -> str:
+    """Its top folder. The tutorial is kept apart, since its headers declare common names globally."""
+    parts = source.path.relative_to(ROOT).parts
+    return "tutorial" if "tutorial" in parts else parts[0]
+
+
 def batches(sources: list[Source]) -> list[list[Source]]:
-    """Even runs of neighbours, none of which spans two top folders."""
+    """Even runs of neighbours, none of which spans two families."""
     result = []
-    for _, group in groupby(sources, lambda source: source.path.relative_to(ROOT).parts[0]):
+    for _, group in groupby(sorted(sources, key=family), family):
         folder = list(group)
         count = -(-len(folder) // BATCH_SIZE)
         result += [folder[len(folder) * i // count : len(folder) * (i + 1) // count] for i in range(count)]
