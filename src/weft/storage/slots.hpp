@@ -63,6 +63,11 @@ public:
         return first_free_ != none ? first_free_ : static_cast<std::uint32_t>(size_);
     }
 
+    /// The handle that the next `acquire` will return.
+    [[nodiscard]] Entity upcoming() const {
+        return first_free_ != none ? entity_in(first_free_) : make_entity(next(), 1);
+    }
+
     Entity acquire(std::uint32_t rank, std::uint32_t row) {
         ++alive_;
         if (first_free_ == none) {

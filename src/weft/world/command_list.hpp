@@ -26,6 +26,11 @@ struct Applying {
         return false;
     }
 
+    /// Call after a spawn has thrown, so that its handle does not come to name the next one's entity.
+    void forget_spawn_unless_alive() noexcept {
+        if (storage.slots.find(spawned.back()) == nullptr) spawned.back() = {};
+    }
+
     [[nodiscard]] World& world() const;
 
     Storage& storage;

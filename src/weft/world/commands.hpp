@@ -68,10 +68,11 @@ public:
     Pending spawn(Ts... values) {
         if constexpr (detail::check_components<Ts...>()) {
             queue([... own = std::move(values)](detail::Applying& at) mutable {
-                const std::size_t index = at.spawned.size();
-                at.spawned.emplace_back();
-                const Entity entity = detail::spawn(at.storage, std::move(own)...);
-                at.spawned[index] = entity;
+                // Noted first, since a spawn whose hook throws has happened all the same.
+                at.spawned.push_back(at.storage.slots.upcoming());
+                detail::Finally failed{[&] { at.forget_spawn_unless_alive(); }};
+                detail::spawn(at.storage, std::move(own)...);
+                failed.dismiss();
             });
         }
         return {*this, ++list_.spawns, list_.epoch};
