@@ -40,8 +40,9 @@ void refuse_contested_name(const SystemEntry& heir, const SystemEntry& other) {
 }
 
 std::size_t Roster::add(const Stage& stage, Callback callback, std::string_view name) {
+    std::string given_name{name};
     entries_.emplace_back(stage, std::move(callback));
-    edit(entries_.size() - 1).given_name = name;
+    edit(entries_.size() - 1).given_name = std::move(given_name);
     return entries_.size() - 1;
 }
 

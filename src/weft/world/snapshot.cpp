@@ -53,7 +53,10 @@ void History::retire(std::size_t first, std::size_t last) {
 }
 
 void History::record(const World& world, std::uint64_t tick) {
-    // Nothing is dropped until the new snapshot exists.
+    // Nothing is dropped until the new snapshot exists, and nothing can fail after that.
+    if (entries_.size() == entries_.capacity()) entries_.reserve(detail::grown(entries_.capacity(), 0));
+    if (spares_.capacity() <= entries_.size() + spares_.size())
+        spares_.reserve(detail::grown(spares_.capacity(), entries_.size() + spares_.size() + 1));
     if (spares_.empty()) spares_.emplace_back();
     world.snapshot(spares_.back().snapshot);
     Entry fresh = std::move(spares_.back());
