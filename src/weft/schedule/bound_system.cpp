@@ -143,7 +143,9 @@ void BoundSystem::close(bool keep_events) {
             for (Values& outbox : lane->outboxes) outbox.clear();
         }
     }};
-    for (const Reader* reader : readers_) reader->channel->flush();
+    FirstError error;
+    for (const Reader* reader : readers_) error.attempt([&] { reader->channel->flush(); });
+    error.rethrow();
     for (std::size_t output = 0; keep_events && output < outputs_.size(); ++output) {
         for (const std::unique_ptr<Lane>& lane : lanes_) outputs_[output]->send_all(lane->outboxes[output]);
     }

@@ -31,7 +31,7 @@ Storage::Storage(Memory& source)
 
 Store& Storage::store(const TypeInfo& type) {
     const std::size_t count = stores.all().size();
-    reserve_one(sparse_stores);
+    if (stores.find(type) == nullptr) reserve_one(sparse_stores);
     Store& found = stores.obtain(type, memory, type, static_cast<std::uint32_t>(count));
     if (stores.all().size() != count) {
         found.watched = type.traits.tracked;

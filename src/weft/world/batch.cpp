@@ -110,13 +110,13 @@ void Batch::commit_one_by_one() {
     };
     for (std::size_t index = 0; index < count_; ++index)
         require_valid(core, "spawn_many()", {}, items_of(index));
+    core.hooks.prepare_round();
     make_room(core, plan_, count_);
 
     FirstError error;
     error.attempt([&] { lock_.release(); });
     for (std::size_t index = 0; index < count_; ++index) {
-        handles_[index] = core.insert(*plan_.table, items_of(index));
-        error.attempt([&] { announce_spawn(core, handles_[index], items.all()); });
+        error.attempt([&] { handles_[index] = spawn_with_hooks(core, *plan_.table, items_of(index)); });
     }
     error.rethrow();
 }

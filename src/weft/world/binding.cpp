@@ -26,9 +26,12 @@ void* bind(Core& core, const Parameter& parameter) {
 }
 
 void flush_writers(Core& core, const Routine& routine) {
+    FirstError error;
     for (const Parameter& parameter : routine.parameters) {
-        if (parameter.source == Source::writer) core.channels[{parameter.type}].flush();
+        if (parameter.source == Source::writer)
+            error.attempt([&] { core.channels[{parameter.type}].flush(); });
     }
+    error.rethrow();
 }
 
 void refuse_resources_as_components(const Core& core, const Matches& rows, std::string_view who) {

@@ -132,10 +132,7 @@ void refuse_uncopyable(const Core& core) {
     };
     for (const Owned<Store>& store : core.stores.all()) {
         if (store->type->traits.copyable || store->type->traits.transient) continue;
-        refuse_uncopyable(*store->type, store->set.size);
-        for (const Table* table : core.tables.by_rank()) {
-            if (store->column_in(table->rank) != nullptr) refuse_uncopyable(*store->type, table->size);
-        }
+        refuse_uncopyable(*store->type, count_values(core, *store));
     }
     for (const Owned<ResourceSlot>& slot : core.resources.slots()) check(slot->held);
     core.channels.each([](const Channel& channel) {

@@ -19,10 +19,26 @@ void Channel::make_room(std::size_t count) {
     static_cast<void>(events_.extend(count));
 }
 
+void Channel::prepare_to_send(std::size_t count) {
+    static_cast<void>((is_open() ? outbox : events_).extend(count));
+    if (replaying_ && (gaps_.empty() || gaps_.back().end != head())) reserve_one(gaps_);
+}
+
 void Channel::send(void* event) {
-    move_value(event_type(), outbox.extend(), event);
-    outbox.commit();
     flush();
+    prepare_to_send(1);
+    Values& queue = is_open() ? outbox : events_;
+    move_value(event_type(), queue.at(queue.size()), event);
+    queue.commit();
+    if (is_open()) return;
+    if (replaying_) hide_last(1);
+    enforce_capacity();
+}
+
+void Channel::empty_outbox() {
+    // Events that stayed behind would arrive at some later send, and be in no snapshot meanwhile.
+    const Finally drop{[&] { outbox.clear(); }};
+    send_all(outbox);
 }
 
 void Channel::send_all(Values& sent) {

@@ -67,13 +67,15 @@ public:
     [[nodiscard]] bool is_state() const { return !key.type->traits.transient; }
     [[nodiscard]] bool is_open() const { return open_readers_ != 0; }
 
+    /// Makes sure that the next `count` calls of `send` cannot fail, if nothing waits in `outbox`.
+    void prepare_to_send(std::size_t count);
     /// Moves from the value.
     void send(void* event);
     /// Moves all events out of the outbox.
     void send_all(Values& sent);
-    /// Sends what waits in `outbox`, unless a reader is open.
+    /// Sends what waits in `outbox`, unless a reader is open. What there is no memory for is dropped.
     void flush() {
-        if (!outbox.empty() && !is_open()) send_all(outbox);
+        if (!outbox.empty() && !is_open()) empty_outbox();
     }
     void set_capacity(std::size_t capacity);
 
@@ -103,6 +105,7 @@ public:
 private:
     friend class Validator;
 
+    void empty_outbox();
     void hide_last(std::size_t count) noexcept;
     void enforce_capacity() noexcept;
     void drop_before(Sequence event) noexcept;

@@ -92,6 +92,10 @@ void note_added(Core& core, Round& round, Entity entity, Place place) noexcept {
     round.note(Moment::add, *store.type, entity, place.value());
 }
 
+void prepare_removals(Core& core, const Store& store, std::size_t count) {
+    if (store.type->traits.tracked && count != 0) core.channels[{store.type, true}].prepare_to_send(count);
+}
+
 void record_removal(Core& core, Round& round, Entity entity, Place place) noexcept {
     const Store& store = *place.column->store;
     if (core.names.follows(store)) core.names.remove(entity, place.value());
@@ -99,11 +103,13 @@ void record_removal(Core& core, Round& round, Entity entity, Place place) noexce
         round.error.attempt([&] { core.channels[{store.type, true}].send(&entity); });
 }
 
-void announce_spawn(Core& core, Entity entity, std::span<const Item> items) {
+Entity spawn_with_hooks(Core& core, Table& table, std::span<const Item> items) {
     Round round{core};
+    const Entity entity = core.insert(table, items);
     for (const Item& item : items)
         note_added(core, round, entity, item.store->locate(entity, core.slots[slot_of(entity)]));
     round.finish();
+    return entity;
 }
 
 Entity spawn_values(Storage& storage, const Pack& pack, void* const* values) {
@@ -115,9 +121,7 @@ Entity spawn_values(Storage& storage, const Pack& pack, void* const* values) {
     if (!any_watched(items.all())) return core.insert(*plan.table, items.all());
 
     require_valid(core, "spawn()", {}, items.all());
-    const Entity entity = core.insert(*plan.table, items.all());
-    announce_spawn(core, entity, items.all());
-    return entity;
+    return spawn_with_hooks(core, *plan.table, items.all());
 }
 
 void set_items(Core& core, std::string_view call, Entity entity, std::span<const Item> items) {
@@ -176,6 +180,7 @@ bool remove_types(Storage& storage, Entity entity, const Pack& pack) {
     if (core.locks != 0) core.refuse(describe_call("remove", pack.types, entity), "remove");
 
     Round round{core};
+    for (const Store* store : lost.all()) prepare_removals(core, *store, 1);
     Table& to = core.prepare_removal(*slot, lost.all());
     for (const Store* store : lost.all()) {
         if (store->watched)

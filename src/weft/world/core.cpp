@@ -16,6 +16,14 @@ void Core::settle() noexcept {
     unsettled = static_cast<bool>(late_error);
 }
 
+std::size_t count_values(const Storage& storage, const Store& store) {
+    std::size_t count = store.set.size;
+    for (const Table* table : storage.tables.by_rank()) {
+        if (store.column_in(table->rank) != nullptr) count += table->size;
+    }
+    return count;
+}
+
 std::string describe_call(std::string_view name, std::span<const TypeInfo* const> types, Entity entity) {
     std::string text{name};
     for (std::size_t i = 0; i < types.size(); ++i) text += join({i == 0 ? "<" : ", ", types[i]->name});

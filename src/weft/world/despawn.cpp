@@ -69,6 +69,11 @@ void despawn_with_consequences(Core& core, Entity first) {
     {
         const Finally forget{[&] { forget_doomed(core); }};
         list_doomed(core, first);
+        for (const Entity entity : core.doomed) {
+            core.each_component(entity, core.slots[slot_of(entity)], [&](Place place) {
+                prepare_removals(core, *place.column->store, core.doomed.size());
+            });
+        }
         // Every hook runs before anything is destroyed, so a child's hook can still read its parent.
         for (const Entity entity : core.doomed) {
             fire_farewells(core, round, entity);
@@ -90,6 +95,25 @@ void each_entity(const Core& core, Visit visit) {
     }
 }
 
+void despawn_everything(Core& core, bool record) {
+    Round round{core};
+    bool hooked = false;
+    bool tracked = false;
+    for (const Owned<Store>& store : core.stores.all()) {
+        hooked = hooked || !core.hooks.at(Moment::remove, *store->type).empty();
+        tracked = tracked || store->type->traits.tracked;
+    }
+    for (const LinkStore* links : core.links.ranked) {
+        hooked = hooked || !core.hooks.at(Moment::unlink, *links->kind.type).empty();
+    }
+    if (hooked) each_entity(core, [&](Entity entity) { fire_farewells(core, round, entity); });
+    core.names.forget();
+    if (record && tracked) each_entity(core, [&](Entity entity) { record_removals(core, round, entity); });
+    for (LinkStore* links : core.links.ranked) links->clear();
+    core.erase_all();
+    round.finish();
+}
+
 }  // namespace
 
 bool despawn(Storage& storage, Entity entity) {
@@ -105,24 +129,20 @@ bool despawn(Storage& storage, Entity entity) {
     return true;
 }
 
+void prepare_clear(Core& core) {
+    for (const Owned<Store>& store : core.stores.all()) {
+        if (store->type->traits.tracked) prepare_removals(core, *store, count_values(core, *store));
+    }
+}
+
 void clear(Core& core) {
     core.require_unlocked("clear()");
-    Round round{core};
-    bool hooked = false;
-    bool tracked = false;
-    for (const Owned<Store>& store : core.stores.all()) {
-        hooked = hooked || !core.hooks.at(Moment::remove, *store->type).empty();
-        tracked = tracked || store->type->traits.tracked;
-    }
-    for (const LinkStore* links : core.links.ranked) {
-        hooked = hooked || !core.hooks.at(Moment::unlink, *links->kind.type).empty();
-    }
-    if (hooked) each_entity(core, [&](Entity entity) { fire_farewells(core, round, entity); });
-    core.names.forget();
-    if (tracked) each_entity(core, [&](Entity entity) { record_removals(core, round, entity); });
-    for (LinkStore* links : core.links.ranked) links->clear();
-    core.erase_all();
-    round.finish();
+    prepare_clear(core);
+    despawn_everything(core, true);
+}
+
+void clear_for_teardown(Core& core) {
+    despawn_everything(core, false);
 }
 
 }  // namespace weft::detail

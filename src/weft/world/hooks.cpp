@@ -39,7 +39,7 @@ void refuse_changes_of_state(const Core& core, const TypeInfo& type, const Routi
 
 }  // namespace
 
-Hooks::Hooks(Core& core) : core_(core), by_type_(core.memory) {}
+Hooks::Hooks(Core& core) : core_(core), by_type_(core.memory), firings_(&core.memory) {}
 
 Hooks::~Hooks() {
     // A handler may own subscriptions to others, which must find nothing left to do.
@@ -61,9 +61,16 @@ Subscription Hooks::connect(Moment moment, const TypeInfo& type, Callback callba
         std::make_shared<Handler>(Handler{this, &type, moment, ++connections_, std::move(callback), {}});
     for (const Parameter& parameter : routine.parameters) handler->bound.push_back(bind(core_, parameter));
     HandlerList& list = by_type_.obtain(type)[static_cast<std::size_t>(moment)];
+    make_room(handlers_ + 1);
     handler->place = list.insert(list.end(), handler);
+    ++handlers_;
     update_watch(type);
     return Subscription{handler};
+}
+
+void Hooks::make_room(std::size_t handlers) {
+    if (firings_.capacity() - firings_.size() < handlers)
+        firings_.reserve(grown(firings_.capacity(), firings_.size() + handlers));
 }
 
 void Hooks::update_watch(const TypeInfo& type) noexcept {
@@ -90,27 +97,34 @@ void Hooks::sweep() noexcept {
         const std::shared_ptr<Handler> dead = *first_dead_->place;
         first_dead_ = dead->next_dead;
         (*by_type_.find(*dead->type))[static_cast<std::size_t>(dead->moment)].erase(dead->place);
+        --handlers_;
         update_watch(*dead->type);
     }
 }
 
-Round::Round(Core& core, Locking locking) : core_(core), firings_(core.memory) {
-    if (core.threaded) {
+void Hooks::prepare_round() {
+    if (core_.threaded) {
         refuse_in_task("The world was changed, or a signal emitted,",
                        "Write only what the loop hands out, and use Commands for the rest.");
     }
     // The remaining handlers of each outer round still run. Were each to dive anew, two would take 2^200
     // calls.
-    if (core.hooks.depth_ == deepest_nesting || core.hooks.too_deep_) {
-        core.hooks.too_deep_ = true;
+    if (depth_ == deepest_nesting || too_deep_) {
+        too_deep_ = true;
         fail({"Hooks and signals are nested ", std::to_string(deepest_nesting),
               " deep. Look for a hook that sets what it watches, or a handler that emits its own signal."});
     }
+    make_room(handlers_);
+}
+
+Round::Round(Core& core, Locking locking) : core_(core), first_(core.hooks.firings_.size()) {
+    core.hooks.prepare_round();
     if (locking == locked) lock_ = Lock{core};
     ++core.hooks.depth_;
 }
 
 Round::~Round() {
+    core_.hooks.firings_.resize(first_);
     if (--core_.hooks.depth_ == 0) core_.hooks.too_deep_ = false;
     if (core_.hooks.first_dead_ != nullptr) core_.hooks.sweep();
 }
@@ -118,7 +132,7 @@ Round::~Round() {
 void Round::note_all(Moment moment, const TypeInfo& type, Firing firing) noexcept {
     for (const std::shared_ptr<Handler>& handler : core_.hooks.at(moment, type)) {
         firing.handler = handler.get();
-        error.attempt([&] { firings_.push(firing); });
+        core_.hooks.firings_.push_back(firing);
     }
 }
 
@@ -161,13 +175,16 @@ bool Round::call(Firing firing, std::string* refusal) {
 }
 
 void Round::fire() noexcept {
-    const std::span<Firing> firings = firings_.all();
-    std::ranges::sort(firings, {}, [](const Firing& firing) { return firing.handler->order; });
-    for (const Firing& firing : firings) {
-        error.attempt([&] { call(firing, nullptr); });
+    Vector<Firing>& firings = core_.hooks.firings_;
+    if (firings.size() == first_) return;
+    std::ranges::sort(std::span{firings}.subspan(first_), {},
+                      [](const Firing& firing) { return firing.handler->order; });
+    // By index, since an inner round may move them.
+    for (std::size_t index = first_; index < firings.size(); ++index) {
+        error.attempt([&] { call(firings[index], nullptr); });
         if (core_.hooks.depth_ == 1) core_.hooks.too_deep_ = false;
     }
-    firings_.clear();
+    firings.resize(first_);
 }
 
 bool Round::accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal) {

@@ -89,7 +89,8 @@ std::span<const LinkStep> LinkStore::top_down() const {
 }
 
 LinkStore& LinkStores::operator[](LinkKind kind) {
-    if (ranked.capacity() <= kinds_.all().size()) ranked.reserve(2 * kinds_.all().size() + 1);
+    if (find(*kind.type) == nullptr && ranked.capacity() <= kinds_.all().size())
+        ranked.reserve(2 * kinds_.all().size() + 1);
     LinkStore& links = kinds_.obtain(*kind.type, storage_, kind);
     if (links.kind.traits != kind.traits) {
         fail({"The link kind ", kind.type->name, " was met with two different link_traits. ",

@@ -53,6 +53,48 @@ std::optional<std::string> find_flaw_in_links(Core& core, std::vector<Entity> ha
     return std::nullopt;
 }
 
+// Where a new entity goes, and where its values start among those of all.
+struct Arrival {
+    Table* table;
+    std::size_t first_item;
+};
+
+// Makes sure that inserting the entities cannot fail, and changes no state. Taking some back would not do:
+// their slots would be a generation on, and their tables ranked.
+void make_room_for_all(Core& core, std::span<const Entity> handles, std::span<const Arrival> arrivals,
+                       Entities entities) {
+    std::map<Rows*, std::size_t> counts;
+    std::size_t last_rank = core.tables.by_rank().size();
+    for (std::size_t index = 0; index < handles.size(); ++index) {
+        Table& table = *arrivals[index].table;
+        if (++counts[&table] == 1 && table.rank == 0) core.tables.prepare_rank(table, ++last_rank);
+        table.make_room(counts[&table]);
+        if (table.rank != 0) core.tables.update(table);
+        for (const MergeValue& value : entities[index]) {
+            if (!value.type->traits.sparse) continue;
+            SparseSet& set = core.find_store(*value.type)->set;
+            set.make_room(++counts[&set]);
+            set.index.make_room(slot_of(handles[index]));
+        }
+    }
+}
+
+void insert_all(Core& core, std::span<const Entity> handles, Entities entities) {
+    Few<Item> items{core.memory};
+    Few<Arrival> arrivals{core.memory};
+    for (const std::span<const MergeValue> values : entities) {
+        const std::size_t first = items.all().size();
+        for (const MergeValue& value : values) items.push({&core.store(*value.type), value.value});
+        arrivals.push(
+            {&core.table_with(core.tables.without_components(), items.all().subspan(first)), first});
+    }
+    if (entities.size() > 1) make_room_for_all(core, handles, arrivals.all(), entities);
+    for (std::size_t index = 0; index < entities.size(); ++index) {
+        const auto [table, first_item] = arrivals.all()[index];
+        core.insert(*table, items.all().subspan(first_item, entities[index].size()));
+    }
+}
+
 // The handles must come from `foresee`, and the rest must have no flaw.
 void spawn_all(Core& core, std::span<const Entity> handles, Entities entities,
                std::span<const MergeLink> links) {
@@ -60,17 +102,7 @@ void spawn_all(Core& core, std::span<const Entity> handles, Entities entities,
         core.links[{link.kind, link.traits}].make_room(slot_of(link.source), slot_of(link.target));
     }
     Round round{core};
-    std::size_t spawned = 0;
-    Finally undo{[&] {
-        while (spawned-- > 0) core.erase(handles[spawned], core.slots[slot_of(handles[spawned])]);
-    }};
-    Few<Item> items{core.memory};
-    for (; spawned < entities.size(); ++spawned) {
-        items.clear();
-        for (const MergeValue& value : entities[spawned]) items.push({&core.store(*value.type), value.value});
-        core.insert(core.table_with(core.tables.without_components(), items.all()), items.all());
-    }
-    undo.dismiss();
+    insert_all(core, handles, entities);
     for (const MergeLink& link : links) {
         LinkStore& store = *core.links.find(*link.kind);
         core.links.rank(store);

@@ -27,8 +27,12 @@ public:
         : core_(core),
           image_(image),
           consume_(consume),
+          listened_to_(!core.hooks.at(Moment::signal, *type_info<Restored>).empty()),
           tables_(core.scratch, image.tables.size()),
+          appeared_(core.scratch, listened_to_ ? image.slots.size() : 0),
+          vanished_(core.scratch, listened_to_ ? core.slots.alive() : 0),
           copies_(&core.memory) {
+        core.hooks.prepare_round();
         const Lock lock{core};
         for (const std::shared_ptr<const TypeInfo>& type : image.defined_types) {
             if (std::ranges::find(core.defined_types, type) == core.defined_types.end())
@@ -46,13 +50,9 @@ public:
 
     /// Resources of the `kept` types stay.
     void commit(std::span<const TypeInfo* const> kept) {
-        const bool listened_to = !core_.hooks.at(Moment::signal, *type_info<Restored>).empty();
-        const std::span<const Slot> slots = image_.slots.as<const Slot>();
-        Scratch<Entity> appeared{core_.scratch, listened_to ? slots.size() : 0};
-        Scratch<Entity> vanished{core_.scratch, listened_to ? core_.slots.alive() : 0};
-        if (listened_to) {
-            list_only_in(slots, core_.slots.all(), appeared);
-            list_only_in(core_.slots.all(), slots, vanished);
+        if (listened_to_) {
+            list_only_in(image_.slots.as<const Slot>(), core_.slots.all(), appeared_);
+            list_only_in(core_.slots.all(), image_.slots.as<const Slot>(), vanished_);
         }
 
         FirstError error;
@@ -62,7 +62,7 @@ public:
             replace_state(kept);
             round.finish();
         });
-        const Restored signal{{appeared.begin(), appeared.size()}, {vanished.begin(), vanished.size()}};
+        const Restored signal{{appeared_.begin(), appeared_.size()}, {vanished_.begin(), vanished_.size()}};
         error.attempt([&] { emit(core_, *type_info<Restored>, &signal); });
         error.rethrow();
     }
@@ -81,9 +81,9 @@ private:
         const auto same = [](const Column& a, const ColumnImage& b) { return a.type == b.values.type(); };
         if (index < ranked.size() && std::ranges::equal(ranked[index]->columns, image.columns, same))
             return *ranked[index];
-        Few<Store*> stores{core_.memory};
+        Scratch<Store*> stores{core_.scratch, image.columns.size()};
         for (const ColumnImage& column : image.columns) stores.push(&core_.store(*column.values.type()));
-        return core_.tables.of(stores.all());
+        return core_.tables.of({stores.begin(), stores.size()});
     }
 
     void prepare_components() {
@@ -104,6 +104,9 @@ private:
     }
 
     void prepare_the_rest() {
+        for (const Store* store : core_.sparse_stores) {
+            if (store->type->traits.transient) prepare_removals(core_, *store, store->set.size);
+        }
         for (const LinkImage& image : image_.links) {
             LinkStore& links = core_.links[{image.kind, image.traits}];
             for (const auto& [source, target] : image.pairs.as<const LinkPair>())
@@ -294,7 +297,10 @@ private:
     Core& core_;
     const Image& image_;
     bool consume_;
+    bool listened_to_;
     Scratch<Table*> tables_;
+    Scratch<Entity> appeared_;
+    Scratch<Entity> vanished_;
     Vector<Values> copies_;
     std::size_t copies_used_ = 0;
 };
@@ -344,6 +350,11 @@ std::optional<std::string> load(World& world, Image& image, std::span<const Type
     // A first preparation finds the memory while failing still costs nothing. The hooks of `clear` may
     // change any part of the world, so it is not the one to commit.
     static_cast<void>(Restoration{core, image, true});
+    prepare_clear(core);
+    // The removals that `clear` records come on top of those in the image.
+    for (const auto& [key, events] : image.channels) {
+        if (key.removals) core.channels[key].make_room(events.size() + core.slots.alive());
+    }
     FirstError error;
     error.attempt([&] { clear(core); });
     error.attempt([&] { Restoration{core, image, true}.commit(kept); });

@@ -58,7 +58,7 @@ void World::tear_down() noexcept {
     // Hooks may spawn as entities go. Those that never stop are cut short, and errors have nowhere to go.
     constexpr int most_rounds = 16;
     for (int round = 0; round < most_rounds && core.slots.alive() != 0; ++round) {
-        detail::FirstError{}.attempt([&] { detail::clear(core); });
+        detail::FirstError{}.attempt([&] { detail::clear_for_teardown(core); });
     }
     core.erase_all();
     core.attachments.clear();

@@ -11,6 +11,7 @@
 #include <weft/query/matches.hpp>
 #include <weft/world/image.hpp>
 #include <weft/world/private/command_queue.hpp>
+#include <weft/world/private/few.hpp>
 #include <weft/world/private/hooks.hpp>
 #include <weft/world/private/name_index.hpp>
 #include <weft/world/private/system_states.hpp>
@@ -91,6 +92,9 @@ inline Core& core_of(Storage& storage) {
     return slot.rank != 0 && slot.generation == generation_of(entity) ? &slot : nullptr;
 }
 
+/// How many entities have the type.
+[[nodiscard]] std::size_t count_values(const Storage& storage, const Store& store);
+
 /// As in "set<Health, Poisoned>(12v3)".
 [[nodiscard]] std::string describe_call(std::string_view name, std::span<const TypeInfo* const> types,
                                         Entity entity);
@@ -116,17 +120,23 @@ void require_valid(Core& core, std::string_view call, Entity entity, std::span<c
 
 /// Notes the hooks for a value that has come, and indexes it.
 void note_added(Core& core, Round& round, Entity entity, Place place) noexcept;
+/// Makes sure that recording the removal of that many values of the type cannot fail.
+void prepare_removals(Core& core, const Store& store, std::size_t count);
 /// Records that a value, whose hooks have run, is about to go.
 void record_removal(Core& core, Round& round, Entity entity, Place place) noexcept;
-/// Runs the hooks for a new entity.
-void announce_spawn(Core& core, Entity entity, std::span<const Item> items);
+/// Makes an entity in the table that holds the items' table types, and runs its hooks.
+Entity spawn_with_hooks(Core& core, Table& table, std::span<const Item> items);
 
 /// Says why these links, between entities that exist, cannot all be made, if they cannot.
 [[nodiscard]] std::optional<std::string> find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs);
 
 void set_items(Core& core, std::string_view call, Entity entity, std::span<const Item> items);
 Entity clone(Core& core, Entity original);
+/// Makes sure that `clear` cannot fail before it has run its hooks.
+void prepare_clear(Core& core);
 void clear(Core& core);
+/// As `clear`, but records no removals, and so needs no memory.
+void clear_for_teardown(Core& core);
 void emit(Core& core, const TypeInfo& type, const void* signal);
 
 }  // namespace weft::detail

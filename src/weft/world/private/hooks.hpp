@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include <weft/world/private/few.hpp>
 #include <weft/world/routine.hpp>
 #include <weft/world/subscription.hpp>
 
@@ -33,6 +32,15 @@ struct Handler {
     Handler* next_dead = nullptr;
 };
 
+/// One call of a handler that is due.
+struct Firing {
+    Handler* handler;
+    Entity entity;
+    Entity target;
+    void* first;
+    void* second;
+};
+
 /// A world's handlers, by type and moment.
 class Hooks {
 public:
@@ -41,6 +49,8 @@ public:
 
     [[nodiscard]] Subscription connect(Moment moment, const TypeInfo& type, Callback callback);
     void disconnect(Handler& handler) noexcept;
+    /// Makes sure that starting a `Round` cannot fail.
+    void prepare_round();
 
     /// In order of connecting. Some may be disconnected, while a round is running.
     [[nodiscard]] const HandlerList& at(Moment moment, const TypeInfo& type) const {
@@ -53,6 +63,7 @@ private:
     friend class Validator;
     using Lists = std::array<HandlerList, static_cast<std::size_t>(Moment::signal) + 1>;
 
+    void make_room(std::size_t handlers);
     void update_watch(const TypeInfo& type) noexcept;
     /// Destroys the disconnected handlers, unless a round is running.
     void sweep() noexcept;
@@ -60,6 +71,10 @@ private:
     Core& core_;
     TypeTable<Lists> by_type_;
     const HandlerList no_handlers_{};
+    /// The calls of the running rounds, the innermost last. A round notes each handler at most once before
+    /// it fires, so with room for one call of each, noting cannot fail.
+    Vector<Firing> firings_;
+    std::size_t handlers_ = 0;
     std::uint64_t connections_ = 0;
     std::size_t depth_ = 0;
     Handler* first_dead_ = nullptr;
@@ -67,7 +82,8 @@ private:
     bool too_deep_ = false;
 };
 
-/// The hooks of one operation. They all run even if some throw, with the world locked.
+/// The hooks of one operation. They all run even if some throw, with the world locked. Only its start can
+/// fail, so start it before the operation changes anything.
 class Round {
 public:
     /// Handlers of signals may change the world, so their round does not lock it.
@@ -95,20 +111,13 @@ public:
     FirstError error;
 
 private:
-    struct Firing {
-        Handler* handler;
-        Entity entity;
-        Entity target;
-        void* first;
-        void* second;
-    };
-
     void note_all(Moment moment, const TypeInfo& type, Firing firing) noexcept;
     bool call(Firing firing, std::string* refusal);
 
     Core& core_;
     Lock lock_;
-    Few<Firing> firings_;
+    /// Where its calls start among those of all rounds.
+    std::size_t first_;
 };
 
 }  // namespace weft::detail
