@@ -11,7 +11,8 @@ weft_add_module(weft
         world/flaws.cpp world/hooks.cpp world/link_store.cpp world/linking.cpp world/merge.cpp
         world/name_index.cpp world/resources.cpp world/restore.cpp world/snapshot.cpp
         world/system_states.cpp world/tooling.cpp world/untyped.cpp world/world.cpp
-        schedule/access.cpp schedule/app.cpp schedule/bound_stage.cpp schedule/bound_system.cpp
+        schedule/access.cpp schedule/app.cpp schedule/bound_plan.cpp schedule/bound_stage.cpp
+        schedule/bound_system.cpp
         schedule/frame.cpp schedule/graph.cpp schedule/plan.cpp schedule/profiler.cpp schedule/quote.cpp
         schedule/roster.cpp schedule/schedule.cpp schedule/system.cpp schedule/waves.cpp
     DEPENDS Threads::Threads)

@@ -5,100 +5,10 @@
 #include <string>
 
 namespace weft::detail {
-
-/// A plan in one world.
-struct Binding {
-    std::shared_ptr<const Plan> plan;
-    std::vector<BoundStage> stages;
-    /// The systems that read events.
-    std::vector<const BoundSystem*> readers;
-    bool running = false;
-};
-
 namespace {
 
 // A frame that is a rounding error short of a whole step still gets it.
 constexpr double step_tolerance = 1e-6;
-
-Binding& find_binding(Core& core, Roster& roster) {
-    for (const Attachment& attachment : core.attachments) {
-        if (attachment.key == &roster && !attachment.owner.expired())
-            return *static_cast<Binding*>(attachment.data.get());
-    }
-    std::erase_if(core.attachments, [](const Attachment& attachment) {
-        if (!attachment.owner.expired()) return false;
-        for (const BoundSystem* system : static_cast<Binding*>(attachment.data.get())->readers) {
-            for (Reader& reader : system->state.readers) reader.claim = Reader::Claim::unclaimed;
-        }
-        return true;
-    });
-    core.attachments.push_back({roster.weak_from_this(), &roster, std::make_shared<Binding>()});
-    return *static_cast<Binding*>(core.attachments.back().data.get());
-}
-
-// Unnamed systems of two schedules get the same names. If they differ, they were not meant to share state.
-void refuse_namesake(const BoundSystem& system, const Binding& other_schedule) {
-    const SystemEntry& entry = *system.step.entry;
-    for (const BoundStage& stage : other_schedule.stages) {
-        for (const BoundSystem& other : stage.systems) {
-            const SystemEntry& its = *other.step.entry;
-            refuse_contested_name(entry, its);
-            refuse_contested_name(its, entry);
-            if (!entry.given_name.empty() || !its.given_name.empty() || its.removed ||
-                its.callback.routine == entry.callback.routine || !system.shares_state_with(other))
-                continue;
-            fail({"Two schedules that run this world each have an unnamed system '", system.step.name,
-                  "', and the two would share what they keep in it: a Local, a place among events, or a last "
-                  "run. ",
-                  "Give one of them a .name()."});
-        }
-    }
-}
-
-void carry_over_startup(const Binding& old, BoundSystem& system) {
-    for (const BoundStage& stage : old.stages) {
-        for (const BoundSystem& earlier : stage.systems) {
-            if (earlier.step.entry == system.step.entry) system.finished_on = earlier.finished_on;
-        }
-    }
-}
-
-void rebind(Binding& binding, Core& core, Roster& roster) {
-    Binding fresh{roster.plan(), {}, {}};
-    fresh.stages.reserve(fresh.plan->stages.size());
-    for (const StagePlan& stage : fresh.plan->stages) {
-        for (BoundSystem& system : fresh.stages.emplace_back(core, roster, stage).systems) {
-            if (!core.time.started && family_of(stage.stage) == Family::startup)
-                carry_over_startup(binding, system);
-            if (system.has_readers()) fresh.readers.push_back(&system);
-            for (const Attachment& other : core.attachments) {
-                if (other.data.get() != &binding && !other.owner.expired())
-                    refuse_namesake(system, *static_cast<const Binding*>(other.data.get()));
-            }
-        }
-    }
-    for (BoundStage& stage : binding.stages) {
-        for (BoundSystem& system : stage.systems) {
-            const SystemEntry& entry = *system.step.entry;
-            if (entry.removed || (entry.name != system.step.name && !entry.was_named(system.step.name)))
-                system.state.reset();
-        }
-    }
-    binding.stages.clear();
-    binding = std::move(fresh);
-}
-
-Binding& prepare(Core& core, Roster& roster, std::string_view call) {
-    core.require_unlocked(call);
-    Binding& binding = find_binding(core, roster);
-    if (binding.running) {
-        fail({call,
-              " was called by one of the schedule's own systems or commands. Put the inner systems in a "
-              "second Schedule."});
-    }
-    if (binding.plan != roster.plan()) rebind(binding, core, roster);
-    return binding;
-}
 
 void require_duration(double seconds) {
     constexpr double longest = 1e12;
@@ -118,10 +28,10 @@ void advance(Time& time, double seconds) {
 Frame::Frame(Roster& roster, World& world, std::string_view call)
     : roster_(roster.shared_from_this()),
       core_(core_of(world)),
-      binding_(prepare(core_, roster, call)),
+      bound_(bind_plan(core_, roster, call)),
       outer_time_(core_.time_slot.value),
       outer_executor_(std::exchange(core_.queries.executor, roster.executor)) {
-    binding_.running = true;
+    bound_.running = true;
     ++roster.running;
     ++core_.schedule_depth;
     claim_readers(false);
@@ -131,16 +41,16 @@ Frame::~Frame() {
     core_.time_slot.value = outer_time_;
     if (--core_.schedule_depth == 0) core_.show_resting_time();
     core_.queries.executor = outer_executor_;
-    binding_.running = false;
+    bound_.running = false;
     --roster_->running;
     roster_->bury();
 }
 
 void Frame::claim_readers(bool simulating) const noexcept {
-    for (BoundStage& stage : binding_.stages) {
+    for (BoundStage& stage : bound_.stages) {
         if (simulating || is_presentation(family_of(stage.plan.stage))) stage.inherit();
     }
-    for (const BoundSystem* system : binding_.readers) {
+    for (const BoundSystem* system : bound_.readers) {
         if (simulating || system->state.presentation) system->claim_readers();
     }
 }
@@ -163,7 +73,7 @@ void Frame::start() {
 
 void Frame::run(Family family) {
     show_time(family);
-    for (BoundStage& stage : binding_.stages) {
+    for (BoundStage& stage : bound_.stages) {
         if (family_of(stage.plan.stage) == family) stage.run();
     }
 }
@@ -174,7 +84,7 @@ void Frame::run(const Stage& stage) {
     if (family_of(stage) == Family::fixed_update)
         core_.time.fixed.delta = static_cast<float>(roster_->fixed_step);
     show_time(family_of(stage));
-    for (BoundStage& bound : binding_.stages) {
+    for (BoundStage& bound : bound_.stages) {
         if (bound.plan.stage == stage) bound.run();
     }
 }

@@ -28,8 +28,6 @@ enum class Family : std::uint8_t {
     shutdown
 };
 
-inline constexpr std::size_t family_count = static_cast<std::size_t>(Family::shutdown) + 1;
-
 constexpr bool is_presentation(Family family) {
     return family == Family::render || family == Family::render_ui;
 }

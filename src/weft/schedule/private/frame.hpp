@@ -3,11 +3,9 @@
 #include <memory>
 #include <optional>
 
-#include <weft/schedule/private/bound_stage.hpp>
+#include <weft/schedule/private/bound_plan.hpp>
 
 namespace weft::detail {
-
-struct Binding;
 
 /// One call of a schedule on a world: the clocks, the stages and the keeping of events.
 class Frame {
@@ -39,7 +37,7 @@ private:
 
     std::shared_ptr<Roster> roster_;
     Core& core_;
-    Binding& binding_;
+    BoundPlan& bound_;
     void* outer_time_;
     Executor* outer_executor_;
 };

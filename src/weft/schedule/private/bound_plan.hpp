@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include <weft/schedule/private/bound_stage.hpp>
+
+namespace weft::detail {
+
+/// A plan in one world.
+struct BoundPlan {
+    std::shared_ptr<const Plan> plan;
+    std::vector<BoundStage> stages;
+    /// The systems that read events.
+    std::vector<const BoundSystem*> readers;
+    bool running = false;
+};
+
+/// The roster's present plan in the world, which keeps it. An error, naming `call`, if it cannot run now.
+[[nodiscard]] BoundPlan& bind_plan(Core& core, Roster& roster, std::string_view call);
+
+}  // namespace weft::detail
