@@ -349,6 +349,20 @@ TEST_F(Files, AUsersLoaderRunsOnceUntilTheAssetIsUnloaded) {
     EXPECT_EQ(level->rows, "#..#");
 }
 
+TEST_F(Files, ARefusedFileIsNotDecodedAgainUntilItChanges) {
+    int decoded = 0;
+    assets.set_loader<Image>([&](std::string_view bytes) { return ++decoded, decode_image(bytes); });
+    write("hero.png", "not an image at all");
+    for (int frame = 0; frame < 3; ++frame) EXPECT_TRUE(mentions(image_error("hero.png"), "it is damaged"));
+    EXPECT_EQ(decoded, 1);
+
+    EXPECT_FALSE(assets.unload<Image>("hero.png"));
+    EXPECT_FALSE(assets.load<Image>("hero.png"));
+    EXPECT_EQ(decoded, 2);
+    save_png(quarters(), folder + "/hero.png").value();
+    EXPECT_TRUE(assets.load<Image>("hero.png"));
+}
+
 TEST_F(Files, RunDrawsItsFramesAndSavesTheLast) {
     save_png(Image(4, 4, green), folder + "/dot.png").value();
     App app;

@@ -18,6 +18,19 @@ std::filesystem::path utf8_path(std::string_view text) {
     return std::u8string(text.begin(), text.end());
 }
 
+/// Tells whether a file has changed, without reading it.
+struct Edition {
+    explicit Edition(const std::filesystem::path& path) {
+        std::error_code absent;
+        size = std::filesystem::file_size(path, absent);
+        written = std::filesystem::last_write_time(path, absent);
+    }
+    friend bool operator==(const Edition&, const Edition&) = default;
+
+    std::uintmax_t size;
+    std::filesystem::file_time_type written;
+};
+
 Result<std::string> read_asset_file(const std::filesystem::path& path) {
     std::error_code problem;
     const std::uintmax_t size = std::filesystem::file_size(path, problem);
@@ -53,10 +66,16 @@ AssetName::AssetName(std::string_view text) {
 }
 
 struct Assets::Store {
+    struct Refusal {
+        Edition edition;
+        Error error;
+    };
     struct OfOneType {
         std::shared_ptr<void> loader_state;
         Load load = nullptr;
         std::map<std::string_view, Erased> loaded;
+        /// The files that the loader has turned down, which a sprite would have it decode in every frame.
+        std::map<std::string_view, Refusal> refused;
     };
 
     std::string folder;
@@ -77,6 +96,7 @@ void Assets::set_erased_loader(Key type, std::shared_ptr<void> state, Load read)
     Store::OfOneType& assets = store_->types[type.address];
     assets.loader_state = std::move(state);
     assets.load = read;
+    assets.refused.clear();
 }
 
 Result<Assets::Erased> Assets::load_erased(Key type, AssetName name) {
@@ -91,9 +111,18 @@ Result<Assets::Erased> Assets::load_erased(Key type, AssetName name) {
 
     std::string path(name.text());
     if (!utf8_path(path).is_absolute()) path.insert(0, store_->folder);
+    const Edition edition{utf8_path(path)};
+    if (const auto known = assets.refused.find(name.text()); known != assets.refused.end()) {
+        if (known->second.edition == edition) return known->second.error;
+        assets.refused.erase(known);
+    }
     const Result<std::string> bytes = read_asset_file(utf8_path(path));
     Result<Erased> asset = bytes ? assets.load(assets.loader_state.get(), *bytes) : bytes.error();
-    if (!asset) return Error(detail::join({"Cannot load '", path, "': ", asset.error().message}));
+    if (!asset) {
+        Error error(detail::join({"Cannot load '", path, "': ", asset.error().message}));
+        if (bytes) assets.refused.emplace(name.text(), Store::Refusal{edition, error});
+        return error;
+    }
     assets.loaded[name.text()] = *asset;
     return asset;
 }
@@ -103,7 +132,9 @@ void Assets::put_erased(Key type, AssetName name, Erased asset) {
 }
 
 bool Assets::unload_erased(Key type, AssetName name) {
-    return store_->types[type.address].loaded.erase(name.text()) != 0;
+    Store::OfOneType& assets = store_->types[type.address];
+    assets.refused.erase(name.text());
+    return assets.loaded.erase(name.text()) != 0;
 }
 
 }  // namespace weft::media

@@ -73,7 +73,8 @@ public:
                           });
     }
 
-    /// The asset, read from its file unless it is loaded already. An error names the file, and is not kept.
+    /// The asset, read from its file unless it is loaded already. An error names the file.
+    /// A file that the loader has refused is not read again until it changes or is unloaded.
     template <class T>
     [[nodiscard]] Result<std::shared_ptr<const T>> load(AssetName name) {
         const Result<Erased> loaded = load_erased(key<T>(), name);

@@ -101,6 +101,7 @@ void Painter::refresh(Texture& texture, const InternedName& name, media::Assets&
         first_error_ = error;
         texture.reported = true;
     }
+    if (error && !texture.reported) texture.image.reset();
     if (!error) texture.reported = false;
 }
 
