@@ -1,5 +1,5 @@
 weft_add_module(media
-    SOURCES assets.cpp devices.cpp image.cpp input.cpp install.cpp painter.cpp window.cpp
+    SOURCES assets.cpp devices.cpp image.cpp input.cpp install.cpp painter.cpp ui.cpp window.cpp
     USES weft::space
     DEPENDS SDL2::SDL2 SDL2_image::SDL2_image imgui::imgui)
 

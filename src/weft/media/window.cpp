@@ -7,9 +7,9 @@
 #include <weft/media/canvas.hpp>
 #include <weft/media/private/devices.hpp>
 #include <weft/media/private/painter.hpp>
+#include <weft/media/private/ui.hpp>
 
 #include <imgui.h>
-#include <imgui_impl_sdl.h>
 
 namespace weft::media {
 namespace {
@@ -63,67 +63,6 @@ std::uint32_t frames_presented(const World& world) {
     const auto* const poses = world.try_resource<Poses>();
     return poses != nullptr ? detail::CanvasAccess::frames(*poses) : 0;
 }
-
-/// A Dear ImGui context, and what its SDL backend leaves to the host.
-class Ui {
-public:
-    Ui(SDL_Window* window, bool software)
-        : context_(ImGui::CreateContext()), has_backend_(window != nullptr) {
-        ImGui::SetCurrentContext(context_);
-        ImGuiIO& io = ImGui::GetIO();
-        io.IniFilename = nullptr;  // Leave no file in the working directory.
-        io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-        // SDL's software triangles have whole-pixel corners, which garble a one-pixel fringe.
-        ImGui::GetStyle().AntiAliasedFill = ImGui::GetStyle().AntiAliasedLines = !software;
-        if (has_backend_) ImGui_ImplSDL2_InitForSDLRenderer(window);
-    }
-    Ui(const Ui&) = delete;
-    Ui& operator=(const Ui&) = delete;
-    ~Ui() {
-        if (has_backend_) ImGui_ImplSDL2_Shutdown();
-        ImGui::DestroyContext(context_);
-    }
-
-    void begin_frame(std::span<const SDL_Event> events, space::Vec2 size, double seconds) {
-        for (const SDL_Event& event : events) note(event);
-        if (has_backend_) ImGui_ImplSDL2_NewFrame();
-        // The backend asks SDL how the mouse and the modifiers are now, which may be ahead of these events.
-        ImGuiIO& io = ImGui::GetIO();
-        io.MousePos = mouse_;
-        std::ranges::copy(buttons_, io.MouseDown);
-        io.KeyCtrl = (modifiers_ & KMOD_CTRL) != 0;
-        io.KeyShift = (modifiers_ & KMOD_SHIFT) != 0;
-        io.KeyAlt = (modifiers_ & KMOD_ALT) != 0;
-        io.DisplaySize = {size.x, size.y};
-        io.DeltaTime = std::max(static_cast<float>(seconds), 1e-6F);
-        ImGui::NewFrame();
-    }
-
-private:
-    void note(const SDL_Event& event) {
-        if (has_backend_) ImGui_ImplSDL2_ProcessEvent(&event);
-        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
-            modifiers_ = event.key.keysym.mod;
-        } else if (event.type == SDL_MOUSEMOTION) {
-            mouse_ = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
-        } else if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE) {
-            mouse_ = no_mouse;
-        } else if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {
-            constexpr std::array in_imgui_order{SDL_BUTTON_LEFT, SDL_BUTTON_RIGHT, SDL_BUTTON_MIDDLE};
-            for (std::size_t i = 0; i < buttons_.size(); ++i) {
-                if (event.button.button == in_imgui_order[i]) buttons_[i] = event.type == SDL_MOUSEBUTTONDOWN;
-            }
-        }
-    }
-
-    static inline const ImVec2 no_mouse{-FLT_MAX, -FLT_MAX};
-
-    ImGuiContext* context_;
-    bool has_backend_;
-    ImVec2 mouse_ = no_mouse;
-    std::array<bool, 3> buttons_{};
-    unsigned modifiers_ = 0;
-};
 
 }  // namespace
 
@@ -191,7 +130,7 @@ struct Window::Parts {
     SdlPointer<SDL_Surface> surface;
     SdlPointer<SDL_Renderer> renderer;
     std::optional<detail::Painter> painter;
-    std::optional<Ui> ui;
+    std::optional<detail::Ui> ui;
     detail::Devices devices;
     std::string first_scene;  // The one in which the frame began.
     std::uint32_t first_scene_frames = 0;
