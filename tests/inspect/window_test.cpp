@@ -65,6 +65,32 @@ TEST_F(Browsing, TheHierarchyOpensLevelByLevel) {
     EXPECT_TRUE(shows("1 child"));
 }
 
+TEST_F(Browsing, ALinkIsMadeMovedAndCutByNameOrHandle) {
+    const Entity ship = world.spawn(Name{"ship"});
+    const Entity dock = world.spawn(Name{"dock"});
+    const Entity turret = spawn_selected(Name{"turret"});
+    int cuts = 0;
+    const auto hook = world.on_unlink<ChildOf>([&](Entity, Entity) { ++cuts; });
+    const auto link_to = [&](const char* target) {
+        click("Link");
+        click(" ChildOf", -100);
+        type(target);
+        press(ImGuiKey_Enter);
+        return world.target<ChildOf>(turret);
+    };
+    EXPECT_EQ(link_to("ship"), ship);
+    EXPECT_EQ(link_to("1v1"), dock);
+    for (const auto& [text, notice] : {std::pair{"turret", "close a cycle"},
+                                       {"9v1", "9v1 is not alive"},
+                                       {"shop", "\"shop\" is not a name"}}) {
+        EXPECT_EQ(link_to(text), dock);
+        EXPECT_TRUE(shows(notice));
+        click(notice);
+    }
+    EXPECT_EQ(link_to("null"), Entity{});
+    EXPECT_EQ(cuts, 2);
+}
+
 TEST_F(Browsing, ChildrenPastAThousandAreASearchAway) {
     const Entity hive = world.spawn(Name{"hive"});
     for (int bee = 0; bee < 1005; ++bee) world.link<ChildOf>(world.spawn(Frozen{}), hive);

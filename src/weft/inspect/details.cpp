@@ -1,7 +1,6 @@
 // The components of one entity, and the resources.
 
 #include <algorithm>
-#include <cstring>
 
 #include <weft/inspect/private/fields.hpp>
 #include <weft/inspect/private/panels.hpp>
@@ -29,17 +28,9 @@ Result<> edit_component(World& world, Entity entity, TypeId type, const Edit& ed
     return result;
 }
 
-bool has_default(TypeId type) {
-    return detail::info_of(type).construct != nullptr || detail::info_of(type).binary == nullptr;
-}
-
 Result<> add_component(World& world, Entity entity, TypeId type) {
     if (!world.alive(entity)) return Error("the entity was despawned.");
-    detail::Values fresh{detail::storage_of(world).memory, &detail::info_of(type)};
-    fresh.reserve(1);
-    if (type.size() != 0) std::memset(fresh.data(), 0, type.size());
-    if (detail::info_of(type).construct != nullptr) detail::info_of(type).construct(fresh.data());
-    fresh.commit();
+    const detail::Values fresh = detail::default_value(world, detail::info_of(type));
     Result<> result = detail::check_rules(world, entity, type, fresh.data());
     if (result) world.set_copy(entity, type);
     return result;
@@ -53,11 +44,6 @@ std::string facts_about(TypeId type) {
                                   : "",
                  traits.tracked ? ", tracked" : "", traits.immutable ? ", immutable" : "",
                  traits.copyable ? "" : ", not copyable"});
-}
-
-/// Types that share a name stay apart.
-IdScope scope_of(TypeId type) {
-    return IdScope{reinterpret_cast<std::uintptr_t>(&detail::info_of(type))};
 }
 
 /// A bar with the type's name, and with a button that clears `kept` if that is given.
@@ -83,18 +69,17 @@ std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const 
         return {};
     }
     constexpr std::size_t most_bytes = 128;
-    constexpr std::string_view digits = "0123456789abcdef";
     std::string bytes;
-    for (const unsigned byte :
+    for (const unsigned char byte :
          std::span{static_cast<const unsigned char*>(value), std::min(type.size(), most_bytes)})
-        bytes += {digits[byte / 16], digits[byte % 16], ' '};
+        bytes += in_hex(byte) + ' ';
     hint(type.size() > most_bytes ? bytes + "..." : bytes);
     return {};
 }
 
 void draw_component(Session& session, Entity entity, TypeId type) {
     World& world = *session.world;
-    const IdScope id = scope_of(type);
+    const IdScope id{type};
     bool kept = true;
     if (type_header(type, ImGuiTreeNodeFlags_DefaultOpen, &kept)) {
         for (Edit& edit :
@@ -107,36 +92,6 @@ void draw_component(Session& session, Entity entity, TypeId type) {
     if (kept) return;
     session.request("Removing " + short_name(type),
                     [&world, entity, type]() -> Result<> { return world.remove(entity, type), Result<>{}; });
-}
-
-void draw_links(Session& session, Entity entity) {
-    const World& world = *session.world;
-    for (const TypeId kind : world.link_kinds()) {
-        const IdScope id = scope_of(kind);
-        const IdScope apart_from_components{"link"};
-        if (const Entity target = world.target(entity, kind)) {
-            ImGui::AlignTextToFramePadding();
-            label(short_name(kind), ImGuiCol_TextDisabled);
-            ImGui::SameLine();
-            if (text_button(session.title_of(target))) session.chosen = target;
-        }
-        const Sources sources = world.sources(entity, kind);
-        if (sources.empty()) continue;
-        const bool open = ImGui::TreeNodeEx("##sources", ImGuiTreeNodeFlags_SpanAvailWidth);
-        caption(ImGui::GetTreeNodeToLabelSpacing(),
-                kind == type_id<ChildOf>()
-                    ? counted(sources.size(), "child", "children")
-                    : counted(sources.size(), "source", "sources") + " of " + short_name(kind));
-        if (!open) continue;
-        constexpr std::size_t most = 100;
-        for (std::size_t listed = 0; const Entity source : sources) {
-            if (listed++ == most) break;
-            const IdScope row{source.bits()};
-            if (choice(session.title_of(source))) session.chosen = source;
-        }
-        if (sources.size() > most) hint("and " + grouped(sources.size() - most) + " more");
-        ImGui::TreePop();
-    }
 }
 
 }  // namespace
@@ -162,8 +117,8 @@ void EntityDetails::draw_add_menu(Session& session) {
     for (const TypeId type : in_reading_order(std::move(types))) {
         const std::string name = short_name(type);
         if (world.has(entity, type) || !contains(name, filter_)) continue;
-        const IdScope id = scope_of(type);
-        const bool possible = has_default(type);
+        const IdScope id{type};
+        const bool possible = detail::has_default(detail::info_of(type));
         ImGui::BeginDisabled(!possible);
         if (choice(name) || (possible && std::exchange(entered, false))) {
             session.request("Adding " + name,
@@ -184,6 +139,8 @@ void EntityDetails::draw(Session& session) {
     const std::vector<TypeId> types = in_reading_order(world.components(entity));
 
     draw_add_menu(session);
+    ImGui::SameLine();
+    draw_link_menu(session, entity);
     ImGui::SameLine();
     ImGui::BeginDisabled(!std::ranges::all_of(types, [](TypeId type) { return type.traits().copyable; }));
     if (ImGui::Button("Clone")) {
@@ -210,7 +167,7 @@ void EntityDetails::draw(Session& session) {
 void draw_resources(Session& session) {
     World& world = *session.world;
     for (const TypeId type : in_reading_order(world.resource_types())) {
-        const IdScope id = scope_of(type);
+        const IdScope id{type};
         if (!type_header(type, 0)) continue;
         for (Edit& edit : draw_value(session, {}, type, world.try_resource(type), !type.traits().immutable)) {
             session.request("Setting " + short_name(type),

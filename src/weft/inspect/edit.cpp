@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include <weft/inspect/private/text.hpp>
+
 namespace weft::inspect {
 namespace {
 
@@ -32,12 +34,6 @@ std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blank = " \t\r\n";
     text.remove_prefix(std::min(text.find_first_not_of(blank), text.size()));
     return text.substr(0, text.find_last_not_of(blank) + 1);
-}
-
-bool skip(std::string_view& text, std::string_view prefix) {
-    const bool found = text.starts_with(prefix);
-    if (found) text.remove_prefix(prefix.size());
-    return found;
 }
 
 template <class T, class... Base>

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <weft/inspect/private/edit.hpp>
-#include <weft/inspect/private/widgets.hpp>
+#include <weft/inspect/private/text.hpp>
 #include <weft/world/tooling.hpp>
 
 namespace weft::inspect {
@@ -13,15 +13,12 @@ void Search::ask(std::string_view text) {
     while (!text.empty()) {
         std::string_view rest = text.substr(0, text.find_first_of(" \t"));
         text.remove_prefix(std::min(rest.size() + 1, text.size()));
-        const auto skip = [&](std::string_view prefix) {
-            return rest.starts_with(prefix) && (rest.remove_prefix(prefix.size()), true);
-        };
         Word word;
-        word.negated = skip("-");
-        word.scope = skip("name:")     ? Word::name
-                     : skip("has:")    ? Word::component
-                     : skip("parent:") ? Word::parent
-                                       : Word::anything;
+        word.negated = skip(rest, "-");
+        word.scope = skip(rest, "name:")     ? Word::name
+                     : skip(rest, "has:")    ? Word::component
+                     : skip(rest, "parent:") ? Word::parent
+                                             : Word::anything;
         word.text = rest;
         word.handle = parse_entity(rest).value_or(Entity{});
         if (!rest.empty()) words_.push_back(std::move(word));

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include <weft/world/private/core.hpp>
+#include <weft/world/tooling.hpp>
 #include <weft/world/world.hpp>
 
 namespace weft {
@@ -131,12 +131,8 @@ void World::set_copy(Entity entity, TypeId type, const void* value) {
         if (!info.traits.copyable) refuse(" cannot be copied. Use set() with its C++ type.");
         copy.assign(info, value, 1);
     } else {
-        if (info.binary != nullptr && info.construct == nullptr)
-            refuse(" has no default value. Give one to copy.");
-        copy.reserve(1);
-        if (info.size != 0) std::memset(copy.data(), 0, info.size);
-        if (info.construct != nullptr) info.construct(copy.data());
-        copy.commit();
+        if (!detail::has_default(info)) refuse(" has no default value. Give one to copy.");
+        copy = detail::default_value(*this, info);
     }
     const detail::Item item{&core.store(info), copy.data()};
     detail::set_items(core, "set_copy", entity, {&item, 1});

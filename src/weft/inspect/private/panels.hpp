@@ -59,6 +59,11 @@ private:
     std::string filter_;
 };
 
+/// What the entity is linked to, and what is linked to it.
+void draw_links(Session& session, Entity entity);
+/// A button that opens a box for its target of each kind.
+void draw_link_menu(Session& session, Entity entity);
+
 void draw_resources(Session& session);
 
 /// The systems in order, with their times and switches.

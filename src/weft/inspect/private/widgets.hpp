@@ -2,39 +2,20 @@
 
 // Dear ImGui reads "%" in a format and "##" in a label, so a user's text only ever goes through these.
 
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include <weft/base/type.hpp>
+#include <weft/inspect/private/text.hpp>
 
 #include <imgui.h>
 
 namespace weft::inspect {
 
-/// One line of bounded length, with escapes for control characters and for bytes that are not UTF-8.
-[[nodiscard]] std::string printable(std::string_view raw, std::size_t longest = 160);
 /// Whether a text box can hold the text without losing any of it.
 [[nodiscard]] bool fits_text_box(std::string_view raw);
-/// Whether `whole` holds `part`, in any case of the letters A to Z.
-[[nodiscard]] bool contains(std::string_view whole, std::string_view part);
-
-/// The type's name without its namespaces.
-[[nodiscard]] std::string short_name(TypeId type);
-/// In the order of their short names, but with `Name` first.
-[[nodiscard]] std::vector<TypeId> in_reading_order(std::vector<TypeId> types);
-/// The short names in that order, with commas between them.
-[[nodiscard]] std::string short_names(std::vector<TypeId> types);
-/// As in "100,000".
-[[nodiscard]] std::string grouped(std::uint64_t number);
-/// As in "1 entity" and "2 entities".
-[[nodiscard]] std::string counted(std::uint64_t number, std::string_view one, std::string_view several);
-/// As in "1.5 MiB".
-[[nodiscard]] std::string byte_size(std::size_t bytes);
 
 /// An item that shows the text. `ImGuiCol_TextDisabled` dims it.
 void label(std::string_view raw, ImGuiCol color = ImGuiCol_Text);
@@ -62,6 +43,8 @@ public:
         push(detail::hash_name(bytes));
     }
     explicit IdScope(std::uint64_t number) { push(number); }
+    /// Types that share a name stay apart.
+    explicit IdScope(TypeId type) { push(reinterpret_cast<std::uintptr_t>(&detail::info_of(type))); }
     IdScope(const IdScope&) = delete;
     IdScope& operator=(const IdScope&) = delete;
     ~IdScope() { ImGui::PopID(); }
