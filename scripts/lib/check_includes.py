@@ -6,6 +6,7 @@ A header that does need one belongs in a subfolder named `private`, which is not
 import os
 import re
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from checkout import INCLUDE, files, read, report
@@ -33,11 +34,26 @@ def is_public(path: Path) -> bool:
     return path.suffix != ".cpp" and "private" not in path.parts
 
 
+def resolve(path: Path, bracket: str, name: str) -> Path:
+    beside = bracket == '"' and not name.startswith("weft/")
+    return Path(os.path.normpath((path.parent if beside else LIBRARY.parent) / name))
+
+
+def cycles(sources: list[Path]) -> Iterator[str]:
+    """Names one cycle, if there is any. `#pragma once` would hide it until the order of includes changed."""
+    graph: TopologicalSorter[Path] = TopologicalSorter()
+    for path in sources:
+        for include in filter(None, map(INCLUDE.match, read(path).splitlines())):
+            graph.add(resolve(path, include[1], include[2]), path)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        yield "Headers include each other in a cycle: " + " -> ".join(map(str, error.args[1]))
+
+
 def fault(path: Path, bracket: str, name: str) -> str | None:
     part = part_of(path)
-    target = Path(os.path.normpath((path.parent if bracket == '"' else LIBRARY.parent) / name))
-    if name.startswith("weft/"):
-        target = Path(os.path.normpath(LIBRARY.parent / name))
+    target = resolve(path, bracket, name)
     if LIBRARY in target.parents:
         if part_of(target) not in [part, *MAY_INCLUDE[part]]:
             return f"{part} may include only {', '.join([*MAY_INCLUDE[part], part])}"
@@ -64,4 +80,4 @@ def problems(sources: list[Path]) -> Iterator[str]:
 
 if __name__ == "__main__":
     library = [path for path in files(".cpp", ".hpp", ".inl") if LIBRARY in path.parents]
-    report(problems(library), f"the includes of {len(library)} files")
+    report([*problems(library), *cycles(library)], f"the includes of {len(library)} files")
