@@ -90,7 +90,8 @@ TYPED_TEST(Untyped, QueriesMatchAndOrderAsTypedOnes) {
     EXPECT_TRUE(query.contains(thawed.back()));
     EXPECT_FALSE(query.contains(matches<Ice>(world).at(0)));
 
-    const auto optional = world.query({{ice, TypeTerm::with}, {health, TypeTerm::optional_write}}, true);
+    const auto optional =
+        world.query({{ice, TypeTerm::with}, {health, TypeTerm::optional_write}}, {.include_disabled = true});
     EXPECT_EQ(visited(optional),
               (matches<weft::With<Ice>, weft::Optional<Hp>, weft::IncludeDisabled>(world)));
     optional.each([&](Entity entity, Values values) {

@@ -151,9 +151,6 @@ public:
     /// The traits in effect.
     [[nodiscard]] Traits traits() const { return detail::info_of(*this).traits; }
 
-    /// Internal: the record behind the id.
-    [[nodiscard]] const detail::TypeInfo& info() const { return detail::info_of(*this); }
-
     /// Whether the id is not null.
     constexpr explicit operator bool() const { return info_ != nullptr; }
 

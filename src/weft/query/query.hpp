@@ -96,8 +96,8 @@ public:
         pass.lock.release();
     }
 
-    /// For `for (auto [position, velocity] : query)`. The loop counts as running for as long as the iterator
-    /// lasts.
+    /// For `for (auto [position, velocity] : query)`. The loop runs until the iterator reaches the end or is
+    /// destroyed.
     [[nodiscard]] auto begin() const { return typename Calls::iterator{view_.begin(Shape::observes)}; }
     /// The end of that loop.
     [[nodiscard]] std::default_sentinel_t end() const { return {}; }

@@ -11,7 +11,7 @@ using detail::Role;
 using detail::Term;
 
 Term term_for(const TypeTerm& term, std::uint32_t position) {
-    const detail::TypeInfo* type = &term.type.info();
+    const detail::TypeInfo* type = &detail::info_of(term.type);
     const Access write = type->traits.immutable ? Access::read : Access::write;
     switch (term.use) {
         case TypeTerm::write:
@@ -38,12 +38,12 @@ Term term_for(const TypeTerm& term, std::uint32_t position) {
 }
 
 detail::Matches& matches_for(detail::QueryCache& cache, std::span<const TypeTerm> terms,
-                             bool include_disabled) {
+                             QueryOptions options) {
     std::vector<Term> list;
     list.reserve(terms.size());
     for (const TypeTerm& term : terms)
         list.push_back(term_for(term, static_cast<std::uint32_t>(list.size())));
-    return cache.matches_by_content({list, include_disabled});
+    return cache.matches_by_content({list, options.include_disabled});
 }
 
 bool reads_marks(const Term& term) {
@@ -57,8 +57,8 @@ void* detail::address_of(Place place) {
     return place.column->stride != 0 ? place.value() : tag_value<Disabled>();
 }
 
-UntypedQuery::UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, bool include_disabled)
-    : view_(matches_for(cache, terms, include_disabled)) {}
+UntypedQuery::UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, QueryOptions options)
+    : view_(matches_for(cache, terms, options)) {}
 
 bool UntypedQuery::contains(Entity entity) const {
     detail::Spot spot{};
@@ -67,6 +67,11 @@ bool UntypedQuery::contains(Entity entity) const {
 
 std::size_t UntypedQuery::count() const {
     return view_.matches().count(view_.peek().since);
+}
+
+bool UntypedQuery::empty() const {
+    detail::Spot spot{};
+    return view_.matches().find_single(view_.peek().since, spot) == 0;
 }
 
 void UntypedQuery::each_erased(void* function, void (*call)(void*, Entity, std::span<void* const>)) const {

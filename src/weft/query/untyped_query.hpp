@@ -8,6 +8,8 @@
 
 namespace weft {
 
+class World;
+
 /// A term of an `UntypedQuery`.
 struct TypeTerm {
     /// What the query does with the type.
@@ -31,13 +33,16 @@ struct TypeTerm {
     Use use;
 };
 
+/// What an `UntypedQuery` asks for beside its terms.
+struct QueryOptions {
+    /// As the filter `IncludeDisabled`.
+    bool include_disabled = false;
+};
+
 /// A query over types that are chosen at run time. It matches, orders and marks as the `Query` with the
 /// same terms would, and lasts as long as its world.
 class UntypedQuery {
 public:
-    /// Internal: use `World::query`.
-    UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, bool include_disabled);
-
     /// Calls `function(Entity, std::span<void* const> values)` for each match, with a pointer per term. That
     /// of a filter or an absent optional is null. Write only through those of `write` and `optional_write`
     /// terms whose types are not immutable.
@@ -52,8 +57,13 @@ public:
     [[nodiscard]] bool contains(Entity entity) const;
     /// The number of matches.
     [[nodiscard]] std::size_t count() const;
+    /// Whether nothing matches.
+    [[nodiscard]] bool empty() const;
 
 private:
+    friend World;
+    UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, QueryOptions options);
+
     void each_erased(void* function, void (*call)(void*, Entity, std::span<void* const>)) const;
 
     detail::Viewpoint view_;

@@ -18,8 +18,6 @@ struct SystemEntry;
 /// Using the handle after the schedule has gone is an error.
 class System {
 public:
-    /// Internal: `Schedule::add` returns these.
-    System(const std::shared_ptr<detail::Roster>& roster, std::size_t index);
     /// Another handle to the same system.
     System(const System& other);
     /// Refers to the other's system.
@@ -73,6 +71,9 @@ public:
     void remove() const;
 
 private:
+    friend class Schedule;
+    System(const std::shared_ptr<detail::Roster>& roster, std::size_t index);
+
     [[nodiscard]] detail::Roster& roster() const;
     [[nodiscard]] detail::SystemEntry& edit() const;
     [[nodiscard]] std::size_t index_of(const System& other) const;

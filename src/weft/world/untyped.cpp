@@ -25,7 +25,7 @@ std::vector<TypeId> by_name(std::vector<TypeId> types) {
 }
 
 detail::Place place_of(const Core& core, Entity entity, TypeId type) {
-    const detail::Store* store = core.find_store(type.info());
+    const detail::Store* store = core.find_store(detail::info_of(type));
     const detail::Slot* slot = core.slots.find(entity);
     return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : detail::Place{};
 }
@@ -42,7 +42,7 @@ std::string_view find_flaw(const TypeDefinition& type) {
 
 // A type that another world defined may end with that world, so this one must keep a record of its own.
 TypeId adopt(World& world, TypeId type) {
-    const TypeInfo& info = type.info();
+    const TypeInfo& info = detail::info_of(type);
     if (info.binary != nullptr) return type;
     if (const detail::Store* known = core_of(world).find_store(info)) return TypeId{known->type};
     return world.define_type({std::string{info.name}, info.size, info.alignment, info.traits});
@@ -74,7 +74,7 @@ TypeId World::define_type(const TypeDefinition& definition) {
     type.traits.sparse = type.traits.sparse || type.traits.transient;
 
     if (const TypeId known = find_type(definition.name)) {
-        const TypeInfo& other = known.info();
+        const TypeInfo& other = detail::info_of(known);
         if (other.binary != nullptr || other.size != type.size || other.alignment != type.alignment ||
             other.traits != type.traits) {
             refuse("this world has a different type of that name. Choose another");
@@ -122,7 +122,7 @@ const void* World::try_get(Entity entity, TypeId type) const {
 
 void World::set_copy(Entity entity, TypeId type, const void* value) {
     Core& core = core_of(*this);
-    const TypeInfo& info = adopt(*this, type).info();
+    const TypeInfo& info = detail::info_of(adopt(*this, type));
     const auto refuse = [&](std::string_view why) {
         detail::fail({"set_copy(", to_string(entity), "): ", info.name, why});
     };
@@ -139,19 +139,19 @@ void World::set_copy(Entity entity, TypeId type, const void* value) {
 }
 
 bool World::remove(Entity entity, TypeId type) {
-    const TypeInfo* const types[] = {&type.info()};
+    const TypeInfo* const types[] = {&detail::info_of(type)};
     return detail::remove_types(storage(), entity, {types});
 }
 
-UntypedQuery World::query(std::span<const TypeTerm> terms, bool include_disabled) {
+UntypedQuery World::query(std::span<const TypeTerm> terms, QueryOptions options) {
     detail::QueryCache& cache = detail::query_cache(core_of(*this));
     std::vector<TypeTerm> own{terms.begin(), terms.end()};
     for (TypeTerm& term : own) term.type = adopt(*this, term.type);
-    return {cache, own, include_disabled};
+    return {cache, own, options};
 }
 
-UntypedQuery World::query(std::initializer_list<TypeTerm> terms, bool include_disabled) {
-    return query(std::span{terms.begin(), terms.size()}, include_disabled);
+UntypedQuery World::query(std::initializer_list<TypeTerm> terms, QueryOptions options) {
+    return query(std::span{terms.begin(), terms.size()}, options);
 }
 
 std::vector<TypeId> World::resource_types() const {
@@ -167,7 +167,7 @@ std::vector<TypeId> World::resource_types() const {
 }
 
 void* World::try_resource(TypeId type) {
-    return resources().find(type.info());
+    return resources().find(detail::info_of(type));
 }
 
 std::vector<TypeId> World::link_kinds() const {
@@ -177,19 +177,19 @@ std::vector<TypeId> World::link_kinds() const {
 }
 
 Entity World::target(Entity source, TypeId kind) const {
-    const detail::LinkStore* links = core_of(*this).links.find(kind.info());
+    const detail::LinkStore* links = core_of(*this).links.find(detail::info_of(kind));
     return links != nullptr ? links->target(source) : Entity{};
 }
 
 Sources World::sources(Entity target, TypeId kind) const {
-    return {core_of(*this).links.find(kind.info()), target};
+    return {core_of(*this).links.find(detail::info_of(kind)), target};
 }
 
 std::vector<TableInfo> World::tables() const {
     std::vector<TableInfo> list;
     for (const detail::Table* table : storage().tables.by_rank()) list.push_back(describe(*table, false));
     for (const TypeId type : component_types()) {
-        const detail::Store& store = *storage().find_store(type.info());
+        const detail::Store& store = *storage().find_store(detail::info_of(type));
         if (store.set.capacity != 0) list.push_back(describe(store.set, true));
     }
     return list;

@@ -255,9 +255,9 @@ public:
     /// Removes the component. False if the entity lacks it, or is dead.
     bool remove(Entity entity, TypeId type);
     /// The entities that match the terms, as a view that lasts as long as the world.
-    [[nodiscard]] UntypedQuery query(std::span<const TypeTerm> terms, bool include_disabled = false);
+    [[nodiscard]] UntypedQuery query(std::span<const TypeTerm> terms, QueryOptions options = {});
     /// Takes the terms in braces: `world.query({position, {velocity, TypeTerm::read}})`.
-    [[nodiscard]] UntypedQuery query(std::initializer_list<TypeTerm> terms, bool include_disabled = false);
+    [[nodiscard]] UntypedQuery query(std::initializer_list<TypeTerm> terms, QueryOptions options = {});
     /// The types of the resources that `resource` would find, by name.
     [[nodiscard]] std::vector<TypeId> resource_types() const;
     /// The world's resource of that type, else the app's, else null. Do not write to one whose type is
