@@ -7,6 +7,7 @@
 
 #ifdef __linux__
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 namespace weft::detail {
@@ -15,48 +16,72 @@ namespace weft::detail {
 
 namespace {
 
-constexpr std::size_t smallest_mapped = std::size_t{1} << 20U;
-// Arrays start at different places in their first page, so that the columns of a table do not all compete
-// for the same sets of the cache.
+constexpr std::size_t huge_page = std::size_t{1} << 21U;
+// Arrays start at different places in the end of their first page, so that the columns of a table do not all
+// compete for the same sets of the cache.
 constexpr std::size_t stagger = 4096;
 
-std::size_t offset_of(const std::byte* array) {
-    return reinterpret_cast<std::uintptr_t>(array) % stagger;
+std::size_t page_size() {
+    return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
-std::byte* checked(void* mapping, std::size_t size) {
-    if (mapping == MAP_FAILED) {
+std::byte* mapping_of(std::byte* array) {
+    return array - reinterpret_cast<std::uintptr_t>(array) % page_size();
+}
+
+std::size_t length_for(std::size_t size) {
+    const std::size_t page = page_size();
+    return (size + page - 1) / page * page + page;
+}
+
+[[noreturn]] void fail_to_map() {
 #ifdef __cpp_exceptions
-        throw std::bad_alloc{};
+    throw std::bad_alloc{};
 #else
-        fail("Out of memory.");
+    fail("Out of memory.");
 #endif
-    }
-    madvise(mapping, size + stagger, MADV_HUGEPAGE);  // Only advice, so a refusal does not matter.
-    return static_cast<std::byte*>(mapping);
+}
+
+// A mapping whose second page starts a huge page. One that moves between two such places keeps its huge
+// pages.
+std::byte* map_aligned(std::size_t length) {
+    void* mapped =
+        mmap(nullptr, length + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) fail_to_map();
+    const std::size_t past = (reinterpret_cast<std::uintptr_t>(mapped) + page_size()) % huge_page;
+    const std::size_t before = (huge_page - past) % huge_page;
+    std::byte* start = static_cast<std::byte*>(mapped) + before;
+    if (before != 0) munmap(mapped, before);
+    munmap(start + length, huge_page - before);
+    return start;
 }
 
 }  // namespace
 
 bool is_mapped(const Memory& memory, std::size_t size, std::size_t alignment) {
-    return size >= smallest_mapped && alignment <= cache_line && &memory == std::pmr::new_delete_resource();
+    return size >= huge_page && alignment <= cache_line && &memory == std::pmr::new_delete_resource();
 }
 
 std::byte* map_array(std::size_t size) {
-    std::byte* start = checked(
-        mmap(nullptr, size + stagger, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), size);
+    std::byte* start = map_aligned(length_for(size));
+    madvise(start, length_for(size), MADV_HUGEPAGE);  // Only advice, so a refusal does not matter.
     const std::uint64_t mixed = reinterpret_cast<std::uintptr_t>(start) * std::uint64_t{0x9E3779B97F4A7C15U};
-    return start + (mixed >> 48U) * cache_line % stagger;
+    return start + page_size() - stagger + (mixed >> 48U) * cache_line % stagger;
 }
 
 std::byte* remap_array(std::byte* array, std::size_t size, std::size_t new_size) {
-    const std::size_t offset = offset_of(array);
-    return checked(mremap(array - offset, size + stagger, new_size + stagger, MREMAP_MAYMOVE), new_size) +
-           offset;
+    std::byte* old = mapping_of(array);
+    const std::size_t length = length_for(new_size);
+    std::byte* start = map_aligned(length);
+    if (mremap(old, length_for(size), length, MREMAP_MAYMOVE | MREMAP_FIXED, start) == MAP_FAILED) {
+        munmap(start, length);
+        fail_to_map();
+    }
+    return start + (array - old);
 }
 
 void unmap_array(std::byte* array, std::size_t size) noexcept {
-    munmap(array - offset_of(array), size + stagger);
+    munmap(mapping_of(array), length_for(size));
 }
 
 #else
