@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
+
+#include <weft/base/compiler.hpp>
 
 namespace weft {
 
@@ -13,7 +16,12 @@ void set_vector_dispatch(bool enabled);
 
 namespace detail {
 
-[[nodiscard]] bool uses_avx2_copies() noexcept;
+/// Not zero while the AVX2 copies are in use.
+extern std::uint64_t avx2_copies;
+
+[[nodiscard]] WEFT_INLINE bool uses_avx2_copies() noexcept {
+    return load_relaxed(avx2_copies) != 0;
+}
 
 }  // namespace detail
 }  // namespace weft

@@ -30,7 +30,8 @@ public:
     Cursor() = default;
     Cursor(Matches& matches, Tick since, Share share = {}) : matches_(&matches), since_(since) {
         matches.refresh();
-        bits_ = matches.ranks_[0] & matches.storage.tables.occupied()[0];
+        word_ = matches.words_.data();
+        words_end_ = word_ + matches.words_.size();
         simple_ = matches.whole_tables_ && share.parts == 1;
         if (!simple_) start_slowly(share);
     }
@@ -49,11 +50,12 @@ public:
 private:
     [[nodiscard]] bool next_rank() {
         while (bits_ == 0) {
-            if (word_ + 1 == matches_->ranks_.size()) return false;
+            if (word_ == words_end_) return false;
+            rank_ = word_->index * 64;
+            bits_ = word_->bits & matches_->storage.tables.occupied()[word_->index];
             ++word_;
-            bits_ = matches_->ranks_[word_] & matches_->storage.tables.occupied()[word_];
         }
-        rank_ = word_ * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
+        rank_ = rank_ / 64 * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
         bits_ &= bits_ - 1;
         return true;
     }
@@ -72,17 +74,52 @@ private:
     /// A column of the walked rows that must have changed, if there is one.
     const Column* marks_ = nullptr;
     Tick since_ = 0;
+    const Matches::Word* word_ = nullptr;
+    const Matches::Word* words_end_ = nullptr;
     /// The ranks still to visit in this word of the bitmap.
     std::uint64_t bits_ = 0;
     /// The share, as rows to pass over and rows to take.
     std::size_t skip_ = 0;
     std::size_t budget_ = ~std::size_t{0};
-    std::uint32_t word_ = 0;
     std::uint32_t rank_ = 0;
     std::uint32_t row_ = 0;
     std::uint32_t end_ = 0;
     /// Whether each matching table is one run.
     bool simple_ = false;
+};
+
+/// Walks the matches among a list of living entities, in the list's order. The matches must be up to date.
+class SlotCursor {
+public:
+    SlotCursor(const Matches& matches, Tick since, const std::uint32_t* slots, std::size_t count)
+        : matches_(matches), since_(since), next_(slots), end_(slots + count) {}
+
+    /// False at the end.
+    [[nodiscard]] WEFT_INLINE bool next(Run& run) {
+        const Storage& storage = matches_.storage;
+        const Slot* slots = storage.slots.all().data();
+        while (next_ != end_) {
+            const Slot& first = slots[*next_++];
+            if (!matches_.has_rank(first.rank)) continue;
+            run = {storage.table_of(first).entities() + first.row, first.rank, first.row, 1};
+            if (!matches_.whole_tables_) {
+                if (matches_.passes(run.spot(0), since_, nullptr)) return true;
+                continue;
+            }
+            for (; next_ != end_; ++next_, ++run.count) {
+                const Slot& slot = slots[*next_];
+                if (slot.rank != run.rank || slot.row != run.row + run.count) break;
+            }
+            return true;
+        }
+        return false;
+    }
+
+private:
+    const Matches& matches_;
+    Tick since_;
+    const std::uint32_t* next_;
+    const std::uint32_t* end_;
 };
 
 /// Splits a pass into shares, and calls `work(context, share)` for each on the executor. Rethrows the

@@ -14,22 +14,29 @@ WEFT_INLINE void each_row(F& function, std::size_t count, Lanes... lanes) {
     for (std::size_t i = 0; i < count; ++i) function(lanes[i]...);
 }
 
-template <class F, class... Fetches>
+template <class F, class... Lanes>
+WEFT_AVX2 WEFT_VECTORISE WEFT_FLATTEN void each_row_avx2(F& function, std::size_t count, Lanes... lanes) {
+    each_row(function, count, lanes...);
+}
+
+template <bool Vectorises, class F, class... Fetches>
 WEFT_INLINE void each_run(Cursor& cursor, F& function, Fetches&... fetches) {
     for (Run run; cursor.next(run);) {
         (fetches.mark(run), ...);
+        if constexpr (Vectorises && wants_avx2_copy) {
+            constexpr std::uint32_t worth_a_call = 16;
+            if (run.count >= worth_a_call && uses_avx2_copies()) {
+                each_row_avx2(function, run.count, fetches.lane(run)...);
+                continue;
+            }
+        }
         each_row(function, run.count, fetches.lane(run)...);
     }
 }
 
 template <class F, class... Fetches>
-WEFT_VECTORISE void each_run_portable(Cursor& cursor, F& function, Fetches... fetches) {
-    each_run(cursor, function, fetches...);
-}
-
-template <class F, class... Fetches>
-WEFT_AVX2 WEFT_VECTORISE WEFT_FLATTEN void each_run_avx2(Cursor& cursor, F& function, Fetches... fetches) {
-    each_run(cursor, function, fetches...);
+WEFT_VECTORISE void each_run_vectorised(Cursor& cursor, F& function, Fetches... fetches) {
+    each_run<true>(cursor, function, fetches...);
 }
 
 /// Calls the function for each match that the cursor has left.
@@ -44,13 +51,10 @@ WEFT_INLINE void each_match(Cursor& cursor, F& function, Fetches... fetches) {
             count = cursor.next(spots, batch);
             for (std::size_t i = 0; i < count; ++i) function(take(fetches, spots[i])...);
         }
-    } else if constexpr (!Vectorises) {
-        each_run(cursor, function, fetches...);
+    } else if constexpr (Vectorises) {
+        each_run_vectorised(cursor, function, fetches...);
     } else {
-        if constexpr (wants_avx2_copy) {
-            if (uses_avx2_copies()) return each_run_avx2(cursor, function, fetches...);
-        }
-        each_run_portable(cursor, function, fetches...);
+        each_run<false>(cursor, function, fetches...);
     }
 }
 

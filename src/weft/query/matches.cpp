@@ -45,6 +45,7 @@ Matches::Matches(QueryCache& owner, const QuerySpec& spec)
       cache(owner),
       by_position_(&storage.memory),
       ranks_(&storage.memory),
+      words_(&storage.memory),
       table_checks_(&storage.memory),
       row_checks_(&storage.memory),
       drivers_(&storage.memory),
@@ -55,6 +56,8 @@ Matches::Matches(QueryCache& owner, const QuerySpec& spec)
     add_checks();
     catch_up();
 }
+
+Matches::~Matches() = default;
 
 void Matches::add_checks() {
     const Store& disabled = storage.store(*type_info<Disabled>);
@@ -104,13 +107,17 @@ bool Matches::accepts(std::uint32_t rank) const {
 void Matches::catch_up() {
     const Tables& tables = storage.tables;
     ranks_.resize(tables.by_rank().size() / 64 + 1);
+    words_.reserve(ranks_.capacity());
     if (std::exchange(epoch_, tables.epoch) != tables.epoch) {
         std::ranges::fill(ranks_, 0);
+        words_.clear();
         ranks_seen_ = 0;
     }
     while (ranks_seen_ < tables.by_rank().size()) {
         const std::uint32_t rank = ++ranks_seen_;
-        if (accepts(rank)) ranks_[rank / 64] |= std::uint64_t{1} << (rank % 64);
+        if (!accepts(rank)) continue;
+        if (ranks_[rank / 64] == 0) words_.push_back({0, rank / 64});
+        words_.back().bits = ranks_[rank / 64] |= std::uint64_t{1} << (rank % 64);
     }
     version_ = tables.version;
 }
@@ -128,11 +135,12 @@ bool Matches::passes(const Spot& spot, Tick since, const Store* driver) const {
 
 std::size_t Matches::table_rows(std::size_t enough) const {
     std::size_t rows = 0;
-    for (std::uint32_t word = 0; word < ranks_.size(); ++word) {
-        std::uint64_t bits = ranks_[word] & storage.tables.occupied()[word];
+    for (const Word& word : words_) {
+        std::uint64_t bits = word.bits & storage.tables.occupied()[word.index];
         for (; bits != 0 && rows < enough; bits &= bits - 1) {
             rows +=
-                storage.tables.ranked(word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits))).size;
+                storage.tables.ranked(word.index * 64 + static_cast<std::uint32_t>(std::countr_zero(bits)))
+                    .size;
         }
     }
     return rows;

@@ -51,6 +51,7 @@ class QueryCache;
 class Matches {
 public:
     Matches(QueryCache& owner, const QuerySpec& spec);
+    ~Matches();
 
     /// The store of the query's argument at that position.
     [[nodiscard]] Store& store(std::size_t position) const { return *by_position_[position]; }
@@ -77,7 +78,9 @@ public:
     /// How many rows a pass has to look at, which is at least the count.
     [[nodiscard]] std::size_t candidates();
 
-    [[nodiscard]] std::span<const Term> terms() const { return terms_; }
+    [[nodiscard]] std::span<const Term> terms() const { return view(terms_); }
+    /// Whether every row of a matching table matches, and hands out nothing sparse.
+    [[nodiscard]] bool takes_whole_tables() const { return whole_tables_; }
     [[nodiscard]] bool is_for(const QuerySpec& spec) const;
 
     Storage& storage;
@@ -85,11 +88,18 @@ public:
 
 private:
     friend class Cursor;
+    friend class SlotCursor;
 
     struct Check {
         const Store* store;
         Role role;
         std::uint32_t position;
+    };
+
+    /// The matching tables among 64 ranks.
+    struct Word {
+        std::uint64_t bits;
+        std::uint32_t index;
     };
 
     void add_checks();
@@ -107,6 +117,8 @@ private:
     Vector<Store*> by_position_;
     /// A bit per rank.
     Vector<std::uint64_t> ranks_;
+    /// The same without the words that are zero, so that a walk spends nothing on tables that do not match.
+    Vector<Word> words_;
     std::uint64_t version_ = 0;
     std::uint64_t epoch_ = 0;
     std::uint32_t ranks_seen_ = 0;

@@ -40,10 +40,13 @@ public:
         return {clock.seen_by(last_), clock.now};
     }
 
-    [[nodiscard]] Pass begin(bool observes) const {
+    /// The window for a loop, after which the changes count as seen.
+    [[nodiscard]] Window look(bool observes) const {
         const bool looks = observes && window_.stamp == 0 && !matches_->storage.threaded;
-        return {*matches_, looks ? matches_->storage.clock.look(last_) : peek()};
+        return looks ? matches_->storage.clock.look(last_) : peek();
     }
+
+    [[nodiscard]] Pass begin(bool observes) const { return {*matches_, look(observes)}; }
 
 private:
     Matches* matches_;

@@ -3,10 +3,33 @@
 #include <cstddef>
 #include <iterator>
 #include <optional>
+#include <string_view>
 
 #include <weft/query/pass.hpp>
 
 namespace weft {
+
+template <class... Terms>
+class Query;
+
+namespace detail {
+
+/// A query without its types, for the calls that take one.
+struct Selection {
+    template <class... Terms>
+    explicit Selection(const Query<Terms...>& query)
+        : view(query.view_), observes(QueryShape<Terms...>::observes) {}
+
+    /// Fails if the query is not one of this world.
+    void require_world(const Storage& storage, std::string_view call) const {
+        if (&view.matches().storage != &storage) fail({call, " was given a query of another world."});
+    }
+
+    const Viewpoint& view;
+    bool observes;
+};
+
+}  // namespace detail
 
 /// The entities that match a list of terms, such as `Query<Position, const Velocity, Without<Dead>>`.
 ///
@@ -151,6 +174,8 @@ public:
     }
 
 private:
+    friend detail::Selection;
+
     template <class F>
     using CallsFor = std::conditional_t<Calls::template fits<F>, Calls, typename Calls::WithEntity>;
 

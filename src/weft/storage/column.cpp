@@ -86,6 +86,20 @@ void Column::relocate_slowly(std::size_t row, const Column& to, std::size_t to_r
     to.mark(to_row, changed[row]);
 }
 
+void Column::relocate_all(std::size_t count, const Column& to, std::size_t to_row) const noexcept {
+    relocate_values(*type, to.at(to_row), at(0), count);
+    if (added == nullptr) return;
+    std::copy_n(added, count, to.added + to_row);
+    for (std::size_t row = 0; row < count; ++row) to.mark(to_row + row, changed[row]);
+}
+
+void Column::fill(std::size_t first, std::size_t end, const void* value) const noexcept {
+    const std::size_t size = stride;
+    for (std::byte *place = at(first), *stop = at(end); place != stop; place += size) {
+        copy_bytes(place, static_cast<const std::byte*>(value), size);
+    }
+}
+
 void Column::prepare(Memory& memory, std::size_t capacity, bool rows_stay) {
     extended_ = !rows_stay && type->trivial() && values_.extend(bytes_for(capacity, stride));
     if (!extended_) next_values_ = Buffer{memory, bytes_for(capacity, stride), type->alignment};

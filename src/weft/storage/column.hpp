@@ -74,6 +74,10 @@ public:
             relocate_slowly(row, to, to_row);
         }
     }
+    /// Moves the first `count` values, with their marks, to empty rows of another column.
+    void relocate_all(std::size_t count, const Column& to, std::size_t to_row) const noexcept;
+    /// Writes one value to the rows from `first` up to `end` of a plain column.
+    void fill(std::size_t first, std::size_t end, const void* value) const noexcept;
     void destroy(std::size_t row) const noexcept {
         if (!plain && type->destroy != nullptr) type->destroy(at(row));
     }

@@ -3,8 +3,12 @@
 #include <cstddef>
 #include <memory>
 #include <memory_resource>
+#include <new>
+#include <span>
 #include <utility>
 #include <vector>
+
+#include <weft/base/error.hpp>
 
 namespace weft::detail {
 
@@ -69,20 +73,50 @@ void reserve_one(Vector<T>& vector) {
     if (vector.size() == vector.capacity()) vector.reserve(grown(vector.capacity(), vector.size() + 1));
 }
 
+/// A vector's elements. Unlike the conversion to a span, it costs the compiler next to nothing.
 template <class T>
-struct Deleter {
-    Memory* memory = nullptr;
-    void operator()(T* object) const { std::pmr::polymorphic_allocator<>{memory}.delete_object(object); }
-};
+std::span<const T> view(const Vector<T>& vector) {
+    return {vector.data(), vector.size()};
+}
 
-/// An object at a stable address in a world's memory.
+/// An object at a stable address in a world's memory. Each `std::unique_ptr` that stood here would add
+/// milliseconds to every file that includes Weft.
 template <class T>
-using Owned = std::unique_ptr<T, Deleter<T>>;
+class Owned {
+public:
+    Owned() = default;
+    Owned(T* object, Memory& memory) : object_(object), memory_(&memory) {}
+    Owned(Owned&& other) noexcept : object_(other.object_), memory_(other.memory_) {
+        other.object_ = nullptr;
+    }
+    Owned& operator=(Owned other) noexcept {
+        std::swap(object_, other.object_);
+        std::swap(memory_, other.memory_);
+        return *this;
+    }
+    ~Owned() {
+        if (object_ == nullptr) return;
+        object_->~T();
+        memory_->deallocate(object_, sizeof(T), alignof(T));
+    }
+
+    [[nodiscard]] T* get() const { return object_; }
+    T& operator*() const { return *object_; }
+    T* operator->() const { return object_; }
+    bool operator==(std::nullptr_t) const { return object_ == nullptr; }
+
+private:
+    T* object_ = nullptr;
+    Memory* memory_ = nullptr;
+};
 
 template <class T, class... Arguments>
 Owned<T> make_owned(Memory& memory, Arguments&&... arguments) {
-    return {std::pmr::polymorphic_allocator<>{&memory}.new_object<T>(std::forward<Arguments>(arguments)...),
-            Deleter<T>{&memory}};
+    void* place = memory.allocate(sizeof(T), alignof(T));
+    Finally undo{[&] { memory.deallocate(place, sizeof(T), alignof(T)); }};
+    T* object = ::new (place) T(std::forward<Arguments>(arguments)...);
+    undo.dismiss();
+    return {object, memory};
 }
 
 }  // namespace weft::detail

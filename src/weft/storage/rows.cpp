@@ -7,6 +7,12 @@
 
 namespace weft::detail {
 
+Rows::Rows(Memory& memory) : columns(&memory), memory_(memory) {}
+
+Rows::~Rows() {
+    clear();
+}
+
 std::size_t Rows::capacity_for(std::size_t count) const {
     if (capacity - size >= count) return capacity;
     return std::min(grown(capacity, size + count), Slots::limit);

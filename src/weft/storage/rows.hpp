@@ -12,10 +12,10 @@ namespace weft::detail {
 /// Entities side by side with their columns: what a table and a sparse set have in common.
 class Rows {
 public:
-    explicit Rows(Memory& memory) : columns(&memory), memory_(memory) {}
+    explicit Rows(Memory& memory);
     Rows(const Rows&) = delete;
     Rows& operator=(const Rows&) = delete;
-    ~Rows() { clear(); }
+    ~Rows();
 
     [[nodiscard]] Entity* entities() const { return entities_.as<Entity>(); }
     /// The columns that have bytes or marks, which come first.

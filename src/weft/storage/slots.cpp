@@ -39,6 +39,14 @@ void Slots::acquire_many(std::uint32_t rank, std::uint32_t row, Entity* handles,
     alive_ += count;
 }
 
+void Slots::release_many(std::span<const Entity> entities) {
+    // A local, which no write to a slot can alias.
+    std::uint32_t free = first_free_;
+    for (const Entity entity : entities) end_generation((*this)[slot_of(entity)], slot_of(entity), free);
+    first_free_ = free;
+    alive_ -= entities.size();
+}
+
 void Slots::release_all() {
     first_free_ = none;
     alive_ = 0;

@@ -88,10 +88,11 @@ public:
 
     void release(std::uint32_t index) {
         --alive_;
-        Slot& slot = (*this)[index];
-        slot.rank = 0;
-        slot.row = ++slot.generation == 0 ? none : std::exchange(first_free_, index);
+        end_generation((*this)[index], index, first_free_);
     }
+
+    /// Releases the slots of living entities, as that many calls of `release` would.
+    void release_many(std::span<const Entity> entities);
 
     /// Releases every slot, so that the lowest is the first to be reused.
     void release_all();
@@ -100,6 +101,12 @@ public:
     void assign(std::span<const Slot> slots, std::uint32_t first_free, std::size_t alive) noexcept;
 
 private:
+    /// Ends the slot's generation, and puts it at the head of the free list unless it is used up.
+    static void end_generation(Slot& slot, std::uint32_t index, std::uint32_t& first_free) {
+        slot.rank = 0;
+        slot.row = ++slot.generation == 0 ? none : std::exchange(first_free, index);
+    }
+
     Buffer buffer_;
     std::size_t size_ = 0;
     std::size_t capacity_ = 0;

@@ -17,6 +17,8 @@ private:
     Guard& guard_;
 };
 
+constexpr TypeInfo no_type{};
+
 }  // namespace
 
 Storage::Storage(Memory& source)
@@ -27,7 +29,22 @@ Storage::Storage(Memory& source)
       sparse_stores(&source),
       scratch(source),
       plans_by_pack_(source),
-      plans_(&source) {}
+      plans_(&source),
+      no_store_(source, no_type, none) {
+    std::ranges::fill(shortcuts_, &no_store_);
+}
+
+Storage::~Storage() = default;
+
+Store* Storage::search_stores(const TypeInfo& type) const {
+    return stores.find(type);
+}
+
+Place Storage::locate_slowly(const TypeInfo& type, Entity entity) const {
+    const Store* store = stores.find(type);
+    const Slot* slot = slots.find(entity);
+    return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : Place{};
+}
 
 Store& Storage::store(const TypeInfo& type) {
     const std::size_t count = stores.all().size();
@@ -36,6 +53,8 @@ Store& Storage::store(const TypeInfo& type) {
     if (stores.all().size() != count) {
         found.watched = type.traits.tracked;
         if (found.sparse) sparse_stores.push_back(&found);
+        Store*& shortcut = shortcuts_[type.name_hash % shortcut_count];
+        if (shortcut == &no_store_) shortcut = &found;
     }
     return found;
 }
@@ -46,8 +65,8 @@ SpawnPlan& Storage::plan(const Pack& pack) {
     for (const TypeInfo* type : pack.types) {
         if (!type->traits.sparse) in_table.push_back(&store(*type));
     }
-    Owned<SpawnPlan> fresh = make_owned<SpawnPlan>(memory, memory);
-    fresh->table = &tables.of(in_table);
+    Owned<SpawnPlan> fresh =
+        make_owned<SpawnPlan>(memory, SpawnPlan{&tables.of(in_table), Vector<const Column*>{&memory}});
     for (const TypeInfo* type : pack.types) {
         Store& its = store(*type);
         fresh->columns.push_back(its.sparse
@@ -188,6 +207,42 @@ void Storage::erase_all() noexcept {
         table->clear();
         tables.update(*table);
     }
+}
+
+void Storage::erase_rows(Table& table) noexcept {
+    const Busy busy{*this};
+    const std::span<const Entity> entities{table.entities(), table.size};
+    for (Store* store : sparse_stores) {
+        SparseSet& set = store->set;
+        for (auto entity = entities.begin(); entity != entities.end() && set.size != 0; ++entity) {
+            if (const std::uint32_t row = set.row_of(*entity); row != none) set.erase(*entity, row);
+        }
+    }
+    slots.release_many(entities);
+    table.clear();
+    tables.update(table);
+}
+
+void Storage::move_rows(Table& from, Table& to) {
+    const Busy busy{*this};
+    tables.open(to, from.size);
+    const std::uint32_t count = std::exchange(from.size, 0);
+    const std::uint32_t first = std::exchange(to.size, to.size + count);
+    const std::uint32_t rank = to.rank;
+    for (std::uint32_t row = 0; row < count; ++row) {
+        Slot& slot = slots[slot_of(to.entities()[first + row] = from.entities()[row])];
+        slot.rank = rank;
+        slot.row = first + row;
+    }
+    for (const Column& column : from.filled()) {
+        if (const Column* target = column.store->column_in(rank)) {
+            column.relocate_all(count, *target, first);
+        } else {
+            destroy_values(*column.type, column.at(0), count);
+        }
+    }
+    tables.update(from);
+    tables.update(to);
 }
 
 void Storage::set_watched(Store& store, bool watched) noexcept {

@@ -26,8 +26,6 @@ inline constexpr Pack pack_of{{pack_types<Ts...>, sizeof...(Ts)},
 
 /// Where the values of a pack go in a new entity.
 struct SpawnPlan {
-    explicit SpawnPlan(Memory& memory) : columns(&memory) {}
-
     Table* table = nullptr;
     /// For each type of the pack, in the table or in the type's sparse set.
     Vector<const Column*> columns;
@@ -46,7 +44,20 @@ public:
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
 
-    [[nodiscard]] Store* find_store(const TypeInfo& type) const { return stores.find(type); }
+    /// Nearly always the type's store, if it has one; else some other. For a type known at compile time, it
+    /// is one load.
+    [[nodiscard]] Store& likely_store(const TypeInfo& type) const {
+        return *shortcuts_[type.name_hash % shortcut_count];
+    }
+    [[nodiscard]] Store* find_store(const TypeInfo& type) const {
+        Store& likely = likely_store(type);
+        if (likely.type == &type) [[likely]] {
+            return &likely;
+        }
+        return search_stores(type);
+    }
+    /// Where the entity's value is, for when `likely_store` is wrong.
+    [[nodiscard]] WEFT_READS_ONLY Place locate_slowly(const TypeInfo& type, Entity entity) const;
     Store& store(const TypeInfo& type);
     SpawnPlan& plan(const Pack& pack);
     [[nodiscard]] SpawnPlan* find_plan(const Pack& pack) const {
@@ -71,6 +82,10 @@ public:
     void toggle(Entity entity, Slot& slot, Store& store);
     void erase(Entity entity, Slot& slot) noexcept;
     void erase_all() noexcept;
+    /// Erases the entities of a table, from its first row on.
+    void erase_rows(Table& table) noexcept;
+    /// Moves every entity of a table to the end of another, and leaves added values to the caller.
+    void move_rows(Table& from, Table& to);
 
     void set_watched(Store& store, bool watched) noexcept;
     /// Whether any type of the living entity is watched.
@@ -97,9 +112,12 @@ public:
 
 protected:
     explicit Storage(Memory& source);
-    ~Storage() = default;
+    ~Storage();
 
 private:
+    static constexpr std::size_t shortcut_count = 1024;
+
+    [[nodiscard]] WEFT_READS_ONLY Store* search_stores(const TypeInfo& type) const;
     void make_room_in_sets(std::uint32_t slot, std::span<const Item> items);
     void place_items(Entity entity, const Slot& slot, std::span<const Item> items) noexcept;
     void move_row(Entity entity, Slot& slot, Table& to) noexcept;
@@ -107,6 +125,9 @@ private:
 
     AddressMap plans_by_pack_;
     Vector<Owned<SpawnPlan>> plans_;
+    /// Of no type. It fills the shortcuts that no type has taken.
+    Store no_store_;
+    Store* shortcuts_[shortcut_count];
 };
 
 }  // namespace weft::detail

@@ -10,14 +10,20 @@ namespace weft::detail {
 
 /// The values of one sparse type, packed, with an index from slot to row.
 struct SparseSet : Rows {
-    explicit SparseSet(Memory& memory) : Rows(memory), index(memory) {}
+    explicit SparseSet(Memory& memory);
 
-    [[nodiscard]] const Column& column() const { return columns.front(); }
+    [[nodiscard]] const Column& column() const { return *columns.data(); }
 
     /// The row of a living entity, or `none`.
     [[nodiscard]] std::uint32_t row_of(Entity entity) const {
         const std::uint32_t* entry = index.find(slot_of(entity));
         return entry != nullptr ? *entry - 1 : none;
+    }
+
+    /// The index's entry for any handle, or null if the handle is dead or not in the set.
+    [[nodiscard]] std::uint32_t* entry_of(Entity entity) const {
+        std::uint32_t* entry = index.find(slot_of(entity));
+        return entry != nullptr && *entry != 0 && entities()[*entry - 1] == entity ? entry : nullptr;
     }
 
     /// Adds a row, for which there must be room here and in the index, and leaves its value to the caller.
@@ -43,16 +49,8 @@ struct SparseSet : Rows {
         entry = 0;
     }
 
-    void erase(Entity entity, std::uint32_t row) noexcept {
-        column().destroy(row);
-        pop(index[slot_of(entity)],
-            [&](std::uint32_t from, std::uint32_t to) { column().relocate(from, column(), to); });
-    }
-
-    void erase_all() noexcept {
-        for (std::uint32_t row = 0; row < size; ++row) index[slot_of(entities()[row])] = 0;
-        clear();
-    }
+    void erase(Entity entity, std::uint32_t row) noexcept;
+    void erase_all() noexcept;
 
     /// One more than the row, so that zero means absent.
     Paged<std::uint32_t> index;
@@ -69,12 +67,8 @@ struct Place {
 
 /// All that a world has of one component type.
 struct Store {
-    Store(Memory& memory, const TypeInfo& info, std::uint32_t number)
-        : by_rank(&memory), edges(&memory), set(memory), type(&info), id(number), sparse(info.traits.sparse) {
-        if (!sparse) return;
-        set.columns.emplace_back(*this, info);
-        set.filled_count = 1;
-    }
+    Store(Memory& memory, const TypeInfo& info, std::uint32_t number);
+    ~Store();
 
     /// Null if the table of that rank lacks the type.
     [[nodiscard]] const Column* column_in(std::uint32_t rank) const {
@@ -95,11 +89,11 @@ struct Store {
         return sparse ? locate<true>(entity, 0, 0) : locate<false>(entity, slot.rank, slot.row);
     }
 
+    const TypeInfo* type;
     Vector<const Column*> by_rank;
     /// By table id, the table that differs only in this type, once it has been needed.
     Vector<Table*> edges;
     SparseSet set;
-    const TypeInfo* type;
     /// In order of first use, which is not state.
     std::uint32_t id;
     bool sparse;

@@ -25,10 +25,10 @@ public:
 
     [[nodiscard]] Table& ranked(std::uint32_t rank) const { return *ranked_[rank]; }
     /// From rank 1.
-    [[nodiscard]] std::span<Table* const> by_rank() const { return std::span{ranked_}.subspan(1); }
-    [[nodiscard]] std::span<const Owned<Table>> all() const { return all_; }
+    [[nodiscard]] std::span<Table* const> by_rank() const { return {ranked_.data() + 1, ranked_.size() - 1}; }
+    [[nodiscard]] std::span<const Owned<Table>> all() const { return view(all_); }
     /// A bit per rank, set if that table has an entity.
-    [[nodiscard]] std::span<const std::uint64_t> occupied() const { return occupied_; }
+    [[nodiscard]] std::span<const std::uint64_t> occupied() const { return view(occupied_); }
 
     /// Makes room for more rows, and ranks the table. Call it after all else that can fail.
     void open(Table& table, std::size_t count) {

@@ -85,7 +85,7 @@ public:
     }
 
     /// In order of first use, which is not state.
-    [[nodiscard]] std::span<const Owned<T>> all() const { return items_; }
+    [[nodiscard]] std::span<const Owned<T>> all() const { return view(items_); }
 
 private:
     TypeMap map_;

@@ -165,4 +165,10 @@ void* Channel::restart(std::size_t count) noexcept {
     return place;
 }
 
+Channels::Channels(Memory& memory) : events_(memory), removals_(memory), memory_(memory) {}
+
+Channel& Channels::operator[](ChannelKey key) {
+    return (key.removals ? removals_ : events_).obtain(*key.type, memory_, key, replaying);
+}
+
 }  // namespace weft::detail

@@ -125,11 +125,9 @@ private:
 /// A world's channels.
 class Channels {
 public:
-    explicit Channels(Memory& memory) : events_(memory), removals_(memory), memory_(memory) {}
+    explicit Channels(Memory& memory);
 
-    Channel& operator[](ChannelKey key) {
-        return (key.removals ? removals_ : events_).obtain(*key.type, memory_, key, replaying);
-    }
+    Channel& operator[](ChannelKey key);
 
     template <class Visit>
     void each(Visit visit) const {

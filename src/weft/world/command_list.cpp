@@ -10,6 +10,12 @@ World& Applying::world() const {
     return *core_of(storage).world;
 }
 
+CommandList::CommandList(Memory& memory) : blocks_(&memory), spawned_(&memory) {}
+
+CommandList::~CommandList() {
+    clear();
+}
+
 void CommandList::next_block(std::size_t size) {
     constexpr std::size_t smallest = 512;
     constexpr std::size_t most_doublings = 9;

@@ -42,10 +42,10 @@ struct Applying {
 /// Function objects of any types, packed into blocks that are reused. They never move.
 class CommandList {
 public:
-    explicit CommandList(Memory& memory) : blocks_(&memory), spawned_(&memory) {}
+    explicit CommandList(Memory& memory);
     CommandList(const CommandList&) = delete;
     CommandList& operator=(const CommandList&) = delete;
-    ~CommandList() { clear(); }
+    ~CommandList();
 
     /// `command(Applying&)` will be called once, or not at all.
     template <class Command>

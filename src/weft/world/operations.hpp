@@ -44,11 +44,18 @@ WEFT_INLINE void put([[maybe_unused]] const Column& column, [[maybe_unused]] std
 
 template <class T>
 WEFT_INLINE Place locate(const Storage& storage, Entity entity) {
-    const Store* store = storage.find_store(*type_info<T>);
-    // A free slot has no column and no entry in any set.
-    const Slot* slot = storage.slots.find_even_if_free(entity);
-    if (store == nullptr || slot == nullptr) return {};
-    return store->locate<is_sparse<T>>(entity, slot->rank, slot->row);
+    const Store& store = storage.likely_store(*type_info<T>);
+    if (store.type != type_info<T>) [[unlikely]] {
+        return storage.locate_slowly(*type_info<T>, entity);
+    }
+    if constexpr (is_sparse<T>) {
+        const std::uint32_t* entry = store.set.entry_of(entity);
+        return entry != nullptr ? Place{&store.set.column(), *entry - 1} : Place{};
+    } else {
+        // A free slot has rank zero, which has no column.
+        const Slot* slot = storage.slots.find_even_if_free(entity);
+        return slot != nullptr ? Place{store.column_in(slot->rank), slot->row} : Place{};
+    }
 }
 
 /// The value at a place that has one, marked if the access is mutable.
@@ -118,19 +125,19 @@ template <class T, class... Others>
 WEFT_INLINE bool remove(Storage& storage, Entity entity) {
     if constexpr (sizeof...(Others) == 0 && is_plain<T>) {
         Store* store = storage.find_store(*type_info<T>);
-        Slot* slot = storage.slots.find(entity);
-        if (store == nullptr || slot == nullptr) return false;
+        if (store == nullptr) return false;
         const bool quick = !store->watched && storage.locks == 0;
         if constexpr (is_sparse<T>) {
-            std::uint32_t* entry = store->set.index.find(slot_of(entity));
-            if (entry == nullptr || *entry == 0) return false;
+            std::uint32_t* entry = store->set.entry_of(entity);
+            if (entry == nullptr) return false;
             const Column& column = store->set.column();
             const auto move = [&](std::uint32_t last, std::uint32_t row) {
                 put(column, row, *column.as<T>(last));
             };
             if (quick) store->set.pop(*entry, move);
         } else {
-            if (store->column_in(slot->rank) == nullptr) return false;
+            Slot* slot = storage.slots.find(entity);
+            if (slot == nullptr || store->column_in(slot->rank) == nullptr) return false;
             if (quick) storage.toggle(entity, *slot, *store);
         }
         if (quick) return true;

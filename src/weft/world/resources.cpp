@@ -23,6 +23,16 @@ void fail_absent_resource(const TypeInfo& type) {
           ">> was read, but there is no such resource. Test it with `if` first."});
 }
 
+Resources::Resources(Memory& memory) : slots_(memory), memory_(memory) {}
+
+Resources::~Resources() {
+    clear();
+}
+
+ResourceSlot& Resources::slot(const TypeInfo& type) {
+    return slots_.obtain(type, *this, memory_, type);
+}
+
 void* Resources::find(const TypeInfo& type) const {
     const ResourceSlot* own = slots_.find(type);
     if (own != nullptr && own->value != nullptr) return own->value;

@@ -33,10 +33,10 @@ struct ResourceSlot {
 /// The resources of a world or an app.
 class Resources {
 public:
-    explicit Resources(Memory& memory) : slots_(memory), memory_(memory) {}
-    ~Resources() { clear(); }
+    explicit Resources(Memory& memory);
+    ~Resources();
 
-    ResourceSlot& slot(const TypeInfo& type) { return slots_.obtain(type, *this, memory_, type); }
+    ResourceSlot& slot(const TypeInfo& type);
     [[nodiscard]] std::span<const Owned<ResourceSlot>> slots() const { return slots_.all(); }
 
     /// The value here, else in `shared`, else null.
