@@ -1,1 +1,1 @@
-weft_add_scenario(DEPENDS weft::space)
+weft_add_scenario()

@@ -1,5 +1,3 @@
-#include <weft/space/cascade.hpp>
-
 #include "harness/weft.hpp"
 #include "transforms/scenario.hpp"
 
@@ -17,18 +15,17 @@ public:
     }
 
     void run() override {
-        cascade_.clear();
-        world_.each([&](weft::Entity e, const Offset& own) { cascade_.set(e, place(own)); });
-        cascade_.run(world_.links<weft::ChildOf>(),
-                     [](const Global& parent, const Global& own) { return place({own.x, own.y}, parent); });
-        world_.each([&](weft::Entity e, Global& global) { global = *cascade_.try_get(e); });
+        const auto parts = world_.query<const Offset, Global>();
+        parts.each([](const Offset& own, Global& global) { global = place(own); });
+        world_.links<weft::ChildOf>().top_down(
+            world_.query<const Global>(), parts,
+            [](const Global& parent, const Offset& own, Global& global) { global = place(own, parent); });
     }
 
     std::uint64_t checksum() override { return checksum_of<Global>(world_); }
 
 private:
     weft::World world_;
-    weft::space::Cascade<Global> cascade_;
 };
 
 const Enter<Propagate> entry{propagate, "Weft"};

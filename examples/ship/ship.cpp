@@ -31,15 +31,11 @@ void build_ship(weft::Commands& commands) {
 }
 
 // Parents come before their children, so one pass serves any depth.
-void follow_parents(weft::Links<ChildOf> family, weft::Query<Position, const Offset> parts,
-                    weft::Query<const Position> places) {
-    for (const weft::LinkStep& step : family.top_down()) {
-        const Position* parent = places.try_get<Position>(step.target);
-        const auto child = parts.try_get(step.source);
-        if (parent == nullptr || !child) continue;
-        auto [position, offset] = *child;
-        position.x = parent->x + offset.x;
-    }
+void follow_parents(weft::Links<ChildOf> family, weft::Query<const Position> parents,
+                    weft::Query<Position, const Offset> children) {
+    family.top_down(parents, children, [](const Position& parent, Position& position, const Offset& offset) {
+        position.x = parent.x + offset.x;
+    });
 }
 
 void shine(const Light& light, const Position& position) {

@@ -3,7 +3,6 @@
 // weft::space: 2D transforms, motion, a broadphase and collisions. See docs/space.md.
 
 #include <weft/space/broadphase.hpp>
-#include <weft/space/cascade.hpp>
 #include <weft/space/collider.hpp>
 #include <weft/space/contacts.hpp>
 #include <weft/space/install.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstddef>
-#include <map>
 #include <ranges>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,6 +9,7 @@
 
 #include <support/errors.hpp>
 #include <support/journal.hpp>
+#include <support/lineage.hpp>
 #include <weft/weft.hpp>
 
 namespace {
@@ -196,7 +197,7 @@ TEST_F(Links, AChainOf100000DiesWithoutRecursionAndMakesNoTables) {
     const std::size_t tables = world.tables().size();
     for (std::size_t i = 1; i < many; ++i) world.link<ChildOf>(chain[i], chain[i - 1]);
     EXPECT_EQ(world.tables().size(), tables);
-    EXPECT_EQ(world.links<ChildOf>().top_down().back().source, chain.back());
+    EXPECT_EQ(support::children_top_down(world).back(), chain.back());
     EXPECT_ERROR("cycle", world.link<ChildOf>(chain.front(), chain.back()));
     world.despawn(chain.front());
     EXPECT_EQ(world.size(), 4U);
@@ -240,14 +241,14 @@ TEST_F(Links, TopDownListsEachLinkOnceAfterItsParentsAsTheForestChanges) {
             if (!world.alive(entity)) entity = world.spawn();
             linked += family.target(entity) ? 1U : 0U;
         }
-        std::map<Entity, std::size_t> places;
-        for (const weft::LinkStep& step : family.top_down()) {
-            ASSERT_EQ(step.target, family.target(step.source));
-            ASSERT_EQ(step.parent,
-                      family.target(step.target) ? places.at(step.target) : weft::LinkStep::root);
-            ASSERT_TRUE(places.emplace(step.source, places.size()).second);
-        }
-        ASSERT_EQ(places.size(), linked);
+        std::set<Entity> visited;
+        const auto all = world.query<Entity>();
+        family.top_down(all, all, [&](Entity target, Entity source) {
+            EXPECT_EQ(target, family.target(source));
+            EXPECT_EQ(visited.contains(target), static_cast<bool>(family.target(target)));
+            EXPECT_TRUE(visited.insert(source).second);
+        });
+        ASSERT_EQ(visited.size(), linked);
     }
 }
 

@@ -177,11 +177,11 @@ void watch(Query<Entity, Filters...> query, Seen seen) {
     query.each([&](Entity entity) { fold(*seen, entity.bits()); });
 }
 
-void walk(Links<ChildOf> family, Links<Follows> follows, Seen seen) {
-    for (const LinkStep& step : family.top_down()) {
-        fold(*seen, step.source.bits());
-        for (const Entity follower : follows.sources(step.target)) fold(*seen, follower.bits());
-    }
+void walk(Links<ChildOf> family, Links<Follows> follows, Query<Entity, IncludeDisabled> all, Seen seen) {
+    family.top_down(all, all, [&](Entity target, Entity source) {
+        fold(*seen, source.bits());
+        for (const Entity follower : follows.sources(target)) fold(*seen, follower.bits());
+    });
 }
 
 // Events

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <support/errors.hpp>
+#include <support/lineage.hpp>
 #include <support/memory.hpp>
 
 #include "types.hpp"
@@ -127,11 +128,11 @@ TEST(Restore, BringsBackLinksInOrderAndForgetsKindsThatTheFutureUsed) {
 
     world.link<weft::ChildOf>(younger, older);
     world.link<Follows>(older, younger);
-    ASSERT_EQ(world.links<weft::ChildOf>().top_down()[0].source, older);
+    ASSERT_EQ(support::children_top_down(world).front(), older);
     world.restore(snapshot);
 
     EXPECT_EQ(sources_of(world, parent), (Entities{younger, older}));
-    EXPECT_EQ(world.links<weft::ChildOf>().top_down()[0].source, younger);
+    EXPECT_EQ(support::children_top_down(world).front(), younger);
     EXPECT_FALSE(world.target<Follows>(older));
     EXPECT_EQ(world.link_kinds(), std::vector{weft::type_id<weft::ChildOf>()});
     world.despawn(parent);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <weft/space.hpp>
+#include <weft/space/cascade.hpp>
 
 #ifdef WEFT_TEST_WITH_SAVE
 #include <weft/save.hpp>
@@ -152,30 +153,20 @@ TEST_F(Physics, ALongChainOfParentsNeedsNoStack) {
     EXPECT_EQ(locate(world, last).position, (Vec2{30'000, 0}));
 }
 
-struct Opacity {
-    float own = 1;
-    float shown = 1;
-};
-
-void fade(Query<Entity, Opacity> opacities, Links<ChildOf> children, Local<Cascade<float>> cascade) {
-    cascade->clear();
-    for (auto [entity, opacity] : opacities) cascade->set(entity, opacity.own);
-    cascade->run(children, std::multiplies{}, [](Entity) { return 1.0F; });
-    for (auto [entity, opacity] : opacities) opacity.shown = *cascade->try_get(entity);
-}
-
-TEST_F(Physics, ACascadePassesAnyValueDownAndKeepsNoneThatIsStale) {
-    schedule.add<fade>(stage::fixed_update);
-    const Entity root = world.spawn(Opacity{0.5F});
+TEST_F(Physics, ACascadePassesThroughEntitiesWithNoValueAndKeepsNoneThatIsStale) {
+    const Entity root = world.spawn();
     const Entity leaf = child_of(child_of(root, {}), {});
-    world.set(leaf, Opacity{0.5F});
-    step(2);
-    EXPECT_EQ(world.get<Opacity>(leaf).shown, 0.25F);
-    world.remove<Opacity>(root);
-    step();
-    EXPECT_EQ(world.get<Opacity>(leaf).shown, 0.5F);
+    detail::Cascade<float> cascade;
+    const auto shown = [&](bool root_has_one) {
+        cascade.clear();
+        if (root_has_one) cascade.set(root, 0.5F);
+        cascade.set(leaf, 0.5F);
+        cascade.run(world.links<ChildOf>(), std::multiplies{}, [](Entity) { return 1.0F; });
+        return *cascade.try_get(leaf);
+    };
+    EXPECT_EQ(shown(true), 0.25F);
+    EXPECT_EQ(shown(false), 0.5F);
 
-    Cascade<float> cascade;
     world.despawn(leaf);
     cascade.set(world.spawn(), 1);
     EXPECT_EQ(cascade.try_get(leaf), nullptr);

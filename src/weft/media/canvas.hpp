@@ -39,7 +39,7 @@ private:
 
     std::vector<Stride> strides_;  // By slot.
     bool in_step_ = false;
-    space::Cascade<space::Transform> shown_;
+    detail::Cascade<space::Transform> shown_;
     std::uint32_t frame_ = 0;
 };
 

@@ -6,11 +6,10 @@
 
 #include <weft/world/links.hpp>
 
-namespace weft::space {
+namespace weft::detail {
 
-/// Passes values down a hierarchy: transforms, opacity, visibility. `set` each entity's own value, `run`,
-/// then read the results. The values lie in one array, so this is quicker than a look-up in the world for
-/// each link. It is working memory and transient: keep it in a `Local`.
+/// Passes values down a hierarchy, through entities that have no component to keep one in. `set` each
+/// entity's own value, `run`, then read the results. It is working memory, and transient.
 template <class T>
 class Cascade {
 public:
@@ -33,10 +32,16 @@ public:
             }
             return entry.value;
         };
-        for (const LinkStep& step : links.top_down()) {
-            const T parent = value_of(step.target);  // A copy, since the array may grow.
-            T& child = value_of(step.source);
-            child = combine(parent, std::as_const(child));
+        const LinkStore& store = store_of(links);
+        const Lineage lineage = store.lineage();
+        const std::uint32_t* source = lineage.sources.data();
+        for (const Lineage::Family& family : lineage.families) {
+            // A copy, since the array may grow.
+            const T parent = value_of(store.storage.slots.entity_in(family.target));
+            for (std::uint32_t left = family.size; left != 0; --left) {
+                T& child = value_of(store.storage.slots.entity_in(*source++));
+                child = combine(parent, std::as_const(child));
+            }
         }
     }
 
@@ -48,7 +53,7 @@ public:
 
     /// The entity's value, or null if it has none. The pointer lasts until the next change.
     [[nodiscard]] const T* try_get(Entity entity) const {
-        const std::size_t slot = detail::slot_of(entity);
+        const std::size_t slot = slot_of(entity);
         const bool has_one = slot < entries_.size() && entries_[slot].stamp == stamp_of(entity);
         return has_one ? &entries_[slot].value : nullptr;
     }
@@ -60,11 +65,11 @@ private:
     };
 
     [[nodiscard]] std::uint64_t stamp_of(Entity entity) const {
-        return detail::make_entity(round_, detail::generation_of(entity)).bits();
+        return make_entity(round_, generation_of(entity)).bits();
     }
 
     Entry& entry_for(Entity entity) {
-        const std::size_t slot = detail::slot_of(entity);
+        const std::size_t slot = slot_of(entity);
         if (slot >= entries_.size()) [[unlikely]] {
             grow(slot);
         }
@@ -77,7 +82,7 @@ private:
     std::uint32_t round_ = 1;
 };
 
-}  // namespace weft::space
+}  // namespace weft::detail
 
 template <class T>
-inline constexpr weft::Traits weft::traits<weft::space::Cascade<T>>{.transient = true};
+inline constexpr weft::Traits weft::traits<weft::detail::Cascade<T>>{.transient = true};

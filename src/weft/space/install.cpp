@@ -45,7 +45,7 @@ void integrate(Transform& transform, Motion& motion, Res<const Gravity> gravity,
 // Everything is worked out afresh, so a change of parent needs no mark on any transform.
 void propagate(Query<const Transform, WorldTransform, IncludeDisabled> placed,
                Query<const Transform, IncludeDisabled> locals, Links<ChildOf> children, Commands& commands,
-               Local<Cascade<Transform>> cascade) {
+               Local<detail::Cascade<Transform>> cascade) {
     cascade->clear();
     placed.each([&](Entity entity, const Transform& local, WorldTransform&) { cascade->set(entity, local); });
     std::vector<Entity> new_children;

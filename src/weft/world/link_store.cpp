@@ -5,10 +5,11 @@
 namespace weft::detail {
 
 struct LinkStore::Walk {
-    explicit Walk(Memory& memory) : steps(&memory) {}
+    explicit Walk(Memory& memory) : families(&memory), sources(&memory) {}
 
     std::mutex mutex;
-    Vector<LinkStep> steps;
+    Vector<Lineage::Family> families;
+    Vector<std::uint32_t> sources;
     std::uint64_t version = 0;
 };
 
@@ -67,26 +68,33 @@ void LinkStore::shrink_to_fit() noexcept {
     nodes_.release_if([](const Node& node) { return node.target == 0 && node.sources == 0; });
 }
 
-std::span<const LinkStep> LinkStore::top_down() const {
-    const std::lock_guard lock{walk_->mutex};
-    Vector<LinkStep>& steps = walk_->steps;
-    if (walk_->version == version_) return steps;
-    steps.clear();
-    if (steps.capacity() < size_) steps.reserve(grown(steps.capacity(), size_));
-    const auto add_sources = [&](Entity target, std::uint32_t parent) {
-        each_source(slot_of(target), [&](std::uint32_t source) {
-            steps.push_back({storage.slots.entity_in(source), target, parent});
+Lineage LinkStore::lineage() const {
+    auto& [mutex, families, sources, version] = *walk_;
+    const std::lock_guard lock{mutex};
+    if (version != version_) {
+        families.clear();
+        sources.clear();
+        nodes_.each([&](std::uint32_t slot, const Node& node) {
+            if (node.sources != 0 && node.target == 0) list_tree(slot);
         });
-    };
-    nodes_.each([&](std::uint32_t slot, const Node& node) {
-        if (node.sources == 0 || node.target != 0) return;
-        auto next = static_cast<std::uint32_t>(steps.size());
-        add_sources(storage.slots.entity_in(slot), LinkStep::root);
-        for (; next < steps.size(); ++next) add_sources(steps[next].source, next);
-    });
-    walk_->version = version_;
-    return steps;
+        version = version_;
+    }
+    return {families, sources};
 }
+
+void LinkStore::list_tree(std::uint32_t root) const {
+    Walk& walk = *walk_;
+    const auto list_family = [&](std::uint32_t target) {
+        if (nodes_[target].sources == 0) return;
+        walk.families.push_back({target, nodes_[target].sources});
+        each_source(target, [&](std::uint32_t source) { walk.sources.push_back(source); });
+    };
+    std::size_t next = walk.sources.size();
+    for (list_family(root); next < walk.sources.size(); ++next) list_family(walk.sources[next]);
+}
+
+LinkStores::LinkStores(Storage& storage)
+    : ranked(&storage.memory), kinds_(storage.memory), storage_(storage) {}
 
 LinkStore& LinkStores::operator[](LinkKind kind) {
     if (find(*kind.type) == nullptr && ranked.capacity() <= kinds_.all().size())

@@ -7,22 +7,19 @@
 #include <weft/storage/storage.hpp>
 #include <weft/world/link_traits.hpp>
 
-namespace weft {
+namespace weft::detail {
 
-/// One link in a walk that has parents before their children.
-struct LinkStep {
-    /// The `parent` of a step whose target is not itself a source.
-    static constexpr std::uint32_t root = detail::none;
+/// Every link of a kind, tree by tree, with parents before their children.
+struct Lineage {
+    struct Family {
+        std::uint32_t target;
+        /// How many of `sources` are its own.
+        std::uint32_t size;
+    };
 
-    /// The child.
-    Entity source;
-    /// Its parent.
-    Entity target;
-    /// The index of the earlier step whose source is `target`, or `root`.
-    std::uint32_t parent = root;
+    std::span<const Family> families;
+    std::span<const std::uint32_t> sources;
 };
-
-namespace detail {
 
 struct LinkKind {
     const TypeInfo* type = nullptr;
@@ -84,8 +81,8 @@ public:
     void shrink_to_fit() noexcept;
 
     [[nodiscard]] std::size_t size() const { return size_; }
-    /// Any thread may call it.
-    [[nodiscard]] std::span<const LinkStep> top_down() const;
+    /// Lasts until the links change. Any thread may call it.
+    [[nodiscard]] Lineage lineage() const;
 
     Storage& storage;
     const LinkKind kind;
@@ -105,6 +102,8 @@ private:
     };
     struct Walk;
 
+    void list_tree(std::uint32_t root) const;
+
     Paged<Node> nodes_;
     std::size_t size_ = 0;
     std::uint64_t version_ = 0;
@@ -114,8 +113,7 @@ private:
 /// A world's link kinds.
 class LinkStores {
 public:
-    explicit LinkStores(Storage& storage)
-        : ranked(&storage.memory), kinds_(storage.memory), storage_(storage) {}
+    explicit LinkStores(Storage& storage);
 
     [[nodiscard]] LinkStore* find(const TypeInfo& type) const { return kinds_.find(type); }
     /// Also makes sure that `rank` cannot fail.
@@ -138,5 +136,4 @@ private:
     Storage& storage_;
 };
 
-}  // namespace detail
-}  // namespace weft
+}  // namespace weft::detail

@@ -2,11 +2,19 @@
 
 #include <cstddef>
 #include <iterator>
-#include <span>
 
 #include <weft/world/link_store.hpp>
+#include <weft/world/link_walk.hpp>
 
 namespace weft {
+
+template <class Kind>
+class Links;
+
+namespace detail {
+template <class Kind>
+const LinkStore& store_of(Links<Kind> links);
+}
 
 /// The entities that are linked to one target, in order of linking. It is a view, and stays up to date.
 /// While a loop over it runs, structural changes to the world are errors.
@@ -92,16 +100,28 @@ public:
     /// What is linked to the entity.
     [[nodiscard]] Sources sources(Entity target) const { return {links_, target}; }
 
-    /// Every link, tree by tree, with parents before their children. The walk is cached, and the span lasts
-    /// until the next structural change.
-    [[nodiscard]] std::span<const LinkStep> top_down() const {
+    /// Calls `function` for each link whose target matches the first query and whose source matches the
+    /// second, with what the first hands out for the target and then what the second hands out for the
+    /// source. It goes tree by tree and level by level, so parents come before their children, and siblings
+    /// come in order of linking. It is a loop of both queries.
+    template <class... TargetTerms, class... SourceTerms, class F>
+    void top_down(const Query<TargetTerms...>& targets, const Query<SourceTerms...>& sources,
+                  F&& function) const {
         static_assert(link_traits<Kind>.acyclic,
                       "top_down() needs a link kind whose link_traits say acyclic.");
-        return links_->top_down();
+        detail::walk_down(*links_, detail::Selection{targets}, detail::Selection{sources}, function,
+                          detail::FetchesOf<TargetTerms...>{}, detail::FetchesOf<SourceTerms...>{});
     }
 
 private:
+    friend const detail::LinkStore& detail::store_of<>(Links links);
+
     const detail::LinkStore* links_;
 };
+
+template <class Kind>
+const detail::LinkStore& detail::store_of(Links<Kind> links) {
+    return *links.links_;
+}
 
 }  // namespace weft

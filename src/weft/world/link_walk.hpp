@@ -1,0 +1,54 @@
+#pragma once
+
+// The loop of `Links::top_down`.
+
+#include <cstdint>
+#include <type_traits>
+
+#include <weft/query/query.hpp>
+#include <weft/world/link_store.hpp>
+
+namespace weft::detail {
+
+template <class F, class... TargetFetches, class... SourceFetches>
+void walk_down(const LinkStore& links, Selection targets, Selection sources, F& function,
+               List<TargetFetches...>, List<SourceFetches...>) {
+    constexpr bool fits = std::is_invocable_v<F&, ItemOf<TargetFetches>..., ItemOf<SourceFetches>...>;
+    static_assert(
+        fits,
+        "top_down(): the function must take what the first query hands out, for the target, and then "
+        "what the second hands out, for the source. For a handle, put Entity in the query.");
+    targets.require_world(links.storage, "top_down()");
+    sources.require_world(links.storage, "top_down()");
+    const Lineage lineage = links.lineage();
+    Matches& parents = targets.view.matches();
+    Matches& children = sources.view.matches();
+    parents.refresh();
+    children.refresh();
+    const Window above = targets.view.look(targets.observes);
+    const Window below = &sources.view == &targets.view ? above : sources.view.look(sources.observes);
+
+    Lock lock{links.storage};
+    const std::uint32_t* next = lineage.sources.data();
+    for (const Lineage::Family& family : lineage.families) {
+        SlotCursor siblings{children, below.since, next, family.size};
+        next += family.size;
+        Run parent;
+        if (!SlotCursor{parents, above.since, &family.target, 1}.next(parent)) continue;
+        // Siblings that were spawned together lie side by side, and cost one look-up between them.
+        for (Run run; siblings.next(run);) {
+            (TargetFetches{parents, above.stamp}.mark(parent), ...);
+            (SourceFetches{children, below.stamp}.mark(run), ...);
+            [&](auto... of_parent) {
+                [&](auto... lanes) {
+                    for (std::uint32_t i = 0; i < run.count; ++i) {
+                        if constexpr (fits) function(of_parent[0]..., lanes[i]...);
+                    }
+                }(SourceFetches{children, below.stamp}.lane(run)...);
+            }(TargetFetches{parents, above.stamp}.lane(parent)...);
+        }
+    }
+    lock.release();
+}
+
+}  // namespace weft::detail
