@@ -10,6 +10,7 @@
 
 #include <weft/query/untyped_query.hpp>
 #include <weft/world/batch.hpp>
+#include <weft/world/bulk.hpp>
 #include <weft/world/name.hpp>
 #include <weft/world/reflection.hpp>
 #include <weft/world/signature.hpp>
@@ -130,6 +131,23 @@ public:
     void each();
     /// How many commands have been skipped because their entity had died. It is not state.
     [[nodiscard]] std::uint64_t skipped_commands() const;
+
+    /// @}
+    /// @name Changing every match
+    /// Each equals the single call on each match in turn, in the query's order, and returns the number of
+    /// matches. An entity that has died before its turn is skipped. If a call throws, the rest are still
+    /// made, and the first exception is rethrown. All three are structural changes.
+    /// @{
+
+    /// Despawns the query's matches.
+    template <class... Terms>
+    std::size_t despawn_all(const Query<Terms...>& query);
+    /// Gives each of the query's matches a copy of these components.
+    template <class... Terms, class... Ts>
+    std::size_t set_all(const Query<Terms...>& query, Ts... values);
+    /// Removes these components from those of the query's matches that have them.
+    template <class T, class... Others, class... Terms>
+    std::size_t remove_all(const Query<Terms...>& query);
 
     /// @}
     /// @name Resources

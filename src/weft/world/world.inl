@@ -122,6 +122,30 @@ void World::each() {
     each(detail::Direct<Function>{});
 }
 
+template <class... Terms>
+std::size_t World::despawn_all(const Query<Terms...>& query) {
+    return detail::despawn_all(storage(), detail::Selection{query});
+}
+
+template <class... Terms, class... Ts>
+std::size_t World::set_all([[maybe_unused]] const Query<Terms...>& query, [[maybe_unused]] Ts... values) {
+    constexpr bool copies =
+        sizeof...(Ts) != 0 && ((std::is_copy_constructible_v<Ts> && traits<Ts>.copyable) && ...);
+    static_assert(
+        copies, "set_all() needs one or more components that can be copied, since each match gets its own.");
+    if constexpr (copies && detail::check_components<Ts...>()) {
+        return detail::set_all(storage(), detail::Selection{query}, values...);
+    } else {
+        return 0;
+    }
+}
+
+template <class T, class... Others, class... Terms>
+std::size_t World::remove_all(const Query<Terms...>& query) {
+    detail::check_components<T, Others...>();
+    return detail::remove_all<std::remove_const_t<T>, Others...>(storage(), detail::Selection{query});
+}
+
 template <class T>
 detail::Accessed<T>& World::set_resource(T value) {
     return *static_cast<T*>(resources().set(detail::checked_type<T>(), std::addressof(value)));

@@ -1,0 +1,75 @@
+#pragma once
+
+// Changes to all the matches of a query. Where nothing can tell the difference, they take a table at a time.
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include <weft/query/query.hpp>
+#include <weft/world/operations.hpp>
+
+namespace weft::detail {
+
+/// The matches of a query, as they were before a bulk call began to change them.
+class Bulk {
+public:
+    Bulk(Storage& storage, Selection selection, std::string_view call);
+
+    // Each of these three does the whole job and returns true, or does nothing.
+    [[nodiscard]] bool despawn_by_table();
+    /// The types must be plain.
+    [[nodiscard]] bool set_by_table(const Pack& pack, const void* const* values);
+    [[nodiscard]] bool remove_by_table(const Pack& pack);
+
+    /// Calls `change(entity)` for each match that is still alive when its turn comes.
+    template <class Change>
+    void one_by_one(Change change) {
+        Scratch<Entity> entities{storage_.scratch, count_};
+        list(entities);
+        for (const Entity entity : entities) {
+            if (storage_.slots.find(entity) != nullptr) error_.attempt([&] { change(entity); });
+        }
+    }
+
+    /// Throws the first error, or returns the number of matches.
+    std::size_t finish() {
+        error_.rethrow();
+        return count_;
+    }
+
+private:
+    void list(Scratch<Entity>& entities) const;
+    template <class Change>
+    void each_table(Change change);
+    [[nodiscard]] bool moves_quietly(const Pack& pack) const;
+
+    Storage& storage_;
+    Matches& matches_;
+    Tick since_ = 0;
+    std::size_t count_ = 0;
+    FirstError error_;
+};
+
+std::size_t despawn_all(Storage& storage, Selection selection);
+
+template <class... Ts>
+std::size_t set_all(Storage& storage, Selection selection, const Ts&... values) {
+    Bulk bulk{storage, selection, "set_all()"};
+    const void* const pointers[] = {std::addressof(values)..., nullptr};
+    if (!((is_plain<Ts> && ...) && bulk.set_by_table(pack_of<Ts...>, pointers))) {
+        bulk.one_by_one([&](Entity entity) { set(storage, entity, Ts(values)...); });
+    }
+    return bulk.finish();
+}
+
+template <class... Ts>
+std::size_t remove_all(Storage& storage, Selection selection) {
+    Bulk bulk{storage, selection, "remove_all()"};
+    if (!bulk.remove_by_table(pack_of<Ts...>)) {
+        bulk.one_by_one([&](Entity entity) { remove<Ts...>(storage, entity); });
+    }
+    return bulk.finish();
+}
+
+}  // namespace weft::detail
