@@ -174,7 +174,7 @@ public:
     }
 
 private:
-    friend detail::Selection;
+    friend struct detail::Selection;
 
     template <class F>
     using CallsFor = std::conditional_t<Calls::template fits<F>, Calls, typename Calls::WithEntity>;

@@ -20,7 +20,7 @@ const LinkStore& store_of(Links<Kind> links);
 /// While a loop over it runs, structural changes to the world are errors.
 class Sources {
 public:
-    /// A forward iterator that gives entities.
+    /// @private
     class iterator {
     public:
         using iterator_category = std::forward_iterator_tag;
@@ -58,7 +58,7 @@ public:
         std::uint32_t left_ = 0;
     };
 
-    /// Internal: use `sources`.
+    /// @private Use `sources`.
     Sources(const detail::LinkStore* links, Entity target) : links_(links), target_(target) {}
 
     /// How many there are. A dead target has none.
@@ -75,7 +75,7 @@ public:
                        : links_->storage.slots.entity_in(links_->first_source(detail::slot_of(target_)));
     }
 
-    /// The start of the sources.
+    /// A forward iterator that gives entities, at the first that was linked.
     [[nodiscard]] iterator begin() const {
         return empty() ? iterator{} : iterator{*links_, detail::slot_of(target_)};
     }
@@ -87,11 +87,12 @@ private:
     Entity target_;
 };
 
-/// Reads the links of one kind, as a parameter of a system or from `World::links`.
+/// Reads the links of one kind, as a parameter of a system or from `World::links`. It is a view that stays up
+/// to date and lasts as long as its world.
 template <class Kind>
 class Links {
 public:
-    /// Internal: see above.
+    /// @private Use `World::links`, or take it as a parameter of a system.
     explicit Links(const detail::LinkStore& links) : links_(&links) {}
 
     /// What the entity is linked to, or null.
@@ -119,9 +120,12 @@ private:
     const detail::LinkStore* links_;
 };
 
+namespace detail {
+
 template <class Kind>
-const detail::LinkStore& detail::store_of(Links<Kind> links) {
+const LinkStore& store_of(Links<Kind> links) {
     return *links.links_;
 }
 
+}  // namespace detail
 }  // namespace weft
