@@ -8,9 +8,9 @@
 namespace bench::frames {
 namespace {
 
-template <auto System, class First, class... Rest>
-void loop(std::size_t count, std::vector<First>& first, std::vector<Rest>&... rest) {
-    for (std::size_t i = 0; i < count; ++i) System(first[i], rest[i]...);
+template <auto System, class... Ts>
+void loop(std::size_t count, std::vector<Ts>&... arrays) {
+    loop_over_arrays(count, [](Ts&... values) { System(values...); }, arrays.data()...);
 }
 
 // Entities that have `Damage` come first, so that its array lines up with theirs.

@@ -52,6 +52,15 @@ void Heat::set_up(Result& result) {
 void Heat::check() {
     for (Result& result : results_) {
         try {
+            // g++ lets the linker merge `X<World>` of two files where `World` is a template in an unnamed
+            // namespace. One library would then run under both names, and agree with itself.
+            const auto shares_code = [entry = result.entry](const Result& other) {
+                return other.entry->library != entry->library &&
+                       other.entry->make.target_type() == entry->make.target_type();
+            };
+            if (row_->checked_runs != 0 && std::ranges::any_of(results_, shares_code)) {
+                throw std::runtime_error("runs the same code as another library");
+            }
             set_up(result);
         } catch (const std::exception& error) {
             failure_ = result.entry->name() + ": " + error.what();

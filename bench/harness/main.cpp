@@ -19,10 +19,10 @@ void print_usage() {
         "  --list        print the rows' names\n"
         "  --core        only the core rows that measure run time\n"
         "  --small       only each row's smallest size\n"
-        "  --quick       3 short repeats at that size, without the slow rows\n"
+        "  --quick       3 repeats at that size, without the slow rows\n"
         "  --check       compare checksums at each row's smallest size, and time nothing\n"
         "  --size=N      only the rows that have this size, such as 10000\n"
-        "  --repeats=N   samples per contestant (7)\n"
+        "  --repeats=N   samples per contestant (15, or 7 from 100,000 entities on)\n"
         "  --results=FILE             also write the table as JSON\n"
         "  --benchmark_filter=REGEX   only these of row/size/contestant, such as 'get/.*/(Weft|EnTT)'\n"
         "  --benchmark_out=FILE       also write every sample as JSON");
@@ -140,13 +140,17 @@ int time_heats(std::vector<Heat>& heats, const Options& options) {
     if (!options.results.empty()) file.open(options.results);
     if (!file) return cannot_write();
 
-    const int repeats = options.repeats != 0 ? static_cast<int>(options.repeats) : options.quick ? 3 : 7;
-    for (Heat& heat : heats) heat.schedule(repeats, options.quick ? 0.005 : 0.02);
+    for (Heat& heat : heats) {
+        // A shared processor changes pace from moment to moment, which many short turns even out best.
+        const bool cheap = heat.size() < medium;
+        const int usual = options.quick ? 3 : cheap ? 15 : 7;
+        heat.schedule(options.repeats != 0 ? static_cast<int>(options.repeats) : usual, cheap ? 0.005 : 0.02);
+    }
     Progress progress;
     if (benchmark::RunSpecifiedBenchmarks(&progress) == 0) return 2;
     const Summary summary = summarise(heats);
     print_table(summary);
-    std::printf("Medians of up to %d. Built with %s.\n", repeats, WEFT_BENCH_BUILD);
+    std::printf("Built with %s.\n", WEFT_BENCH_BUILD);
     if (report_failures(heats)) return 1;
     if (file.is_open()) write_results(file, summary, WEFT_BENCH_BUILD, WEFT_BENCH_PRESENT);
     return file.is_open() && !file.flush() ? cannot_write() : 0;

@@ -8,7 +8,7 @@ class Iterate2 : public Trial {
 public:
     explicit Iterate2(std::size_t count) : p_(array_of(count, position)), v_(array_of(count, velocity)) {}
     void run() override {
-        for (std::size_t i = 0; i < p_.size(); ++i) advance(p_[i], v_[i]);
+        loop_over_arrays(p_.size(), [](auto&... values) { advance(values...); }, p_.data(), v_.data());
     }
     std::uint64_t checksum() override { return checksum_of(p_, v_); }
 
@@ -25,7 +25,9 @@ public:
           a_(array_of(count, acceleration)),
           d_(array_of(count, drag)) {}
     void run() override {
-        for (std::size_t i = 0; i < p_.size(); ++i) integrate(p_[i], v_[i], s_[i], a_[i], d_[i]);
+        loop_over_arrays(
+            p_.size(), [](auto&... values) { integrate(values...); }, p_.data(), v_.data(), s_.data(),
+            a_.data(), d_.data());
     }
     std::uint64_t checksum() override { return checksum_of(p_, v_, s_); }
 
