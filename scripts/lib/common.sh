@@ -29,6 +29,8 @@ packages_of() {
             echo git=git python3=python3 xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot
             ;;
         bench) echo libbenchmark-dev libbox2d-dev ;;
+        chart) echo python3-matplotlib ;;
+        clang) echo clang-19=clang++-19 ;;
         format) echo clang-format-19=clang-format-19 git=git ;;
         tidy) echo clang-tidy-19=clang-tidy-19 ;;
         python) echo python3=python3 git=git ;;
