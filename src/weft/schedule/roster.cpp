@@ -29,7 +29,7 @@ void refuse_contested_name(const SystemEntry& heir, const SystemEntry& other) {
     for (const std::string& former : heir.former_names) {
         if (other.name == former) {
             fail({"System '", heir.name, "' is .formerly(\"", former,
-                  "\"), but a system still has that name, and saves could not tell them apart. "
+                  "\"), but a system still has that name, and saves could not tell them apart. ",
                   "Give that one a new .name()."});
         }
         if (other.name != heir.name && other.was_named(former)) {
