@@ -24,16 +24,11 @@ bool needs_staging(const Core& core, const SpawnPlan& plan) {
 
 // Makes sure that the next `count` spawns cannot run out of memory half way.
 void make_room(Storage& storage, const SpawnPlan& plan, std::size_t count) {
-    const Slots& slots = storage.slots;
     for (const Column* column : plan.columns) {
         if (!column->store->sparse) continue;
         SparseSet& set = column->store->set;
         set.make_room(count);
-        std::uint32_t free = slots.first_free();
-        auto fresh = static_cast<std::uint32_t>(slots.all().size());
-        for (std::size_t index = 0; index < count; ++index) {
-            set.index.make_room(free != none ? std::exchange(free, slots[free].row) : fresh++);
-        }
+        each_upcoming(storage.slots, count, [&](Entity entity) { set.index.make_room(slot_of(entity)); });
     }
     storage.tables.open(*plan.table, count);
 }

@@ -18,6 +18,10 @@ std::string describe_set(std::string_view call, Entity entity, std::span<const I
     return describe_call(call, types, entity);
 }
 
+[[noreturn]] void refuse_adding(const Guard& guard, std::string_view call) {
+    guard.refuse(join({call, ", which adds a component,"}), "set");
+}
+
 // The values that a `set` replaces, kept for its hooks.
 class OldValues {
 public:
@@ -124,6 +128,13 @@ Entity spawn_values(Storage& storage, const Pack& pack, void* const* values) {
     return spawn_with_hooks(core, *plan.table, items.all());
 }
 
+Store& store_for_set(Storage& storage, std::string_view call, Entity entity, const TypeInfo& type) {
+    if (Store* known = storage.find_store(type)) return *known;
+    const TypeInfo* const types[] = {&type};
+    if (storage.threaded) refuse_adding(storage, describe_call(call, types, entity));
+    return storage.store(type);
+}
+
 void set_items(Core& core, std::string_view call, Entity entity, std::span<const Item> items) {
     Slot* slot = core.slots.find(entity);
     if (slot == nullptr) {
@@ -133,9 +144,7 @@ void set_items(Core& core, std::string_view call, Entity entity, std::span<const
     Few<Item> fresh{core.memory};
     Few<Item> present{core.memory};
     for (const Item& item : items) (item.store->locate(entity, *slot) ? present : fresh).push(item);
-    if (!fresh.empty() && core.locks != 0) {
-        core.refuse(join({describe_set(call, entity, fresh.all()), ", which adds a component,"}), "set");
-    }
+    if (!fresh.empty() && core.locks != 0) refuse_adding(core, describe_set(call, entity, fresh.all()));
     if (!any_watched(items)) {
         if (!fresh.empty()) core.add(entity, *slot, fresh.all());
         for (const Item& item : present.all()) core.overwrite(item.store->locate(entity, *slot), item.value);
@@ -161,8 +170,7 @@ void set_items(Core& core, std::string_view call, Entity entity, std::span<const
 void set_values(Storage& storage, Entity entity, const Pack& pack, void* const* values) {
     Few<Item> items{storage.memory};
     for (const TypeInfo* type : pack.types) {
-        Store* known = storage.find_store(*type);
-        items.push({known != nullptr ? known : &storage.store(*type), *values++});
+        items.push({&store_for_set(storage, "set", entity, *type), *values++});
     }
     set_items(core_of(storage), "set", entity, items.all());
 }

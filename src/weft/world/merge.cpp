@@ -10,16 +10,6 @@ namespace {
 
 using Entities = std::span<const std::span<const MergeValue>>;
 
-// Fills the list with the handles of the next spawns, and makes room for their slots.
-void foresee(Slots& slots, std::span<Entity> handles) {
-    slots.make_room(handles.size());
-    std::uint32_t free = slots.first_free();
-    auto fresh = static_cast<std::uint32_t>(slots.all().size());
-    for (Entity& handle : handles)
-        handle =
-            free != none ? slots.entity_in(std::exchange(free, slots[free].row)) : make_entity(fresh++, 1);
-}
-
 std::optional<std::string> find_flaw_in_values(Core& core, Entities entities) {
     for (const std::span<const MergeValue> values : entities) {
         for (const MergeValue& value : values) {
@@ -95,7 +85,7 @@ void insert_all(Core& core, std::span<const Entity> handles, Entities entities) 
     }
 }
 
-// The handles must come from `foresee`, and the rest must have no flaw.
+// The handles must be the upcoming ones, with room for their slots, and the rest must have no flaw.
 void spawn_all(Core& core, std::span<const Entity> handles, Entities entities,
                std::span<const MergeLink> links) {
     for (const MergeLink& link : links) {
@@ -135,8 +125,10 @@ void spawn_all(Core& core, std::span<const Entity> handles, Entities entities,
 std::vector<Entity> upcoming_handles(const World& world, std::size_t count) {
     Core& core = core_of(world);
     core.require_unlocked("instantiate()");
-    std::vector<Entity> handles(count);
-    foresee(core.slots, handles);
+    core.slots.make_room(count);
+    std::vector<Entity> handles;
+    handles.reserve(count);
+    each_upcoming(core.slots, count, [&](Entity entity) { handles.push_back(entity); });
     return handles;
 }
 
@@ -171,8 +163,8 @@ Entity clone(Core& core, Entity original) {
             values.push({&type, copies.back().data()});
         });
     }
-    Entity entity;
-    foresee(core.slots, {&entity, 1});
+    core.slots.make_room(1);
+    const Entity entity = core.slots.upcoming();
     Few<MergeLink> links{core.memory};
     for (const LinkStore* store : core.links.ranked) {
         if (const Entity target = store->target(original))

@@ -134,7 +134,7 @@ void World::set_copy(Entity entity, TypeId type, const void* value) {
         if (!detail::has_default(info)) refuse(" has no default value. Give one to copy.");
         copy = detail::default_value(*this, info);
     }
-    const detail::Item item{&core.store(info), copy.data()};
+    const detail::Item item{&detail::store_for_set(core, "set_copy", entity, info), copy.data()};
     detail::set_items(core, "set_copy", entity, {&item, 1});
 }
 

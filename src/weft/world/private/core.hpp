@@ -92,6 +92,15 @@ inline Core& core_of(Storage& storage) {
     return slot.rank != 0 && slot.generation == generation_of(entity) ? &slot : nullptr;
 }
 
+/// Calls `visit(entity)` with the handles that the next `count` spawns will get.
+template <class Visit>
+void each_upcoming(const Slots& slots, std::size_t count, Visit visit) {
+    std::uint32_t free = slots.first_free();
+    for (; count != 0 && free != none; --count, free = slots[free].row) visit(slots.entity_in(free));
+    for (auto fresh = static_cast<std::uint32_t>(slots.all().size()); count != 0; --count)
+        visit(make_entity(fresh++, 1));
+}
+
 /// How many entities have the type.
 [[nodiscard]] std::size_t count_values(const Storage& storage, const Store& store);
 
@@ -130,6 +139,9 @@ Entity spawn_with_hooks(Core& core, Table& table, std::span<const Item> items);
 /// Says why these links, between entities that exist, cannot all be made, if they cannot.
 [[nodiscard]] std::optional<std::string> find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs);
 
+/// The store of a type that is being set. A task may not make one, since others are reading them.
+[[nodiscard]] Store& store_for_set(Storage& storage, std::string_view call, Entity entity,
+                                   const TypeInfo& type);
 void set_items(Core& core, std::string_view call, Entity entity, std::span<const Item> items);
 Entity clone(Core& core, Entity original);
 /// Makes sure that `clear` cannot fail before it has run its hooks.
