@@ -190,6 +190,7 @@ TEST_F(Events, ThatNobodyWillReadDoNotPileUp) {
 TEST_F(Events, DoNotWaitAfterALoadForIdleReadersOfAScheduleThatHasYetToRun) {
     read(stage::startup, "s");
     read(stage::update, "d").disable();
+    read(stage::fixed_update).name("slow");  // Keeps the first event, so that the startup reader is ahead.
     world.send(Hit{1});
     EXPECT_EQ(frame(), "s1");
     weft::Snapshot saved;
@@ -199,6 +200,7 @@ TEST_F(Events, DoNotWaitAfterALoadForIdleReadersOfAScheduleThatHasYetToRun) {
     loaded.restore(saved);
     for (weft::World* each : {&world, &loaded}) {
         weft::Schedule other;
+        other.add(stage::update, [](EventReader<Hit> hits) { hits.clear(); }).name("slow");
         each->send(Hit{2});
         other.run(*each, 0);
         other.add(stage::input, [&](EventReader<Hit> hits) { note("held", hits.size()); });
