@@ -1,6 +1,7 @@
 """Checks that each folder of src/weft includes only what it may, and that its headers need no other library.
 
 A header that does need one belongs in a subfolder named `private`, which is not installed.
+Also checks that only base/compiler.hpp uses what is specific to a compiler or a processor.
 """
 
 import os
@@ -22,7 +23,15 @@ MAY_INCLUDE = {
 }
 OUTSIDE_LIBRARIES = {"save": r"nlohmann/|xxh", "media": r"SDL|imgui|imstb", "inspect": r"imgui|imstb"}
 STANDARD_HEADER = r"[a-z_]+"
-SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows|\w*intrin|arm_neon)\.h"
+SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows)\.h"
+
+COMPILER_HEADER = LIBRARY / "base/compiler.hpp"
+# Names reserved for the compiler, attributes and pragmas of its own, assembly and intrinsics.
+EXTENSION = re.compile(r"\b(__\w+|_[A-Z]\w*|_mm\w+|asm|WEFT_GNU|WEFT_GCC)\b|\b(gnu|clang|msvc)::|#\s*pragma\s+\w+")
+# The standard's own, and those that name an operating system.
+NO_EXTENSION = re.compile(r"__(VA_ARGS|VA_OPT|FILE|LINE|func|linux|unix|APPLE)__|__cpp_\w+|_WIN32|#pragma once")
+WINDOWS_MACRO = re.compile(r"\b(min|max)\(")
+COMMENT_OR_LITERAL = re.compile(r"""//.*|"(\\.|[^"\\])*"|'(\\.|[^'\\])'""")
 
 
 def part_of(path: Path) -> str:
@@ -68,6 +77,15 @@ def fault(path: Path, bracket: str, name: str) -> str | None:
     return None
 
 
+def unportable(path: Path, line: str) -> Iterator[str]:
+    code = COMMENT_OR_LITERAL.sub("", line)
+    for found in EXTENSION.finditer(code):
+        if path != COMPILER_HEADER and not NO_EXTENSION.fullmatch(found[0]):
+            yield f"{found[0]} is not standard C++. Put it in {COMPILER_HEADER}, with a fallback"
+    if is_public(path) and (call := WINDOWS_MACRO.search(code)):
+        yield f"windows.h makes {call[1]} a macro. In an installed header, write (std::{call[1]})(...)"
+
+
 def problems(sources: list[Path]) -> Iterator[str]:
     for path in sources:
         if part_of(path) not in MAY_INCLUDE:
@@ -76,6 +94,7 @@ def problems(sources: list[Path]) -> Iterator[str]:
         for number, line in enumerate(read(path).splitlines(), 1):
             if (include := INCLUDE.match(line)) and (why := fault(path, include[1], include[2])):
                 yield f"{path}:{number}: includes {include[2]}, but {why}"
+            yield from (f"{path}:{number}: {what}" for what in unportable(path, line))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,38 @@
 #pragma once
 
-// Everything that is specific to one compiler or processor, each with a plain fallback.
+// Everything that is specific to one compiler or processor, each with a fallback in standard C++.
+// Defining WEFT_PLAIN_CPP, for the libraries and their users alike, forces the fallbacks.
 
 #include <cstdint>
 
-#if defined(__GNUC__) || defined(__clang__)
+// WEFT_GNU: the extensions that g++ and clang share. WEFT_GCC: those of g++ alone.
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(WEFT_PLAIN_CPP)
+#define WEFT_GNU 1
+#else
+#define WEFT_GNU 0
+#endif
+#if WEFT_GNU && !defined(__clang__)
+#define WEFT_GCC 1
+#else
+#define WEFT_GCC 0
+#endif
+
+// The enclosing function, with its template arguments.
+#if WEFT_GNU
 #define WEFT_SIGNATURE __PRETTY_FUNCTION__
+#elif defined(_MSC_VER) && !defined(WEFT_PLAIN_CPP)
+#define WEFT_SIGNATURE __FUNCSIG__
+#else
+#include <source_location>
+#define WEFT_SIGNATURE ::std::source_location::current().function_name()
+#endif
+
+#if WEFT_GNU
 #define WEFT_COLD [[gnu::cold]]
 #define WEFT_PURE [[gnu::pure]]
 #define WEFT_INLINE [[gnu::always_inline]] inline
 #define WEFT_FLATTEN [[gnu::flatten]]
 #else
-#define WEFT_SIGNATURE __FUNCSIG__
 #define WEFT_COLD
 #define WEFT_PURE
 #define WEFT_INLINE inline
@@ -19,14 +40,14 @@
 #endif
 
 // For a function that writes nothing but may throw. To clang, `pure` also means that it cannot throw.
-#if defined(__GNUC__) && !defined(__clang__)
+#if WEFT_GCC
 #define WEFT_READS_ONLY [[gnu::pure]]
 #else
 #define WEFT_READS_ONLY
 #endif
 
 // Gives a variable one copy per executable or shared library.
-#if (defined(__GNUC__) || defined(__clang__)) && !defined(_WIN32)
+#if WEFT_GNU && !defined(_WIN32)
 #define WEFT_PER_BINARY [[gnu::visibility("hidden")]]
 #else
 #define WEFT_PER_BINARY
@@ -34,14 +55,14 @@
 
 // At -O2, g++ vectorises only loops that need no run-time alias check. This lifts the limit for one
 // function, which keeps aliasing legal where `restrict` would not.
-#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#if WEFT_GCC && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define WEFT_VECTORISE [[gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "unswitch-loops")]]
 #else
 #define WEFT_VECTORISE
 #endif
 
 // AVX2 without FMA: fusing would round differently from the portable loop.
-#if (defined(__GNUC__) || defined(__clang__)) && defined(__x86_64__) && !defined(_WIN32)
+#if WEFT_GNU && defined(__x86_64__) && !defined(_WIN32)
 #define WEFT_HAS_AVX2_LOOPS 1
 #define WEFT_AVX2 [[gnu::target("avx2")]]
 #else
@@ -82,27 +103,27 @@ constexpr const char* baseline_instruction_set() {
 
 /// Tells the processor that this thread is spinning.
 inline void relax() {
-#if (defined(__GNUC__) || defined(__clang__)) && defined(__x86_64__)
+#if WEFT_GNU && defined(__x86_64__)
     __builtin_ia32_pause();
 #endif
 }
 
 WEFT_INLINE void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__) || defined(__clang__)
+#if WEFT_GNU
     __builtin_prefetch(address);
 #endif
 }
 
 /// Tells the compiler of something that always holds.
 WEFT_INLINE void assume([[maybe_unused]] bool fact) {
-#if defined(__GNUC__) || defined(__clang__)
+#if WEFT_GNU
     if (!fact) __builtin_unreachable();
 #endif
 }
 
 /// For a word that several threads may set to the same value.
 WEFT_INLINE void store_relaxed(std::uint64_t& word, std::uint64_t value) {
-#if defined(__GNUC__) || defined(__clang__)
+#if WEFT_GNU
     __atomic_store_n(&word, value, __ATOMIC_RELAXED);
 #else
     static_cast<volatile std::uint64_t&>(word) = value;
@@ -110,11 +131,44 @@ WEFT_INLINE void store_relaxed(std::uint64_t& word, std::uint64_t value) {
 }
 
 WEFT_INLINE std::uint64_t load_relaxed(const std::uint64_t& word) {
-#if defined(__GNUC__) || defined(__clang__)
+#if WEFT_GNU
     return __atomic_load_n(&word, __ATOMIC_RELAXED);
 #else
     return static_cast<const volatile std::uint64_t&>(word);
 #endif
 }
+
+// The part of the floating-point mode that std::fesetenv misses: MinGW's leaves the SSE unit as it is.
+#if WEFT_GNU && defined(__MINGW32__) && defined(__SSE__)
+inline unsigned extra_float_mode() {
+    return __builtin_ia32_stmxcsr();
+}
+inline void set_extra_float_mode(unsigned mode) {
+    __builtin_ia32_ldmxcsr(mode);
+}
+#else
+inline unsigned extra_float_mode() {
+    return 0;
+}
+inline void set_extra_float_mode(unsigned /*mode*/) {}
+#endif
+
+// As many floats, or 32-bit words, as one instruction works on. Both have the operators of a single number.
+#if WEFT_GNU && defined(__SSE2__)
+using Floats [[gnu::vector_size(16)]] = float;
+using Words [[gnu::vector_size(16)]] = std::int32_t;
+
+/// A bit for each lane in which a comparison held.
+inline unsigned lane_bits(Words comparison) {
+    return static_cast<unsigned>(__builtin_ia32_movmskps(reinterpret_cast<Floats>(comparison)));
+}
+#else
+using Floats = float;
+using Words = std::int32_t;
+
+inline unsigned lane_bits(Words comparison) {
+    return static_cast<unsigned>(comparison);
+}
+#endif
 
 }  // namespace weft::detail

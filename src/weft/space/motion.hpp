@@ -7,7 +7,7 @@
 namespace weft::space {
 
 /// A speed or a distance that nothing exceeds. Unlike infinity, it is a number in JSON.
-inline constexpr float unlimited = std::numeric_limits<float>::max();
+inline constexpr float unlimited = (std::numeric_limits<float>::max)();
 
 /// Moves its entity's `Transform` in each fixed step. Acceleration and gravity apply first, then drag, then
 /// the speed limit; the position moves by the velocity that results.

@@ -53,7 +53,7 @@ public:
         Sequence begin;
         Sequence end;
     };
-    static constexpr Gap no_gap{std::numeric_limits<Sequence>::max(), 0};
+    static constexpr Gap no_gap{(std::numeric_limits<Sequence>::max)(), 0};
 
     Channel(Memory& memory, ChannelKey its_key, const bool& replaying);
 
