@@ -2,6 +2,8 @@
 
 #include <cfenv>
 
+#include <weft/base/compiler.hpp>
+
 namespace weft {
 namespace {
 
@@ -13,25 +15,37 @@ public:
     [[nodiscard]] std::size_t thread_count() const override { return 1; }
 };
 
+/// The rounding and flushing of the thread that made it.
+class FloatMode {
+public:
+    FloatMode() { std::fegetenv(&standard_); }
+
+    void adopt() const {
+        std::fesetenv(&standard_);
+        detail::set_extra_float_mode(extra_);
+    }
+
+private:
+    std::fenv_t standard_{};
+    unsigned extra_ = detail::extra_float_mode();
+};
+
 class TasksInCallersMode final : public Tasks {
 public:
     TasksInCallersMode(std::size_t count, void* context, void (*work)(void*, std::size_t))
-        : Tasks(count), context_(context), work_(work) {
-        std::fegetenv(&mode_);
-    }
+        : Tasks(count), context_(context), work_(work) {}
 
     void run(std::size_t index) noexcept override {
-        std::fenv_t own;
-        std::fegetenv(&own);
-        std::fesetenv(&mode_);
+        const FloatMode own;
+        mode_.adopt();
         work_(context_, index);
-        std::fesetenv(&own);
+        own.adopt();
     }
 
 private:
     void* context_;
     void (*work_)(void*, std::size_t);
-    std::fenv_t mode_{};
+    FloatMode mode_;
 };
 
 }  // namespace
