@@ -6,7 +6,9 @@
 #include <system_error>
 
 #ifdef _WIN32
+#ifndef NOMINMAX
 #define NOMINMAX
+#endif
 #include <windows.h>
 #else
 #include <fcntl.h>
@@ -87,6 +89,7 @@ int open_locked(const fs::path& draft) {
 }
 
 std::error_code write_and_rename(const fs::path& draft, const fs::path& target, Bytes content) {
+    const fs::path parent = target.parent_path();  // Allocating after the rename could fail a finished save.
     const int file = open_locked(draft);
     if (file < 0) return last_error();
     const Finally close{[&] { ::close(file); }};
@@ -105,7 +108,7 @@ std::error_code write_and_rename(const fs::path& draft, const fs::path& target, 
     discard.dismiss();
 
     // The new name is durable only once its folder is. Some folders cannot be opened or flushed at all.
-    const int folder = ::open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int folder = ::open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) return {};
     const Finally close_folder{[&] { ::close(folder); }};
     return flush(folder) || errno == EINVAL ? std::error_code{} : last_error();
