@@ -1,9 +1,13 @@
 #include <weft/inspect/private/edit.hpp>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <clocale>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
+#include <type_traits>
 
 #include <weft/inspect/private/text.hpp>
 
@@ -36,10 +40,30 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(blank) + 1);
 }
 
-template <class T, class... Base>
-bool read_all(std::string_view text, T& value, Base... base) {
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+template <class Integer>
+bool read_all(std::string_view text, Integer& value, int base = 10) {
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
     return error == std::errc{} && stop == text.data() + text.size();
+}
+
+/// As `std::from_chars` would, which libc++ 19 has only for integers.
+template <class Real>
+bool read_real(std::string_view text, Real& value) {
+    const std::string_view point = std::localeconv()->decimal_point;
+    // The C library also takes a plus, white space, hexadecimal, and the locale's point in place of a dot.
+    if (text.empty() || text[0] == '+' || text.find_first_of(" \t\n\v\f\rxX") != text.npos) return false;
+    if (point != "." && text.find(point) != text.npos) return false;
+    std::string local{text};
+    if (const std::size_t dot = local.find('.'); dot != local.npos) local.replace(dot, 1, point);
+    char* stop = nullptr;
+    errno = 0;
+    if constexpr (std::is_same_v<Real, float>) {
+        value = std::strtof(local.c_str(), &stop);
+    } else {
+        value = std::strtod(local.c_str(), &stop);
+    }
+    const bool out_of_range = errno == ERANGE && (value == 0 || std::isinf(value));
+    return !out_of_range && stop == local.data() + local.size();
 }
 
 Error is_not(std::string_view text, std::string_view wanted) {
@@ -73,7 +97,7 @@ Result<> parse_real(std::string_view text, void* value) {
     // As pasted from C++: 1.5f.
     if (digits.ends_with('F') || (digits.ends_with('f') && !digits.ends_with("inf"))) digits.remove_suffix(1);
     Real number = 0;
-    if (!read_all(digits, number))
+    if (!read_real(digits, number))
         return is_not(text,
                       join({"a number that fits a ", sizeof(Real) == sizeof(float) ? "float" : "double"}));
     write_as(value, number);
