@@ -5,9 +5,13 @@ endif()
 
 # Both compilers look for the precompiled form of a header beside it.
 set(header "${CMAKE_CURRENT_BINARY_DIR}/precompiled.hpp")
-file(CONFIGURE OUTPUT "${header}" CONTENT "#include <weft/weft.hpp>\n")
+file(CONFIGURE OUTPUT "${header}" CONTENT "#include <mutex>\n#include <unordered_map>\n#include <weft/weft.hpp>\n")
 set(compile "${CMAKE_CXX_COMPILER}" ${CMAKE_CXX_COMPILER_ARG1} -std=c++20 "-I${weft_SOURCE_DIR}/src")
-add_test(NAME Misuse.HeadersPrecompile COMMAND ${compile} -x c++-header "${header}" -o "${header}.gch")
+set(precompile ${compile} -x c++-header "${header}" -o "${header}.gch")
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    list(APPEND precompile -fpch-instantiate-templates) # Otherwise each case does that again.
+endif()
+add_test(NAME Misuse.HeadersPrecompile COMMAND ${precompile})
 set_tests_properties(Misuse.HeadersPrecompile PROPERTIES LABELS misuse FIXTURES_SETUP misuse)
 
 set(source "${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp")
