@@ -13,6 +13,8 @@ option(WEFT_PRECOMPILE_HEADERS "Precompile the headers that Weft's own sources s
 option(WEFT_UNITY_BUILD "Compile the sources of the core and of weft::save in a few large batches" OFF)
 option(WEFT_OPTIMISE_TESTS "Optimise every GoogleTest program, and not only those that ask for it" ON)
 option(WEFT_USE_MOLD "Link with mold if it is installed" OFF)
+option(WEFT_TEST_WHOLE_PROGRAMS "Give CTest each GoogleTest program as one test, to start an emulator less often" OFF)
+set(WEFT_TEST_FOLDERS "" CACHE STRING "The folders under tests/ to build, or empty for all")
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -33,7 +33,7 @@ endmacro()
 function(weft_set_own_flags target)
     target_compile_features(${target} PRIVATE cxx_std_20)
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:/WX>)
+        target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:/WX>)
     else()
         # Fusing a multiply and an add would make results differ from one processor to the next.
         target_compile_options(${target} PRIVATE
@@ -70,6 +70,8 @@ function(weft_add_module name)
     add_library(weft::${name} ALIAS ${target})
     weft_set_own_flags(${target})
     target_compile_features(${target} PUBLIC cxx_std_20)
+    # WEFT_FIELDS needs __VA_OPT__, which MSVC's traditional preprocessor lacks.
+    target_compile_options(${target} PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/Zc:preprocessor>)
     target_include_directories(${target} PUBLIC
         "$<BUILD_INTERFACE:${weft_SOURCE_DIR}/src>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_DEPENDS})

@@ -57,8 +57,13 @@ function(weft_add_test name)
     endforeach()
     # gtest_discover_tests cannot pass a list on. `ctest -L` matches any part of the joined label.
     string(JOIN "+" labels unit ${arg_LABELS})
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                         PROPERTIES LABELS ${labels} TIMEOUT 300)
+    if(WEFT_TEST_WHOLE_PROGRAMS)
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES LABELS ${labels} TIMEOUT 1500)
+    else()
+        gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                             PROPERTIES LABELS ${labels} TIMEOUT 300)
+    endif()
 endfunction()
 
 # weft_add_example(<name> [SOURCES <file>...] [DEPENDS <target>...] [ARGS <argument>...] [EXPECTED <file>])

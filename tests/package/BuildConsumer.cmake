@@ -41,11 +41,13 @@ if(WAY STREQUAL "Install")
     install_and_move("${BUILD}" --config "${CONFIG}")
     build(consumer out ${use_installation} "-DCMAKE_EXE_LINKER_FLAGS=${FLAGS}")
 elseif(WAY STREQUAL "SharedInstallWithoutExceptions")
-    build("${SOURCE}" weft ${quickly} -DBUILD_SHARED_LIBS=ON -DWEFT_EXCEPTIONS=OFF -DWEFT_WARNINGS_AS_ERRORS=ON
-          -DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF -DWEFT_BUILD_BENCHMARKS=OFF)
+    # As with an unknown compiler too: compiler.hpp must take its fallbacks.
+    set(plain -DCMAKE_CXX_FLAGS=-DWEFT_PLAIN_CPP)
+    build("${SOURCE}" weft ${quickly} ${plain} -DBUILD_SHARED_LIBS=ON -DWEFT_EXCEPTIONS=OFF
+          -DWEFT_WARNINGS_AS_ERRORS=ON -DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF -DWEFT_BUILD_BENCHMARKS=OFF)
     install_and_move(weft)
     file(REMOVE_RECURSE "${work}/weft")
-    build(consumer out ${use_installation} -DEXPECT_SHARED=ON)
+    build(consumer out ${use_installation} ${plain} -DEXPECT_SHARED=ON "-DSIMULATION=${SOURCE}/tests/portability")
 elseif(WAY STREQUAL "Subdirectory")
     # As on a machine with only a compiler and CMake: no package, SDL and Dear ImGui included, can be found.
     # With the default options, which also shows that each of the core's sources compiles alone.

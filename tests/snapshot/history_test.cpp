@@ -13,7 +13,19 @@ std::size_t allocations = 0;
 
 void* allocate(std::size_t size, std::size_t alignment) {
     ++allocations;
+#ifdef _WIN32
+    return _aligned_malloc(size + 1, alignment);
+#else
     return std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+#endif
+}
+
+void release(void* block) {
+#ifdef _WIN32
+    _aligned_free(block);
+#else
+    std::free(block);
+#endif
 }
 
 }  // namespace
@@ -30,16 +42,16 @@ void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
     return allocate(size, alignof(std::max_align_t));
 }
 [[gnu::noinline]] void operator delete(void* block) noexcept {
-    std::free(block);
+    release(block);
 }
 [[gnu::noinline]] void operator delete(void* block, std::size_t) noexcept {
-    std::free(block);
+    release(block);
 }
 [[gnu::noinline]] void operator delete(void* block, std::align_val_t) noexcept {
-    std::free(block);
+    release(block);
 }
 [[gnu::noinline]] void operator delete(void* block, std::size_t, std::align_val_t) noexcept {
-    std::free(block);
+    release(block);
 }
 
 namespace snapshots {

@@ -28,6 +28,18 @@ foreach(module IN LISTS MODULES)
     add_test(NAME use_${module} COMMAND use_${module})
 endforeach()
 
+# A whole game without exceptions and RTTI, in which Weft's headers are not exempt from warnings.
+if(SIMULATION AND TARGET weft::save AND NOT MSVC)
+    add_executable(simulation "${SIMULATION}/simulation.cpp")
+    target_link_libraries(simulation PRIVATE weft::save weft::space)
+    set_target_properties(simulation PROPERTIES NO_SYSTEM_FROM_IMPORTED ON)
+    target_compile_options(simulation PRIVATE -fno-exceptions -fno-rtti -ffp-contract=off
+                                              -Wall -Wextra -Wpedantic -Wconversion -Werror)
+    file(STRINGS "${SIMULATION}/simulation.expected" hash)
+    add_test(NAME simulation COMMAND simulation play saved.weft)
+    set_tests_properties(simulation PROPERTIES PASS_REGULAR_EXPRESSION "^${hash}\n$")
+endif()
+
 get_target_property(type weft::weft TYPE)
 if(EXPECT_SHARED AND NOT type STREQUAL "SHARED_LIBRARY")
     message(SEND_ERROR "Expected a shared library, and got a ${type}")
