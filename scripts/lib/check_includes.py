@@ -28,8 +28,8 @@ SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows
 COMPILER_HEADER = LIBRARY / "base/compiler.hpp"
 # Names reserved for the compiler, attributes and pragmas of its own, assembly and intrinsics.
 EXTENSION = re.compile(r"\b(__\w+|_[A-Z]\w*|_mm\w+|asm|WEFT_GNU|WEFT_GCC)\b|\b(gnu|clang|msvc)::|#\s*pragma\s+\w+")
-# The standard's own, and those that name an operating system.
-NO_EXTENSION = re.compile(r"__(VA_ARGS|VA_OPT|FILE|LINE|func|linux|unix|APPLE)__|__cpp_\w+|_WIN32|#pragma once")
+# The standard's own, and those of an operating system.
+NO_EXTENSION = re.compile(r"__(VA_ARGS|VA_OPT|FILE|LINE|func|linux|unix|APPLE)__|(__cpp|_SC)_\w+|_WIN32|#pragma once")
 WINDOWS_MACRO = re.compile(r"\b(min|max)\(")
 COMMENT_OR_LITERAL = re.compile(r"""//.*|"(\\.|[^"\\])*"|'(\\.|[^'\\])'""")
 
