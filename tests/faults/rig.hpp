@@ -1,0 +1,129 @@
+#pragma once
+
+// A world for one operation to fail in, and the types in it.
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <weft/save.hpp>
+#include <weft/weft.hpp>
+
+#include <support/components.hpp>
+
+#include "injector.hpp"
+
+namespace faults {
+
+using support::InSparseSet;
+using support::InTable;
+using weft::ChildOf;
+using weft::Commands;
+using weft::Entity;
+using weft::World;
+
+/// Owns memory, is counted, and can fail to be constructed or copied.
+struct Token {
+    static inline std::atomic<std::ptrdiff_t> living{0};
+
+    Token() : Token('-') {}
+    explicit Token(char letter) : text(24, letter) { arrive(); }
+    Token(const Token& other) : text(other.text) { arrive(); }
+    Token(Token&& other) noexcept : text(std::move(other.text)) { ++living; }
+    Token& operator=(const Token&) = default;
+    Token& operator=(Token&&) noexcept = default;
+    ~Token() { --living; }
+
+    std::string text;
+
+private:
+    static void arrive() {
+        reach(Site::constructor);
+        ++living;
+    }
+};
+
+/// Tracked, so that it has marks and its removal is recorded.
+template <class Kind>
+struct Cargo {
+    Token token;
+};
+/// Takes the fast paths, unless it has hooks.
+template <class Kind>
+struct Count {
+    int value = 0;
+};
+/// A tag that a rig's world has not met.
+template <class Kind>
+struct Novel {};
+/// Transient and tracked.
+struct Glow {
+    Token token;
+};
+/// The event, signal and resource.
+struct Note {
+    Token token;
+};
+/// A kind of link whose sources outlive their target.
+struct Follows {};
+
+WEFT_FIELDS(Token, text);
+WEFT_FIELDS(Cargo<InTable>, token);
+WEFT_FIELDS(Cargo<InSparseSet>, token);
+WEFT_FIELDS(Count<InTable>, value);
+WEFT_FIELDS(Count<InSparseSet>, value);
+WEFT_FIELDS(Note, token);
+
+}  // namespace faults
+
+template <class Kind>
+inline constexpr weft::Traits weft::traits<faults::Cargo<Kind>>{.sparse = Kind::sparse, .tracked = true};
+template <class Kind>
+inline constexpr weft::Traits weft::traits<faults::Count<Kind>>{.sparse = Kind::sparse};
+template <class Kind>
+inline constexpr weft::Traits weft::traits<faults::Novel<Kind>>{.sparse = Kind::sparse};
+template <>
+inline constexpr weft::Traits weft::traits<faults::Glow>{.tracked = true, .transient = true};
+
+namespace faults {
+
+/// Each has all that the one before has.
+enum class Setup : std::uint8_t {
+    /// The entities have no components, so every type is new.
+    bare,
+    /// They have components and links, and no array has room to spare.
+    stocked,
+    /// Every moment has hooks, the types have rules, and names are indexed.
+    hooked,
+    /// The operation is called by a signal's handler.
+    nested
+};
+
+[[nodiscard]] const weft::Schema& schema();
+
+/// Something to queue with `Commands::call`.
+inline void command_site(World& /*world*/) {
+    reach(Site::command);
+}
+
+struct Rig {
+    explicit Rig(Setup setup);
+
+    weft::App app{faulty_memory()};
+    World& world = app.scene("main").world;
+    weft::Schedule& schedule = app.scene("main").schedule;
+    weft::Snapshot snapshot;
+    weft::History history;
+
+    /// `parent` has `child`, which has `grandchild`. `follower` follows `child`. `loner` has nothing.
+    Entity parent = world.spawn();
+    Entity child = world.spawn();
+    Entity grandchild = world.spawn();
+    Entity follower = world.spawn();
+    Entity loner = world.spawn();
+};
+
+}  // namespace faults
