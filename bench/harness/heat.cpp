@@ -144,7 +144,8 @@ void Heat::sample(Result& result, std::size_t repeat, benchmark::State& state) {
 
 void Heat::schedule(int repeats, double seconds_per_sample) {
     if (row_->measure == Measure::heap_growth) repeats = 1;
-    if (row_->slow) repeats = std::min(repeats, 3);
+    // A slow row that needs a new large world for each sample spends half a minute on one.
+    if (row_->slow) repeats = std::min(repeats, row_->fixed_runs != nullptr && size_ >= medium ? 1 : 3);
     for (std::size_t repeat = 0; repeat < static_cast<std::size_t>(repeats); ++repeat) {
         for (std::size_t turn = 0; turn < results_.size(); ++turn) {
             Result& result = results_[(turn + repeat) % results_.size()];
