@@ -28,6 +28,7 @@ packages_of() {
             echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev
             echo git=git python3=python3 xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot
             ;;
+        reference) echo doxygen=doxygen ;;
         bench) echo libbenchmark-dev libbox2d-dev ;;
         chart) echo python3-matplotlib ;;
         clang) echo clang-19=clang++-19 ;;
