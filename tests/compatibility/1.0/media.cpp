@@ -201,7 +201,11 @@ CASE(a_window_draws_sprites) {
 
     opened = std::move(window);
     int advances = 0;
-    CHECK(opened.run() && opened.run([&](double seconds) { ++advances, app.run(seconds); }) && advances == 2);
+    const auto advance = [&](double seconds) {
+        ++advances;
+        app.run(seconds);
+    };
+    CHECK(opened.run() && opened.run(advance) && advances == 2);
 }
 
 CASE(an_app_runs_in_one_call) {
