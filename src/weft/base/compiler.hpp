@@ -57,7 +57,9 @@
 // function, which keeps aliasing legal where `restrict` would not.
 #if WEFT_GCC && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define WEFT_VECTORISE [[gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "unswitch-loops")]]
+#define WEFT_CAN_VECTORISE 1
 #else
+#define WEFT_CAN_VECTORISE 0
 #define WEFT_VECTORISE
 #endif
 
@@ -78,6 +80,8 @@ constexpr bool wants_avx2_copy = true;
 #else
 constexpr bool wants_avx2_copy = false;
 #endif
+/// Whether, failing that, it gains from a copy that is marked `WEFT_VECTORISE`.
+constexpr bool wants_vectorised_copy = WEFT_CAN_VECTORISE != 0;
 
 inline bool processor_has_avx2() {
 #if WEFT_HAS_AVX2_LOOPS

@@ -11,38 +11,30 @@ constexpr std::size_t shares_per_thread = 4;
 
 }  // namespace
 
-void Cursor::start_slowly(Share share) {
-    Matches& matches = *matches_;
-    if (share.parts != 1) {
-        const std::uint64_t total = matches.candidates();
-        skip_ = static_cast<std::size_t>(total * share.index / share.parts);
-        budget_ = static_cast<std::size_t>(total * (share.index + 1) / share.parts) - skip_;
-    }
+Cursor::Cursor(Matches& matches, Tick since, Share share) : matches_(&matches), since_(since) {
+    matches.refresh();
     driver_ = matches.choose_driver();
-    if (driver_ == nullptr) return;
+    if (driver_ == nullptr) {
+        tables_ = {matches, since, share};
+        return;
+    }
+    const Stretch rows = share.parts != 1 ? matches.rows_of(share) : Stretch{0, driver_->set.size};
     entities_ = driver_->set.entities();
-    row_ = static_cast<std::uint32_t>(skip_);
-    end_ = row_ + static_cast<std::uint32_t>(std::min<std::size_t>(budget_, driver_->set.size - row_));
-    budget_ = 0;
+    row_ = rows.first;
+    end_ = rows.first + rows.count;
     for (const Matches::Check& check : matches.row_checks_) {
         if (check.store == driver_ && reads_marks(check.role)) marks_ = &driver_->set.column();
     }
 }
 
 WEFT_INLINE bool Cursor::next_table() {
-    while (budget_ != 0 && next_rank()) {
-        const Table& table = matches_->storage.tables.ranked(rank_);
-        if (skip_ >= table.size) {
-            skip_ -= table.size;
-            continue;
-        }
-        row_ = static_cast<std::uint32_t>(std::exchange(skip_, 0));
-        end_ = row_ + static_cast<std::uint32_t>(std::min<std::size_t>(budget_, table.size - row_));
-        budget_ -= end_ - row_;
-        entities_ = table.entities();
-        return true;
-    }
-    return false;
+    Run rows;
+    if (!tables_.next(rows)) return false;
+    entities_ = rows.entities - rows.row;
+    rank_ = rows.rank;
+    row_ = rows.row;
+    end_ = rows.row + rows.count;
+    return true;
 }
 
 WEFT_INLINE bool Cursor::test(Spot& spot) const {
@@ -105,12 +97,8 @@ WEFT_INLINE bool Cursor::next_changed(Run& run, const Store& store) {
     return true;
 }
 
-bool Cursor::next_slowly(Run& run) {
-    if (matches_->whole_tables_) {
-        if (!next_table()) return false;
-        run = {entities_ + row_, rank_, row_, end_ - row_};
-        return true;
-    }
+bool Cursor::next(Run& run) {
+    if (matches_->whole_tables_) return tables_.next(run);
     const auto& checks = matches_->row_checks_;
     const bool one_check = checks.size() == 1 && matches_->fetched_sets_.empty() && driver_ == nullptr;
     if (one_check && checks[0].role == Role::changed && !checks[0].store->sparse)
@@ -130,6 +118,13 @@ bool Cursor::next_slowly(Run& run) {
         for (Spot spot{}; row_ != stop && test(spot) && follows(last, spot); ++row_) last = spot;
     }
     run.count += row_ - first;
+    return true;
+}
+
+bool Cursor::next_candidates(Run& run) {
+    if (row_ == end_) return tables_.next(run);
+    run = {entities_ + row_, 0, row_, end_ - row_};
+    row_ = end_;
     return true;
 }
 

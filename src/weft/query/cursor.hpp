@@ -18,74 +18,113 @@ struct Run {
     [[nodiscard]] Spot spot(std::uint32_t index) const { return {entities[index], rank, row + index}; }
 };
 
-/// One of `parts` consecutive pieces of a pass.
-struct Share {
-    std::size_t index = 0;
-    std::size_t parts = 1;
-};
-
-/// Walks a query's matches: by table rank and row, or along the sparse set that drives.
-class Cursor {
+/// Walks the rows of a query's tables, by rank. For a query that takes whole tables those are its matches.
+/// It is small and all inline, so that a loop keeps it in registers.
+class TableCursor {
 public:
-    Cursor() = default;
-    Cursor(Matches& matches, Tick since, Share share = {}) : matches_(&matches), since_(since) {
+    TableCursor() = default;
+    WEFT_INLINE TableCursor(Matches& matches, Tick /*since*/, Share share = {})
+        : tables_(&matches.storage.tables) {
         matches.refresh();
         word_ = matches.words_.data();
         words_end_ = word_ + matches.words_.size();
-        simple_ = matches.whole_tables_ && share.parts == 1;
-        if (!simple_) start_slowly(share);
+        if (share.parts != 1) rows_ = matches.rows_of(share);
     }
 
     /// False at the end.
-    [[nodiscard]] bool next(Run& run) {
-        if (!simple_) return next_slowly(run);
-        if (!next_rank()) return false;
-        const Table& table = matches_->storage.tables.ranked(rank_);
-        run = {table.entities(), rank_, 0, table.size};
-        return true;
+    [[nodiscard]] WEFT_INLINE bool next(Run& run) {
+        for (;;) {
+            for (; bits_ == 0; ++word_) {
+                if (word_ == words_end_) return false;
+                bits_ = word_->bits & tables_->occupied()[word_->index];
+            }
+            const std::uint32_t rank =
+                word_[-1].index * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
+            bits_ &= bits_ - 1;
+            const Table& table = tables_->ranked(rank);
+            run = {table.entities(), rank, 0, table.size};
+            if (rows_.count == none || clip(run)) return true;
+            if (rows_.count == 0) return false;
+        }
     }
-    /// Finds up to `capacity` matches, and returns how many. Suits matches that seldom lie side by side.
-    [[nodiscard]] std::size_t next(Spot* spots, std::size_t capacity);
 
 private:
-    [[nodiscard]] bool next_rank() {
-        while (bits_ == 0) {
-            if (word_ == words_end_) return false;
-            rank_ = word_->index * 64;
-            bits_ = word_->bits & matches_->storage.tables.occupied()[word_->index];
-            ++word_;
-        }
-        rank_ = rank_ / 64 * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
-        bits_ &= bits_ - 1;
-        return true;
+    /// Cuts a table's rows down to those of the share, and returns whether any are left.
+    [[nodiscard]] WEFT_INLINE bool clip(Run& run) {
+        run.row = rows_.first < run.count ? rows_.first : run.count;
+        run.count = rows_.count < run.count - run.row ? rows_.count : run.count - run.row;
+        run.entities += run.row;
+        rows_ = {rows_.first - run.row, rows_.count - run.count};
+        return run.count != 0;
     }
 
-    void start_slowly(Share share);
+    const Tables* tables_ = nullptr;
+    const Matches::Word* word_ = nullptr;
+    const Matches::Word* words_end_ = nullptr;
+    /// The ranks still to visit in the word before `word_`.
+    std::uint64_t bits_ = 0;
+    /// What is left of the share.
+    Stretch rows_;
+};
+
+/// Walks the matches of any query: by table rank and row, or along the sparse set that drives.
+class Cursor {
+public:
+    Cursor() = default;
+    Cursor(Matches& matches, Tick since, Share share = {});
+
+    /// False at the end.
+    [[nodiscard]] bool next(Run& run);
+    /// Finds up to `capacity` matches, and returns how many. Suits matches that seldom lie side by side.
+    [[nodiscard]] std::size_t next(Spot* spots, std::size_t capacity);
+    /// Gives rows that are yet to be tested: those of a table, or with rank zero those of the set that
+    /// drives.
+    [[nodiscard]] bool next_candidates(Run& run);
+
+private:
     [[nodiscard]] bool next_table();
-    [[nodiscard]] bool next_slowly(Run& run);
     [[nodiscard]] bool next_changed(Run& run, const Store& store);
     [[nodiscard]] bool next_spot(Spot& spot);
     [[nodiscard]] bool test(Spot& spot) const;
     [[nodiscard]] bool follows(const Spot& before, const Spot& spot) const;
 
     Matches* matches_ = nullptr;
+    /// At its end from the start if a set drives.
+    TableCursor tables_;
     const Store* driver_ = nullptr;
     const Entity* entities_ = nullptr;
     /// A column of the walked rows that must have changed, if there is one.
     const Column* marks_ = nullptr;
     Tick since_ = 0;
-    const Matches::Word* word_ = nullptr;
-    const Matches::Word* words_end_ = nullptr;
-    /// The ranks still to visit in this word of the bitmap.
-    std::uint64_t bits_ = 0;
-    /// The share, as rows to pass over and rows to take.
-    std::size_t skip_ = 0;
-    std::size_t budget_ = ~std::size_t{0};
     std::uint32_t rank_ = 0;
     std::uint32_t row_ = 0;
     std::uint32_t end_ = 0;
-    /// Whether each matching table is one run.
-    bool simple_ = false;
+};
+
+/// Tests candidates for a query that needs one sparse type and otherwise looks only at tables.
+class Sieve {
+public:
+    explicit Sieve(const Matches& matches)
+        : set_(matches.row_checks_.data()->store->set),
+          slots_(matches.storage.slots.all().data()),
+          ranks_(matches.ranks_.data()) {}
+
+    [[nodiscard]] WEFT_INLINE bool passes(const Run& candidates, std::uint32_t index, Spot& spot) const {
+        spot = candidates.spot(index);
+        if (candidates.rank != 0) [[unlikely]] {
+            spot.set_row = set_.row_of(spot.entity);
+            return spot.set_row != none;
+        }
+        const Slot& slot = slots_[slot_of(spot.entity)];
+        spot = {spot.entity, slot.rank, slot.row, spot.row};
+        assume(spot.set_row != none);
+        return has_bit(ranks_, slot.rank);
+    }
+
+private:
+    const SparseSet& set_;
+    const Slot* slots_;
+    const std::uint64_t* ranks_;
 };
 
 /// Walks the matches among a list of living entities, in the list's order. The matches must be up to date.

@@ -57,6 +57,9 @@ struct FetchComponent {
         }
     }
     [[nodiscard]] WEFT_INLINE Place locate(const Spot& spot) const {
+        if constexpr (Required && is_sparse<T>) {
+            if (spot.set_row != none) return {&store->set.column(), spot.set_row};
+        }
         return locate(spot.entity, spot.rank, spot.row);
     }
     [[nodiscard]] WEFT_INLINE Place locate(const Run& run) const {

@@ -19,30 +19,38 @@ WEFT_AVX2 WEFT_VECTORISE WEFT_FLATTEN void each_row_avx2(F& function, std::size_
     each_row(function, count, lanes...);
 }
 
-template <bool Vectorises, class F, class... Fetches>
-WEFT_INLINE void each_run(Cursor& cursor, F& function, Fetches&... fetches) {
-    for (Run run; cursor.next(run);) {
-        (fetches.mark(run), ...);
-        if constexpr (Vectorises && wants_avx2_copy) {
-            constexpr std::uint32_t worth_a_call = 16;
-            if (run.count >= worth_a_call && uses_avx2_copies()) {
-                each_row_avx2(function, run.count, fetches.lane(run)...);
-                continue;
+template <class F, class... Lanes>
+WEFT_VECTORISE void each_row_vectorised(F& function, std::size_t count, Lanes... lanes) {
+    each_row(function, count, lanes...);
+}
+
+/// A long run goes to a copy of the loop that is compiled for vectors, if the build gains from one.
+template <bool Vectorises, class F, class... Lanes>
+WEFT_INLINE void each_in_run(F& function, std::size_t count, Lanes... lanes) {
+    [[maybe_unused]] constexpr std::size_t worth_a_call = 16;
+    if constexpr (Vectorises && wants_avx2_copy) {
+        if (count >= worth_a_call && uses_avx2_copies()) return each_row_avx2(function, count, lanes...);
+    } else if constexpr (Vectorises && wants_vectorised_copy) {
+        if (count >= worth_a_call) return each_row_vectorised(function, count, lanes...);
+    }
+    each_row(function, count, lanes...);
+}
+
+/// Calls the function for each match in the share. `Form` is the query's `QueryShape`.
+template <class Form, bool Vectorises, class F, class... Fetches>
+WEFT_INLINE void each_match(Matches& matches, Tick since, Share share, F& function, Fetches... fetches) {
+    typename Form::Walker cursor{matches, since, share};
+    if constexpr (Form::has_one_set) {
+        const Sieve sieve{matches};
+        for (Run next; cursor.next_candidates(next);) {
+            const Run run = next;  // A copy, which can stay in registers.
+            for (std::uint32_t i = 0; i < run.count; ++i) {
+                if (Spot spot{}; sieve.passes(run, i, spot)) [[likely]] {
+                    function(take(fetches, spot)...);
+                }
             }
         }
-        each_row(function, run.count, fetches.lane(run)...);
-    }
-}
-
-template <class F, class... Fetches>
-WEFT_VECTORISE void each_run_vectorised(Cursor& cursor, F& function, Fetches... fetches) {
-    each_run<true>(cursor, function, fetches...);
-}
-
-/// Calls the function for each match that the cursor has left.
-template <bool Scatters, bool Vectorises, class F, class... Fetches>
-WEFT_INLINE void each_match(Cursor& cursor, F& function, Fetches... fetches) {
-    if constexpr (Scatters) {
+    } else if constexpr (Form::scatters) {
         constexpr std::size_t batch = 64;
         // Left uninitialised: for a query with a few matches, clearing it would be most of the work.
         alignas(Spot) std::byte room[batch * sizeof(Spot)];
@@ -51,10 +59,11 @@ WEFT_INLINE void each_match(Cursor& cursor, F& function, Fetches... fetches) {
             count = cursor.next(spots, batch);
             for (std::size_t i = 0; i < count; ++i) function(take(fetches, spots[i])...);
         }
-    } else if constexpr (Vectorises) {
-        each_run_vectorised(cursor, function, fetches...);
     } else {
-        each_run<false>(cursor, function, fetches...);
+        for (Run run; cursor.next(run);) {
+            (fetches.mark(run), ...);
+            each_in_run<Vectorises>(function, run.count, fetches.lane(run)...);
+        }
     }
 }
 

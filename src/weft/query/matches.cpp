@@ -163,6 +163,12 @@ std::size_t Matches::candidates() {
     return driver != nullptr ? driver->set.size : table_rows(std::numeric_limits<std::size_t>::max());
 }
 
+Stretch Matches::rows_of(Share share) {
+    const std::uint64_t total = candidates();
+    const auto first = static_cast<std::uint32_t>(total * share.index / share.parts);
+    return {first, static_cast<std::uint32_t>(total * (share.index + 1) / share.parts) - first};
+}
+
 std::size_t Matches::count(Tick since) {
     if (row_checks_.empty()) return candidates();
     std::size_t total = 0;

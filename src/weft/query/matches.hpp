@@ -21,6 +21,10 @@ constexpr bool is_needed(Role role) {
     return role == Role::required || reads_marks(role);
 }
 
+WEFT_INLINE bool has_bit(const std::uint64_t* words, std::uint32_t bit) {
+    return (words[bit / 64] >> (bit % 64) & 1U) != 0;
+}
+
 /// What a query asks about one type.
 struct Term {
     const TypeInfo* type = nullptr;
@@ -43,6 +47,20 @@ struct Spot {
     Entity entity;
     std::uint32_t rank;
     std::uint32_t row;
+    /// Its row in the query's only sparse set, if that is at hand.
+    std::uint32_t set_row = none;
+};
+
+/// One of `parts` consecutive pieces of a pass.
+struct Share {
+    std::size_t index = 0;
+    std::size_t parts = 1;
+};
+
+/// Some of the rows that a pass looks at, counted across its tables. By default, all.
+struct Stretch {
+    std::uint32_t first = 0;
+    std::uint32_t count = none;
 };
 
 class QueryCache;
@@ -88,7 +106,9 @@ public:
 
 private:
     friend class Cursor;
+    friend class Sieve;
     friend class SlotCursor;
+    friend class TableCursor;
 
     struct Check {
         const Store* store;
@@ -105,12 +125,11 @@ private:
     void add_checks();
     void catch_up();
     [[nodiscard]] bool accepts(std::uint32_t rank) const;
-    [[nodiscard]] bool has_rank(std::uint32_t rank) const {
-        return (ranks_[rank / 64] >> (rank % 64) & 1U) != 0;
-    }
+    [[nodiscard]] bool has_rank(std::uint32_t rank) const { return has_bit(ranks_.data(), rank); }
     [[nodiscard]] bool passes(const Spot& spot, Tick since, const Store* driver) const;
     /// The rows of matching tables, counted until they reach `enough`.
     [[nodiscard]] std::size_t table_rows(std::size_t enough) const;
+    [[nodiscard]] Stretch rows_of(Share share);
     /// The sparse set whose rows to walk, or null to walk the tables.
     [[nodiscard]] const Store* choose_driver() const;
 

@@ -18,6 +18,10 @@ struct Pass {
     Pass(Matches& its_matches, Window its_window)
         : matches(its_matches), window(its_window), lock(its_matches.storage) {}
 
+    Pass(const Pass&) = delete;
+    Pass& operator=(const Pass&) = delete;
+    WEFT_INLINE ~Pass() = default;
+
     Matches& matches;
     Window window;
     Lock lock;
@@ -76,15 +80,14 @@ struct Calls<List<Fetches...>> {
     }
 
     template <class Form, class F>
-    static void each(const Pass& pass, F& function, Share share) {
-        Cursor cursor{pass.matches, pass.window.since, share};
-        each_match<Form::scatters, Form::vectorises>(cursor, function,
-                                                     Fetches{pass.matches, pass.window.stamp}...);
+    WEFT_INLINE static void each(const Pass& pass, F& function, Share share) {
+        each_match<Form, Form::vectorises>(pass.matches, pass.window.since, share, function,
+                                           Fetches{pass.matches, pass.window.stamp}...);
     }
 
-    template <class F>
+    template <class Walker, class F>
     static void chunks(const Pass& pass, F& function) {
-        Cursor cursor{pass.matches, pass.window.since};
+        Walker cursor{pass.matches, pass.window.since};
         for (Run run; cursor.next(run);) {
             (Fetches{pass.matches, pass.window.stamp}.mark(run), ...);
             function(Fetches{pass.matches, pass.window.stamp}.chunk(run)...);
@@ -123,6 +126,7 @@ struct Calls<List<Fetches...>> {
     }
 
     /// Holds the world's lock until it reaches the end or is destroyed.
+    template <class Walker>
     class iterator {
     public:
         using value_type = Item;
@@ -131,7 +135,7 @@ struct Calls<List<Fetches...>> {
         iterator() = default;
         explicit iterator(const Pass& pass)
             : matches_(&pass.matches), stamp_(pass.window.stamp), lock_(pass.lock) {
-            next_run(Cursor{pass.matches, pass.window.since});
+            next_run(Walker{pass.matches, pass.window.since});
         }
 
         WEFT_INLINE Item operator*() const {
@@ -149,7 +153,7 @@ struct Calls<List<Fetches...>> {
 
     private:
         // Works on copies, so that the iterator's address stays unknown and its members can be registers.
-        WEFT_INLINE void next_run(Cursor cursor) {
+        WEFT_INLINE void next_run(Walker cursor) {
             Run run;
             const bool found = cursor.next(run);
             cursor_ = cursor;
@@ -165,7 +169,7 @@ struct Calls<List<Fetches...>> {
         const Matches* matches_ = nullptr;
         Tick stamp_ = 0;
         Lock lock_;
-        Cursor cursor_;
+        Walker cursor_;
         Run run_;
         std::uint32_t index_ = 0;
         std::tuple<typename Fetches::Lane...> lanes_;

@@ -42,6 +42,7 @@ struct Selection {
 template <class... Terms>
 class Query {
     using Shape = detail::QueryShape<Terms...>;
+    using Walker = typename Shape::Walker;
     using Calls = detail::Calls<detail::FetchesOf<Terms...>>;
 
 public:
@@ -78,9 +79,9 @@ public:
     void chunks(F&& function) const {
         detail::Pass pass = view_.begin(Shape::observes);
         if constexpr (Calls::template fits_chunks<F>) {
-            Calls::chunks(pass, function);
+            Calls::template chunks<Walker>(pass, function);
         } else if constexpr (Calls::WithEntity::template fits_chunks<F>) {
-            Calls::WithEntity::chunks(pass, function);
+            Calls::WithEntity::template chunks<Walker>(pass, function);
         } else {
             static_assert(detail::never<F>,
                           "chunks(): the function must take a std::span for each of the query's components, "
@@ -121,7 +122,9 @@ public:
 
     /// For `for (auto [position, velocity] : query)`. The loop runs until the iterator reaches the end or is
     /// destroyed.
-    [[nodiscard]] auto begin() const { return typename Calls::iterator{view_.begin(Shape::observes)}; }
+    [[nodiscard]] auto begin() const {
+        return typename Calls::template iterator<Walker>{view_.begin(Shape::observes)};
+    }
     /// The end of that loop.
     [[nodiscard]] std::default_sentinel_t end() const { return {}; }
 
@@ -189,7 +192,7 @@ private:
     }
 
     template <class F>
-    static void each_in(const detail::Pass& pass, F& function, detail::Share share) {
+    WEFT_INLINE static void each_in(const detail::Pass& pass, F& function, detail::Share share) {
         if constexpr (check<F>()) CallsFor<F>::template each<Shape>(pass, function, share);
     }
 

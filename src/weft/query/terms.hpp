@@ -22,6 +22,9 @@ struct TermsOn {
     /// Whether matches will seldom lie side by side.
     static constexpr bool scatters =
         TheRole != Role::excluded && TheRole != Role::any_of && (is_sparse<Ts> || ...);
+    /// How many of the terms may hold for some rows of a table and not for others.
+    static constexpr std::size_t by_row = (std::size_t{0} + ... + (observes || is_sparse<Ts> ? 1 : 0));
+    static constexpr bool needs_set = TheRole == Role::required && (is_sparse<Ts> || ...);
     static constexpr bool plain = TheAccess == Access::nothing || (std::is_trivially_copyable_v<Ts> && ...);
     /// Void for a filter, which is not handed out.
     using Fetch = void;
@@ -116,6 +119,10 @@ struct QueryShape {
     static constexpr bool observes = (TermOf<Xs>::observes || ...);
     static constexpr bool writes = (TermOf<Xs>::writes || ...);
     static constexpr bool scatters = (TermOf<Xs>::scatters || ...);
+    static constexpr std::size_t by_row = (std::size_t{0} + ... + TermOf<Xs>::by_row);
+    /// Whether a `Sieve` can test it.
+    static constexpr bool has_one_set = by_row == 1 && (TermOf<Xs>::needs_set || ...);
+    using Walker = std::conditional_t<by_row == 0, TableCursor, Cursor>;
     /// Whether vector instructions might help.
     static constexpr bool vectorises = writes && !scatters && (TermOf<Xs>::plain && ...);
 };

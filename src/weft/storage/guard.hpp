@@ -65,7 +65,7 @@ public:
     }
 
     /// Keeps an error of the waiting commands for the next call that can throw it.
-    ~Lock() {
+    WEFT_INLINE ~Lock() {
         if (guard_ != nullptr && --guard_->locks == 0 && guard_->unsettled) guard_->settle();
     }
 

@@ -25,7 +25,7 @@ void Bulk::list(Scratch<Entity>& entities) const {
 template <class Change>
 void Bulk::each_table(Change change) {
     Scratch<std::uint32_t> ranks{storage_.scratch, std::min(count_, storage_.tables.by_rank().size())};
-    Cursor cursor{matches_, since_};
+    TableCursor cursor{matches_, since_};
     for (Run run; cursor.next(run);) ranks.push(run.rank);
     for (const std::uint32_t rank : ranks) error_.attempt([&] { change(storage_.tables.ranked(rank)); });
 }
@@ -48,7 +48,7 @@ bool Bulk::despawn_by_table() {
         return links.involves(slot_of(entity)) ||
                storage_.is_watched(entity, storage_.slots[slot_of(entity)]);
     };
-    Cursor cursor{matches_, since_};
+    TableCursor cursor{matches_, since_};
     for (Run run; cursor.next(run);) {
         if (storage_.tables.ranked(run.rank).watched) return false;
         if (some_matter && std::any_of(run.entities, run.entities + run.count, has_consequences))

@@ -97,10 +97,10 @@ struct Runner<TheUse, F, List<Ps...>> {
     WEFT_INLINE static bool run(F& function, [[maybe_unused]] const Call& call, std::index_sequence<Is...>) {
         if constexpr (Takes<Ps...>::rows) {
             using Form = QueryShape<typename Param<Ps>::Term...>;
-            Cursor cursor{*call.rows, call.window.since, call.share};
             constexpr bool vectorises =
                 Form::vectorises && Takes<Ps...>::only_values && !std::is_pointer_v<F>;
-            each_match<Form::scatters, vectorises>(cursor, function, Param<Ps>::fetch(call, Is)...);
+            each_match<Form, vectorises>(*call.rows, call.window.since, call.share, function,
+                                         Param<Ps>::fetch(call, Is)...);
         } else if constexpr (TheUse == Use::condition) {
             return function(Param<Ps>::fetch(call, Is).peek({})...);
         } else {
