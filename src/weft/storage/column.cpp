@@ -93,6 +93,14 @@ void Column::relocate_all(std::size_t count, const Column& to, std::size_t to_ro
     for (std::size_t row = 0; row < count; ++row) to.mark(to_row + row, changed[row]);
 }
 
+void Column::trade(Column& other) noexcept {
+    std::swap(values_, other.values_);
+    std::swap(marks_, other.marks_);
+    std::swap(added, other.added);
+    std::swap(changed, other.changed);
+    std::swap(bounds_, other.bounds_);
+}
+
 void Column::fill(std::size_t first, std::size_t end, const void* value) const noexcept {
     const std::size_t size = stride;
     for (std::byte *place = at(first), *stop = at(end); place != stop; place += size) {

@@ -76,6 +76,8 @@ public:
     }
     /// Moves the first `count` values, with their marks, to empty rows of another column.
     void relocate_all(std::size_t count, const Column& to, std::size_t to_row) const noexcept;
+    /// Exchanges all values and marks with a column of the same type and capacity.
+    void trade(Column& other) noexcept;
     /// Writes one value to the rows from `first` up to `end` of a plain column.
     void fill(std::size_t first, std::size_t end, const void* value) const noexcept;
     void destroy(std::size_t row) const noexcept {

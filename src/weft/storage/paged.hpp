@@ -24,7 +24,7 @@ public:
     /// Null if the slot's page does not exist.
     [[nodiscard]] T* find(std::uint32_t slot) const {
         const std::size_t page = slot / page_size;
-        return page < pages_.size() && pages_[page] != nullptr ? pages_[page] + slot % page_size : nullptr;
+        return page < page_count_ && pages_[page] != nullptr ? pages_[page] + slot % page_size : nullptr;
     }
 
     /// The slot's page must exist.
@@ -33,6 +33,7 @@ public:
     void make_room(std::uint32_t slot) {
         const std::size_t page = slot / page_size;
         if (page >= pages_.size()) pages_.resize(page + 1);
+        page_count_ = pages_.size();
         if (pages_[page] != nullptr) return;
         pages_[page] = allocator().template allocate_object<T>(page_size);
         std::memset(static_cast<void*>(pages_[page]), 0, page_size * sizeof(T));
@@ -61,6 +62,8 @@ private:
     [[nodiscard]] std::pmr::polymorphic_allocator<> allocator() const { return pages_.get_allocator(); }
 
     Vector<T*> pages_;
+    /// The size of `pages_`, without the arithmetic.
+    std::size_t page_count_ = 0;
 };
 
 }  // namespace weft::detail

@@ -47,6 +47,10 @@ void Rows::abandon() noexcept {
     for (Column& column : columns) column.abandon();
 }
 
+void Rows::trade_entities(Rows& other) noexcept {
+    std::swap(entities_, other.entities_);
+}
+
 void Rows::clear() noexcept {
     const std::size_t count = std::exchange(size, 0);
     for (const Column& column : filled()) destroy_values(*column.type, column.at(0), count);

@@ -34,6 +34,9 @@ public:
     void adopt() noexcept;
     void abandon() noexcept;
 
+    /// Exchanges the arrays of entities alone, with rows of the same capacity.
+    void trade_entities(Rows& other) noexcept;
+
     /// Destroys every value.
     void clear() noexcept;
     [[nodiscard]] std::size_t bytes_held() const;

@@ -40,10 +40,9 @@ Store* Storage::search_stores(const TypeInfo& type) const {
     return stores.find(type);
 }
 
-Place Storage::locate_slowly(const TypeInfo& type, Entity entity) const {
+const Column* Storage::search_column(const TypeInfo& type, std::uint32_t rank) const {
     const Store* store = stores.find(type);
-    const Slot* slot = slots.find(entity);
-    return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : Place{};
+    return store != nullptr ? store->column_in(rank) : nullptr;
 }
 
 Store& Storage::store(const TypeInfo& type) {
@@ -225,20 +224,31 @@ void Storage::erase_rows(Table& table) noexcept {
 
 void Storage::move_rows(Table& from, Table& to) {
     const Busy busy{*this};
+    // An empty table of the same capacity trades arrays with the other, and nothing is copied.
+    if (to.size == 0 && to.capacity < from.size) to.resize(from.capacity);
+    const bool trades = to.size == 0 && to.capacity == from.capacity;
     tables.open(to, from.size);
     const std::uint32_t count = std::exchange(from.size, 0);
     const std::uint32_t first = std::exchange(to.size, to.size + count);
     const std::uint32_t rank = to.rank;
-    for (std::uint32_t row = 0; row < count; ++row) {
-        Slot& slot = slots[slot_of(to.entities()[first + row] = from.entities()[row])];
-        slot.rank = rank;
-        slot.row = first + row;
+    if (trades) {
+        to.trade_entities(from);
+    } else {
+        std::copy_n(from.entities(), count, to.entities() + first);
     }
-    for (const Column& column : from.filled()) {
-        if (const Column* target = column.store->column_in(rank)) {
-            column.relocate_all(count, *target, first);
-        } else {
+    for (std::uint32_t row = first; row < first + count; ++row) {
+        Slot& slot = slots[slot_of(to.entities()[row])];
+        slot.rank = rank;
+        slot.row = row;
+    }
+    for (Column& column : std::span{from.columns}.first(from.filled_count)) {
+        const auto target = std::ranges::find(to.columns, column.store, &Column::store);
+        if (target == to.columns.end()) {
             destroy_values(*column.type, column.at(0), count);
+        } else if (trades) {
+            column.trade(*target);
+        } else {
+            column.relocate_all(count, *target, first);
         }
     }
     tables.update(from);

@@ -50,14 +50,15 @@ public:
         return *shortcuts_[type.name_hash % shortcut_count];
     }
     [[nodiscard]] Store* find_store(const TypeInfo& type) const {
-        Store& likely = likely_store(type);
-        if (likely.type == &type) [[likely]] {
-            return &likely;
+        Store* likely = &likely_store(type);
+        assume(likely != nullptr);
+        if (likely->type == &type) [[likely]] {
+            return likely;
         }
         return search_stores(type);
     }
-    /// Where the entity's value is, for when `likely_store` is wrong.
-    [[nodiscard]] WEFT_READS_ONLY Place locate_slowly(const TypeInfo& type, Entity entity) const;
+    /// The type's column in the table of that rank, or null. For when `likely_store` is wrong.
+    [[nodiscard]] WEFT_READS_ONLY const Column* search_column(const TypeInfo& type, std::uint32_t rank) const;
     Store& store(const TypeInfo& type);
     SpawnPlan& plan(const Pack& pack);
     [[nodiscard]] SpawnPlan* find_plan(const Pack& pack) const {

@@ -44,17 +44,26 @@ WEFT_INLINE void put([[maybe_unused]] const Column& column, [[maybe_unused]] std
 
 template <class T>
 WEFT_INLINE Place locate(const Storage& storage, Entity entity) {
-    const Store& store = storage.likely_store(*type_info<T>);
-    if (store.type != type_info<T>) [[unlikely]] {
-        return storage.locate_slowly(*type_info<T>, entity);
-    }
     if constexpr (is_sparse<T>) {
-        const std::uint32_t* entry = store.set.entry_of(entity);
-        return entry != nullptr ? Place{&store.set.column(), *entry - 1} : Place{};
+        const Store* store = storage.find_store(*type_info<T>);
+        const std::uint32_t* entry = store != nullptr ? store->set.entry_of(entity) : nullptr;
+        return entry != nullptr ? Place{&store->set.column(), *entry - 1} : Place{};
     } else {
+        // All that does not depend on the entity is read before the first branch, so that a loop can keep it
+        // in registers. The fewer instructions a look-up takes, the more look-ups wait for memory at once.
+        const Store& store = storage.likely_store(*type_info<T>);
+        const bool right = store.type == type_info<T>;
+        const std::span<const Column* const> columns = view(store.by_rank);
+        const std::size_t known = right ? columns.size() : 0;
+        const std::span<const Slot> slots = storage.slots.all();
+        if (slot_of(entity) >= slots.size()) return {};
         // A free slot has rank zero, which has no column.
-        const Slot* slot = storage.slots.find_even_if_free(entity);
-        return slot != nullptr ? Place{store.column_in(slot->rank), slot->row} : Place{};
+        const Slot& slot = slots[slot_of(entity)];
+        if (slot.generation != generation_of(entity)) return {};
+        if (slot.rank < known) [[likely]] {
+            return {columns[slot.rank], slot.row};
+        }
+        return {right ? nullptr : storage.search_column(*type_info<T>, slot.rank), slot.row};
     }
 }
 
@@ -95,9 +104,13 @@ WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
     if constexpr (is_sparse<T>) {
         SparseSet& set = store->set;
         std::uint32_t* entry = set.index.find(slot_of(entity));
-        if (entry == nullptr || (*entry == 0 && (storage.locks != 0 || set.size == set.capacity)))
-            return false;
-        put(set.column(), *entry != 0 ? *entry - 1 : set.push(entity, *entry), value);
+        if (entry == nullptr) return false;
+        if (*entry != 0) {
+            put(set.column(), *entry - 1, value);
+        } else {
+            if (storage.locks != 0 || set.size == set.capacity) return false;
+            put(set.column(), set.push(entity, *entry), value);
+        }
     } else {
         if (store->column_in(slot->rank) == nullptr) {
             if (storage.locks != 0) return false;
@@ -121,26 +134,31 @@ WEFT_INLINE void set(Storage& storage, Entity entity, Ts... values) {
     }(std::move(values)...);
 }
 
+/// False if it takes more than this to remove the value, or there is none.
+template <class T>
+WEFT_INLINE bool remove_quickly(Storage& storage, Entity entity) {
+    Store* store = storage.find_store(*type_info<T>);
+    if (store == nullptr || store->watched || storage.locks != 0) return false;
+    if constexpr (is_sparse<T>) {
+        std::uint32_t* entry = store->set.entry_of(entity);
+        if (entry == nullptr) return false;
+        const Column& column = store->set.column();
+        store->set.pop(*entry,
+                       [&](std::uint32_t last, std::uint32_t row) { put(column, row, *column.as<T>(last)); });
+    } else {
+        Slot* slot = storage.slots.find_even_if_free(entity);
+        if (slot == nullptr || store->column_in(slot->rank) == nullptr) return false;
+        storage.toggle(entity, *slot, *store);
+    }
+    return true;
+}
+
 template <class T, class... Others>
 WEFT_INLINE bool remove(Storage& storage, Entity entity) {
     if constexpr (sizeof...(Others) == 0 && is_plain<T>) {
-        Store* store = storage.find_store(*type_info<T>);
-        if (store == nullptr) return false;
-        const bool quick = !store->watched && storage.locks == 0;
-        if constexpr (is_sparse<T>) {
-            std::uint32_t* entry = store->set.entry_of(entity);
-            if (entry == nullptr) return false;
-            const Column& column = store->set.column();
-            const auto move = [&](std::uint32_t last, std::uint32_t row) {
-                put(column, row, *column.as<T>(last));
-            };
-            if (quick) store->set.pop(*entry, move);
-        } else {
-            Slot* slot = storage.slots.find(entity);
-            if (slot == nullptr || store->column_in(slot->rank) == nullptr) return false;
-            if (quick) storage.toggle(entity, *slot, *store);
+        if (remove_quickly<T>(storage, entity)) [[likely]] {
+            return true;
         }
-        if (quick) return true;
     }
     return remove_types(storage, entity, pack_of<T, Others...>);
 }

@@ -1,7 +1,10 @@
 // The untyped side of `World`.
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstddef>
+#include <cstring>
 
 #include <weft/world/private/core.hpp>
 #include <weft/world/tooling.hpp>
@@ -126,15 +129,23 @@ void World::set_copy(Entity entity, TypeId type, const void* value) {
     const auto refuse = [&](std::string_view why) {
         detail::fail({"set_copy(", to_string(entity), "): ", info.name, why});
     };
+    // The value may be one of the world's own, so it is copied first. Most need no allocation for that.
+    alignas(std::max_align_t) std::array<std::byte, 256> room;
+    const bool fits =
+        info.trivial() && info.size <= room.size() && info.alignment <= alignof(std::max_align_t);
     detail::Values copy{core.memory, &info};
-    if (value != nullptr) {
-        if (!info.traits.copyable) refuse(" cannot be copied. Use set() with its C++ type.");
-        copy.assign(info, value, 1);
-    } else {
+    if (value == nullptr) {
         if (!detail::has_default(info)) refuse(" has no default value. Give one to copy.");
         copy = detail::default_value(*this, info);
+    } else if (!info.traits.copyable) {
+        refuse(" cannot be copied. Use set() with its C++ type.");
+    } else if (fits) {
+        std::memcpy(room.data(), value, info.size);
+    } else {
+        copy.assign(info, value, 1);
     }
-    const detail::Item item{&detail::store_for_set(core, "set_copy", entity, info), copy.data()};
+    const detail::Item item{&detail::store_for_set(core, "set_copy", entity, info),
+                            copy.empty() ? room.data() : copy.data()};
     detail::set_items(core, "set_copy", entity, {&item, 1});
 }
 

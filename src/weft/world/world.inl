@@ -42,12 +42,12 @@ void World::reserve(std::size_t count) {
 }
 
 template <class... Ts>
-void World::set([[maybe_unused]] Entity entity, [[maybe_unused]] Ts... values) {
+inline void World::set([[maybe_unused]] Entity entity, [[maybe_unused]] Ts... values) {
     if constexpr (detail::check_components<Ts...>()) detail::set(storage(), entity, std::move(values)...);
 }
 
 template <class T, class... Others>
-bool World::remove(Entity entity) {
+inline bool World::remove(Entity entity) {
     detail::check_components<T, Others...>();
     return detail::remove<std::remove_const_t<T>, Others...>(storage(), entity);
 }
