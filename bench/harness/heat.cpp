@@ -11,6 +11,9 @@
 namespace bench {
 namespace {
 
+// In a slow row, a contestant that needs more seconds than this for a sample takes no other.
+constexpr double patience = 8;
+
 template <class Work>
 double seconds_for(Work work) {
     const auto start = std::chrono::steady_clock::now();
@@ -122,6 +125,10 @@ void Heat::sample(Result& result, std::size_t repeat, benchmark::State& state) {
     if (running && running != this) running->release();
     running = this;
 
+    if (row_->slow && result.longest_sample > patience) {
+        state.SkipWithError("not repeated, for the time that it takes");
+        return;
+    }
     try {
         // Google Benchmark calls again with more iterations until the time suffices: the last call counts.
         if (result.samples.size() <= repeat) {
@@ -132,7 +139,8 @@ void Heat::sample(Result& result, std::size_t repeat, benchmark::State& state) {
             }
             result.samples.push_back(0);
         }
-        result.samples.back() = measure(*result.trial, state);
+        const double seconds = seconds_for([&] { result.samples.back() = measure(*result.trial, state); });
+        result.longest_sample = std::max(result.longest_sample, seconds);
         state.counters["figure"] = result.samples.back();
     } catch (const std::exception& error) {
         failure_ = result.entry->name() + ": " + error.what();
@@ -144,8 +152,7 @@ void Heat::sample(Result& result, std::size_t repeat, benchmark::State& state) {
 
 void Heat::schedule(int repeats, double seconds_per_sample) {
     if (row_->measure == Measure::heap_growth) repeats = 1;
-    // A slow row that needs a new large world for each sample spends half a minute on one.
-    if (row_->slow) repeats = std::min(repeats, row_->fixed_runs != nullptr && size_ >= medium ? 1 : 3);
+    if (row_->slow) repeats = std::min(repeats, 3);
     for (std::size_t repeat = 0; repeat < static_cast<std::size_t>(repeats); ++repeat) {
         for (std::size_t turn = 0; turn < results_.size(); ++turn) {
             Result& result = results_[(turn + repeat) % results_.size()];

@@ -12,6 +12,7 @@ namespace bench {
 struct Result {
     const Entry* entry;
     std::vector<double> samples{};  ///< One for each repeat, in the row's measure.
+    double longest_sample = 0;      ///< In seconds.
     std::unique_ptr<Trial> trial{};
 };
 
