@@ -29,7 +29,7 @@ struct ByRegistry : World<WideHandle> {
 };
 
 const Enter<Grow<World<Handle>>> grow{worst_frame, "EnTT"};
-const Enter<spawning::SpawnSingly<World<WideHandle>>> spawn{huge_spawn, "EnTT"};
+const Enter<spawning::SpawnSingly<World<WideHandle>>> one_by_one{huge_spawn, "EnTT"};
 const Enter<Loop<World<WideHandle>>> loop{huge_loop, "EnTT", "pages"};
 const Enter<Get<World<WideHandle>>> get_by_storage{huge_get, "EnTT", "storage"};
 const Enter<Get<ByRegistry>> get_by_registry{huge_get, "EnTT", "registry"};

@@ -24,9 +24,9 @@ private:
 };
 
 const Enter<Grow<World>> grow{worst_frame, "flecs"};
-const Enter<spawning::SpawnSingly<World>> spawn{huge_spawn, "flecs"};
+const Enter<spawning::SpawnSingly<World>> one_by_one{huge_spawn, "flecs"};
 const Enter<Loop<World>> loop{huge_loop, "flecs"};
-const Enter<Get<World>> get{huge_get, "flecs"};
+const Enter<Get<World>> lookup{huge_get, "flecs"};
 
 }  // namespace
 }  // namespace bench::scale

@@ -16,9 +16,9 @@ private:
 };
 
 const Enter<Grow<World>> grow{worst_frame, "Weft"};
-const Enter<spawning::SpawnSingly<World>> spawn{huge_spawn, "Weft"};
+const Enter<spawning::SpawnSingly<World>> one_by_one{huge_spawn, "Weft"};
 const Enter<Loop<World>> loop{huge_loop, "Weft"};
-const Enter<Get<World>> get{huge_get, "Weft"};
+const Enter<Get<World>> lookup{huge_get, "Weft"};
 
 }  // namespace
 }  // namespace bench::scale
