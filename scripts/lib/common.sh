@@ -26,7 +26,7 @@ packages_of() {
         window) echo libsdl2-dev libsdl2-image-dev libimgui-dev libstb-dev ;;
         tests)
             echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev
-            echo git=git python3=python3 xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot
+            echo git=git make=make python3=python3 xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot
             ;;
         reference) echo doxygen=doxygen ;;
         bench) echo libbenchmark-dev libbox2d-dev ;;
