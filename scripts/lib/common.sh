@@ -41,7 +41,6 @@ packages_of() {
         googletest) echo googletest libglm-dev ;;
         libc++) echo clang-19=clang++-19 libc++-19-dev libc++abi-19-dev ;;
         arm) echo g++-aarch64-linux-gnu qemu-user=qemu-aarch64 ;;
-        s390x) echo g++-s390x-linux-gnu qemu-user=qemu-s390x ;;
         windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;
         *) fail "there is no group of packages called '$1'" ;;
     esac
