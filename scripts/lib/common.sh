@@ -31,7 +31,6 @@ packages_of() {
         reference) echo doxygen=doxygen ;;
         bench) echo libbenchmark-dev libbox2d-dev ;;
         chart) echo python3-matplotlib ;;
-        clang) echo clang-19=clang++-19 ;;
         format) echo clang-format-19=clang-format-19 git=git ;;
         tidy) echo clang-tidy-19=clang-tidy-19 ;;
         python) echo python3=python3 git=git ;;
