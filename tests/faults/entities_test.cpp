@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <tuple>
 
 #include <support/errors.hpp>
@@ -109,6 +110,18 @@ TEST(EntityFaults, GrowAnArrayThatIsMappedFromTheSystem) {
                      .observe = observe,
                      .setups = {Setup::bare}});
 }
+
+#if defined(__linux__) && defined(__LP64__)
+TEST(EntityFaults, TheSystemRefusesAMapping) {
+    struct Vast {
+        std::array<char, 1U << 30U> bytes;
+    };
+    World world;
+    // More than an address space holds, whatever the system's policy on overcommitting.
+    EXPECT_THROW(world.reserve<Vast>(1U << 20U), std::bad_alloc);
+    EXPECT_EQ(support::find_corruption(world), std::nullopt);
+}
+#endif
 
 TEST(EntityFaults, DespawnWithACascade) {
     EXPECT_SURVIVES([](Rig& rig) { rig.world.despawn(rig.parent); });

@@ -19,6 +19,25 @@ struct Inventory {
     std::unique_ptr<int> gold;
 };
 
+}  // namespace
+
+template <>
+inline constexpr weft::Traits weft::traits<Inventory>{.tracked = true};
+
+namespace {
+
+TEST(Commands, AnUpsertInPlaceCountsAsAChange) {
+    World world;
+    const Entity entity = world.spawn(Inventory{});
+    const auto changed = world.query<weft::Changed<Inventory>>();
+    changed.each([] {});
+    ASSERT_FALSE(changed.contains(entity));
+    Commands commands;
+    commands.upsert(entity, Inventory{}, [](Inventory& own) { own.gold = std::make_unique<int>(1); });
+    commands.apply(world);
+    EXPECT_TRUE(changed.contains(entity));
+}
+
 STORAGE_SUITE(Queued);
 
 TYPED_TEST(Queued, CommandsWaitAndThenApplyInOrder) {

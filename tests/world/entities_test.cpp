@@ -1,3 +1,4 @@
+#include <iostream>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -326,6 +327,16 @@ TEST(WorldsDeathTest, ReplacingOneInsideItsOwnLoopStopsTheProgramWithAReason) {
     World world;
     world.spawn();
     EXPECT_DEATH(world.each([&](Entity) { world = World{}; }), "A World was destroyed");
+}
+
+TEST(WorldsDeathTest, TheErrorHandlerCanBeReplaced) {
+    const weft::ErrorHandler own = [](const weft::Error& error) { std::cerr << "own: " << error.message; };
+    const weft::ErrorHandler usual = weft::set_error_handler(own);
+    World world;
+    world.spawn();
+    EXPECT_DEATH(world.each([&](Entity) { world = World{}; }), "own: A World was destroyed");
+    EXPECT_EQ(weft::set_error_handler(nullptr), own);
+    EXPECT_EQ(weft::set_error_handler(usual), usual);
 }
 
 TEST(Worlds, MovedFromWorldSaysSoUntilItIsAssignedTo) {
