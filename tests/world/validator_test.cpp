@@ -153,7 +153,8 @@ TEST_F(Validating, FindsBrokenResourcesAndHooks) {
     plant(core.resources.slot(*type_info<Ping>).value, nullptr, "a resource is not where");
     plant(core.time_slot.value, &core.presentation_time, "Time is not that of the last call");
     const weft::Subscription hook = world.on_add<Position>([](Entity, Position&) {});
-    plant(core.hooks.at(Moment::add, *type_info<Position>).front()->connected, false, "a disconnected handler");
+    plant(core.hooks.at(Moment::add, *type_info<Position>).front()->connected, false,
+          "a disconnected handler");
 }
 
 TEST_F(Validating, FindsBrokenChannelsAndSystems) {
