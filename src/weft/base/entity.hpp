@@ -6,6 +6,8 @@
 #include <iosfwd>
 #include <string>
 
+#include <weft/base/compiler.hpp>
+
 namespace weft {
 
 /// A handle to an entity: a slot and a generation. It stays dead once its entity is despawned.
@@ -15,10 +17,10 @@ public:
     constexpr Entity() = default;
 
     /// The handle as a number, for storing in other systems.
-    [[nodiscard]] constexpr std::uint64_t bits() const { return bits_; }
+    [[nodiscard]] WEFT_INLINE constexpr std::uint64_t bits() const { return bits_; }
 
     /// The reverse of `bits()`. Any number is safe: one that names no entity is a dead handle.
-    [[nodiscard]] static constexpr Entity from_bits(std::uint64_t bits) {
+    [[nodiscard]] WEFT_INLINE static constexpr Entity from_bits(std::uint64_t bits) {
         Entity entity;
         entity.bits_ = bits;
         return entity;
@@ -43,13 +45,13 @@ std::ostream& operator<<(std::ostream& stream, Entity entity);
 namespace detail {
 
 // Generations start at 1, so no living entity is null.
-constexpr Entity make_entity(std::uint32_t slot, std::uint32_t generation) {
+WEFT_INLINE constexpr Entity make_entity(std::uint32_t slot, std::uint32_t generation) {
     return Entity::from_bits(std::uint64_t{generation} << 32U | slot);
 }
-constexpr std::uint32_t slot_of(Entity entity) {
+WEFT_INLINE constexpr std::uint32_t slot_of(Entity entity) {
     return static_cast<std::uint32_t>(entity.bits());
 }
-constexpr std::uint32_t generation_of(Entity entity) {
+WEFT_INLINE constexpr std::uint32_t generation_of(Entity entity) {
     return static_cast<std::uint32_t>(entity.bits() >> 32U);
 }
 

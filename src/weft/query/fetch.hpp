@@ -24,7 +24,7 @@ struct FetchEntity : Unmarked {
 
     struct Lane {
         const Entity* entities;
-        Entity operator[](std::size_t index) const { return entities[index]; }
+        WEFT_INLINE Entity operator[](std::size_t index) const { return entities[index]; }
     };
     static Lane lane(const Run& run) { return {run.entities}; }
     static std::span<const Entity> chunk(const Run& run) { return {run.entities, run.count}; }
@@ -37,7 +37,7 @@ struct FetchSame : Unmarked {
     T value;
 
     FetchSame lane(const Run&) const { return *this; }
-    T& operator[](std::size_t) { return value; }
+    WEFT_INLINE T& operator[](std::size_t) { return value; }
     T& peek(const Spot&) { return value; }
 };
 
@@ -104,7 +104,7 @@ struct FetchReference : FetchComponent<T, true> {
 
     struct Lane {
         T* values;
-        T& operator[](std::size_t index) const { return values[is_tag<T> ? 0 : index]; }
+        WEFT_INLINE T& operator[](std::size_t index) const { return values[is_tag<T> ? 0 : index]; }
     };
     [[nodiscard]] Lane lane(const Run& run) const { return {this->first(run)}; }
     [[nodiscard]] T& peek(const Spot& spot) const { return *this->first(spot); }
@@ -116,7 +116,7 @@ struct FetchPointer : FetchComponent<T, false> {
 
     struct Lane {
         T* values;
-        T* operator[](std::size_t index) const {
+        WEFT_INLINE T* operator[](std::size_t index) const {
             return values == nullptr || is_tag<T> ? values : values + index;
         }
     };
@@ -131,7 +131,9 @@ struct FetchMut : FetchComponent<const T, true> {
     struct Lane {
         Place place;
         Tick stamp;
-        Mut<T> operator[](std::size_t index) const { return {*place.column, place.row + index, stamp}; }
+        WEFT_INLINE Mut<T> operator[](std::size_t index) const {
+            return {*place.column, place.row + index, stamp};
+        }
     };
     [[nodiscard]] Lane lane(const Run& run) const { return {this->locate(run), this->stamp}; }
     [[nodiscard]] Mut<T> peek(const Spot& spot) const { return Lane{this->locate(spot), this->stamp}[0]; }

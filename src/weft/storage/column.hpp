@@ -42,7 +42,7 @@ public:
 
     /// `T` must be the column's type.
     template <class T>
-    [[nodiscard]] T* as(std::size_t row) const {
+    [[nodiscard]] WEFT_INLINE T* as(std::size_t row) const {
         if constexpr (is_tag<T>) {
             return tag_value<T>();
         } else {

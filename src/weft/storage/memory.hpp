@@ -38,7 +38,7 @@ public:
     [[nodiscard]] std::size_t alignment() const { return alignment_; }
 
     template <class T>
-    [[nodiscard]] T* as() const {
+    [[nodiscard]] WEFT_INLINE T* as() const {
         return reinterpret_cast<T*>(data_);
     }
 

@@ -17,7 +17,7 @@ public:
     Rows& operator=(const Rows&) = delete;
     ~Rows();
 
-    [[nodiscard]] Entity* entities() const { return entities_.as<Entity>(); }
+    [[nodiscard]] WEFT_INLINE Entity* entities() const { return entities_.as<Entity>(); }
     /// The columns that have bytes or marks, which come first.
     [[nodiscard]] std::span<const Column> filled() const { return {columns.data(), filled_count}; }
 

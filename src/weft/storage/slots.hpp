@@ -31,19 +31,19 @@ public:
     explicit Slots(Memory& memory) : memory_(memory) {}
 
     /// Null for a dead handle.
-    [[nodiscard]] Slot* find(Entity entity) const {
+    [[nodiscard]] WEFT_INLINE Slot* find(Entity entity) const {
         Slot* slot = find_even_if_free(entity);
         return slot != nullptr && slot->rank != 0 ? slot : nullptr;
     }
     /// As `find`, but a handle that is yet to be issued may give a slot of rank zero.
-    [[nodiscard]] Slot* find_even_if_free(Entity entity) const {
+    [[nodiscard]] WEFT_INLINE Slot* find_even_if_free(Entity entity) const {
         const std::uint32_t index = slot_of(entity);
         if (index >= size_) return nullptr;
         Slot& slot = (*this)[index];
         return slot.generation == generation_of(entity) ? &slot : nullptr;
     }
 
-    Slot& operator[](std::uint32_t index) const { return buffer_.as<Slot>()[index]; }
+    WEFT_INLINE Slot& operator[](std::uint32_t index) const { return buffer_.as<Slot>()[index]; }
     [[nodiscard]] Entity entity_in(std::uint32_t index) const {
         return make_entity(index, (*this)[index].generation);
     }
