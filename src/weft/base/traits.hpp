@@ -56,6 +56,10 @@ using Accessed = std::conditional_t<traits_of<T>.immutable, const T, T>;
 template <class T>
 inline constexpr bool marks_changes = traits_of<T>.tracked && !std::is_const_v<Accessed<T>>;
 
+/// Whether `T` is a stock kind of link, which other libraries' users take for a component.
+template <class T>
+inline constexpr bool is_stock_link = false;
+
 template <class T, class... Others>
 inline constexpr int occurrences = (0 + ... + int{std::is_same_v<T, Others>});
 

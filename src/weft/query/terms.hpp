@@ -15,6 +15,9 @@ struct TermsOn {
     static_assert((Component<Ts> && ...),
                   "A query takes components (movable classes or enums), written as T or const T with no & or "
                   "*, and Entity, Optional, Mut and the filters.");
+    static_assert(!(is_stock_link<std::remove_const_t<Ts>> || ...),
+                  "ChildOf is a link, not a component, so a query cannot match on it. Take Links<ChildOf> "
+                  "and ask for target(entity), or give the entities a tag.");
 
     static constexpr std::size_t count = sizeof...(Ts);
     static constexpr bool writes = TheAccess == Access::write;

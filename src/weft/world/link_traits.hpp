@@ -1,5 +1,7 @@
 #pragma once
 
+#include <weft/base/traits.hpp>
+
 namespace weft {
 
 /// How a kind of link behaves. Specialise `link_traits` right after the kind, before its first use.
@@ -24,5 +26,10 @@ struct ChildOf {};
 /// Children die with their parent, and form no cycle.
 template <>
 inline constexpr LinkTraits link_traits<ChildOf>{.despawn_sources = true, .acyclic = true};
+
+namespace detail {
+template <>
+inline constexpr bool is_stock_link<ChildOf> = true;
+}
 
 }  // namespace weft

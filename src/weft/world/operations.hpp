@@ -33,6 +33,9 @@ constexpr bool check_components() {
                   "that says what it means.");
     static_assert(all_different<std::remove_const_t<Ts>...>,
                   "The same component type is given twice, but an entity has one of each type.");
+    static_assert(!(is_stock_link<std::remove_const_t<Ts>> || ...),
+                  "ChildOf is a link, not a component. Use link<ChildOf>(child, parent), "
+                  "unlink<ChildOf>(child) and target<ChildOf>(child).");
     return (Component<Ts> && ...);
 }
 
