@@ -317,7 +317,7 @@ TEST(Each, RefusesAComponentThatExistsOnlyAsAResource) {
 TEST(Each, SaysWhichResourceIsMissing) {
     World world;
     world.spawn();
-    EXPECT_ERROR("no resource support::Position, which...takes as a Res...set_resource()",
+    EXPECT_ERROR("no resource support::Position, which...takes as a Res...set_resource()...is a component",
                  world.each([](Entity, weft::Res<const Position>) {}));
 }
 

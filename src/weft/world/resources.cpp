@@ -9,7 +9,7 @@ void* ResourceSlot::require_shared() const {
     if (shared == nullptr) {
         fail({"There is no resource ", held.type()->name, ", which a system, loop or hook takes as a Res. ",
               "Add it to the world or its app with set_resource() before that runs, or take "
-              "Optional<Res<T>>."});
+              "Optional<Res<T>>. If it is a component, take it as T& or through a Query."});
     }
     return shared;
 }
