@@ -2,8 +2,6 @@
 
 #include <fstream>
 
-#include <xxhash.h>
-
 #ifdef __unix__
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -11,6 +9,8 @@
 
 #include <csignal>
 #endif
+
+#include <support/sealed.hpp>
 
 #include "game.hpp"
 
@@ -22,14 +22,6 @@ using weft::World;
 
 weft::Result<> load_bytes(World& world, std::string_view bytes) {
     return weft::from_binary(world, schema(), std::as_bytes(std::span{bytes}));
-}
-
-/// Gives edited bytes the checksum that they should have.
-std::string sealed(std::string bytes) {
-    const std::size_t end = bytes.size() - 8;
-    const std::uint64_t sum = XXH3_64bits(bytes.data(), end);
-    for (std::size_t i = 0; i < 8; ++i) bytes[end + i] = static_cast<char>(sum >> (8 * i));
-    return bytes;
 }
 
 std::size_t files_in(const Folder& folder) {
@@ -51,6 +43,21 @@ TEST(Format1, SavesStillLoadHashAndAreWrittenTheSame) {
             EXPECT_EQ(contents(folder.path / written), contents(fs::path{"format-1"} / written));
         }
     }
+}
+
+TEST(Format1, PrefabsStillSpawnTheSame) {
+    weft::Prefabs prefabs{schema()};
+    EXPECT_OK(prefabs.load("format-1/prefabs.json"));
+    World world;
+    const weft::Instance chief = weft::instantiate(world, prefabs.get("chief")).value();
+    EXPECT_EQ(world.size(), 7U);
+    EXPECT_EQ(world.get<Position>(chief.root()).x, 1);
+    EXPECT_EQ(world.get<Position>(chief.root()).y, 9);
+    EXPECT_EQ(world.get<Target>(chief.root()).entity, chief.find("axe"));
+    EXPECT_EQ(world.target<Follows>(chief.find("guard")), chief.find("guard/hand"));
+    EXPECT_EQ(world.get<Bag>(chief.root()).team, Team::wild);
+    EXPECT_FALSE(world.has<Health>(chief.root()) || world.target<Follows>(chief.root()));
+    EXPECT_EQ(world.get<Target>(chief.find("guard/pet")).entity, chief.find("guard"));
 }
 
 TEST(Damage, EveryTruncationAndEveryChangeOfOneByteIsRefused) {
@@ -96,7 +103,7 @@ TEST(Damage, NonsenseUnderAGoodChecksumNeverBreaksTheWorld) {
         for (const int value : {0, 0xFF, whole[at] + 1}) {
             std::string bytes = whole;
             bytes[at] = static_cast<char>(value);
-            if (load_bytes(world, sealed(bytes))) {
+            if (load_bytes(world, support::sealed(bytes))) {
                 ASSERT_FALSE(weft::to_binary(world, schema()).empty());
                 world.clear();
             } else {

@@ -155,8 +155,13 @@ TEST(JsonSaves, HandleOfADeletedLastEntityStaysDead) {
 TEST(JsonSaves, ContradictionsAreRefusedBeforeAnythingChanges) {
     const std::string two = R"("entities": [{"id": "0v1"}, {"id": "1v1"}], )";
     const std::pair<std::string, const char*> cases[] = {
-        {two + R"("links": [{"kind": "weft.child_of", "pairs": [["0v1", "1v1"], ["1v1", "0v1"]]}])", "cycle"},
-        {two + R"("links": [{"kind": "follows", "pairs": [["0v1", "7v1"]]}])", "7v1...not alive"},
+        {two + R"("links": [{"kind": "weft.child_of", "pairs": [["0v1", "1v1"],
+            ["1v1", "0v1"], ["0v1", "0v1"]]}])",
+         "line 2, at links[0].pairs[1]: ...cycle"},
+        {two + R"("links": [{"kind": "follows", "pairs": [["0v1", "1v1"], ["1v1", "0v1"], ["1v1", "1v1"]]}])",
+         "line 1, at links[0].pairs[2]: entity 1v1 has two links"},
+        {two + R"("links": [{"kind": "follows", "pairs": [["0v1", "7v1"]]}])",
+         "pairs[0]: entity 7v1 is not alive"},
         {two + R"("links": [{"pairs": []}])", "at links[0]: \"kind\" is missing"},
         {two + R"("free": ["1v2"])", "line 1, at entities[1]: slot 1 is used twice"},
         {R"("entities": [{"id": "0v1"}, {"id": "0v2"}])", "line 1, at entities[1]: slot 0 is used twice"},
@@ -165,8 +170,10 @@ TEST(JsonSaves, ContradictionsAreRefusedBeforeAnythingChanges) {
         {R"("entities": [{"id": "4000000000v1"}])", "max_entities"},
         {R"("entities": [{"components": {"name": {}}}])", "Did you mean \"weft.name\"?"},
         {R"("entities": [{"position": {}}])", "\"position\" is not a known key"},
-        {R"("entities": [{"components": {"health": {}}, "marks": {"health": [1, 9]}}])", "change mark"},
+        {R"("entities": [{"components": {"health": {}}, "marks": {"health": [1, 9]}}])",
+         "at entities[0].marks.health: change marks"},
         {R"("systems": [{"name": "a", "readers": [{"event": "hit", "position": 1}]}])", "do not exist"},
+        {R"("systems": [{"name": "a\nb", "last_run": 9}])", "system 'a?b' last ran in the future"},
         {R"("time": {"owed": -1})", "negative"},
         {R"("versions": {"component": {"health": 0}})", "versions start at 1"},
     };

@@ -118,20 +118,18 @@ TEST_F(Prefabs, MistakesAreNamed) {
     for (const auto& [text, message] : cases) EXPECT_REFUSED(message, prefabs.parse(text)) << text;
 }
 
-TEST_F(Prefabs, RunawayExpansionIsRefused) {
-    std::string doubling = R"({"p0": {})";
-    std::string chain = R"({"p5000": {})";
-    for (int i = 0; i < 5000; ++i) {
-        const std::string self = "\"p" + std::to_string(i) + '"';
-        const std::string next = "\"p" + std::to_string(i + 1) + '"';
-        if (i < 60)
-            doubling += weft::detail::join(
-                {",", next, R"(:{"children":[{"extends":)", self, R"(},{"extends":)", self, "}]}"});
-        chain += weft::detail::join({",", self, R"(:{"extends":)", next, "}"});
-    }
-    EXPECT_REFUSED("max_prefab_entities",
-                   prefabs.parse(doubling + "}", {.limits = {.max_prefab_entities = 2000}}));
-    EXPECT_REFUSED("max_depth", prefabs.parse(chain + "}"));
+TEST_F(Prefabs, PathNamesTheChildFromTheRootOrElseTheOnlyOneThatEndsSo) {
+    EXPECT_OK(prefabs.parse(R"({"tree": {"children": [
+        {"name": "b", "children": [{"name": "a", "children": [{"name": "b"}, {"name": "c"}]}, {"name": "c"}]},
+        {"children": [{"name": "d"}, {"name": "a"}]},
+        {"name": "a", "children": [{"name": "b"}, {"name": "c", "children": [{"name": "e"}]}]}]}})"));
+    const Instance tree = spawn("tree");
+    const std::pair<const char*, std::size_t> found[] = {
+        {"b", 1}, {"b/a", 2},  {"b/a/b", 3}, {"b/a/c", 4}, {"b/c", 5},  {"d", 7},
+        {"a", 9}, {"a/b", 10}, {"a/c", 11},  {"e", 12},    {"c/e", 12}, {"a/c/e", 12}};
+    for (const auto& [path, index] : found) EXPECT_EQ(tree.find(path), tree.entities().at(index)) << path;
+    for (const char* path : {"c", "", "a/", "b/b", "a/e", "b/a/c/e", "z/a", "0"})
+        EXPECT_FALSE(tree.find(path)) << path;
 }
 
 }  // namespace

@@ -10,8 +10,9 @@
 #include <vector>
 
 #include <weft/save.hpp>
-#include <weft/save/private/document.hpp>
 #include <weft/save/private/files.hpp>
+
+#include "examine.hpp"
 
 namespace {
 
@@ -36,10 +37,14 @@ public:
     /// Tests false, having said why, if the file is not a sound save.
     Save(const std::string& path, const weft::LoadLimits& limits) {
         const weft::Result<> read =
-            parse_file(path, {.limits = limits}, [&](std::string_view content, auto options) {
-                content_ = content;
-                return check(options);
-            });
+            parse_file(path, {.limits = limits},
+                       [&](std::string_view content, const weft::LoadOptions& options) -> weft::Result<> {
+                           content_ = content;
+                           weft::Result<Document> document = examine(bytes_of(content_), options);
+                           if (!document) return document.error();
+                           document_ = std::move(*document);
+                           return {};
+                       });
         if (!read) std::cerr << "weft-save: " << read.error().message << '\n';
     }
     Save(const Save&) = delete;
@@ -50,30 +55,19 @@ public:
     const Document& operator*() const { return *document_; }
 
 private:
-    weft::Result<> check(weft::LoadOptions options) {
-        Budget budget{options.limits.max_memory};
-        weft::Result<Document> document = read_binary(bytes_of(content_), options.limits, budget);
-        if (!document) return weft::Error{from_source(options.source, document.error().message)};
-        // A load without the game's types still checks the entities and the clocks.
-        weft::Schema schema;
-        schema.skip<weft::Name>();
-        schema.skip<weft::Random>();
-        std::vector<std::string> unknown;
-        options.unknown = &unknown;
-        weft::World world;
-        weft::Result<> loaded = weft::from_binary(world, schema, bytes_of(content_), options);
-        if (loaded) document_ = std::move(*document);
-        return loaded;
-    }
-
     std::string content_;
     std::optional<Document> document_;
 };
 
 Status print(const std::string& path, const weft::LoadLimits& limits) {
     const Save save{path, limits};
-    if (save) std::cout << write_json(*save);
-    return save ? fine : trouble;
+    if (!save) return trouble;
+    // The text repeats each field's name for every value, so it can be far larger than the save.
+    JsonPrinter json;
+    json.drain = [](std::string_view piece) { std::cout << piece; };
+    emit(*save, json);
+    std::cout << json.text << '\n';
+    return fine;
 }
 
 Status verify(const std::string& path, const weft::LoadLimits& limits) {

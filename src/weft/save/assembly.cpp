@@ -6,6 +6,15 @@
 namespace weft::detail::saving {
 namespace {
 
+// Roughly what the image and the world take for things that a file can ask for in a few bytes.
+constexpr std::size_t system_cost = 2048;
+constexpr std::size_t parameter_cost = 192;
+constexpr std::size_t table_cost = 512;
+constexpr std::size_t column_cost = 256;
+
+/// A world searches a system's parameters one by one, so there must not be many.
+constexpr std::uint32_t highest_ordinal = 255;
+
 /// A slot that the file has not mentioned yet. No real slot is used up and has a row.
 constexpr Slot unclaimed{0, 0, 0};
 
@@ -166,6 +175,36 @@ Values& Assembly::add_links(const Listing& listing) {
     return links.pairs;
 }
 
+SystemImage* Assembly::add_system() {
+    return reading.afford(1, system_cost) ? &image.systems.add() : nullptr;
+}
+
+bool Assembly::check_ordinal(std::uint32_t ordinal, std::optional<Item> at) {
+    if (ordinal <= highest_ordinal) return reading.afford(1, parameter_cost);
+    return reading.refuse(
+        join({at ? at->where() : "", "a system's Local or reader has the ordinal ", std::to_string(ordinal),
+              ", and the highest is ", std::to_string(highest_ordinal), "."}));
+}
+
+Values* Assembly::add_local(SystemImage& system, const Listing& listing, std::uint32_t ordinal,
+                            std::optional<Item> at) {
+    if (!check_ordinal(ordinal, at)) return nullptr;
+    LocalImage& local = system.locals.add();
+    local.ordinal = ordinal;
+    local.value.reset(*listing.type);
+    return &local.value;
+}
+
+bool Assembly::add_reader(SystemImage& system, const ReaderImage& reader, std::optional<Item> at) {
+    if (!check_ordinal(reader.ordinal, at)) return false;
+    system.readers.add() = reader;
+    return true;
+}
+
+bool Assembly::afford_table(std::size_t columns) {
+    return reading.afford(1, table_cost) && reading.afford(columns, column_cost);
+}
+
 bool Assembly::claim(std::uint32_t index, Slot slot) {
     const std::span<Slot> slots = image.slots.as<Slot>();
     if (index < slots.size() && is_unclaimed(slots[index])) [[likely]] {
@@ -180,6 +219,7 @@ bool Assembly::claim(std::uint32_t index, Slot slot) {
 bool Assembly::make_slots(bool allow_gaps) {
     std::size_t count = entities.size() + free.size() + retired.size();
     for (const TableImage& table : image.tables) count += table.entities.size();
+    const std::size_t listed = count;
     if (allow_gaps) {
         for (const auto* handles : {&entities, &free}) {
             for (const Entity entity : *handles) count = std::max(count, std::size_t{slot_of(entity)} + 1);
@@ -188,6 +228,10 @@ bool Assembly::make_slots(bool allow_gaps) {
     }
     if (count > std::min(reading.limits.max_entities, Slots::limit)) {
         return reading.refuse(too_many_entities(reading.limits));
+    }
+    if (count - listed > reading.limits.max_unlisted_slots) {
+        return reading.refuse(over_limit(R"(its "slots" or its highest handle leaves more slots unlisted)",
+                                         "max_unlisted_slots", reading.limits.max_unlisted_slots));
     }
     if (!reading.afford(count, sizeof(Slot))) return false;
     image.slots.reset(*type_info<Slot>);
@@ -245,19 +289,24 @@ bool Assembly::fill_tables() {
     }
 
     std::map<const Listing*, std::vector<std::size_t>> tables_with;
+    // Gives zero on failure.
     const auto rank_of = [&](std::uint32_t group) {
         std::uint32_t& rank = groups.all[group].rank;
         if (rank != 0) return rank;
-        for (; group != 0; group = groups.all[group].parent) {
+        std::size_t columns = 0;
+        for (; group != 0; group = groups.all[group].parent, ++columns) {
             tables_with[groups.all[group].last].push_back(image.tables.size());
         }
+        if (!afford_table(columns)) return rank;
         image.tables.add().entities.reset(*type_info<Entity>);
         return rank = static_cast<std::uint32_t>(image.tables.size());
     };
-    for (const std::uint32_t group : group_of_rank) rank_of(group);
+    if (std::ranges::any_of(group_of_rank, [&](std::uint32_t group) { return rank_of(group) == 0; }))
+        return false;
     for (const Entity entity : entities) {
         Slot& slot = slots[slot_of(entity)];
         slot.rank = rank_of(slot.row);
+        if (slot.rank == 0) return false;
         Values& rows = image.tables[slot.rank - 1].entities;
         slot.row = static_cast<std::uint32_t>(rows.size());
         rows.push(entity);
@@ -287,7 +336,8 @@ bool Assembly::load(World& world, bool allow_gaps) {
         if (!set.entities.empty()) image.sets.add() = std::move(set);
     }
     const std::optional<std::string> refusal = detail::load(world, image, reading.catalog.kept_resources());
-    return !refusal || reading.refuse(*refusal);
+    // It may quote a name from the file, which can be any bytes.
+    return !refusal || reading.refuse(excerpt(*refusal, 2000));
 }
 
 }  // namespace weft::detail::saving

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include <weft/save/private/assembly.hpp>
+#include <weft/save/private/binary.hpp>
 
 namespace weft::detail::saving {
 namespace {
@@ -135,6 +136,7 @@ private:
 
     bool take_tables() {
         for (const SavedTable& saved : document_.tables) {
+            if (!assembly_.afford_table(saved.columns.size())) return false;
             TableImage& table = assembly_.image.tables.add();
             table.entities.reset(*type_info<Entity>);
             append_handles(saved.entities, table.entities);
@@ -194,20 +196,20 @@ private:
 
     bool take_systems() {
         for (const SavedSystem& saved : document_.systems) {
-            SystemImage& system = assembly_.image.systems.add();
-            system.name = saved.name;
-            system.last_run = saved.last_run;
-            for (const SavedLocal& saved_local : saved.locals) {
-                const Listing* listing = listing_of(saved_local.value.type);
+            SystemImage* system = assembly_.add_system();
+            if (system == nullptr) return false;
+            system->name = saved.name;
+            system->last_run = saved.last_run;
+            for (const SavedLocal& local : saved.locals) {
+                const Listing* listing = listing_of(local.value.type);
                 if (listing == nullptr) continue;
-                LocalImage& local = system.locals.add();
-                local.ordinal = saved_local.ordinal;
-                local.value.reset(*listing->type);
-                if (!decode(saved_local.value, local.value)) return false;
+                Values* value = assembly_.add_local(*system, *listing, local.ordinal, {});
+                if (value == nullptr || !decode(local.value, *value)) return false;
             }
             for (const SavedReader& reader : saved.readers) {
                 const std::optional<ChannelKey> key = Assembly::channel_of(listing_of(reader.type));
-                if (key) system.readers.add() = {*key, reader.ordinal, reader.position};
+                if (key && !assembly_.add_reader(*system, {*key, reader.ordinal, reader.position}, {}))
+                    return false;
             }
         }
         return true;

@@ -184,6 +184,12 @@ private:
 
 }  // namespace
 
+std::string newer_format(std::uint64_t version) {
+    return join({"it is in save format ", std::to_string(version),
+                 ", and this version of Weft reads up to format ", std::to_string(format_version),
+                 ". Load it with a newer version of the game."});
+}
+
 const Codec& time_codec() {
     static const Codec codec{*type_info<SavedTime>, description_of<SavedTime>()};
     return codec;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include <weft/save/private/assembly.hpp>
+#include <weft/save/private/link_check.hpp>
 
 namespace weft::detail::saving {
 namespace {
@@ -150,17 +151,26 @@ private:
     bool read_entity(Item item) {
         entity_ = assembly_.entities[entities_read_++];
         marks_ = item.find("marks");
-        return each(item, "marks", Token::object, &JsonLoader::check_mark) &&
+        return each(item, "marks", Token::object, &JsonLoader::find_marked) &&
                each(item, "components", Token::object, &JsonLoader::read_component);
     }
 
-    bool check_mark(Item item) { return find(Role::component, item.key(), item) != nullptr; }
+    bool find_marked(Item item) { return find(Role::component, item.key(), item) != nullptr; }
+
+    bool check_marks(std::uint64_t added, std::uint64_t changed, std::string_view name) {
+        const std::uint64_t now = counter_of(assembly_.image.now);
+        if (added <= changed && changed <= now && (added != 0 || changed == 0)) return true;
+        return reading_.refuse(*marks_->find(name),
+                               {"change marks go in order, from 1 to the time's change_counter of ",
+                                std::to_string(now), ". Leave them out to have the component count as new."});
+    }
 
     bool read_component(Item item) {
         const Destination* to = find(Role::component, item.key(), item);
         if (to == nullptr || to->listing == nullptr) return to != nullptr;
         std::array<std::uint64_t, 2> marks{};
         if (marks_ && !reading_.read_member(*marks_, item.key(), marks)) return false;
+        if (to->listing->type->traits.tracked && !check_marks(marks[0], marks[1], item.key())) return false;
         SetImage& pool = assembly_.pool(*to->listing);
         if (!pool.entities.empty() && pool.entities.as<Entity>().back() == entity_) {
             return reading_.refuse(item, {"entity ", to_string(entity_), " has ",
@@ -178,8 +188,26 @@ private:
         std::vector<std::array<Entity, 2>> pairs;
         if (!reading_.read_member(item, "pairs", pairs)) return false;
         Values& links = assembly_.add_links(*kind->listing);
-        for (const auto& [source, target] : pairs) links.push(LinkPair{source, target});
-        return true;
+        const auto refuse_pair = [&](std::size_t index, Words why) {
+            Item pair = item.find("pairs")->begin();
+            for (; index > 0; --index) ++pair;
+            return reading_.refuse(pair, why);
+        };
+        // The world refuses these too, but knows no lines.
+        for (const auto& [source, target] : pairs) {
+            for (const Entity end : {source, target}) {
+                if (!is_alive(end))
+                    return refuse_pair(links.size(), {"entity ", to_string(end), " is not alive."});
+            }
+            links.push(LinkPair{source, target});
+        }
+        const std::optional<BadLink> bad = find_bad_link(*kind->listing, links.as<const LinkPair>());
+        return !bad || refuse_pair(bad->index, {bad->why});
+    }
+
+    bool is_alive(Entity entity) {
+        if (sorted_entities_.empty()) std::ranges::sort(sorted_entities_ = assembly_.entities);
+        return std::ranges::binary_search(sorted_entities_, entity);
     }
 
     bool read_events(Item item) {
@@ -204,8 +232,8 @@ private:
     }
 
     bool read_system(Item item) {
-        system_ = &assembly_.image.systems.add();
-        return reading_.expect_keys(item, {"name", "last_run", "locals", "readers"}) &&
+        system_ = assembly_.add_system();
+        return system_ != nullptr && reading_.expect_keys(item, {"name", "last_run", "locals", "readers"}) &&
                reading_.require(item, "name") && reading_.read_member(item, "name", system_->name) &&
                reading_.read_member(item, "last_run", system_->last_run) &&
                each(item, "locals", Token::array, &JsonLoader::read_local) &&
@@ -216,11 +244,11 @@ private:
         if (!reading_.expect_keys(item, {"type", "ordinal", "value"})) return false;
         const Destination* to = find(Role::local, reading_.require(item, "type"));
         if (to == nullptr || to->listing == nullptr) return to != nullptr;
-        LocalImage& local = system_->locals.add();
-        local.value.reset(*to->listing->type);
         const std::optional<Item> value = reading_.require(item, "value");
-        return value && reading_.read_member(item, "ordinal", local.ordinal) &&
-               assembly_.append(*to, *value, local.value);
+        std::uint32_t ordinal = 0;
+        if (!value || !reading_.read_member(item, "ordinal", ordinal)) return false;
+        Values* local = assembly_.add_local(*system_, *to->listing, ordinal, item);
+        return local != nullptr && assembly_.append(*to, *value, *local);
     }
 
     bool read_reader(Item item) {
@@ -234,10 +262,10 @@ private:
         if (to == nullptr) return false;
         const std::optional<ChannelKey> key = Assembly::channel_of(to->listing);
         if (!key) return true;
-        ReaderImage& reader = system_->readers.add();
-        reader.key = *key;
+        ReaderImage reader{*key};
         return reading_.read_member(item, "ordinal", reader.ordinal) &&
-               reading_.read_member(item, "position", reader.position);
+               reading_.read_member(item, "position", reader.position) &&
+               assembly_.add_reader(*system_, reader, item);
     }
 
     bool read_table(Item item) {
@@ -264,6 +292,7 @@ private:
     std::array<ByName<Destination>, role_count> destinations_;
     std::uint32_t slots_ = 0;
     std::vector<bool> taken_;
+    std::vector<Entity> sorted_entities_;
     // What is being read.
     std::size_t entities_read_ = 0;
     Entity entity_;

@@ -47,30 +47,59 @@ Encoding encoding_of(std::string_view text) {
     return {};
 }
 
-/// Calls `visit(position)` for each comma between a value and a closing bracket.
+/// Calls `visit(position)` for each letter outside white space and comments. A string counts as its quote.
 template <class Visit>
-void each_trailing_comma(std::string_view text, Visit visit) {
-    constexpr std::size_t absent = std::string_view::npos;
-    std::size_t comma = absent;
-    char last = '[';
+void each_letter(std::string_view text, Visit visit) {
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char letter = text[i];
         if (letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t') continue;
         if (letter == '/') {
             const bool is_block = text.substr(i, 2) == "/*";
             i = is_block ? text.find("*/", i + 2) : text.find_first_of("\r\n", i);
-            if (i == absent) return;
+            if (i == std::string_view::npos) return;
             if (is_block) ++i;
             continue;
         }
-        if ((letter == ']' || letter == '}') && comma != absent) visit(comma);
-        comma = letter == ',' && last != '[' && last != '{' && last != ',' ? i : absent;
-        last = letter;
+        visit(i);
         if (letter != '"') continue;
         for (++i; i < text.size() && text[i] != '"'; ++i) {
             if (text[i] == '\\') ++i;
         }
     }
+}
+
+/// The library keeps all that it has read since a string or number last began. An error makes several
+/// copies of that, with eight bytes for each control character. This is the most that it may come to.
+std::uint64_t lexer_cost(std::string_view stretch) {
+    const auto controls = std::ranges::count_if(stretch, [](unsigned char byte) { return byte < 0x20; });
+    return 12 * (stretch.size() + 7 * static_cast<std::uint64_t>(controls));
+}
+
+/// Calls `visit(position)` for each comma between a value and a closing bracket, and returns the highest
+/// `lexer_cost` that is worth counting.
+template <class Visit>
+std::uint64_t survey(std::string_view text, Visit visit) {
+    constexpr std::size_t absent = std::string_view::npos;
+    constexpr std::size_t short_stretch = 256;
+    std::size_t comma = absent;
+    char last = '[';
+    std::size_t start = 0;
+    std::uint64_t cost = 0;
+    const auto end_stretch = [&](std::size_t at) {
+        if (at - start > short_stretch) cost = std::max(cost, lexer_cost(text.substr(start, at - start)));
+        start = at;
+    };
+    each_letter(text, [&](std::size_t at) {
+        const char letter = text[at];
+        if ((letter == ']' || letter == '}') && comma != absent) visit(comma);
+        const bool follows_value = last != '[' && last != '{' && last != ',';
+        comma = letter == ',' && follows_value ? at : absent;
+        const bool is_numeral = letter == '-' || (letter >= '0' && letter <= '9');
+        if (letter == '"' || (is_numeral && (!follows_value || last == ':'))) end_stretch(at);
+        last = letter;
+    });
+    end_stretch(text.size());
+    return cost;
 }
 
 /// `strtof` wants the locale's decimal point. The library's digits have it before version 3.12, and a dot
@@ -191,16 +220,19 @@ Result<> Tree::parse(std::string_view text, const LoadLimits& limits) {
     if (text.size() > limits.max_bytes) return Error{too_large(limits)};
     if (text.starts_with('\x89')) return Error{"it is binary data, not JSON."};
     if (const auto [unit, big_endian] = encoding_of(text); unit != 1) {
+        // A unit of UTF-16 takes up to three bytes, and one of UTF-32 up to four.
+        if (!budget_.spend(text.size() / unit, unit == 2 ? 3 : 4)) return Error{budget_.complaint()};
         std::optional<std::string> widened = widen_to_utf8(text, unit, big_endian);
         if (!widened) return Error{"it is not text in UTF-8, UTF-16 or UTF-32."};
         text = cleaned_ = std::move(*widened);
     }
     if (text.size() > std::numeric_limits<std::uint32_t>::max())
         return Error{"JSON can be at most 4 GiB long."};
-    each_trailing_comma(text, [&](std::size_t position) {
-        if (cleaned_.empty()) cleaned_ = text;
-        cleaned_[position] = ' ';
+    const std::uint64_t cost = survey(text, [&](std::size_t position) {
+        if (cleaned_.empty() && afford(text.size())) cleaned_ = text;
+        if (!overdrawn_) cleaned_[position] = ' ';
     });
+    if (overdrawn_ || cost > budget_.left()) return Error{budget_.complaint()};
     text_ = cleaned_.empty() ? text : cleaned_;
     while (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
     if (text_.find_first_not_of(" \t\r\n") == std::string_view::npos) return Error{"it is empty."};

@@ -154,43 +154,47 @@ void emit(const SavedSystem& system, Sink& sink) {
     sink.close();
 }
 
-std::string write_json(const Document& document) {
-    JsonPrinter json;
+void emit(const Document& document, Sink& sink) {
     const auto named = [&](const SavedType& type, const auto& content) {
-        json.key(type.name);
-        emit(content, json);
+        sink.key(type.name);
+        emit(content, sink);
     };
-    json.open(Token::object, true);
-    json.key("weft_save");
-    json.natural(format_version);
-    emit_versions(document, json);
-    section(json, "resources", Token::object, document.resources,
+    sink.open(Token::object, true);
+    sink.key("weft_save");
+    sink.natural(format_version);
+    emit_versions(document, sink);
+    section(sink, "resources", Token::object, document.resources,
             [&](const auto& it) { named(*it.type, it); });
-    emit_entities(document, json);
-    section(json, "links", Token::array, document.links, [&](const auto& it) { emit_links(it, json); });
-    section(json, "events", Token::object, document.events, [&](const auto& it) { named(*it.type, it); });
-    section(json, "removals", Token::object, document.removals,
+    emit_entities(document, sink);
+    section(sink, "links", Token::array, document.links, [&](const auto& it) { emit_links(it, sink); });
+    section(sink, "events", Token::object, document.events, [&](const auto& it) { named(*it.type, it); });
+    section(sink, "removals", Token::object, document.removals,
             [&](const auto& it) { named(*it.type, it.handles); });
-    section(json, "systems", Token::array, document.systems, [&](const auto& it) { emit(it, json); });
-    json.key("time");
-    emit(document.time, json);
-    section(json, "tables", Token::array, document.tables, [&](const SavedTable& table) {
-        json.open(Token::array, false);
-        for (const SavedValues& column : table.columns) json.string(column.type->name);
-        json.close();
+    section(sink, "systems", Token::array, document.systems, [&](const auto& it) { emit(it, sink); });
+    sink.key("time");
+    emit(document.time, sink);
+    section(sink, "tables", Token::array, document.tables, [&](const SavedTable& table) {
+        sink.open(Token::array, false);
+        for (const SavedValues& column : table.columns) sink.string(column.type->name);
+        sink.close();
     });
-    section(json, "sparse", Token::object, document.sets,
+    section(sink, "sparse", Token::object, document.sets,
             [&](const SavedTable& set) { named(*set.columns[0].type, set.entities); });
     std::size_t slots = document.free.size() + document.retired.size();
     for (const SavedTable& table : document.tables) slots += table.entities.size();
-    json.key("slots");
-    json.natural(slots);
+    sink.key("slots");
+    sink.natural(slots);
     if (document.free.size() != 0) {
-        json.key("free");
-        emit(document.free, json);
+        sink.key("free");
+        emit(document.free, sink);
     }
-    section(json, "retired", Token::array, document.retired, [&](std::uint32_t slot) { json.natural(slot); });
-    json.close();
+    section(sink, "retired", Token::array, document.retired, [&](std::uint32_t slot) { sink.natural(slot); });
+    sink.close();
+}
+
+std::string write_json(const Document& document) {
+    JsonPrinter json;
+    emit(document, json);
     json.text += '\n';
     return std::move(json.text);
 }

@@ -124,10 +124,15 @@ std::size_t Layout::add(const Description& described, std::vector<const Descript
     return index;
 }
 
-Layout::Layout(ByteReader& in) {
+Layout::Layout(ByteReader& in, const std::function<bool(std::size_t)>& afford) {
     const auto count = static_cast<std::size_t>(in.count_up_to(most_forms));
     in.require(count > 0);
-    while (forms_.size() < count && in.ok()) forms_.push_back(read_form(in, count - 1));
+    while (forms_.size() < count && in.ok()) {
+        const std::size_t before = in.rest().size();
+        const Form& form = forms_.emplace_back(read_form(in, count - 1));
+        in.require(in.ok() &&
+                   afford(sizeof(Form) + form.members.size() * sizeof(Member) + before - in.rest().size()));
+    }
     if (!in.ok()) forms_.assign(1, Form{});
     find_fixed_sizes();
 }

@@ -18,6 +18,8 @@ struct LoadLimits {
     std::size_t max_entities = std::size_t{1} << 24U;
     /// The entities that all prefabs of one file expand to. Each use of `extends` counts as one more.
     std::size_t max_prefab_entities = 250'000;
+    /// The slots that a JSON save implies, by a high handle or by `slots`, but does not list.
+    std::size_t max_unlisted_slots = std::size_t{1} << 20U;
 };
 
 /// How to read a save, prefabs or definitions.

@@ -1,5 +1,6 @@
 // From one definition in a file to a prefab.
 
+#include <weft/save/private/link_check.hpp>
 #include <weft/save/private/prefab_file.hpp>
 #include <weft/storage/slots.hpp>
 
@@ -15,10 +16,11 @@ public:
     std::shared_ptr<Blueprint> run(Item definition, std::size_t depth) {
         nodes_.emplace_back();
         if (!reading_.expect_keys(definition, {"extends", "components", "links", "children"}) ||
-            !file_.count_entity(definition) || !shape(0, definition, depth)) {
+            !file_.count_entity(definition) || !afford_node({}) || !shape(0, definition, depth)) {
             return nullptr;
         }
         number(0, 0);
+        blueprint_->sort_paths();
         for (const Graft& graft : grafts_) {
             if (!inherit(graft)) return nullptr;
         }
@@ -53,11 +55,18 @@ private:
         const ByName<std::size_t>& named = nodes_[parent].named_children;
         if (const auto known = named.find(name); known != named.end()) return known->second;
         const std::size_t depth = nodes_[parent].depth + 1;
-        if (!within_depth(depth, at) || !file_.count_entity(at)) return std::nullopt;
+        if (!within_depth(depth, at) || !file_.count_entity(at) || !afford_node(name)) return std::nullopt;
         nodes_[parent].children.push_back(nodes_.size());
         if (!name.empty()) nodes_[parent].named_children.emplace(name, nodes_.size());
         nodes_.push_back({std::string(name), depth});
         return nodes_.size() - 1;
+    }
+
+    /// A name is kept by its node, by the node's parent and by the blueprint.
+    bool afford_node(std::string_view name) {
+        constexpr std::size_t parts = sizeof(Node) + map_node_size + sizeof(std::string) +
+                                      sizeof(Blueprint::Place) + sizeof(Blueprint::Link);
+        return reading_.afford(1, parts + 3 * name.size());
     }
 
     bool within_depth(std::size_t depth, Item at) {
@@ -152,7 +161,6 @@ private:
         if (node.removed) return;
         node.index = static_cast<std::uint32_t>(blueprint_->size++);
         blueprint_->places.push_back({node.name, parent});
-        if (!node.name.empty()) blueprint_->by_name.emplace(node.name, node.index);
         for (const std::size_t below : node.children) number(below, node.index);
     }
 
@@ -181,7 +189,11 @@ private:
             ByteReader in{column.values};
             for (const std::uint32_t owner : column.owners) {
                 const Bytes bytes = column.codec->layout().take(in);
-                if (index_of(owner) == none) continue;
+                if (index_of(owner) == none) {
+                    // Stepping over a value is work, which a file could repeat without end.
+                    if (!reading_.afford(1, map_node_size + bytes.size())) return false;
+                    continue;
+                }
                 const Temporary value{column.codec->description()};
                 if (!decode(*column.codec, bytes, &remap, value.get())) return false;
                 if (!store(listing, index_of(owner), value.get())) return false;
@@ -202,9 +214,23 @@ private:
         if (name == "self" || name == "root") return Blueprint::handle_of(name == "self" ? from : 0);
         if (name == "parent" && from == 0) return Error{"the root of a prefab has no parent."};
         if (name == "parent") return Blueprint::handle_of(blueprint_->places[from].parent);
-        const Result<std::uint32_t> index = blueprint_->find(name);
-        if (!index) return index.error();
-        return Blueprint::handle_of(*index);
+        const std::span<const std::uint32_t> found = blueprint_->find(name);
+        if (found.size() == 1) return Blueprint::handle_of(found[0]);
+        if (found.empty())
+            return Error{join({in_quotes(name), " is not a child of this prefab. ", advise(name)})};
+        return Error{join({std::to_string(found.size()), " children are called ", in_quotes(name),
+                           ". Give the path of one, with / between the names."})};
+    }
+
+    [[nodiscard]] std::string advise(std::string_view path) const {
+        const std::string_view last = path.substr(path.rfind('/') + 1);
+        if (!blueprint_->find(last).empty()) return "Check the names before the last /.";
+        std::vector<std::string_view> names{"parent", "root", "self"};
+        for (const std::uint32_t index : blueprint_->by_path) {
+            const std::string& name = blueprint_->places[index].name;
+            if (name != names.back()) names.emplace_back(name);
+        }
+        return suggest(last, names);
     }
 
     /// Calls `visit(listing, member)` for each known type of an object, which may be absent.
@@ -271,28 +297,16 @@ private:
         ByName<const Listing*> kinds;
         for (const auto& entry : targets_) kinds.emplace(entry.first->name, entry.first);
         for (const auto& [name, kind] : kinds) {
+            std::vector<LinkPair> pairs;
             for (const auto& [source, target] : targets_[kind]) {
+                pairs.push_back({Blueprint::handle_of(source), Blueprint::handle_of(target)});
                 blueprint_->links.push_back({kind->type, kind->link, source, target});
             }
-            if (kind->link.acyclic && has_cycle(targets_[kind])) {
+            if (find_bad_link(*kind, pairs)) {
                 return reading_.refuse(definition, {"its links of kind ", in_quotes(name), " form a cycle."});
             }
         }
         return true;
-    }
-
-    /// Each walk uses up the links that it follows, so it ends where it has been only in a cycle.
-    static bool has_cycle(std::map<std::uint32_t, std::uint32_t> targets) {
-        while (!targets.empty()) {
-            std::set<std::uint32_t> walked;
-            std::uint32_t at = targets.begin()->first;
-            while (const auto link = targets.extract(at)) {
-                walked.insert(at);
-                at = link.mapped();
-            }
-            if (walked.contains(at)) return true;
-        }
-        return false;
     }
 
     PrefabFile& file_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include <weft/save/definitions.hpp>
 #include <weft/save/private/assembly.hpp>
+#include <weft/save/private/binary.hpp>
 #include <weft/save/private/files.hpp>
 
 namespace weft {
@@ -43,23 +43,6 @@ Result<> load_file(World& world, const Schema& schema, const std::filesystem::pa
         const Bytes bytes = bytes_of(content);
         return looks_binary(bytes) ? from_binary(world, schema, bytes, named)
                                    : from_json(world, schema, content, named);
-    });
-}
-
-Result<> detail::saving::parse_into(const Description& type, void* value, std::string_view text,
-                                    const LoadOptions& options) {
-    const Layout check_loadable{type};
-    const Catalog nothing_listed;
-    Reading reading{nothing_listed, options};
-    Tree tree{reading.budget};
-    return reading.finish(reading.check(tree.parse(text, options.limits)) &&
-                          reading.read(type, tree.root(), value));
-}
-
-Result<> detail::saving::load_into(const Description& type, void* value, const std::filesystem::path& path,
-                                   const LoadOptions& options) {
-    return parse_file(path, options, [&](std::string_view content, const LoadOptions& named) {
-        return parse_into(type, value, content, named);
     });
 }
 

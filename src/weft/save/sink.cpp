@@ -72,6 +72,11 @@ void JsonPrinter::new_line() {
 }
 
 void JsonPrinter::separate() {
+    constexpr std::size_t piece_size = std::size_t{1} << 16U;
+    if (text.size() >= piece_size && drain) {
+        drain(text);
+        text.clear();
+    }
     if (std::exchange(after_key_, false) || levels_.empty()) return;
     Level& level = levels_.back();
     if (!std::exchange(level.empty, false)) text += level.spread ? "," : ", ";

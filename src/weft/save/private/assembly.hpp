@@ -45,6 +45,12 @@ public:
     Values& add_resource(const Listing& listing);
     Values& add_channel(const Listing& listing);
     Values& add_links(const Listing& listing);
+    /// These give null or false on failure.
+    SystemImage* add_system();
+    Values* add_local(SystemImage& system, const Listing& listing, std::uint32_t ordinal,
+                      std::optional<Item> at);
+    bool add_reader(SystemImage& system, const ReaderImage& reader, std::optional<Item> at);
+    bool afford_table(std::size_t columns);
     /// An event's channel, or that of a component's removals. A component that is not tracked has none.
     [[nodiscard]] static std::optional<ChannelKey> channel_of(const Listing* listing);
 
@@ -60,6 +66,7 @@ public:
     std::vector<Entity> entities;
 
 private:
+    bool check_ordinal(std::uint32_t ordinal, std::optional<Item> at);
     bool make_slots(bool allow_gaps);
     bool claim(std::uint32_t index, Slot slot);
     bool fill_tables();

@@ -4,15 +4,14 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include <weft/base/result.hpp>
 #include <weft/save/private/catalog.hpp>
 
 namespace weft::detail::saving {
@@ -42,8 +41,10 @@ struct Blueprint {
     static Entity handle_of(std::uint32_t index) { return make_entity(index, 1); }
     /// The entity that a handle in a value refers to, if it is among them.
     [[nodiscard]] std::optional<std::uint32_t> index_of(Entity handle) const;
-    /// The child with that path from the root, or else the one child whose path ends that way.
-    [[nodiscard]] Result<std::uint32_t> find(std::string_view path) const;
+    /// Fills `by_path`, once `places` is complete.
+    void sort_paths();
+    /// The child with that path from the root, or else all the children whose paths end that way.
+    [[nodiscard]] std::span<const std::uint32_t> find(std::string_view path) const;
 
     std::size_t size = 0;
     /// By the component's name.
@@ -52,7 +53,8 @@ struct Blueprint {
     std::vector<Link> links;
     // Only for a prefab from a file.
     std::vector<Place> places;
-    std::multimap<std::string, std::uint32_t, std::less<>> by_name;
+    /// The children that have names, sorted by their own name, then their parent's, and so on up.
+    std::vector<std::uint32_t> by_path;
     /// Only for a prefab from a world.
     std::unordered_map<Entity, std::uint32_t> originals;
 };

@@ -21,6 +21,8 @@ public:
         return true;
     }
 
+    [[nodiscard]] std::size_t left() const { return left_; }
+
     void refund(std::size_t bytes) { left_ += bytes; }
 
     [[nodiscard]] std::string complaint() const {

@@ -14,7 +14,6 @@
 
 #include <weft/base/fields.hpp>
 #include <weft/save/compare.hpp>
-#include <weft/save/private/budget.hpp>
 #include <weft/save/private/bytes.hpp>
 #include <weft/save/private/codec.hpp>
 #include <weft/save/private/layout.hpp>
@@ -24,6 +23,9 @@ namespace weft::detail::saving {
 
 /// The version of both formats.
 inline constexpr std::uint32_t format_version = 1;
+
+/// Why a file of that later format is refused.
+[[nodiscard]] std::string newer_format(std::uint64_t version);
 
 // The fields of these two are part of both formats.
 struct SavedClock {
@@ -145,15 +147,9 @@ private:
 
 void append_cells(const SavedTable& table, const SavedValues& column, std::vector<Cell>& cells);
 
-// binary.cpp
-[[nodiscard]] bool looks_binary(Bytes bytes);
-[[nodiscard]] std::vector<std::byte> write_binary(const Document& document);
-/// Checks the checksum and the shape of everything, but not whether handles agree with each other.
-Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budget);
-[[nodiscard]] std::string newer_format(std::uint64_t version);
-
 // json_write.cpp
 [[nodiscard]] std::string write_json(const Document& document);
+void emit(const Document& document, Sink& sink);
 void emit(const SavedTime& time, Sink& sink);
 /// A resource as its value, and events as an array.
 void emit(const SavedValues& values, Sink& sink);

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -54,8 +55,8 @@ class Layout {
 public:
     /// Reports misuse if a value of the type could not be loaded.
     explicit Layout(const Description& type);
-    /// Makes `in` fail unless it holds a layout.
-    explicit Layout(ByteReader& in);
+    /// Makes `in` fail unless it holds a layout. Stops, and does the same, if `afford` refuses some bytes.
+    Layout(ByteReader& in, const std::function<bool(std::size_t)>& afford);
 
     void write(ByteWriter& out) const;
 

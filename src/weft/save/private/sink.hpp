@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,6 +59,8 @@ public:
     void scalar(const Scalar& value) override;
 
     std::string text;
+    /// If set, takes the text in pieces as it grows. The last piece stays in `text`.
+    std::function<void(std::string_view)> drain;
 
 private:
     struct Level {

@@ -1,116 +1,14 @@
-// The binary format, as docs/save-formats.md specifies it.
+// From a binary save to a document.
 
-#include <algorithm>
 #include <limits>
 
-#include <weft/save/private/document.hpp>
+#include <weft/save/private/binary.hpp>
 #include <weft/save/private/text.hpp>
 
 namespace weft::detail::saving {
 namespace {
 
-// As in PNG, the odd bytes do not survive a transfer as text.
-constexpr std::string_view magic = "\x89WEFT\r\n\x1A";
-constexpr std::size_t header_size = magic.size() + 4 + 8;
-constexpr std::size_t checksum_size = 8;
 constexpr std::uint64_t most32 = std::numeric_limits<std::uint32_t>::max();
-
-/// Notes where the large blocks go, so that the file is allocated once and each is copied once.
-class Writer {
-public:
-    std::vector<std::byte> run(const Document& document) {
-        list(document.types, [&](const auto& entry) { type(entry.second); });
-        out_.raw(encode(document.time));
-        block(document.free);
-        list(document.retired, [&](std::uint32_t slot) { out_.count(slot); });
-        for (const auto* tables : {&document.tables, &document.sets}) {
-            list(*tables, [&](const SavedTable& it) { table(it); });
-        }
-        for (const auto* all : {&document.links, &document.removals}) {
-            list(*all, [&](const SavedHandles& it) {
-                out_.count(it.type->index);
-                block(it.handles);
-            });
-        }
-        list(document.resources, [&](const SavedValues& it) { values(it); });
-        list(document.events, [&](const SavedValues& it) {
-            out_.count(it.count);
-            values(it);
-        });
-        list(document.systems, [&](const SavedSystem& it) { system(it); });
-        return assemble();
-    }
-
-private:
-    template <class Items, class Write>
-    void list(const Items& items, Write write) {
-        out_.count(items.size());
-        for (const auto& item : items) write(item);
-    }
-
-    void block(const Blob& blob) {
-        out_.count(blob.bytes().size());
-        blocks_.emplace_back(out_.size(), blob.bytes());
-    }
-
-    void type(const SavedType& it) {
-        out_.count(static_cast<std::uint64_t>(it.role));
-        out_.text(it.name);
-        out_.count(it.version);
-        if (it.layout) it.layout->write(out_);
-    }
-
-    void values(const SavedValues& it) {
-        out_.count(it.type->index);
-        block(it.values);
-    }
-
-    void table(const SavedTable& it) {
-        block(it.entities);
-        list(it.columns, [&](const SavedValues& column) {
-            values(column);
-            block(column.marks);
-        });
-    }
-
-    void system(const SavedSystem& it) {
-        out_.text(it.name);
-        out_.count(it.last_run);
-        list(it.locals, [&](const SavedLocal& local) {
-            out_.count(local.ordinal);
-            values(local.value);
-        });
-        list(it.readers, [&](const SavedReader& reader) {
-            out_.count(reader.type->index);
-            out_.count(reader.ordinal);
-            out_.number(static_cast<std::uint64_t>(reader.position), 8);
-        });
-    }
-
-    [[nodiscard]] std::vector<std::byte> assemble() const {
-        std::size_t size = header_size + small_.size() + checksum_size;
-        for (const auto& [position, bytes] : blocks_) size += bytes.size();
-        std::vector<std::byte> file;
-        file.reserve(size);
-        ByteWriter out{file};
-        out.raw(bytes_of(magic));
-        out.number(format_version, 4);
-        out.number(size, 8);
-        std::size_t done = 0;
-        for (const auto& [position, bytes] : blocks_) {
-            out.raw(Bytes{small_}.subspan(done, position - done));
-            out.raw(bytes);
-            done = position;
-        }
-        out.raw(Bytes{small_}.subspan(done));
-        out.number(checksum(file), checksum_size);
-        return file;
-    }
-
-    std::vector<std::byte> small_;
-    ByteWriter out_{small_};
-    std::vector<std::pair<std::size_t, Bytes>> blocks_;
-};
 
 class Parser {
 public:
@@ -158,12 +56,16 @@ private:
         in_.require(false);
     }
 
+    bool afford(std::size_t count, std::size_t size) {
+        if (!budget_.spend(count, size)) exceed(budget_.complaint());
+        return in_.ok();
+    }
+
     std::uint32_t count32() { return static_cast<std::uint32_t>(in_.count_up_to(most32)); }
 
     std::size_t length(std::size_t item_size) {
         const std::size_t count = in_.length();
-        if (!budget_.spend(count, item_size)) exceed(budget_.complaint());
-        return count;
+        return afford(count, item_size) ? count : 0;
     }
 
     template <class Item, class Read>
@@ -179,17 +81,18 @@ private:
     }
 
     void type() {
-        const std::size_t before = in_.rest().size();
         SavedType it;
         it.role = static_cast<Role>(in_.count_up_to(static_cast<std::uint64_t>(Role::link)));
         it.name = in_.text();
         it.version = count32();
         it.index = types_.size();
-        if (it.role != Role::link) it.layout = std::make_shared<Layout>(in_);
+        if (it.role != Role::link) {
+            it.layout = std::make_shared<Layout>(in_, [&](std::size_t size) { return afford(1, size); });
+        }
         std::pair key{it.role, it.name};
         const bool in_order = types_.empty() || document_.types.rbegin()->first < key;
-        if (!in_.require(is_name(it.name) && it.version != 0 && in_order)) return;
-        if (!budget_.spend(before - in_.rest().size(), sizeof(Form))) exceed(budget_.complaint());
+        if (!in_.require(is_name(it.name) && it.version != 0 && in_order) || !afford(2, it.name.size()))
+            return;
         types_.push_back(&document_.types.emplace(std::move(key), std::move(it)).first->second);
     }
 
@@ -280,18 +183,8 @@ private:
 
 }  // namespace
 
-std::string newer_format(std::uint64_t version) {
-    return join({"it is in save format ", std::to_string(version),
-                 ", and this version of Weft reads up to format ", std::to_string(format_version),
-                 ". Load it with a newer version of the game."});
-}
-
 bool looks_binary(Bytes bytes) {
     return !bytes.empty() && text_of(bytes).front() == magic.front();
-}
-
-std::vector<std::byte> write_binary(const Document& document) {
-    return Writer{}.run(document);
 }
 
 Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budget) {

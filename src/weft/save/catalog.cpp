@@ -1,0 +1,112 @@
+#include <weft/save/private/catalog.hpp>
+
+#include <algorithm>
+
+#include <weft/save/private/text.hpp>
+
+namespace weft::detail::saving {
+
+Result<std::vector<const Migration*>> Listing::migrations_from(std::uint64_t saved) const {
+    std::vector<const Migration*> chain;
+    if (saved == version) return chain;
+    const auto refusal = [&](std::initializer_list<std::string_view> why) {
+        return Error{
+            join({name_of(role), " ", in_quotes(name), " was saved at version ", std::to_string(saved),
+                  ", and the schema is at version ", std::to_string(version), ". ", join(why)})};
+    };
+    if (saved > version) return refusal({"The save is from a newer version of the game."});
+    for (const Migration& step : migrations) {
+        if (step.version >= version) break;
+        if (chain.empty() ? step.version == saved : &step.from() == &chain.back()->to())
+            chain.push_back(&step);
+    }
+    if (chain.empty())
+        return refusal({"Add .migrate<Old>(", std::to_string(saved), ", upgrade) to its entry."});
+    if (&chain.back()->to() != &codec->description()) {
+        return refusal(
+            {"Its migrations stop at ", chain.back()->to().name, ". Add one that takes that type."});
+    }
+    return chain;
+}
+
+const Listing* Catalog::find(Role role, const TypeInfo& type) const {
+    const Listing* found = nullptr;
+    for (auto [entry, end] = by_name_hash_.equal_range(type.name_hash); entry != end; ++entry) {
+        const Listing& listing = listings_[entry->second];
+        if (listing.role != role || !same_type(*listing.type, type)) continue;
+        if (listing.type == &type) return &listing;
+        if (listing.type->size == type.size) found = &listing;
+    }
+    return found;
+}
+
+const Listing* Catalog::find(Role role, std::string_view name) const {
+    const auto& indices = by_name_[static_cast<std::size_t>(role)];
+    const auto entry = indices.find(name);
+    return entry == indices.end() ? nullptr : &listings_[entry->second];
+}
+
+std::vector<std::string_view> Catalog::names(Role role) const {
+    std::vector<std::string_view> found;
+    for (const Listing& listing : listings_) {
+        if (listing.role == role) found.emplace_back(listing.name);
+    }
+    return found;
+}
+
+bool Catalog::skips(const TypeInfo& type) const {
+    if (type.binary == nullptr) return skipped_by_name_.contains(type.name);
+    return std::any_of(skipped_.begin(), skipped_.end(),
+                       [&](const TypeInfo* other) { return same_type(*other, type); });
+}
+
+std::vector<const TypeInfo*> Catalog::kept_resources() const {
+    std::vector<const TypeInfo*> kept = skipped_;
+    std::erase_if(kept, [&](const TypeInfo* type) {
+        const Listing* listing = find(Role::resource, *type);
+        return listing != nullptr && !listing->skipped;
+    });
+    return kept;
+}
+
+const std::string* Catalog::redirect(const Description& type, std::string_view old_name) const {
+    const auto names = redirects_.find(&type);
+    if (names == redirects_.end()) return nullptr;
+    const auto entry = names->second.find(old_name);
+    return entry == names->second.end() ? nullptr : &entry->second;
+}
+
+void Catalog::claim_name(std::size_t index, std::string_view name) {
+    const Listing& listing = listings_[index];
+    if (!is_name(name)) {
+        fail({"Schema: ", in_quotes(name), " cannot be the name of ", listing.type->name,
+              ". Use 1 to 255 bytes of UTF-8 without control characters."});
+    }
+    const std::size_t owner =
+        by_name_[static_cast<std::size_t>(listing.role)].emplace(name, index).first->second;
+    if (owner != index) {
+        fail({"Schema: the ", name_of(listing.role), " name ", in_quotes(name), " is taken by ",
+              listings_[owner].type->name, ". Give ", listing.type->name, " another."});
+    }
+}
+
+const Listing* Inventory::find(Role role, const TypeInfo& type) {
+    const Listing* listing = catalog_.find(role, type);
+    if (listing != nullptr) return listing->skipped ? nullptr : listing;
+    if (!catalog_.skips(type)) missing_.insert(join({name_of(role), "<", type.name, ">"}));
+    return nullptr;
+}
+
+void Inventory::require_complete(std::string_view call) const {
+    if (missing_.empty()) return;
+    std::string list;
+    for (const std::string& type : missing_) list += join({list.empty() ? "" : ", ", type});
+    fail({call, ": the world has state that the schema does not know: ", list, ". List each, as in schema.",
+          *missing_.begin(), "(\"name\"), or leave it out with schema.skip<T>()."});
+}
+
+const Catalog& catalog_of(const Schema& schema) {
+    return *schema.catalog_;
+}
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,24 @@
+#include <weft/save/definitions.hpp>
+
+#include <weft/save/private/files.hpp>
+#include <weft/save/private/reading.hpp>
+
+namespace weft::detail::saving {
+
+Result<> parse_into(const Description& type, void* value, std::string_view text, const LoadOptions& options) {
+    const Layout check_loadable{type};
+    const Catalog nothing_listed;
+    Reading reading{nothing_listed, options};
+    Tree tree{reading.budget};
+    return reading.finish(reading.check(tree.parse(text, options.limits)) &&
+                          reading.read(type, tree.root(), value));
+}
+
+Result<> load_into(const Description& type, void* value, const std::filesystem::path& path,
+                   const LoadOptions& options) {
+    return parse_file(path, options, [&](std::string_view content, const LoadOptions& named) {
+        return parse_into(type, value, content, named);
+    });
+}
+
+}  // namespace weft::detail::saving

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+
+#include <weft/save/private/catalog.hpp>
+#include <weft/world/image.hpp>
+
+namespace weft::detail::saving {
+
+struct BadLink {
+    std::size_t index = 0;
+    std::string why;
+};
+
+/// The first pair that gives a source its second target, or closes a cycle that the kind forbids.
+[[nodiscard]] std::optional<BadLink> find_bad_link(const Listing& kind, std::span<const LinkPair> pairs);
+
+}  // namespace weft::detail::saving
