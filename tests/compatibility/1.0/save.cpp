@@ -134,6 +134,7 @@ CASE(options_govern_a_read) {
     constexpr weft::LoadLimits limits{};
     static_assert(limits.max_bytes >= 1U << 30U && limits.max_memory >= 1U << 31U && limits.max_depth >= 128);
     static_assert(limits.max_entities >= 1U << 24U && limits.max_prefab_entities >= 250'000);
+    static_assert(limits.max_unlisted_slots >= 1U << 20U);
 
     const std::string text = R"({"x": 1, "depth": 2})";
     const weft::Result<Position> strict = weft::parse_definitions<Position>(text, {.source = "level 1"});
