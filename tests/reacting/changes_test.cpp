@@ -1,3 +1,4 @@
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -208,6 +209,24 @@ TEST_F(Changes, PresentationAndSimulationEachSeeThemOnce) {
     schedule.step(world);
     schedule.present(world, 0);
     EXPECT_EQ(take(), "drawn1 drawn2 step2");
+}
+
+TEST_F(Changes, AQueryThatOutlastsItsSystemsRunMarksAsOfNow) {
+    std::optional<weft::Query<Health>> kept;
+    const auto heal = [&](weft::World&) { kept->each([](Health& health) { ++health.id; }); };
+    bool queues = false;
+    schedule.add(stage::update, [&](weft::Query<Health> query, weft::Commands& commands) {
+        kept = query;
+        if (std::exchange(queues, false)) commands.call(heal);
+    });
+    watch(stage::update);
+    world.spawn(Health{1});
+    EXPECT_EQ(frame(), "1");
+    heal(world);
+    EXPECT_EQ(frame(), "2");
+    queues = true;
+    EXPECT_EQ(frame(), "");
+    EXPECT_EQ(frame(), "3");
 }
 
 TEST_F(Changes, AKeptQueryRemembersItsOwnLastLoopWhichCountingIsNot) {

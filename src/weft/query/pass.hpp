@@ -3,6 +3,7 @@
 // The typed halves of a query's calls, written once for any list of fetches.
 
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <tuple>
 #include <type_traits>
@@ -32,15 +33,16 @@ class Viewpoint {
 public:
     /// That of a query that stands alone.
     explicit Viewpoint(Matches& matches) : matches_(&matches) {}
-    /// That of a running system.
-    Viewpoint(Matches& matches, Window window) : matches_(&matches), window_(window) {}
+    /// That of a running system. A copy may outlast the run, as in `Commands::call`.
+    Viewpoint(Matches& matches, Window window)
+        : matches_(&matches), window_(window), turn_(matches.storage.clock.turn) {}
 
     [[nodiscard]] Matches& matches() const { return *matches_; }
 
     /// The window for a look that leaves changes to be seen again.
     [[nodiscard]] Window peek() const {
-        if (window_.stamp != 0) return window_;
         const ChangeClock& clock = matches_->storage.clock;
+        if (window_.stamp != 0) return {window_.since, turn_ == clock.turn ? window_.stamp : clock.now};
         return {clock.seen_by(last_), clock.now};
     }
 
@@ -55,6 +57,7 @@ public:
 private:
     Matches* matches_;
     Window window_;
+    std::uint64_t turn_ = 0;
     mutable LastLook last_;
 };
 

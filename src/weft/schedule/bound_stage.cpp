@@ -56,6 +56,7 @@ void BoundStage::run() {
         apply_commands(plan.segments[index]);
     }
     abandon.dismiss();
+    ++core_.clock.turn;
     // Gives presentation and stand-alone queries a fresh supply of ticks.
     if (!is_presentation(family_of(plan.stage))) core_.clock.advance();
 }

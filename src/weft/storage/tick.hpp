@@ -38,6 +38,8 @@ public:
     Tick now = tick_of(1);
     /// Counts restores and loads.
     std::uint64_t timeline = 0;
+    /// Moves on when commands apply or a stage ends. A window's stamp is too old to mark with after that.
+    std::uint64_t turn = 0;
 
     /// Starts a stretch of simulation, and returns its mark.
     Tick advance() { return now = (now | tick_fraction) + 1; }

@@ -52,6 +52,7 @@ std::size_t CommandList::apply(Storage& storage) {
     if (size_ == 0) return 0;
     storage.require_unlocked("Commands::apply()");
     if (spawned_.capacity() < spawns) spawned_.reserve(grown(spawned_.capacity(), spawns));
+    ++storage.clock.turn;
     Applying applying{storage, spawned_};
     FirstError error;
     drain(&applying, error);
