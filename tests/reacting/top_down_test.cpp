@@ -1,7 +1,9 @@
+#include <utility>
 #include <vector>
 
 #include <support/components.hpp>
 #include <support/errors.hpp>
+#include <support/lineage.hpp>
 
 namespace top_down {
 struct Total {
@@ -62,6 +64,15 @@ TYPED_TEST(TopDown, SkipsALinkIfEitherEndDoesNotMatch) {
     EXPECT_EQ(visited, (Entities{plain, grandchild}));
 }
 
+TEST(TopDownLoop, SiblingsInSuccessiveRowsOfDifferentTablesAreNotOneRun) {
+    weft::World world;
+    const Entity parent = world.spawn();
+    world.spawn(Total{}, support::Position{});
+    const Entities children{world.spawn(Total{}), world.spawn(Total{}, support::Position{})};
+    for (const Entity child : children) world.link<ChildOf>(child, parent);
+    EXPECT_EQ(support::children_top_down(world), children);
+}
+
 TEST(TopDownLoop, AChangeRunsDownItsOwnBranchAlone) {
     weft::World world;
     Entities chain;
@@ -83,6 +94,23 @@ TEST(TopDownLoop, AChangeRunsDownItsOwnBranchAlone) {
     world.get<Total>(chain[1]).value = 1;
     schedule.run(world, 0);
     EXPECT_EQ(visited, (Entities{chain[2], chain[3]}));
+}
+
+TEST(TopDownLoop, KeptQueriesDoNotReportItsWritesAgain) {
+    weft::World world;
+    Entity last = world.spawn(Total{});
+    for (int i = 0; i < 3; ++i) {
+        const Entity parent = std::exchange(last, world.spawn(Total{}));
+        world.link<ChildOf>(last, parent);
+    }
+    const auto changed = world.query<weft::Changed<Total>>();
+    const auto onlooker = changed;
+    onlooker.each([] {});
+    for (int pass = 0; pass < 2; ++pass) {
+        world.links<ChildOf>().top_down(changed, world.query<Total>(), [](Total& total) { ++total.value; });
+    }
+    EXPECT_EQ(world.get<const Total>(last).value, 1);
+    EXPECT_EQ(onlooker.count(), 3U);
 }
 
 TEST(TopDownLoop, RefusesStructuralChangesAndAnotherWorldsQuery) {

@@ -25,8 +25,11 @@ void walk_down(const LinkStore& links, Selection targets, Selection sources, F& 
     Matches& children = sources.view.matches();
     parents.refresh();
     children.refresh();
+    // Taken before either query looks, so that neither reports this loop's writes in its next one.
+    const Tick stamp = sources.view.peek().stamp;
     const Window above = targets.view.look(targets.observes);
-    const Window below = &sources.view == &targets.view ? above : sources.view.look(sources.observes);
+    const Window below =
+        &sources.view == &targets.view ? above : Window{sources.view.look(sources.observes).since, stamp};
 
     Lock lock{links.storage};
     const std::uint32_t* next = lineage.sources.data();
