@@ -1,7 +1,13 @@
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 #include <string>
 #include <tuple>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
 
 #include <support/components.hpp>
 #include <support/memory.hpp>
@@ -120,6 +126,24 @@ TYPED_TEST(Memory, SteadyFramesOfBirthsAndDeathsAllocateNothing) {
     EXPECT_EQ(std::pair(memory.allocations, heap_allocations), before);
     EXPECT_EQ(deaths, 1120);
 }
+
+#ifdef __linux__
+TEST(LargeArrays, GrowAfterTheHostHasPinnedAPart) {
+    struct Tile {
+        std::uint8_t bytes[256];
+    };
+    World world;
+    world.reserve<Tile>(10'000);
+    const Entity entity = world.spawn(Tile{{7}});
+    // As a driver does for a transfer. It splits the mapping, which the system then cannot move.
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    auto* first = reinterpret_cast<std::byte*>(&world.get<Tile>(entity));
+    std::byte* inside = first + 2 * page - reinterpret_cast<std::uintptr_t>(first) % page;
+    ASSERT_EQ(madvise(inside, page, MADV_DONTFORK), 0);
+    world.reserve<Tile>(20'000);
+    EXPECT_EQ(world.get<Tile>(entity).bytes[0], 7);
+}
+#endif
 
 /// Each entity with its components, in the order of a query.
 std::string picture(World& world) {

@@ -44,9 +44,8 @@ std::size_t length_for(std::size_t size) {
 
 // A mapping whose second page starts a huge page. One that moves between two such places keeps its huge
 // pages.
-std::byte* map_aligned(std::size_t length) {
-    void* mapped =
-        mmap(nullptr, length + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+std::byte* map_aligned(std::size_t length, int protection) {
+    void* mapped = mmap(nullptr, length + huge_page, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED) fail_to_map();
     const std::size_t past = (reinterpret_cast<std::uintptr_t>(mapped) + page_size()) % huge_page;
     const std::size_t before = (huge_page - past) % huge_page;
@@ -63,7 +62,7 @@ bool is_mapped(const Memory& memory, std::size_t size, std::size_t alignment) {
 }
 
 std::byte* map_array(std::size_t size) {
-    std::byte* start = map_aligned(length_for(size));
+    std::byte* start = map_aligned(length_for(size), PROT_READ | PROT_WRITE);
     madvise(start, length_for(size), MADV_HUGEPAGE);  // Only advice, so a refusal does not matter.
     const std::uint64_t mixed = reinterpret_cast<std::uintptr_t>(start) * std::uint64_t{0x9E3779B97F4A7C15U};
     return start + page_size() - stagger + (mixed >> 48U) * cache_line % stagger;
@@ -72,12 +71,11 @@ std::byte* map_array(std::size_t size) {
 std::byte* remap_array(std::byte* array, std::size_t size, std::size_t new_size) {
     std::byte* old = mapping_of(array);
     const std::size_t length = length_for(new_size);
-    std::byte* start = map_aligned(length);
-    if (mremap(old, length_for(size), length, MREMAP_MAYMOVE | MREMAP_FIXED, start) == MAP_FAILED) {
-        munmap(start, length);
-        fail_to_map();
-    }
-    return start + (array - old);
+    std::byte* start = map_aligned(length, PROT_NONE);
+    // A failure may have unmapped `start`, where another thread may have mapped something since. So it is
+    // left alone, which at worst wastes addresses.
+    const void* moved = mremap(old, length_for(size), length, MREMAP_MAYMOVE | MREMAP_FIXED, start);
+    return moved != MAP_FAILED ? start + (array - old) : nullptr;
 }
 
 void unmap_array(std::byte* array, std::size_t size) noexcept {

@@ -55,7 +55,9 @@ Buffer::~Buffer() {
 
 bool Buffer::extend(std::size_t size) {
     if (size < size_ || data_ == nullptr || !is_mapped(*memory_, size_, alignment_)) return false;
-    if (size != size_) data_ = remap_array(data_, size_, size);
+    std::byte* extended = size != size_ ? remap_array(data_, size_, size) : data_;
+    if (extended == nullptr) return false;
+    data_ = extended;
     size_ = size;
     return true;
 }

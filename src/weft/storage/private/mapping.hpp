@@ -16,7 +16,8 @@ inline constexpr std::size_t cache_line = 64;
 
 /// Aligned to a cache line. Fails as `new` does.
 [[nodiscard]] std::byte* map_array(std::size_t size);
-/// Keeps the contents, and may move them. After a failure the array is as it was.
+/// Keeps the contents, and may move them. Null if the system will not, as when the host has pinned a part.
+/// Then, and after a failure, the array is as it was.
 [[nodiscard]] std::byte* remap_array(std::byte* array, std::size_t size, std::size_t new_size);
 void unmap_array(std::byte* array, std::size_t size) noexcept;
 
