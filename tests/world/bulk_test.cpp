@@ -3,9 +3,12 @@
 #include <cstdint>
 #include <sstream>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <support/components.hpp>
 #include <support/errors.hpp>
+#include <support/memory.hpp>
 #include <support/validator.hpp>
 
 namespace bulk {
@@ -50,6 +53,10 @@ public:
             if (random.chance(0.1)) world.despawn(other);
         }
         changed_.each([](Entity) {});
+        added_.each([](Entity) {});
+        for (const Entity entity : matches<With<Position>, Without<Score>>(world)) {
+            if (extras == Extras::tracked && random.chance(0.3)) world.set(entity, Score{});
+        }
         for (const Entity entity : matches<With<Score, Marked>>(world)) world.get<Score>(entity).points += 1;
         if (extras != Extras::hooks) return;
         const auto note = [this](Entity entity, Health<Kind>&, weft::Commands& commands) {
@@ -73,6 +80,7 @@ public:
         for (const weft::TableInfo& table : world.tables()) log << table.size << ' ';
         for (const Entity entity : matches<With<Health<Kind>>>(world)) log << entity << ' ';
         changed_.each([&](Entity entity) { log << "changed " << entity << ' '; });
+        added_.each([&](Entity entity) { log << "added " << entity << ' '; });
         for (int i = 0; i < 130; ++i) log << world.spawn() << ' ';
         return log.str();
     }
@@ -83,6 +91,7 @@ public:
 
 private:
     weft::Query<Entity, weft::Changed<Score>> changed_ = world.query<Entity, weft::Changed<Score>>();
+    weft::Query<Entity, weft::Added<Score>> added_ = world.query<Entity, weft::Added<Score>>();
 };
 
 template <class Kind, class... Terms, class All, class One>
@@ -144,6 +153,71 @@ TYPED_TEST(Bulk, AValueMayReferIntoTheWorld) {
     const Entity second = world.spawn(Position{});
     world.set_all(world.query<Position>(), world.get<Health<TypeParam>>(first));
     EXPECT_EQ(world.get<Health<TypeParam>>(second).points, 9);
+}
+
+TEST(BulkCalls, AWholeTableKeepsItsArraysAndItsMarks) {
+    World world;
+    const Entities all = world.spawn_many(1000, [](std::size_t) { return std::tuple{Score{}}; });
+    const auto changed = world.query<Entity, weft::Changed<Score>>();
+    changed.each([](Entity) {});
+    const Score* place = &world.get<Score>(all[700]);
+    world.set_all(world.query<With<Score>>(), Position{1, 2});
+    require_intact(world);
+    EXPECT_EQ(&world.get<const Score>(all[700]), place);
+    EXPECT_EQ(std::get<Entity>(changed.single()), all[700]);
+    world.remove_all<Position>(world.query<With<Score>>());
+    EXPECT_EQ(&world.get<const Score>(all[700]), place);
+}
+
+TEST(BulkCalls, AWholeTableIsDespawnedWithoutClosingGaps) {
+    static int moves = 0;
+    struct Heavy {
+        Heavy() = default;
+        Heavy(Heavy&& /*other*/) noexcept { ++moves; }
+    };
+    World world;
+    for (int i = 0; i < 3; ++i) world.spawn(Heavy{});
+    moves = 0;
+    EXPECT_EQ(world.despawn_all(world.query<With<Heavy>>()), 3U);
+    EXPECT_EQ(moves, 0);
+}
+
+TEST(BulkCalls, UnusedRoomIsNotHandedOnToAnotherTable) {
+    CountingMemory memory;
+    World world{&memory};
+    world.reserve<Position>(10'000);
+    world.spawn(Position{});
+    const std::size_t before = memory.bytes;
+    world.set_all(world.query<Position>(), Aligned<InTable>{});
+    EXPECT_LT(memory.bytes - before, 100 * sizeof(Aligned<InTable>));
+}
+
+/// Notes another entity's position when it ends.
+struct Witness {
+    Witness(const World& its_world, Entity its_subject, std::vector<float>& its_notes)
+        : world(&its_world), subject(its_subject), notes(&its_notes) {}
+    Witness(Witness&& other) noexcept
+        : world(std::exchange(other.world, nullptr)), subject(other.subject), notes(other.notes) {}
+    ~Witness() {
+        if (world != nullptr) notes->push_back(world->get_or<Position>(subject).x);
+    }
+
+    const World* world;
+    Entity subject;
+    std::vector<float>* notes;
+};
+
+TEST(BulkCalls, ADestructorFindsOtherEntitiesWhole) {
+    std::vector<float> notes;
+    World world;
+    // So that the column of witnesses comes before that of positions.
+    world.reserve<Witness>(1);
+    const Entity first = world.spawn(Position{7, 0});
+    const Entity second = world.spawn(Position{9, 0});
+    world.set(first, Witness{world, second, notes});
+    world.set(second, Witness{world, first, notes});
+    world.remove_all<Witness>(world.query<Position>());
+    EXPECT_EQ(notes, (std::vector<float>{9, 7}));
 }
 
 TEST(BulkCalls, AChangeFilterTakesWhatChangedSinceTheQueryLastLooked) {

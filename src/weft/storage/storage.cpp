@@ -224,8 +224,9 @@ void Storage::erase_rows(Table& table) noexcept {
 
 void Storage::move_rows(Table& from, Table& to) {
     const Busy busy{*this};
-    // An empty table of the same capacity trades arrays with the other, and nothing is copied.
-    if (to.size == 0 && to.capacity < from.size) to.resize(from.capacity);
+    // An empty table of the same capacity trades arrays with the other, and nothing is copied. That is not
+    // worth taking on a capacity that is mostly unused.
+    if (to.size == 0 && to.capacity < from.size && from.size >= from.capacity / 2) to.resize(from.capacity);
     const bool trades = to.size == 0 && to.capacity == from.capacity;
     tables.open(to, from.size);
     const std::uint32_t count = std::exchange(from.size, 0);
@@ -243,16 +244,15 @@ void Storage::move_rows(Table& from, Table& to) {
     }
     for (Column& column : std::span{from.columns}.first(from.filled_count)) {
         const auto target = std::ranges::find(to.columns, column.store, &Column::store);
-        if (target == to.columns.end()) {
-            destroy_values(*column.type, column.at(0), count);
-        } else if (trades) {
-            column.trade(*target);
-        } else {
-            column.relocate_all(count, *target, first);
-        }
+        if (target == to.columns.end()) continue;
+        trades ? column.trade(*target) : column.relocate_all(count, *target, first);
     }
     tables.update(from);
     tables.update(to);
+    // Last, so that a destructor that reads other entities finds them whole.
+    for (const Column& column : from.filled()) {
+        if (column.store->column_in(rank) == nullptr) destroy_values(*column.type, column.at(0), count);
+    }
 }
 
 void Storage::set_watched(Store& store, bool watched) noexcept {
