@@ -1,6 +1,7 @@
 // Common mistakes that must not compile. Beside each name are words from the static_assert that must be the
 // first error. CMakeLists.txt compiles the file once for each.
 
+#include <memory>
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -81,6 +82,22 @@ void mistakes(weft::World& world, weft::Schedule& schedule, weft::Commands& comm
 #endif
 #ifdef MUTABLE_PAR_EACH  // cannot be mutable
     world.query<Position>().par_each([count = 0](Position&) mutable { ++count; });
+#endif
+#ifdef SET_ALL_WITHOUT_A_VALUE  // one or more components
+    world.set_all(world.query<Position>());
+#endif
+#ifdef SET_ALL_OF_A_MOVE_ONLY_TYPE  // that can be copied
+    world.set_all(world.query<Position>(), std::unique_ptr<Hit>{});
+#endif
+#ifdef REMOVE_ALL_OF_ONE_TYPE_TWICE  // given twice
+    world.remove_all<Hit, Hit>(world.query<Position>());
+#endif
+#ifdef TOP_DOWN_ALONG_CYCLES  // say acyclic
+    world.links<Hit>().top_down(world.query<Position>(), world.query<Velocity>(),
+                                [](Position&, Velocity&) {});
+#endif
+#ifdef TOP_DOWN_WITHOUT_THE_TARGET  // what the first query hands out
+    world.links<weft::ChildOf>().top_down(world.query<Position>(), world.query<Velocity>(), [](Velocity&) {});
 #endif
 #ifdef CHANGES_OF_AN_UNTRACKED_TYPE  // need a tracked type
     world.query<weft::Changed<Position>>().each([] {});

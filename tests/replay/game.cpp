@@ -154,6 +154,28 @@ void meddle(World& world, Seen seen) {
     if (const Bonus* bonus = world.try_resource<Bonus>()) fold(*seen, bonus->worth);
 }
 
+// Some hosts make the single calls instead, which must come to the same state.
+void sweep(World& world, bool singly) {
+    Random random = Random::stream(world.resource<Input>().keys, 6);
+    const auto change = [&](double odds, auto query, auto all, auto one) {
+        if (!random.chance(odds)) return;
+        if (!singly) return all(query);
+        std::vector<Entity> chosen;
+        query.each([&](Entity entity) { chosen.push_back(entity); });
+        for (const Entity entity : chosen) one(entity);
+    };
+    change(
+        0.2, world.query<With<Position>, Without<Red>>(),
+        [&](auto query) { world.set_all(query, Blue{}, Speed{2}); },
+        [&](Entity entity) { world.set(entity, Blue{}, Speed{2}); });
+    change(
+        0.4, world.query<With<Speed>>(), [&](auto query) { world.remove_all<Blue, Scars>(query); },
+        [&](Entity entity) { world.remove<Blue, Scars>(entity); });
+    change(
+        0.2, world.query<Without<Position>>(), [&](auto query) { world.despawn_all(query); },
+        [&](Entity entity) { world.despawn(entity); });
+}
+
 // Values and change marks
 
 void drift(Position& position, const Speed& speed, Without<Blue>, Res<const Time> time) {
@@ -333,6 +355,7 @@ void Game::add_systems(Random& random) {
     inner_.add<suffer>(stage::update).name("inner");
     schedule_.add(stage::fixed_update, [this](World& own) {
         if (own.resource<Input>().keys % 11 == 0) inner_.run_stage(own, stage::update);
+        sweep(own, host_.quirks != 0 && quirks_.chance(0.5));
     });
 }
 

@@ -169,6 +169,7 @@ TEST(Types, ThatShareANameInOneBinaryStayDistinct) {
     ASSERT_EQ(first.name(), weft::type_id<Twin>().name());
     EXPECT_FALSE(world.has<Twin>(entity));
     world.set(entity, Twin{2});
+    EXPECT_EQ(world.get<Twin>(entity).value, 2) << "the first has taken the shortcut that both hash to";
     EXPECT_EQ(*static_cast<const int*>(world.try_get(entity, first)), 1);
     EXPECT_ERROR("two types of that name", world.find_type(first.name()));
 }

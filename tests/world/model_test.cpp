@@ -65,10 +65,15 @@ void require(bool agreed, const char* about) {
     if (!agreed) RC_FAIL(std::string{"The world and its model disagree about "} + about);
 }
 
+/// What the bulk calls work on: whole tables, so that only the changed type decides which path they take.
+using Labelled = weft::Query<weft::With<Label<InTable>>>;
+
 /// The calls about one component type, so that the rest of the test need not be compiled for each.
 struct TypeCalls {
     void (*set)(weft::World&, Entity, int);
     bool (*remove)(weft::World&, Entity);
+    std::size_t (*set_all)(weft::World&, const Labelled&, int);
+    std::size_t (*remove_all)(weft::World&, const Labelled&);
     void (*queue_set)(weft::Commands&, Entity, int);
     std::optional<int> (*value)(const weft::World&, Entity);
     void (*connect)(weft::World&, model::Type, model::Log&, std::vector<weft::Subscription>&);
@@ -78,6 +83,8 @@ template <class T>
 constexpr TypeCalls calls_for{
     [](weft::World& world, Entity entity, int value) { world.set(entity, make<T>(value)); },
     [](weft::World& world, Entity entity) { return world.remove<T>(entity); },
+    [](weft::World& world, const Labelled& query, int value) { return world.set_all(query, make<T>(value)); },
+    [](weft::World& world, const Labelled& query) { return world.remove_all<T>(query); },
     [](weft::Commands& commands, Entity entity, int value) { commands.set(entity, make<T>(value)); },
     [](const weft::World& world, Entity entity) {
         const T* component = world.try_get<T>(entity);
@@ -115,10 +122,10 @@ public:
 
     void apply(Step step) {
         constexpr Operation operations[] = {
-            &Trial::spawn, &Trial::spawn, &Trial::spawn_many,  &Trial::clone,  &Trial::despawn,
-            &Trial::set,   &Trial::set,   &Trial::set_two,     &Trial::remove, &Trial::remove,
-            &Trial::link,  &Trial::link,  &Trial::unlink,      &Trial::write,  &Trial::queue,
-            &Trial::look,  &Trial::tidy,  &Trial::switch_hooks};
+            &Trial::spawn, &Trial::spawn, &Trial::spawn_many,   &Trial::clone,      &Trial::despawn,
+            &Trial::set,   &Trial::set,   &Trial::set_two,      &Trial::remove,     &Trial::remove,
+            &Trial::link,  &Trial::link,  &Trial::unlink,       &Trial::write,      &Trial::queue,
+            &Trial::look,  &Trial::tidy,  &Trial::switch_hooks, &Trial::change_all, &Trial::top_down};
         // Mostly the newest handles, which are the likeliest to be alive.
         const auto pick = [&](std::size_t choice) {
             return handles_[handles_.size() - 1 -
@@ -216,6 +223,39 @@ private:
         const bool had_number = model_.remove(entity_, model::number);
         const bool had_text = model_.remove(entity_, model::text);
         require(world_.remove<Number, Text>(entity_) == (had_number || had_text), "removing two types");
+    }
+
+    void change_all() {
+        Entities chosen;
+        for (const auto& [entity, record] : model_.entities) {
+            if (record.values.contains(model::text) && !record.values.contains(model::disabled))
+                chosen.push_back(entity);
+        }
+        const Labelled query = world_.query<weft::With<Text>>();
+        const int value = fresh_value(type());
+        if (choice_ < 140) {
+            require(calls[type()].set_all(world_, query, value) == chosen.size(), "set_all()");
+            for (const Entity entity : chosen) model_.set(entity, type(), value);
+        } else if (choice_ < 210) {
+            require(calls[type()].remove_all(world_, query) == chosen.size(), "remove_all()");
+            for (const Entity entity : chosen) model_.remove(entity, type());
+        } else {
+            require(world_.despawn_all(query) == chosen.size(), "despawn_all()");
+            for (const Entity entity : chosen) model_.despawn(entity);
+        }
+    }
+
+    // Each gauge takes its parent's points, so a wrong order or a wrong row leaves a wrong value.
+    void top_down() {
+        const auto gauges = world_.query<Tracked, weft::IncludeDisabled>();
+        world_.links<ChildOf>().top_down(world_.query<const Tracked, weft::IncludeDisabled>(), gauges,
+                                         [](const Tracked& parent, Tracked& child) { child = parent; });
+        for (const auto& [entity, record] : model_.entities) {
+            Entity top = entity;
+            const auto parent = [&] { return model_.entities.at(top).target[model::child_of]; };
+            while (model_.value(top, model::gauge) && model_.value(parent(), model::gauge)) top = parent();
+            if (top != entity) model_.write(entity, model::gauge, *model_.value(top, model::gauge));
+        }
     }
 
     void link() {
