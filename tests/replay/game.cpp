@@ -165,7 +165,7 @@ void sweep(World& world, bool singly) {
         for (const Entity entity : chosen) one(entity);
     };
     change(
-        0.2, world.query<With<Position>, Without<Red>>(),
+        0.2, world.query<With<Position>, Without<Blue>>(),
         [&](auto query) { world.set_all(query, Blue{}, Speed{2}); },
         [&](Entity entity) { world.set(entity, Blue{}, Speed{2}); });
     change(

@@ -195,7 +195,7 @@ TEST(RandomGames, EndAsTheyDoInEveryBuild) {
         for (std::uint64_t turn = 1; turn <= turns; ++turn) game.play(turn);
         sum += game.checksum();
     }
-    EXPECT_EQ(sum, 4627360860584613167U);
+    EXPECT_EQ(sum, 1568663560099682643U);
 }
 
 }  // namespace
