@@ -3,6 +3,7 @@
 #include "content.hpp"
 #include "features/bites.hpp"
 #include "features/controls.hpp"
+#include "features/ranges.hpp"
 #include "features/separation.hpp"
 #include "features/tally.hpp"
 #include "features/waves.hpp"
@@ -15,7 +16,7 @@ Game::Game(const std::filesystem::path& data) {
          {add_basics,      add_lifetime,  add_stats,     add_movement, add_health,    add_status_effects,
           add_projectiles, add_bites,     add_abilities, add_death,    add_targeting, add_enemy_ai,
           add_separation,  add_inventory, add_equipment, add_pickups,  add_quickbar,  add_loot,
-          add_interaction, add_controls,  add_levels,    add_waves,    add_tally}) {
+          add_interaction, add_controls,  add_levels,    add_waves,    add_tally,     add_ranges}) {
         add(scene, schema);
     }
     world.set_resource(Random{});

@@ -37,7 +37,7 @@ struct Siege {
     int fixed_horde = 0;  ///< If not 0, the horde is always this large.
 
     [[nodiscard]] int horde(const Waves& waves) const {
-        return fixed_horde != 0 ? fixed_horde : waves[wave].horde;
+        return fixed_horde != 0 ? std::clamp(fixed_horde, 0, largest_horde) : waves[wave].horde;
     }
 };
 WEFT_FIELDS(Siege, wave, seconds, owed, fixed_horde);

@@ -1,6 +1,8 @@
 // A recording is a save of the moment when it began, with one more resource: the input of each later step.
 #pragma once
 
+#include <algorithm>
+
 #include <weft/media.hpp>
 
 #include "game.hpp"
@@ -34,20 +36,29 @@ public:
         return weft::save_file(copy, schema_, path);
     }
 
-    /// Puts the world where the recording began. The following steps read its input.
-    weft::Result<Recording> replay(const std::filesystem::path& path) {
-        if (const auto loaded = weft::load_file(game_.world, schema_, path); !loaded) return loaded.error();
-        const auto* found = game_.world.try_resource<Recording>();
-        if (found == nullptr) return weft::Error{path.string() + " is a save, not a recording. Use --load."};
-        Recording recording = *found;
+    /// Puts the world where the recording began, or changes nothing. The following steps read its input.
+    weft::Result<Recording> replay(const std::filesystem::path& path, const weft::LoadOptions& options = {}) {
+        weft::Result<Recording> recording = peek(path, options);
+        if (!recording) return recording;
+        if (const auto loaded = weft::load_file(game_.world, schema_, path, options); !loaded)
+            return loaded.error();
         game_.world.remove_resource<Recording>();
-        game_.world.set_resource(weft::media::InputTape{true, recording.last_tick, recording.inputs});
+        game_.world.set_resource(weft::media::InputTape{true, recording->last_tick, recording->inputs});
         return recording;
     }
 
-    [[nodiscard]] bool is_recording(const std::filesystem::path& path) const {
+    /// Reads a recording, and leaves the game alone.
+    weft::Result<Recording> peek(const std::filesystem::path& path,
+                                 const weft::LoadOptions& options = {}) const {
         weft::World scratch;
-        return weft::load_file(scratch, schema_, path) && scratch.try_resource<Recording>() != nullptr;
+        if (const auto loaded = weft::load_file(scratch, schema_, path, options); !loaded)
+            return loaded.error();
+        const auto* found = scratch.try_resource<Recording>();
+        if (found == nullptr) return weft::Error{path.string() + " is a save, not a recording. Use --load."};
+        if (!std::ranges::is_sorted(found->inputs, {}, &weft::media::InputChange::tick)) {
+            return weft::Error{path.string() + ": its inputs are not in order of their ticks."};
+        }
+        return *found;
     }
 
     [[nodiscard]] bool replaying() const {

@@ -55,9 +55,8 @@ void Session::restart() {
 
 Result<> Session::load(const std::filesystem::path& path) {
     if (Result<> loaded = load_file(game.world, game.schema, path); !loaded) {
-        return recorder.is_recording(path)
-                   ? Error{path.string() + " is a recording, not a save. Use --replay."}
-                   : loaded.error();
+        return recorder.peek(path) ? Error{path.string() + " is a recording, not a save. Use --replay."}
+                                   : loaded.error();
     }
     replayed.reset();
     recorder.stop_replaying();

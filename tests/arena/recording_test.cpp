@@ -1,0 +1,63 @@
+// The files in format-1/ were written by version 1.0, and never change.
+
+#include <fstream>
+
+#include <support/errors.hpp>
+
+#include "features/waves.hpp"
+#include "folder.hpp"
+#include "host/session.hpp"
+
+namespace arena {
+namespace {
+
+std::string frozen_file(const char* name) {
+    return (std::filesystem::path{ARENA_SOURCE_DATA} / "../../tests/arena/format-1" / name).string();
+}
+
+}  // namespace
+
+TEST(ArenaFormat1, SaveStillLoadsAndPlays) {
+    Session session{{.data = ARENA_SOURCE_DATA, .load = frozen_file("save.weft")}};
+    EXPECT_EQ(session.game.tick(), 90U);
+    EXPECT_EQ(session.game.world.resource<Siege>().fixed_horde, 6);
+    session.step();
+    EXPECT_EQ(session.game.world.query<With<Hero>>().count(), 1U);
+}
+
+TEST(ArenaFormat1, RecordingStillPlaysToTheStateInTheSave) {
+    Session replay{{.data = ARENA_SOURCE_DATA, .replay = frozen_file("recording.weft")}};
+    EXPECT_EQ(replay.game.tick(), 30U);
+    while (replay.replayed) replay.step();
+    EXPECT_EQ(replay.game.tick(), 90U);
+    // Not the whole hash, which any change to the rules or the data would move.
+    const Session saved{{.data = ARENA_SOURCE_DATA, .load = frozen_file("save.weft")}};
+    const auto hero_in = [](const World& world) {
+        Vec2 position;
+        world.query<const Transform, With<Hero>>().each([&](const Transform& at) { position = at.position; });
+        return position;
+    };
+    EXPECT_NE(hero_in(saved.game.world), Vec2{});
+    EXPECT_EQ(hero_in(replay.game.world), hero_in(saved.game.world));
+}
+
+TEST(ArenaSaves, OneCannotAskForMoreThanTheLargestHorde) {
+    EXPECT_EQ(Siege{.fixed_horde = 2'000'000'000}.horde({}), largest_horde);
+}
+
+TEST(ArenaRecording, OneThatIsRefusedChangesNothing) {
+    Session session{{.data = ARENA_SOURCE_DATA}};
+    Game& game = session.game;
+    const std::uint64_t before = hash(game.world, game.schema);
+    EXPECT_ERROR("is a save, not a recording", session.recorder.replay(frozen_file("save.weft")).value());
+    const std::filesystem::path file = fresh_folder() / "run.json";
+    std::ofstream{file}
+        << R"({"weft_save": 1, "resources": {"recording": {"inputs": [{"tick": 2}, {"tick": 1}]}}})";
+    EXPECT_ERROR("not in order", session.recorder.replay(file).value());
+    std::ofstream{file} << R"({"weft_save": 1, "resources": {"recording": {}},
+                               "entities": [{"components": {"experience": {"level": 40000}}}]})";
+    EXPECT_ERROR("level must be from 1 to 10000", session.recorder.replay(file).value());
+    EXPECT_EQ(hash(game.world, game.schema), before);
+}
+
+}  // namespace arena
