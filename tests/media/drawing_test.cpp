@@ -7,6 +7,7 @@
 
 #include "media/screen.hpp"
 #include "support/errors.hpp"
+#include "support/memory_cap.hpp"
 
 #ifdef WEFT_TEST_WITH_SAVE
 #include <weft/save.hpp>
@@ -327,6 +328,15 @@ TEST_F(Files, ADamagedImageIsAnErrorThatNamesIt) {
     EXPECT_TRUE(mentions(image_error("huge.png"), "/huge.png'...65536 x 65536...limit"));
     EXPECT_TRUE(mentions(image_error("."), "directory"));
 }
+
+#ifdef __linux__
+TEST_F(Files, OneOverAGibibyteIsNotRead) {
+    write("hollow.png", "");
+    std::filesystem::resize_file(folder + "/hollow.png", (1U << 30U) + 1);
+    const support::MemoryCap cap{16U << 20U};
+    EXPECT_TRUE(mentions(image_error("hollow.png"), "/hollow.png'...limit of 1 GiB"));
+}
+#endif
 
 TEST_F(Files, AUsersLoaderRunsOnceUntilTheAssetIsUnloaded) {
     struct Level {
