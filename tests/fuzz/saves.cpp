@@ -1,0 +1,106 @@
+// The targets for both formats of save.
+
+#include <support/sealed.hpp>
+
+#include "../../tools/weft-save/examine.hpp"
+#include "oracles.hpp"
+#include "specimen.hpp"
+#include "target.hpp"
+
+namespace fuzz {
+namespace {
+
+using namespace weft::detail::saving;
+
+/// A world in mid-play, to load into.
+struct Start {
+    Start() { world.snapshot(snapshot); }
+
+    weft::World world = make_world();
+    weft::Snapshot snapshot;
+    std::uint64_t hash = weft::hash(world, schema());
+    Document document = document_of(world, schema(), "a fuzz target");
+};
+
+const Start& start() {
+    static const Start it;
+    return it;
+}
+
+bool is_near_a_ceiling(const weft::World& world) {
+    constexpr std::int64_t huge = std::int64_t{1} << 42U;
+    const Document document = document_of(world, schema(), "a fuzz target");
+    for (const SavedSystem& system : document.systems) {
+        for (const SavedReader& reader : system.readers) {
+            if (reader.position < -huge) return true;
+        }
+    }
+    return document.time.change_counter > std::uint64_t{huge};
+}
+
+bool load(std::string_view input, bool is_json) {
+    weft::World world;
+    world.restore(start().snapshot);
+    std::vector<std::string> unknown;
+    const weft::LoadOptions options{.limits = limits, .unknown = input.size() % 2 == 0 ? nullptr : &unknown};
+    const weft::Result<> loaded = is_json ? weft::from_json(world, schema(), input, options)
+                                          : weft::from_binary(world, schema(), bytes_of(input), options);
+    if (!loaded) {
+        require_readable(loaded.error());
+        require(require_valid(world, schema()) == start().hash && unknown.empty(),
+                "a refused load changes nothing");
+        return false;
+    }
+    const bool was_at_a_ceiling = is_near_a_ceiling(world);
+    weft::World twin = reloaded(world, schema(), !is_json);
+    play(world);
+    play(twin);
+    require(require_valid(world, schema()) == require_valid(twin, schema()),
+            "a loaded world continues as the saved one does");
+    // A world that was loaded at a counter's ceiling has now passed it.
+    if (!was_at_a_ceiling) reloaded(world, schema(), is_json);
+    return true;
+}
+
+/// What weft-save does.
+void look_into(Bytes bytes, bool game_accepts) {
+    const weft::Result<Document> document = examine(bytes, {.limits = limits});
+    if (!document) return require_readable(document.error());
+    require(same_bytes(write_binary(*document), bytes), "a save has one spelling");
+    require(compare(*document, *document, 1).empty(), "a save equals itself");
+    const bool differs = !compare(start().document, *document, 20).empty();
+    require(differs || hash_whole(*document) == start().hash, "saves that do not differ have one hash");
+
+    const std::string printed = write_json(*document);
+    if (!game_accepts) return;
+    std::vector<std::string> unknown;
+    weft::World world;
+    const weft::Result<> loaded = weft::from_json(world, schema(), printed, {.unknown = &unknown});
+    // A binary load does not look at the keys in a value that it leaves out.
+    if (loaded || loaded.error().message.find("appears twice") == std::string::npos)
+        require(loaded, "the game loads what weft-save prints");
+}
+
+bool load_sealed(std::string_view input) {
+    const std::string save = support::sealed(std::string{input});
+    // With no spare capacity, AddressSanitizer sees a read past the end.
+    const std::vector<char> exact(save.begin(), save.end());
+    const bool accepted = load({exact.data(), exact.size()}, false);
+    look_into(std::as_bytes(std::span{exact}), accepted);
+    return accepted;
+}
+
+std::vector<std::string> seeds(bool as_json) {
+    weft::World small;
+    small.despawn(small.spawn());
+    small.link<weft::ChildOf>(small.spawn(Spot{}), small.spawn(Spot{}));
+    return {save_of(start().world, schema(), as_json), old_save(as_json), save_of(small, schema(), as_json)};
+}
+
+}  // namespace
+
+const Target json{[](std::string_view input) { return load(input, true); }, [] { return seeds(true); }};
+
+const Target binary{load_sealed, [] { return seeds(false); }};
+
+}  // namespace fuzz

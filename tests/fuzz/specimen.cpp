@@ -1,0 +1,190 @@
+#include "specimen.hpp"
+
+#include <limits>
+
+#include "oracles.hpp"
+
+namespace fuzz {
+namespace {
+
+struct Life {
+    std::uint32_t left = 9;
+};
+WEFT_FIELDS(Life, left);
+
+struct Burn {
+    std::uint8_t turns = 2;
+    weft::Entity by{};
+};
+WEFT_FIELDS(Burn, turns, by);
+
+struct Boom {
+    weft::Entity at;
+};
+WEFT_FIELDS(Boom, at);
+
+struct Boss {};
+struct Marked {};
+struct Follows {};
+
+struct FirstLife {
+    float share = 1;
+};
+WEFT_FIELDS(FirstLife, share);
+
+struct SecondLife {
+    std::string word;
+};
+WEFT_FIELDS(SecondLife, word);
+
+struct FirstSpot {
+    double across = 0;
+    std::int8_t y = 0;
+    bool z = false;
+};
+WEFT_FIELDS(FirstSpot, across, y, z);
+
+struct FirstBurn {
+    std::int64_t turns = 0;
+};
+WEFT_FIELDS(FirstBurn, turns);
+
+}  // namespace
+}  // namespace fuzz
+
+template <>
+inline constexpr weft::Traits weft::traits<fuzz::Life>{.tracked = true};
+template <>
+inline constexpr weft::Traits weft::traits<fuzz::Burn>{.sparse = true, .tracked = true};
+template <>
+inline constexpr weft::Traits weft::traits<fuzz::Marked>{.sparse = true};
+template <>
+inline constexpr weft::Traits weft::traits<fuzz::FirstSpot>{.sparse = true};
+
+namespace fuzz {
+namespace {
+
+using weft::Entity;
+
+weft::Schedule& schedule() {
+    static weft::Schedule all = [] {
+        weft::Schedule it;
+        const auto add = [&](const char* name, auto system) {
+            it.add(weft::stage::fixed_update, system).name(name);
+        };
+        add("count", [](weft::EventReader<Boom> booms, weft::Removed<Life> gone,
+                        weft::Query<weft::Changed<Life>> changed, weft::Local<std::uint32_t> total) {
+            for (const Boom& boom : booms) *total += boom.at ? 1U : 2U;
+            for (const Entity entity : gone) *total += entity ? 1U : 2U;
+            *total += static_cast<std::uint32_t>(changed.count());
+        });
+        add("burn", [](Entity entity, Burn& burn, weft::Commands& commands) {
+            commands.send(Boom{burn.by});
+            if (burn.turns-- == 0) commands.despawn(entity);
+        });
+        return it;
+    }();
+    return all;
+}
+
+Kit full_kit(Entity pal) {
+    return {.text = "\xFFé",
+            .big = std::numeric_limits<std::int64_t>::min(),
+            .real = std::numeric_limits<double>::quiet_NaN(),
+            .flags = {true, false},
+            .bits = {true},
+            .route = {{0.1F, std::numeric_limits<float>::infinity()}},
+            .mood = Mood::grim,
+            .pal = pal,
+            .named = {{"a", {2}}, {"b", {4}}},
+            .moods = {{Mood::glad, 1}, {Mood{7}, 2}},
+            .evens = {{{6}, {-1, 1}}},
+            .grudges = {{pal, 1.5F}, {Entity{}, 0.0F}},
+            .tree = {{Branch{{Branch{}}}, Branch{}}}};
+}
+
+}  // namespace
+
+const weft::Schema& schema() {
+    static const weft::Schema all = [] {
+        weft::Schema it;
+        it.component<Spot>("spot").formerly("place");
+        it.rename_field<Spot>("across", "x");
+        it.drop_field<Spot>("z");
+        it.rename_field<Mood>("sad", "grim");
+        it.component<Life>("life")
+            .version(3)
+            .migrate<FirstLife>(1, [](FirstLife old) { return SecondLife{old.share > 0 ? "well" : ""}; })
+            .migrate<SecondLife>(2, [](const SecondLife& old) { return Life{old.word.empty() ? 0U : 9U}; });
+        it.component<Burn>("burn");
+        it.component<Kit>("kit");
+        it.component<Boss>("boss");
+        it.component<Marked>("marked");
+        it.resource<Spot>("home").formerly("base");
+        it.event<Boom>("boom").formerly("bang");
+        it.local<std::uint32_t>("total").formerly("sum");
+        it.link<Follows>("follows").formerly("tails");
+        it.drop("gone");
+        return it;
+    }();
+    return all;
+}
+
+weft::World make_world() {
+    weft::World world;
+    world.set_resource(Spot{1, 2});
+    world.set_resource(weft::Random{7});
+    const Entity hero = world.spawn(weft::Name{"hero"}, Spot{0.5F, -2}, Life{}, Boss{});
+    const Entity wolf = world.spawn(Spot{5, 5}, Life{3}, Marked{});
+    const Entity rat = world.spawn(Spot{6, 6}, Life{1}, Burn{9, wolf});
+    const Entity bag = world.spawn(full_kit(hero), weft::Disabled{});
+    world.spawn(Life{}, Burn{1, hero});
+    const Entity ghost = world.spawn();
+    world.set(wolf, Burn{7, rat});
+    world.link<Follows>(rat, hero);
+    world.link<Follows>(wolf, hero);
+    world.link<weft::ChildOf>(bag, wolf);
+    world.link<weft::ChildOf>(wolf, hero);
+    for (int step = 0; step < 2; ++step) schedule().step(world);
+    world.despawn(ghost);
+    return world;
+}
+
+std::string old_save(bool as_json) {
+    weft::Schema old;
+    old.component<FirstSpot>("place");
+    old.component<FirstLife>("life");
+    old.component<FirstBurn>("burn");
+    old.component<Kit>("gone");
+    old.resource<FirstSpot>("base");
+    old.event<Boom>("bang");
+    old.link<Follows>("tails");
+    weft::World world;
+    world.set_resource(FirstSpot{1, 2, true});
+    const Entity first = world.spawn(FirstSpot{0.25, 3, false}, FirstLife{}, FirstBurn{4});
+    const Entity second = world.spawn(FirstLife{0}, full_kit(first));
+    world.link<Follows>(second, first);
+    world.send(Boom{first});
+    return save_of(world, old, as_json);
+}
+
+void play(weft::World& world) {
+    schedule().step(world);
+    std::vector<Entity> entities;
+    world.query<weft::IncludeDisabled>().each([&](Entity entity) { entities.push_back(entity); });
+    const Entity fresh = world.spawn(weft::Name{"hero"}, Life{}, Burn{});
+    require(world.find("hero") && world.size() == entities.size() + 1, "a spawn adds one entity");
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+        require(entities[i] != fresh, "a spawn gives a new handle");
+        if (i % 3 == 1) {
+            world.despawn(entities[i]);
+        } else if (world.alive(entities[i])) {
+            world.remove<Life>(entities[i]);
+            world.link<Follows>(entities[i], fresh);
+        }
+    }
+    for (int count = 0; count < 3; ++count) world.spawn(Spot{}, Marked{});
+    schedule().run(world, 1.0 / 60);
+}
+
+}  // namespace fuzz

@@ -1,0 +1,23 @@
+#pragma once
+
+// A target gives bytes to one reader, and throws if the reader then breaks a promise.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fuzz {
+
+struct Target {
+    /// Returns whether the reader accepted the input.
+    bool (*run)(std::string_view input);
+    /// Sound inputs to start from.
+    std::vector<std::string> (*seeds)();
+};
+
+extern const Target json;
+extern const Target binary;
+extern const Target prefab;
+extern const Target recording;
+
+}  // namespace fuzz
