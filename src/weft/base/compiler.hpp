@@ -54,9 +54,11 @@
 #endif
 
 // At -O2, g++ vectorises only loops that need no run-time alias check. This lifts the limit for one
-// function, which keeps aliasing legal where `restrict` would not.
+// function, which keeps aliasing legal where `restrict` would not. A short loop that straddles two cache
+// lines of code can take 1.7 times as long, so loops are aligned too.
 #if WEFT_GCC && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
-#define WEFT_VECTORISE [[gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "unswitch-loops")]]
+#define WEFT_VECTORISE \
+    [[gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "unswitch-loops", "align-loops=64")]]
 #define WEFT_CAN_VECTORISE 1
 #else
 #define WEFT_CAN_VECTORISE 0
