@@ -6,12 +6,12 @@
 #include <chrono>
 #include <ctime>
 #include <functional>
-#include <latch>
 #include <set>
 #include <thread>
 #include <vector>
 
 #include <support/errors.hpp>
+#include <support/meeting.hpp>
 
 namespace {
 
@@ -25,7 +25,7 @@ void run(weft::Executor& executor, std::size_t count, Work work) {
 
 /// Runs one task on each of the pool's threads: none can end before all have begun.
 void run_everywhere(ThreadPool& pool, const Work& work) {
-    std::latch begun{static_cast<std::ptrdiff_t>(pool.thread_count())};
+    support::Meeting begun{pool.thread_count()};
     run(pool, pool.thread_count(), [&](std::size_t index) {
         begun.arrive_and_wait();
         work(index);

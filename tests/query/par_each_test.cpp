@@ -1,10 +1,10 @@
 #include <atomic>
 #include <functional>
-#include <latch>
 #include <thread>
 
 #include <support/components.hpp>
 #include <support/errors.hpp>
+#include <support/meeting.hpp>
 
 namespace {
 
@@ -56,12 +56,12 @@ TEST(ParEachOnAPool, UsesTheThreadsOfTheRunningSchedule) {
     weft::ThreadPool pool{2};
     weft::Schedule schedule;
     schedule.run_on(pool);
-    std::latch both{2};
+    support::Meeting both{2};
     schedule.add(weft::stage::update, [&](weft::Query<Position> query) {
         query.par_each([&](Position&) { both.arrive_and_wait(); });
     });
     schedule.run(world, 0);
-    EXPECT_TRUE(both.try_wait());
+    EXPECT_TRUE(both.is_complete());
 }
 
 TEST(ParEachOnAPool, ThrowsTheErrorOfTheEarliestRow) {
