@@ -80,7 +80,8 @@ def fault(path: Path, bracket: str, name: str) -> str | None:
 def unportable(path: Path, line: str) -> Iterator[str]:
     code = COMMENT_OR_LITERAL.sub("", line)
     for found in EXTENSION.finditer(code):
-        if path != COMPILER_HEADER and not NO_EXTENSION.fullmatch(found[0]):
+        saves_macros = path.stem in ("hide_macros", "restore_macros") and found[0].endswith("_macro")
+        if path != COMPILER_HEADER and not saves_macros and not NO_EXTENSION.fullmatch(found[0]):
             yield f"{found[0]} is not standard C++. Put it in {COMPILER_HEADER}, with a fallback"
     if is_public(path) and (call := WINDOWS_MACRO.search(code)):
         yield f"windows.h makes {call[1]} a macro. In an installed header, write (std::{call[1]})(...)"

@@ -2,6 +2,8 @@
 
 // weft::media: a window, input, assets and sprites. See docs/media.md.
 
+#include <weft/base/hide_macros.inl>
+// Nothing below sees those macros.
 #include <weft/media/assets.hpp>
 #include <weft/media/camera.hpp>
 #include <weft/media/canvas.hpp>
@@ -11,3 +13,5 @@
 #include <weft/media/sprite.hpp>
 #include <weft/media/window.hpp>
 #include <weft/space.hpp>
+// The program has its macros back from here on.
+#include <weft/base/restore_macros.inl>

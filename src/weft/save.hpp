@@ -2,6 +2,8 @@
 
 // Saves, prefabs, hashes, diffs and the replay check. Link with weft::save.
 
+#include <weft/base/hide_macros.inl>
+// Nothing below sees those macros.
 #include <weft/save/compare.hpp>
 #include <weft/save/definitions.hpp>
 #include <weft/save/options.hpp>
@@ -9,3 +11,5 @@
 #include <weft/save/saves.hpp>
 #include <weft/save/schema.hpp>
 #include <weft/weft.hpp>
+// The program has its macros back from here on.
+#include <weft/base/restore_macros.inl>

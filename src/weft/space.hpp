@@ -2,6 +2,8 @@
 
 // weft::space: 2D transforms, motion, a broadphase and collisions. See docs/space.md.
 
+#include <weft/base/hide_macros.inl>
+// Nothing below sees those macros.
 #include <weft/space/broadphase.hpp>
 #include <weft/space/collider.hpp>
 #include <weft/space/contacts.hpp>
@@ -10,3 +12,5 @@
 #include <weft/space/transform.hpp>
 #include <weft/space/vec2.hpp>
 #include <weft/weft.hpp>
+// The program has its macros back from here on.
+#include <weft/base/restore_macros.inl>

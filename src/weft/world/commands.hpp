@@ -146,6 +146,12 @@ public:
         });
     }
 
+    /// The same as `emit`, for programs in which Qt has made that word a macro.
+    template <class S>
+    void trigger(S signal) {
+        emit(std::move(signal));
+    }
+
     /// Queues `function(World&)`.
     template <class F>
     void call(F function) {

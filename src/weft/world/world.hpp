@@ -239,6 +239,11 @@ public:
     /// Calls the handlers that are connected now, in order of connecting.
     template <class S>
     void emit(const S& signal);
+    /// The same as `emit`, for programs in which Qt has made that word a macro.
+    template <class S>
+    void trigger(const S& signal) {
+        emit(signal);
+    }
 
     /// @}
     /// @name Snapshots
