@@ -1,7 +1,9 @@
 // History, its budget, and the memory that snapshots take.
 
+#include <array>
 #include <cstdlib>
 #include <new>
+#include <set>
 
 #include <support/errors.hpp>
 
@@ -165,6 +167,62 @@ TEST(History, AFailedRecordDropsNothing) {
     EXPECT_ERROR("Unique cannot be copied", history.record(world, 1));
     ASSERT_TRUE(history.restore(world, 2));
     EXPECT_EQ(world.resource<Score>().points, 2);
+}
+
+// At a cost per kept snapshot, filling it and then sliding it along would each take billions of steps.
+TEST(History, ALongOneSlidesAlongWithoutAllocating) {
+    constexpr std::uint64_t length = 60'000;
+    const World world;
+    History history{snapshot_of(world).bytes() * (length + 1)};
+    std::uint64_t tick = 0;
+    while (tick < length + 2) history.record(world, ++tick);
+    const std::size_t before = allocations;
+    while (tick < 2 * length) history.record(world, ++tick);
+    EXPECT_EQ(allocations, before);
+    EXPECT_EQ(history.size(), length);
+    EXPECT_EQ(history.oldest(), length + 1);
+}
+
+TEST(History, FindsItsTicksWhereverItHasGrownAndWrapped) {
+    World world;
+    World other;
+    History history;
+    std::set<std::uint64_t> model;
+    weft::Random random{5};
+    std::uint64_t tick = 10;
+    for (std::uint64_t round = 0; round < 600; ++round) {
+        tick = random.below(8U) == 0 ? tick - random.below(4U) : tick + 1 + random.below(2U);
+        record(history, world, {static_cast<int>(tick)});
+        model.erase(model.lower_bound(tick), model.end());
+        model.insert(tick);
+        const std::uint64_t keep_from = tick - std::min(tick, 3 + round / 10);
+        history.forget_before(keep_from);
+        model.erase(model.begin(), model.lower_bound(keep_from));
+
+        ASSERT_EQ(history.size(), model.size());
+        ASSERT_EQ(history.oldest(), *model.begin());
+        ASSERT_EQ(history.newest(), tick);
+        const std::uint64_t asked = *model.begin() + random.below(tick + 2 - *model.begin());
+        ASSERT_EQ(history.latest_at(asked), *std::prev(model.upper_bound(asked)));
+        ASSERT_EQ(history.restore(other, asked), model.contains(asked));
+        if (model.contains(asked)) {
+            ASSERT_EQ(other.resource<Score>().points, static_cast<int>(asked));
+        }
+    }
+}
+
+TEST(History, MovingTakesTheSnapshotsAndLeavesAnEmptyOne) {
+    World world;
+    std::array<History, 2> histories;
+    record(histories[0], world, {1, 2, 3});
+    histories[0].forget_before(2);
+    const std::size_t bytes = histories[0].bytes();
+    histories[1] = std::move(histories[0]);
+    EXPECT_EQ(histories[1].bytes(), bytes);
+    EXPECT_EQ(histories[1].oldest(), 2U);
+    EXPECT_EQ(histories[0].bytes(), 0U);
+    record(histories[0], world, {7});
+    EXPECT_EQ(histories[0].size(), 1U);
 }
 
 TEST(History, ARollbackOfPlainDataAllocatesNothingOnceWarm) {

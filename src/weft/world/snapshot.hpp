@@ -81,9 +81,9 @@ public:
     void clear();
 
     /// How many snapshots there are.
-    [[nodiscard]] std::size_t size() const { return entries_.size(); }
+    [[nodiscard]] std::size_t size() const { return kept_.size(); }
     /// Whether there are none.
-    [[nodiscard]] bool empty() const { return entries_.empty(); }
+    [[nodiscard]] bool empty() const { return size() == 0; }
     /// The memory that they and the buffers kept for reuse take.
     [[nodiscard]] std::size_t bytes() const;
 
@@ -94,11 +94,40 @@ private:
         Snapshot snapshot;
     };
 
-    void retire(std::size_t first, std::size_t last);
+    // A queue that knows how many bytes its entries take. Unlike a `std::deque`, it allocates nothing while
+    // entries come at one end and go at the other. Moving from it leaves it empty.
+    class Ring {
+    public:
+        Ring() = default;
+        Ring(Ring&& other) noexcept;
+        Ring& operator=(Ring&& other) noexcept;
+
+        [[nodiscard]] std::size_t size() const { return size_; }
+        [[nodiscard]] std::size_t bytes() const { return bytes_; }
+        const Entry& operator[](std::size_t index) const { return entries_[position_of(index)]; }
+
+        void reserve(std::size_t count);
+        // There must be room.
+        void push_back(Entry entry) noexcept;
+        Entry pop_back() noexcept;
+        Entry pop_front() noexcept;
+
+    private:
+        [[nodiscard]] std::size_t position_of(std::size_t index) const;
+
+        std::vector<Entry> entries_;
+        std::size_t first_ = 0;
+        std::size_t size_ = 0;
+        std::size_t bytes_ = 0;
+    };
+
+    void keep_as_spare(Entry entry) noexcept;
     [[nodiscard]] std::size_t count_before(std::uint64_t tick) const;
 
-    std::vector<Entry> entries_;
-    std::vector<Entry> spares_;
+    // By tick.
+    Ring kept_;
+    // Emptied snapshots, for their buffers. It has room for all of `kept_` too.
+    Ring spares_;
     std::size_t budget_;
 };
 
