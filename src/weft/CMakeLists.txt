@@ -7,7 +7,7 @@ weft_add_module(weft
         storage/slots.cpp storage/storage.cpp storage/store.cpp storage/tables.cpp storage/type_table.cpp
         storage/values.cpp
         query/cursor.cpp query/gather.cpp query/matches.cpp query/untyped_query.cpp
-        world/batch.cpp world/binding.cpp world/bulk.cpp
+        world/ancestor_index.cpp world/batch.cpp world/binding.cpp world/bulk.cpp
         world/capture.cpp world/channel.cpp world/command_list.cpp
         world/command_queue.cpp world/commands.cpp world/components.cpp world/core.cpp world/despawn.cpp
         world/flaws.cpp world/hooks.cpp world/link_store.cpp world/linking.cpp world/merge.cpp

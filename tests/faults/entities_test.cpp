@@ -165,6 +165,21 @@ TEST(LinkFaults, LinkRelinkAndUnlink) {
     EXPECT_SURVIVES([](Rig& rig) { rig.world.unlink<ChildOf>(rig.child); });
 }
 
+TEST(LinkFaults, MoveASubtreeToTheEndOfADeepChain) {
+    Entity end;
+    const auto prepare = [&](Rig& rig) {
+        rig.world.link<ChildOf>(rig.child, rig.parent);
+        end = rig.loner;
+        for (int i = 0; i < 70; ++i) {
+            const Entity next = rig.world.spawn();
+            rig.world.link<ChildOf>(next, std::exchange(end, next));
+        }
+    };
+    EXPECT_SURVIVES({.prepare = prepare,
+                     .operate = [&](Rig& rig) { rig.world.link<ChildOf>(rig.parent, end); },
+                     .setups = {Setup::bare}});
+}
+
 TEST(NameFaults, Find) {
     const auto find = [](Rig& rig) { return rig.world.find("the first child of the parent").bits(); };
     EXPECT_SURVIVES(find);

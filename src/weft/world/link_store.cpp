@@ -1,6 +1,11 @@
+// Linking and unlinking in constant time, and the two caches over the links: the order of `top_down`, and the
+// index that finds cycles in deep trees.
+
 #include <weft/world/link_store.hpp>
 
 #include <mutex>
+
+#include <weft/world/private/ancestor_index.hpp>
 
 namespace weft::detail {
 
@@ -23,8 +28,19 @@ LinkStore::~LinkStore() = default;
 
 bool LinkStore::would_close_cycle(std::uint32_t source, std::uint32_t target) const {
     if (count_sources(source) == 0) return source == target;
-    while (target != none && target != source) target = target_of(target);
-    return target == source;
+    // Most trees are shallow. They are quickest to walk, and never get an index.
+    constexpr int longest_walk = 64;
+    for (int step = 0; step < longest_walk; ++step) {
+        if (target == source) return true;
+        target = target_of(target);
+        if (target == none) return false;
+    }
+    return reaches_by_index(target, source);
+}
+
+WEFT_COLD bool LinkStore::reaches_by_index(std::uint32_t slot, std::uint32_t above) const {
+    if (ancestors_ == nullptr) ancestors_ = make_owned<AncestorIndex>(storage.memory, *this, storage.memory);
+    return ancestors_->reaches(slot, above);
 }
 
 void LinkStore::make_room(std::uint32_t source, std::uint32_t target) {
@@ -56,16 +72,19 @@ void LinkStore::unlink(std::uint32_t source) noexcept {
     --parent.sources;
     --size_;
     ++version_;
+    if (ancestors_ != nullptr) ancestors_->cut(source);
 }
 
 void LinkStore::clear() noexcept {
     if (std::exchange(size_, 0) == 0) return;
     nodes_.each([](std::uint32_t, Node& node) { node = {}; });
+    ancestors_ = {};
     ++version_;
 }
 
 void LinkStore::shrink_to_fit() noexcept {
     nodes_.release_if([](const Node& node) { return node.target == 0 && node.sources == 0; });
+    ancestors_ = {};
 }
 
 Lineage LinkStore::lineage() const {

@@ -1,5 +1,8 @@
 #pragma once
 
+// Where links are kept: one store per kind, with a node per slot, outside the tables. A store knows nothing
+// of hooks or errors. Its callers see to it that both ends are alive, and that an acyclic kind has no cycle.
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -8,6 +11,8 @@
 #include <weft/world/link_traits.hpp>
 
 namespace weft::detail {
+
+class AncestorIndex;
 
 /// Every link of a kind, tree by tree, with parents before their children.
 struct Lineage {
@@ -69,7 +74,10 @@ public:
         });
     }
 
+    /// For an acyclic kind. It may allocate, and only one thread may call it at a time.
     [[nodiscard]] bool would_close_cycle(std::uint32_t source, std::uint32_t target) const;
+    /// Null until `would_close_cycle` has met a deep tree.
+    [[nodiscard]] const AncestorIndex* ancestor_index() const { return ancestors_.get(); }
 
     /// Makes sure that `link` cannot fail.
     void make_room(std::uint32_t source, std::uint32_t target);
@@ -103,11 +111,13 @@ private:
     struct Walk;
 
     void list_tree(std::uint32_t root) const;
+    [[nodiscard]] bool reaches_by_index(std::uint32_t slot, std::uint32_t above) const;
 
     Paged<Node> nodes_;
     std::size_t size_ = 0;
     std::uint64_t version_ = 0;
     Owned<Walk> walk_;
+    mutable Owned<AncestorIndex> ancestors_;
 };
 
 /// A world's link kinds.
