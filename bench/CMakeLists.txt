@@ -50,11 +50,17 @@ set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_DEFINITIONS
     "WEFT_BENCH_PRESENT=\"${present}\";WEFT_BENCH_ABSENT=\"${absent}\";\
 WEFT_BENCH_BUILD=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, ${flags}\"")
 
-add_executable(weft-bench
-    harness/harness.cpp harness/heat.cpp harness/main.cpp harness/summary.cpp harness/table.cpp)
+set_source_files_properties(harness/table.cpp PROPERTIES COMPILE_DEFINITIONS "WEFT_BENCH_RELEASE=\"${weft_VERSION}\"")
+
+add_library(weft_bench_harness STATIC harness/harness.cpp harness/heat.cpp harness/summary.cpp harness/table.cpp)
+weft_set_own_flags(weft_bench_harness)
+target_include_directories(weft_bench_harness PUBLIC .)
+target_link_libraries(weft_bench_harness PUBLIC benchmark::benchmark)
+weft_add_test(bench_harness SOURCES harness/harness_test.cpp DEPENDS weft_bench_harness weft::weft LABELS bench)
+
+add_executable(weft-bench harness/main.cpp)
 weft_set_own_flags(weft-bench)
-target_include_directories(weft-bench PRIVATE .)
-target_link_libraries(weft-bench PRIVATE benchmark::benchmark)
+target_link_libraries(weft-bench PRIVATE weft_bench_harness)
 if(WEFT_BUILD_TESTS)
     add_test(NAME Benchmark.ContestantsAgree COMMAND weft-bench --check)
     set_tests_properties(Benchmark.ContestantsAgree PROPERTIES LABELS bench TIMEOUT 300)

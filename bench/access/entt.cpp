@@ -26,6 +26,8 @@ struct ByStorage : ByRegistry {
 
 const Enter<AddRemove<ByRegistry>> sparse_by_registry{sparse_add_remove, "EnTT", "registry"};
 const Enter<AddRemove<ByStorage>> sparse_by_storage{sparse_add_remove, "EnTT", "storage"};
+const Enter<AddRemove<ByRegistry>> default_by_registry{table_add_remove, "EnTT", "registry"};
+const Enter<AddRemove<ByStorage>> default_by_storage{table_add_remove, "EnTT", "storage"};
 const Enter<Get<ByRegistry>> get_by_registry{random_get, "EnTT", "registry"};
 const Enter<Get<ByStorage>> get_by_storage{random_get, "EnTT", "storage"};
 

@@ -14,10 +14,11 @@ inline const Row sparse_add_remove{
     .title = "add and remove, sparse",
     .targets = {{.ratio = 1.5}},
     .checked_runs = 1,
+    .sparse = true,
     .core = true,
 };
 
-/// Only libraries with tables take part.
+/// The same work in each library's default storage. EnTT has only one kind, so it runs the same code in both.
 inline const Row table_add_remove{
     .position = 31,
     .name = "add_remove_table",

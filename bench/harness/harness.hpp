@@ -62,8 +62,9 @@ struct Row {
     /// For work that changes as the world evolves: each sample is this many runs from a new trial, so that
     /// all contestants go through the same states. If null, a sample is as many runs as fill a set time.
     std::size_t (*fixed_runs)(std::size_t size) = nullptr;
-    /// The contestant that the ratio is for. Where a row has both kinds of storage, best meets best.
-    std::string subject = "Weft";
+    /// Whether the row is about sparse storage. In every other row, the contestant "Weft" must use the
+    /// default.
+    bool sparse = false;
     bool slow = false;  ///< Gets 3 samples at most, and is left out of `--quick`.
     bool core = false;  ///< Is one of the rows that Weft's goals were set on, at each size but `medium`.
 };

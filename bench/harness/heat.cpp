@@ -27,12 +27,20 @@ double longest_run(Trial& trial, std::size_t runs) {
     return longest;
 }
 
+std::vector<Result> entered_in(const Row& row) {
+    std::vector<Result> results;
+    for (const Entry& entry : entries()) {
+        if (entry.row == &row) results.push_back({&entry});
+    }
+    return results;
+}
+
 }  // namespace
 
-Heat::Heat(const Row& row, std::size_t size) : row_(&row), size_(size) {
-    for (const Entry& entry : entries()) {
-        if (entry.row == &row) results_.push_back({&entry});
-    }
+Heat::Heat(const Row& row, std::size_t size) : Heat(row, size, entered_in(row)) {}
+
+Heat::Heat(const Row& row, std::size_t size, std::vector<Result> results)
+    : row_(&row), size_(size), results_(std::move(results)) {
     std::ranges::sort(results_, {}, [](const Result& result) { return result.entry->name(); });
 }
 

@@ -1,3 +1,5 @@
+// Runs the contestants of one row at one size, in turns. Each trial's checksum is compared with the others'
+// before it is timed, so that no figure comes from doing less work.
 #pragma once
 
 #include "harness/harness.hpp"
@@ -19,7 +21,10 @@ struct Result {
 /// One row at one size: a line of the table.
 class Heat {
 public:
+    /// A heat of all who have entered the row.
     Heat(const Row& row, std::size_t size);
+    /// A heat of these contestants, who may bring their samples.
+    Heat(const Row& row, std::size_t size, std::vector<Result> results);
 
     [[nodiscard]] const Row& row() const { return *row_; }
     [[nodiscard]] std::size_t size() const { return size_; }

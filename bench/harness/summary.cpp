@@ -41,6 +41,17 @@ Verdict judge(const Heat& heat, const Target& target) {
     return {&target, ratio, ratio >= target.ratio};
 }
 
+// A row that one of the two sat out may lack the library that would have won it.
+bool counts_in_mean(const Outcome& outcome) {
+    const Row& row = outcome.heat->row();
+    const auto ran = [&](const char* library) {
+        return std::ranges::any_of(outcome.figures,
+                                   [&](const Figure& figure) { return figure.entry->library == library; });
+    };
+    const bool timed = row.measure == Measure::run_time || row.measure == Measure::longest_run;
+    return timed && !row.sparse && ran("EnTT") && ran("flecs");
+}
+
 Outcome outcome_of(const Heat& heat) {
     const Row& row = heat.row();
     Outcome outcome{&heat};
@@ -50,9 +61,10 @@ Outcome outcome_of(const Heat& heat) {
     for (const Target& target : row.targets) {
         if (target.size == 0 || target.size == heat.size()) outcome.verdicts.push_back(judge(heat, target));
     }
-    const Result* weft = find(heat, row.subject);
+    const Result* weft = find(heat, "Weft");
     if (!weft) return outcome;
     if (const Result* peer = find(heat, "")) outcome.ratio = ratio_of(*peer, *weft);
+    outcome.counts = counts_in_mean(outcome);
     if (row.at_most != 0 && heat.size() == row.sizes.back()) {
         outcome.verdicts.push_back({nullptr, median(*weft), median(*weft) <= row.at_most});
     }
@@ -60,10 +72,7 @@ Outcome outcome_of(const Heat& heat) {
 }
 
 void count(const Outcome& outcome, Score& score) {
-    const Measure measure = outcome.heat->row().measure;
-    if (outcome.ratio && (measure == Measure::run_time || measure == Measure::longest_run)) {
-        score.mean.add(outcome.ratio->of_medians);
-    }
+    if (outcome.ratio && outcome.counts) score.mean.add(outcome.ratio->of_medians);
     for (const Verdict& verdict : outcome.verdicts) {
         if (verdict.achieved) ++score.targets;
         if (verdict.met) ++score.targets_met;

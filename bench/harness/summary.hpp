@@ -15,7 +15,7 @@ struct Figure {
 /// The best peer's figure divided by Weft's.
 struct Ratio {
     const Entry* peer;
-    double weft;  ///< The median of the row's subject.
+    double weft;  ///< The median of the contestant "Weft", never of a variant.
     double of_medians;
     double low;   ///< The lowest within one repeat, whose samples were taken moments apart.
     double high;  ///< The highest.
@@ -32,6 +32,9 @@ struct Outcome {
     std::vector<Figure> figures{};
     std::optional<Ratio> ratio{};
     std::vector<Verdict> verdicts{};
+    /// Whether the ratio is in a mean: the row is timed, has Weft's default storage, and EnTT and flecs ran
+    /// it.
+    bool counts = false;
 };
 
 /// A geometric mean.
@@ -49,7 +52,7 @@ private:
 
 /// The standing of a set of rows.
 struct Score {
-    Mean mean;  ///< Of the rows that measure run time and have a peer.
+    Mean mean;  ///< Of the outcomes that count.
     int targets = 0;
     int targets_met = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <ctime>
 #include <fstream>
 #include <iomanip>
 #include <thread>
@@ -12,8 +13,8 @@ namespace {
 using Line = std::vector<std::string>;
 
 Line headings() {
-    return {"scenario", "entities", "unit",   "Weft",   "arrays",
-            "peers",    "ratio",    "spread", "target", "checksum"};
+    return {"scenario", "entities", "unit",    "Weft",   "arrays",  "peers",
+            "ratio",    "spread",   "in mean", "target", "checksum"};
 }
 
 std::string figure(double value) {
@@ -34,7 +35,7 @@ void append(std::string& list, const std::string& item) {
 std::string describe(const Verdict& verdict, const Row& row) {
     const Target* target = verdict.target;
     std::string text = target ? "" : "at most ";
-    if (target && target->subject != row.subject) text.append(target->subject).append(": ");
+    if (target && target->subject != "Weft") text.append(target->subject).append(": ");
     text += figure(target ? target->ratio : row.at_most);
     const bool named = target && !target->against.empty();
     if (named) text.append(" vs ").append(target->against);
@@ -75,6 +76,7 @@ Line cells(const Outcome& outcome) {
             peers,
             ratio ? figure(ratio->of_medians) : "",
             ratio ? figure(ratio->low) + "-" + figure(ratio->high) : "",
+            outcome.counts ? "yes" : "",
             targets,
             heat.failure().empty() ? checksum : "FAILED"};
 }
@@ -122,7 +124,7 @@ void write_score(std::ostream& out, const char* key, const Score& score) {
 void write_row(std::ostream& out, const Outcome& outcome) {
     const Row& row = outcome.heat->row();
     out << R"({"name": )" << std::quoted(row.name) << R"(, "size": )" << outcome.heat->size()
-        << R"(, "core": )" << outcome.heat->is_core();
+        << R"(, "core": )" << outcome.heat->is_core() << R"(, "counts": )" << outcome.counts;
     if (const std::optional<Ratio>& ratio = outcome.ratio) {
         out << R"(, "ratio": {"peer": )" << std::quoted(ratio->peer->name()) << R"(, "weft": )" << ratio->weft
             << R"(, "value": )" << ratio->of_medians << R"(, "low": )" << ratio->low << R"(, "high": )"
@@ -152,14 +154,17 @@ void print_table(const Summary& summary) {
         std::puts("");
     }
     std::puts("Ratio: the best peer's median divided by Weft's. Above 1, Weft is ahead.");
+    std::puts("A mean covers the timed rows that both EnTT and flecs ran, with Weft's default storage.");
     print_score("Core", summary.core, " (target 2 over all of them)");
     print_score("Further", summary.further, "");
 }
 
 void write_results(std::ostream& out, const Summary& summary, const char* build, const char* peers) {
-    out << std::boolalpha << R"({"build": )" << std::quoted(build) << R"(, "peers": )" << std::quoted(peers)
-        << R"(, "processor": )" << std::quoted(processor()) << R"(, "threads": )"
-        << std::thread::hardware_concurrency() << ",\n";
+    const std::time_t now = std::time(nullptr);
+    out << std::boolalpha << R"({"release": )" << std::quoted(WEFT_BENCH_RELEASE) << R"(, "date": ")"
+        << std::put_time(std::gmtime(&now), "%F") << R"(", "build": )" << std::quoted(build)
+        << R"(, "peers": )" << std::quoted(peers) << R"(, "processor": )" << std::quoted(processor())
+        << R"(, "threads": )" << std::thread::hardware_concurrency() << ",\n";
     write_score(out, "core", summary.core);
     write_score(out, "further", summary.further);
     out << R"("rows": [)";

@@ -35,7 +35,6 @@ inline const Row iterate_tagged{
     .name = "iterate_tagged",
     .title = "iterate 2, 256 tag combinations",
     .targets = {{.against = "flecs"}, {.subject = "Weft sparse"}},
-    .subject = "Weft sparse",
     .core = true,
 };
 

@@ -24,6 +24,7 @@ inline const Row few_changes{
     .title = "change 100 values and find them",
     .unit = "frame",
     .units = [](std::size_t) -> std::size_t { return 1; },
+    .targets = {{.ratio = 20, .size = large, .against = "Weft full pass"}},
 };
 
 /// The same without the time of the writes. The peers do their work as they write, so they are left out.
@@ -34,7 +35,6 @@ inline const Row change_query{
     .unit = "frame",
     .units = [](std::size_t) -> std::size_t { return 1; },
     .sizes = {large},
-    .targets = {{.ratio = 20, .against = "Weft full pass"}},
     .prepared = true,
 };
 

@@ -33,6 +33,7 @@ inline const Row spawn_batch{
 /// Entities left alive, for the checksum to cover.
 inline constexpr std::size_t survivors = 16;
 
+/// The world also holds `other_types` unrelated types, and EnTT's `destroy` visits the storage of each.
 inline const Row despawn_randomly{
     .position = 22,
     .name = "despawn",

@@ -27,8 +27,7 @@ inline Row life_row(int position, const char* name, const char* title) {
 /// A small component comes and goes. In tables that moves the payload, so each storage has its own target.
 inline Row toggle_row(int position, const char* name, const char* title) {
     Row made = row(position, name, title);
-    made.subject = "Weft sparse";
-    made.targets = {{.against = "flecs"}, {.subject = made.subject}};
+    made.targets = {{.against = "flecs"}, {.subject = "Weft sparse"}};
     return made;
 }
 
@@ -39,7 +38,11 @@ inline const Row owning_life = life_row(113, "owning_life", "owning memory: spaw
 inline const Row owning_toggle = toggle_row(114, "owning_toggle", "owning memory: add and remove another");
 
 /// The price of sparse storage. "Weft table" shows the same loop without it.
-inline const Row sparse_loop = row(115, "sparse_loop", "iterate 2, one of them sparse");
+inline const Row sparse_loop = [] {
+    Row made = row(115, "sparse_loop", "iterate 2, one of them sparse");
+    made.sparse = true;
+    return made;
+}();
 
 struct Pose {
     static Pose make(std::size_t i) {

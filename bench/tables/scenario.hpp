@@ -27,7 +27,6 @@ inline const Row scattered_add_remove{
     .sizes = {small},
     .targets = {{.against = "flecs"}, {.subject = "Weft sparse"}},
     .checked_runs = 1,
-    .subject = "Weft sparse",
 };
 
 inline const Row scattered_replace{

@@ -8,6 +8,7 @@ from matplotlib.patches import Patch  # type: ignore[import]
 
 from bench_results import Ratio, Row
 
+CAPTION = "best peer ÷ Weft: right of 1, Weft is ahead\nThin lines span the repeats. Pale bars are not in the mean"
 INK = "#1f2328"
 FAINT = "#d8dee4"
 MET = {"facecolor": "#2b7bba", "label": "target met"}
@@ -37,26 +38,27 @@ def placed(rows: list[Row]) -> list[tuple[float, str, Row, Ratio]]:
 def draw(rows: list[Row], title: str, path: Path) -> None:
     bars = placed(rows)
     height = 0.17 * bars[-1][0] + 1.4
-    left = min(0.5, *(ratio.low for *_, ratio in bars)) / 1.15
-    right = max(2.0, *(ratio.high for *_, ratio in bars))
+    left = min(0.5, *(ratio.span[0] for *_, ratio in bars)) / 1.15
+    right = max(2.0, *(ratio.span[1] for *_, ratio in bars))
     right *= (right / left) ** 0.16  # Room for the figures.
     with rc_context(STYLE):
         figure = Figure(figsize=(9, height))
-        axes = figure.add_axes((0.41, 0.6 / height, 0.57, 1 - 1.2 / height), xscale="log", frame_on=False)
+        axes = figure.add_axes((0.41, 0.7 / height, 0.57, 1 - 1.3 / height), xscale="log", frame_on=False)
         margin = axes.get_yaxis_transform()
         for place, label, row, ratio in bars:
-            axes.barh(place, ratio.value - 1, left=1, height=0.8, linewidth=0, **look_of(row))
-            axes.plot([ratio.low, ratio.high], [place, place], color=INK, linewidth=0.7)
+            opacity = 1 if row.counts else 0.35
+            axes.barh(place, ratio.value - 1, left=1, height=0.8, linewidth=0, alpha=opacity, **look_of(row))
+            axes.plot(ratio.span, [place, place], color=INK, linewidth=0.7)
             text = row.cells["ratio"] + " missed" * row.missed
             style = {"size": 8, "va": "center", "weight": "bold" if row.missed else "normal"}
-            axes.annotate(text, (max(ratio.high, 1), place), (4, 0), textcoords="offset points", **style)
+            axes.annotate(text, (max(ratio.span[1], 1), place), (4, 0), textcoords="offset points", **style)
             axes.text(-0.7, place, label, transform=margin, va="center")
             axes.text(-0.01, place, row.cells["entities"], transform=margin, va="center", ha="right", size=8)
 
         ticks = [2.0**power for power in range(-10, 11) if left <= 2.0**power <= right]
         axes.set_xticks(ticks, [f"{tick:g}" if tick >= 1 else f"1/{1 / tick:g}" for tick in ticks])
         axes.set(xlim=(left, right), ylim=(bars[-1][0] + 0.8, bars[0][0] - 0.8), yticks=[], axisbelow=True)
-        axes.set_xlabel("best peer ÷ Weft: right of 1, Weft is ahead. Thin lines span the repeats", color=INK)
+        axes.set_xlabel(CAPTION, color=INK)
         axes.minorticks_off()
         axes.tick_params(length=0, colors=INK)
         axes.grid(axis="x", color=FAINT)

@@ -17,11 +17,7 @@ from checkout import ROOT
 CHART = "images/benchmark-{}.svg"
 BUILDS = {"O2": "`-O2`", "native": "`-march=native`", "clang": "clang", "O0": "`-O0`"}
 HUGE_PAGES = {"huge-pages": "huge pages for all"}
-HEADLINES = {
-    "iterate_2": "a loop over two components",
-    "spawn_singly": "spawning one by one",
-    "despawn": "despawning in random order",
-}
+README_SIZES = (10_000, 1_000_000)
 
 
 def table(headings: list[str], lines: Iterable[list[str]]) -> str:
@@ -34,16 +30,31 @@ def full_table(rows: list[Row]) -> str:
     return table(headings, ([row.cells[key].replace("MISSED", "**missed**") for key in headings] for row in rows))
 
 
+def paragraph(text: str) -> str:
+    return textwrap.fill(text, 120, break_on_hyphens=False)
+
+
+def standing(results: Results) -> str:
+    lost = sum(row.core and row.counts and row.ratio is not None and row.ratio.value < 1 for row in results.rows)
+    return (
+        f"With its default storage, Weft is **{results.core.mean:.2f} times as fast** as the faster of EnTT and flecs. "
+        f"That is the geometric mean of the {results.core.ratios} timed core rows that both of them ran, and Weft "
+        f"loses {lost} of those."
+    )
+
+
 def headline(results: Results) -> str:
     core, further = results.core, results.further
-    text = (
-        f"Against the faster of EnTT and flecs in each row, Weft is **{core.mean:.2f} times as fast**: the geometric "
-        f"mean of the {core.ratios} timed core rows, whose target is 2. It meets {core.met} of the {core.targets} core "
-        f"targets. Over the {further.ratios} further rows that have a peer, the mean is {further.mean:.2f}, and "
-        f"{further.met} of {further.targets} targets are met. This is one run of `scripts/bench` on {results.threads} "
-        f"hardware threads of {results.processor}, built with `{results.build}`."
+    scores = (
+        f"{standing(results)} The mean's target of 2 is {'met' if core.mean >= 2 else 'missed'}, and {core.met} of the "
+        f"{core.targets} core rows' own targets are met. Over the {further.ratios} further rows that count by the same "
+        f"rule, the mean is {further.mean:.2f}, and {further.met} of {further.targets} further targets are met."
     )
-    return textwrap.fill(text, 120, break_on_hyphens=False)
+    source = (
+        f"The figures are from one run of `scripts/bench` with {results.origin}, on {results.threads} hardware threads "
+        f"of {results.processor}, built with `{results.build}`. {results.note}"
+    )
+    return f"{paragraph(scores)}\n\n{paragraph(source)}"
 
 
 def picture(kind: str) -> str:
@@ -61,22 +72,40 @@ def losses(results: Results) -> str:
 
 
 def comparison(usual: Results, folder: Path, headings: dict[str, str]) -> str:
-    """The ratios of the rows that all those runs have, beside the usual run's."""
-    others = {heading: recorded(folder, run).ratios() for run, heading in headings.items()}
-    columns = {"as above": usual.ratios(), **others}
-    rows = [row for row in usual.rows if all(row.key in column for column in columns.values())]
-    lines = [[row.cells["scenario"], *(f"{column[row.key].value:.2f}" for column in columns.values())] for row in rows]
-    means = [geometric_mean(column[row.key].value for row in rows) for column in columns.values()]
-    times = [geometric_mean(column[row.key].weft for row in rows) for column in columns.values()]
-    lines.append(["**geometric mean**", *(f"**{mean:.2f}**" for mean in means)])
-    lines.append(["Weft's own time, relative", *(f"{time / times[0]:.2f}" for time in times)])
-    return table(["ratio", *columns], lines)
+    """The ratios of the rows that all those runs have, beside the usual run's, and where the runs are from."""
+    others = {heading: recorded(folder, run) for run, heading in headings.items()}
+    columns = [run.ratios() for run in (usual, *others.values())]
+    rows = [row for row in usual.rows if all(row.key in column for column in columns)]
+    lines = [
+        [row.cells["scenario"], row.cells["in mean"], *(f"{column[row.key].value:.2f}" for column in columns)]
+        for row in rows
+    ]
+    counted = [row for row in rows if row.counts]
+    means = [geometric_mean(column[row.key].value for row in counted) for column in columns]
+    lines.append([f"**geometric mean of these {len(counted)}**", "", *(f"**{mean:.2f}**" for mean in means)])
+    times = [[time for row in rows if (time := column[row.key].weft)] for column in columns]
+    if all(len(column) == len(rows) for column in times):
+        relative = (geometric_mean(column) / geometric_mean(times[0]) for column in times)
+        lines.append(["Weft's own time, relative", "", *(f"{each:.2f}" for each in relative)])
+    origins = " and ".join(dict.fromkeys(run.origin for run in others.values()))
+    notes = " ".join(dict.fromkeys(run.note for run in others.values()))
+    source = paragraph(f'Beside "as above" is what was measured with {origins}. {notes}')
+    return f"{table(['ratio', 'in mean', 'as above', *others], lines)}\n\n{source}"
 
 
 def front_page(results: Results) -> str:
+    """Every row of the headline's mean, so that nobody picks the ones to show."""
     ratios = results.ratios()
-    lines = ([text, f"{ratios[name, 10_000].value:.1f} times as fast"] for name, text in HEADLINES.items())
-    return table(["10,000 entities", "against the faster of EnTT and flecs"], lines)
+    titles = {row.name: row.cells["scenario"] for row in results.rows if row.core and row.counts}
+
+    def cell(name: str, size: int) -> str:
+        ratio = ratios.get((name, size))
+        return "" if not ratio else f"{ratio.value:.2f}" + f" (behind {ratio.peer.split()[0]})" * (ratio.value < 1)
+
+    lines = ([title, *(cell(name, size) for size in README_SIZES)] for name, title in titles.items())
+    headings = ["the faster peer's time ÷ Weft's", *(f"{size:,} entities" for size in README_SIZES)]
+    text = paragraph(f"{standing(results)} The figures are from a run of {results.origin}.")
+    return f"{text}\n\n{table(headings, lines)}"
 
 
 def record_of(folder: Path, name: str) -> Path:

@@ -1,4 +1,7 @@
-"""Reads the file that `weft-bench --results=FILE` writes."""
+"""Reads the file that `weft-bench --results=FILE` writes.
+
+A file that was put together from an older run's tables lacks some figures, and has a `note` that says so.
+"""
 
 import json
 from dataclasses import dataclass
@@ -10,10 +13,14 @@ class Ratio:
     """The best peer's median divided by Weft's, and its range over the repeats."""
 
     peer: str
-    weft: float
     value: float
-    low: float
-    high: float
+    weft: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.low or self.value, self.high or self.value
 
 
 @dataclass
@@ -21,6 +28,7 @@ class Row:
     name: str
     size: int
     core: bool
+    counts: bool
     missed: bool
     cells: dict[str, str]
     ratio: Ratio | None
@@ -40,6 +48,8 @@ class Score:
 
 @dataclass
 class Results:
+    release: str
+    date: str
     build: str
     peers: str
     processor: str
@@ -47,6 +57,11 @@ class Results:
     core: Score
     further: Score
     rows: list[Row]
+    note: str = ""
+
+    @property
+    def origin(self) -> str:
+        return f"Weft {self.release} on {self.date}"
 
     def ratios(self) -> dict[tuple[str, int], Ratio]:
         return {row.key: row.ratio for row in self.rows if row.ratio}
