@@ -34,6 +34,8 @@ function(weft_set_own_flags target)
     target_compile_features(${target} PRIVATE cxx_std_20)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:/WX>)
+        # Unlike MSVC, clang-cl fuses a multiply and an add even under /fp:precise.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
     else()
         # Fusing a multiply and an add would make results differ from one processor to the next.
         target_compile_options(${target} PRIVATE
