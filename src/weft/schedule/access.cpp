@@ -33,7 +33,7 @@ Footprint::Footprint(const SystemEntry& entry) {
     add(*entry.callback.routine);
     for (const Callback& condition : entry.conditions) add(*condition.routine);
     pinned = entry.main_thread || entry.callback.routine->captures || alone;
-    undeclared = undeclared || pinned;
+    undeclared = pinned || !entry.conditions.empty();
 }
 
 void Footprint::add(const QuerySpec& query) {
@@ -45,7 +45,6 @@ void Footprint::add(const QuerySpec& query) {
 }
 
 void Footprint::add(const Routine& routine) {
-    undeclared = undeclared || routine.captures;
     if (routine.rows != nullptr) add(*routine.rows);
     for (const Parameter& parameter : routine.parameters) {
         switch (parameter.source) {

@@ -29,7 +29,7 @@ struct Footprint {
     bool alone = false;
     /// It runs on the calling thread.
     bool pinned = false;
-    /// It or a condition may touch what no signature shows.
+    /// It is pinned or has a condition, and so may touch what no signature shows. These start in order.
     bool undeclared = false;
     /// It looks for changes.
     bool observes = false;
