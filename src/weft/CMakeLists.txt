@@ -6,7 +6,7 @@ weft_add_module(weft
         storage/memory.cpp storage/rows.cpp storage/scratch.cpp
         storage/slots.cpp storage/storage.cpp storage/store.cpp storage/tables.cpp storage/type_table.cpp
         storage/values.cpp
-        query/cursor.cpp query/gather.cpp query/matches.cpp query/untyped_query.cpp
+        query/cursor.cpp query/gather.cpp query/matches.cpp query/pieces.cpp query/untyped_query.cpp
         world/ancestor_index.cpp world/batch.cpp world/binding.cpp world/bulk.cpp
         world/capture.cpp world/channel.cpp world/command_list.cpp
         world/command_queue.cpp world/commands.cpp world/components.cpp world/core.cpp world/despawn.cpp

@@ -1,6 +1,8 @@
 #include <atomic>
 #include <functional>
+#include <span>
 #include <thread>
+#include <vector>
 
 #include <support/components.hpp>
 #include <support/errors.hpp>
@@ -17,7 +19,14 @@ struct Charge {
     int level = 0;
 };
 
+struct Glow {
+    int level = 0;
+};
+
 }  // namespace
+
+template <>
+inline constexpr weft::Traits weft::traits<Glow>{.transient = true};
 
 template <class Kind>
 inline constexpr weft::Traits weft::traits<Charge<Kind>>{.sparse = Kind::sparse, .tracked = true};
@@ -47,6 +56,56 @@ TYPED_TEST(ParEach, VisitsAndMarksEachMatchOnceOnAnyNumberOfThreads) {
             });
         }
     }
+}
+
+TYPED_TEST(ParEach, CallsItsLoopForTheSamePiecesHoweverManyTasksShareThem) {
+    using namespace weft::detail;
+    using Value = Charge<TypeParam>;
+    struct Log {
+        Matches& matches;
+        std::vector<Entities> pieces;
+    };
+    const PieceWork note = [](void* erased, const Piece* piece, std::size_t number) {
+        Log& log = *static_cast<Log*>(erased);
+        ASSERT_EQ(number, log.pieces.size());
+        Entities& entities = log.pieces.emplace_back();
+        Cursor cursor{log.matches, 0, piece};
+        for (Spot spot{}; cursor.next(&spot, 1) != 0;) entities.push_back(spot.entity);
+    };
+    for (const int count : {1, 31, 333, 2050}) {
+        World world;
+        for (int i = 0; i < count; ++i) {
+            const Entity entity = world.spawn(Value{});
+            if (i % 3 == 1) world.set(entity, Position{});
+            if (i % 50 == 7) world.set(entity, Frozen<InTable>{});
+        }
+        const auto query = world.query<const Value>();
+        Log whole{Selection{query}.view.matches(), {}};
+        run_share(whole.matches, {}, &whole, note);
+        Entities all;
+        for (const Entities& piece : whole.pieces) all.insert(all.end(), piece.begin(), piece.end());
+        EXPECT_EQ(all, matches<Value>(world));
+        EXPECT_LE(whole.pieces.size(), most_pieces(whole.matches));
+        for (std::size_t parts = 2; parts < 40; ++parts) {
+            Log split{whole.matches, {}};
+            for (std::size_t index = 0; index < parts; ++index)
+                run_share(split.matches, {index, parts}, &split, note);
+            ASSERT_EQ(split.pieces, whole.pieces) << count << " rows in " << parts;
+        }
+    }
+}
+
+TEST(Chunks, OfStateDoNotDependOnTheOrderOfATransientSet) {
+    const auto sizes = [](bool reversed) {
+        World world;
+        const Entities all = world.spawn_many(4, [](std::size_t) { return std::tuple{Position{}}; });
+        for (std::size_t i = 0; i < all.size(); ++i) world.set(all[reversed ? 3 - i : i], Glow{});
+        std::vector<std::size_t> found;
+        world.query<Position, const Glow>().chunks(
+            [&](std::span<Position> positions, std::span<const Glow>) { found.push_back(positions.size()); });
+        return found;
+    };
+    EXPECT_EQ(sizes(false), sizes(true));
 }
 
 TEST(ParEachOnAPool, UsesTheThreadsOfTheRunningSchedule) {

@@ -1,8 +1,11 @@
 #include "game.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <string>
 #include <vector>
+
+#include "floats.hpp"
 
 namespace replay {
 namespace {
@@ -306,16 +309,22 @@ void meet_link(World& world, std::size_t) {
 }  // namespace
 
 Game::Game(std::uint64_t seed, Host host)
-    : seed_(seed), host_(host), quirks_(host.quirks), pool_(host.threads, 0) {
+    : seed_(seed),
+      host_(host),
+      quirks_(host.quirks),
+      pool_(std::max<std::size_t>(host.threads, 1), 0),
+      shuffler_(seed) {
     if (host.quirks != 0) meet_types();
     Random random{seed};
     by_frames_ = random.chance(0.4);
     if (random.chance(0.5)) world.set_event_capacity<Hit>(6);
     add_systems(random);
+    if (seed > last_portable_seed) add_floats(schedule_, seed);
     add_hooks();
     if (host.quirks != 0) add_presentation();
     if (host.leaks) schedule_.add<leak>(stage::fixed_update);
     schedule_.run_on(pool_);
+    if (host.threads == odd_splits) schedule_.run_on(shuffler_);
 }
 
 void Game::meet_types() {
@@ -390,6 +399,7 @@ void Game::add_presentation() {
 
 void Game::play(std::uint64_t turn, std::uint64_t future, Replay replay) {
     Random random = Random::stream(seed_ + (future << 32U), turn);
+    shuffler_.threads = 1 + (turn + shuffler_.calls) % 7;
     world.set_resource(Input{random.next()});
     if (random.chance(0.2)) world.send(Hit{world.spawn(Position{}), turn});
     if (by_frames_) {
@@ -430,6 +440,7 @@ const Schema& schema() {
         all.local<std::uint64_t>("seen");
         all.link<Follows>("follows");
         all.link<Owner>("owner");
+        list_floats(all);
         return all;
     }();
     return listed;

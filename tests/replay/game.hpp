@@ -6,12 +6,19 @@
 #include <cstdint>
 #include <optional>
 
+#include <support/shuffler.hpp>
 #include <weft/save.hpp>
 #include <weft/weft.hpp>
 
 namespace replay {
 
 [[nodiscard]] const weft::Schema& schema();
+
+/// The games of higher seeds have float systems too, whose results depend on the compiler's flags.
+constexpr std::uint64_t last_portable_seed = 4;
+
+/// As a number of threads: another number in each turn, which splits the work unevenly and shuffles it.
+constexpr std::size_t odd_splits = 0;
 
 /// What differs between two runs of one game.
 struct Host {
@@ -51,6 +58,7 @@ private:
     Host host_;
     weft::Random quirks_;
     weft::ThreadPool pool_;
+    support::Shuffler shuffler_;
     weft::Schedule schedule_;
     weft::Schedule inner_;
     bool by_frames_ = false;

@@ -160,7 +160,8 @@ TEST_P(Replay, ASaveInEitherFormatContinuesInANewProcess) {
     std::filesystem::remove_all(folder);
 }
 
-INSTANTIATE_TEST_SUITE_P(Threads, Replay, testing::Values(1, 3), testing::PrintToStringParamName{});
+INSTANTIATE_TEST_SUITE_P(Threads, Replay, testing::Values(1U, 3U, odd_splits),
+                         testing::PrintToStringParamName{});
 
 TEST(RandomGames, NoTwoTurnsEndAlike) {
     std::set<std::uint64_t> hashes;
@@ -190,7 +191,7 @@ TEST(RandomGames, CheckReplayFindsNoFaultInThem) {
 // CI builds this with two compilers.
 TEST(RandomGames, EndAsTheyDoInEveryBuild) {
     std::uint64_t sum = 0;
-    for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    for (std::uint64_t seed = 1; seed <= last_portable_seed; ++seed) {
         Game game{seed, {}};
         for (std::uint64_t turn = 1; turn <= turns; ++turn) game.play(turn);
         sum += game.checksum();

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -15,6 +14,7 @@
 
 #include <support/errors.hpp>
 #include <support/journal.hpp>
+#include <support/shuffler.hpp>
 #include <weft/weft.hpp>
 
 #include "random_schedules.hpp"
@@ -23,34 +23,11 @@ namespace {
 
 namespace stage = weft::stage;
 using support::run_random_schedule;
+using support::Shuffler;
 using weft::Commands;
 using weft::Entity;
 using weft::Query;
 using weft::Res;
-
-/// Runs tasks on the calling thread, in a seeded random order.
-class Shuffler final : public weft::Executor {
-public:
-    explicit Shuffler(std::uint64_t seed) : random_(seed) {}
-
-    void run(weft::Tasks& tasks) override {
-        ++calls;
-        std::vector<std::size_t> left(tasks.size());
-        std::iota(left.begin(), left.end(), std::size_t{0});
-        for (; !left.empty(); left.pop_back()) {
-            std::swap(left[random_.below(left.size())], left.back());
-            tasks.run(left.back());
-        }
-    }
-    [[nodiscard]] std::size_t thread_count() const override { return 3; }
-    [[nodiscard]] double grain_seconds() const override { return grain; }
-
-    std::size_t calls = 0;
-    double grain = 0;
-
-private:
-    weft::Random random_;
-};
 
 std::vector<std::uint64_t> serial_result(std::uint64_t seed) {
     return run_random_schedule(seed, weft::serial_executor());
@@ -170,6 +147,39 @@ TEST_F(Overlap, CapturesMainThreadConditionsAndPresentationStayOnTheCallerInOrde
         schedule.run(world, 0);
         ASSERT_EQ(take(), "captures marked condition drawn drawn");
     }
+}
+
+TEST_F(Overlap, AConditionWithoutCapturesKeepsItsPlaceAmongMainThreadSystemsAndOtherConditions) {
+    static support::Journal outside;
+    // Each of the first two waits for a writer, and nothing in a signature holds back the ones that follow.
+    schedule.add(stage::update, [](Number&) {});
+    schedule.add(stage::update, [](Query<const Number>) { outside.note("engine"); }).main_thread();
+    schedule.add(stage::update, [] {}).run_if([] { return outside.note("first"), true; });
+    schedule.add(stage::update, [](Number&) {}).run_if([] { return outside.note("second"), true; });
+    schedule.add(stage::update, [] {}).run_if([] { return outside.note("third"), true; });
+    schedule.add(stage::update, [] { outside.note("audio"); }).main_thread();
+    schedule.run(world, 0);
+    EXPECT_EQ(outside.take(), "engine first second third audio");
+}
+
+TEST_F(Overlap, WhatAParallelSystemSeesInItsCommandsIsTheSameOnEveryExecutor) {
+    const auto count_queued = [](Number& number, Commands& commands) {
+        number.value = commands.size();
+        commands.call([](weft::World&) {});
+    };
+    schedule.add(stage::update, count_queued).parallel();
+    const auto seen_on = [&](weft::Executor& executor) {
+        schedule.run_on(executor);
+        schedule.run(world, 0);
+        std::vector<std::size_t> seen;
+        world.each([&](const Number& number) { seen.push_back(number.value); });
+        return seen;
+    };
+    Shuffler shuffler{1};
+    shuffler.threads = 2;
+    const std::vector<std::size_t> expected = seen_on(weft::serial_executor());
+    EXPECT_EQ(seen_on(pool), expected);
+    EXPECT_EQ(seen_on(shuffler), expected);
 }
 
 TEST_F(Overlap, EventsAndCommandsMergeInSystemOrderThenRowOrder) {

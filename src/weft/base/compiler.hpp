@@ -46,6 +46,17 @@
 #define WEFT_READS_ONLY
 #endif
 
+// Keeps a function from being inlined or cloned, even at link time. Two copies might round differently.
+#if WEFT_GCC
+#define WEFT_ONE_COPY [[gnu::noinline, gnu::noclone]]
+#elif WEFT_GNU
+#define WEFT_ONE_COPY [[gnu::noinline]]
+#elif defined(_MSC_VER) && !defined(WEFT_PLAIN_CPP)
+#define WEFT_ONE_COPY __declspec(noinline)
+#else
+#define WEFT_ONE_COPY
+#endif
+
 // Gives a variable one copy per executable or shared library.
 #if WEFT_GNU && !defined(_WIN32)
 #define WEFT_PER_BINARY [[gnu::visibility("hidden")]]
@@ -76,8 +87,11 @@
 
 namespace weft::detail {
 
-/// Whether this translation unit gains from a second, AVX2 copy of a loop.
-#if WEFT_HAS_AVX2_LOOPS && defined(__OPTIMIZE__) && !defined(__AVX2__)
+/// Whether this translation unit gains from a second, AVX2 copy of a loop. It gets none if its flags let the
+/// compiler fuse or reorder arithmetic, since the two copies might then round differently.
+#if WEFT_HAS_AVX2_LOOPS && defined(__OPTIMIZE__) && !defined(__AVX2__) && !defined(__FMA__) && \
+    !defined(__FMA4__) && !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__) &&         \
+    !defined(__RECIPROCAL_MATH__)
 constexpr bool wants_avx2_copy = true;
 #else
 constexpr bool wants_avx2_copy = false;

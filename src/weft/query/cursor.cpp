@@ -7,18 +7,17 @@ namespace {
 
 // Short enough that the rows of a filtered run are still in the cache when the caller gets to them.
 constexpr std::uint32_t longest_run = 2048;
-constexpr std::size_t shares_per_thread = 4;
 
 }  // namespace
 
-Cursor::Cursor(Matches& matches, Tick since, Share share) : matches_(&matches), since_(since) {
+Cursor::Cursor(Matches& matches, Tick since, const Piece* piece) : matches_(&matches), since_(since) {
     matches.refresh();
-    driver_ = matches.choose_driver();
+    driver_ = piece != nullptr ? piece->driver : matches.choose_driver();
     if (driver_ == nullptr) {
-        tables_ = {matches, since, share};
+        tables_ = {matches, since, piece};
         return;
     }
-    const Stretch rows = share.parts != 1 ? matches.rows_of(share) : Stretch{0, driver_->set.size};
+    const Stretch rows = piece != nullptr ? piece->rows : Stretch{0, driver_->set.size};
     entities_ = driver_->set.entities();
     row_ = rows.first;
     end_ = rows.first + rows.count;
@@ -74,7 +73,7 @@ WEFT_INLINE bool Cursor::next_spot(Spot& spot) {
 }
 
 WEFT_INLINE bool Cursor::follows(const Spot& before, const Spot& spot) const {
-    if (spot.rank != before.rank || spot.row != before.row + 1) return false;
+    if (spot.rank != before.rank || spot.row != before.row + 1 || matches_->lone_rows_) return false;
     for (const Store* store : matches_->fetched_sets_) {
         const std::uint32_t previous = store->set.row_of(before.entity);
         if (store->set.row_of(spot.entity) != (previous == none ? none : previous + 1)) return false;
@@ -132,23 +131,6 @@ std::size_t Cursor::next(Spot* spots, std::size_t capacity) {
     std::size_t count = 0;
     while (count < capacity && next_spot(spots[count])) ++count;
     return count;
-}
-
-void run_shares(Matches& matches, Executor* executor, void* context, void (*work)(void*, Share)) {
-    if (executor == nullptr) executor = matches.cache.executor;
-    if (executor == nullptr) executor = &serial_executor();
-    // Even a single share is a task, so that what it may do does not depend on the executor.
-    const std::size_t threads = executor->thread_count();
-    const std::size_t parts =
-        threads <= 1 ? 1 : std::clamp<std::size_t>(matches.candidates(), 1, threads * shares_per_thread);
-
-    Scratch<FirstError> errors{matches.storage.scratch, parts};
-    for (std::size_t i = 0; i < parts; ++i) errors.push({});
-    auto task = [&](std::size_t index) { errors[index].attempt([&] { work(context, {index, parts}); }); };
-    matches.cache.run_threaded(*executor, parts, &task, [](void* erased, std::size_t index) {
-        (*static_cast<decltype(task)*>(erased))(index);
-    });
-    for (FirstError& error : errors) error.rethrow();
 }
 
 }  // namespace weft::detail

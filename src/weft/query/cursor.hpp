@@ -23,12 +23,15 @@ struct Run {
 class TableCursor {
 public:
     TableCursor() = default;
-    WEFT_INLINE TableCursor(Matches& matches, Tick /*since*/, Share share = {})
+    WEFT_INLINE TableCursor(Matches& matches, Tick /*since*/, const Piece* piece = nullptr)
         : tables_(&matches.storage.tables) {
         matches.refresh();
         word_ = matches.words_.data();
         words_end_ = word_ + matches.words_.size();
-        if (share.parts != 1) rows_ = matches.rows_of(share);
+        if (piece == nullptr) return;
+        word_ += piece->word + 1;
+        bits_ = piece->bits;
+        rows_ = piece->rows;
     }
 
     /// False at the end.
@@ -49,7 +52,7 @@ public:
     }
 
 private:
-    /// Cuts a table's rows down to those of the share, and returns whether any are left.
+    /// Cuts a table's rows down to those of the piece, and returns whether any are left.
     [[nodiscard]] WEFT_INLINE bool clip(Run& run) {
         run.row = rows_.first < run.count ? rows_.first : run.count;
         run.count = rows_.count < run.count - run.row ? rows_.count : run.count - run.row;
@@ -63,7 +66,7 @@ private:
     const Matches::Word* words_end_ = nullptr;
     /// The ranks still to visit in the word before `word_`.
     std::uint64_t bits_ = 0;
-    /// What is left of the share.
+    /// What is left of the piece.
     Stretch rows_;
 };
 
@@ -71,7 +74,7 @@ private:
 class Cursor {
 public:
     Cursor() = default;
-    Cursor(Matches& matches, Tick since, Share share = {});
+    Cursor(Matches& matches, Tick since, const Piece* piece = nullptr);
 
     /// False at the end.
     [[nodiscard]] bool next(Run& run);
@@ -160,9 +163,5 @@ private:
     const std::uint32_t* next_;
     const std::uint32_t* end_;
 };
-
-/// Splits a pass into shares, and calls `work(context, share)` for each on the executor. Rethrows the
-/// exception of the earliest share. Null stands for the executor of the running schedule, if any.
-void run_shares(Matches& matches, Executor* executor, void* context, void (*work)(void*, Share));
 
 }  // namespace weft::detail

@@ -36,10 +36,12 @@ WEFT_INLINE void each_in_run(F& function, std::size_t count, Lanes... lanes) {
     each_row(function, count, lanes...);
 }
 
-/// Calls the function for each match in the share. `Form` is the query's `QueryShape`.
+/// Calls the function for each match in the piece, or with null in the whole pass. `Form` is the query's
+/// `QueryShape`.
 template <class Form, bool Vectorises, class F, class... Fetches>
-WEFT_INLINE void each_match(Matches& matches, Tick since, Share share, F& function, Fetches... fetches) {
-    typename Form::Walker cursor{matches, since, share};
+WEFT_INLINE void each_match(Matches& matches, Tick since, const Piece* piece, F& function,
+                            Fetches... fetches) {
+    typename Form::Walker cursor{matches, since, piece};
     if constexpr (Form::has_one_set) {
         const Sieve sieve{matches};
         for (Run next; cursor.next_candidates(next);) {

@@ -88,10 +88,13 @@ void Matches::add_checks() {
     whole_tables_ = row_checks_.empty() && fetched_sets_.empty();
     if (hides_disabled) table_checks_.push_back({&disabled, Role::excluded, none});
     // The order of a transient set is not state, so it must not decide the order in which state is visited.
-    const bool touches_state = needs_state || std::ranges::any_of(terms_, [](const Term& term) {
-                                   return term.access == Access::write && !term.type->traits.transient;
-                               });
-    if (touches_state) std::erase_if(drivers_, [](const Store* set) { return set->type->traits.transient; });
+    const auto is_transient = [](const Store* set) { return set->type->traits.transient; };
+    const bool writes_state = std::ranges::any_of(terms_, [](const Term& term) {
+        return term.access == Access::write && !term.type->traits.transient;
+    });
+    if (needs_state || writes_state) std::erase_if(drivers_, is_transient);
+    // Nor may it decide where the chunks of state begin and end.
+    lone_rows_ = writes_state && std::ranges::any_of(fetched_sets_, is_transient);
 }
 
 bool Matches::is_for(const QuerySpec& spec) const {
@@ -163,12 +166,6 @@ std::size_t Matches::candidates() {
     return driver != nullptr ? driver->set.size : table_rows(std::numeric_limits<std::size_t>::max());
 }
 
-Stretch Matches::rows_of(Share share) {
-    const std::uint64_t total = candidates();
-    const auto first = static_cast<std::uint32_t>(total * share.index / share.parts);
-    return {first, static_cast<std::uint32_t>(total * (share.index + 1) / share.parts) - first};
-}
-
 std::size_t Matches::count(Tick since) {
     if (row_checks_.empty()) return candidates();
     std::size_t total = 0;
@@ -196,10 +193,14 @@ void Matches::fail_single(Tick since) {
 QueryCache::QueryCache(Storage& owner) : storage(owner), by_spec_(owner.memory), all_(&owner.memory) {}
 
 Matches& QueryCache::matches_by_content(const QuerySpec& spec) {
-    for (const Owned<Matches>& known : all_) {
-        if (known->is_for(spec)) return *known;
+    std::uint64_t hash = 0;
+    for (const Term& term : spec.terms)
+        hash = hash * 31 + term.type->name_hash + static_cast<unsigned>(term.role);
+    auto place = std::ranges::lower_bound(all_, hash, {}, &Known::hash);
+    for (; place != all_.end() && place->hash == hash; ++place) {
+        if (place->matches->is_for(spec)) return *place->matches;
     }
-    return *all_.emplace_back(make_owned<Matches>(storage.memory, *this, spec));
+    return *all_.insert(place, {hash, make_owned<Matches>(storage.memory, *this, spec)})->matches;
 }
 
 Matches& QueryCache::add_constant(const QuerySpec& spec) {
@@ -213,7 +214,7 @@ void QueryCache::run_threaded(Executor& on, std::size_t count, void* context,
     if (storage.threaded) return run_tasks(on, count, context, work);
     // From here on, tasks find nothing left to write in the cache.
     if (refreshed_at_ != storage.tables.version) {
-        for (const Owned<Matches>& known : all_) known->refresh();
+        for (const Known& known : all_) known.matches->refresh();
         refreshed_at_ = storage.tables.version;
     }
     const Override threaded{storage.threaded, true};

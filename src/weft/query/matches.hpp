@@ -51,16 +51,21 @@ struct Spot {
     std::uint32_t set_row = none;
 };
 
-/// One of `parts` consecutive pieces of a pass.
-struct Share {
-    std::size_t index = 0;
-    std::size_t parts = 1;
-};
-
 /// Some of the rows that a pass looks at, counted across its tables. By default, all.
 struct Stretch {
     std::uint32_t first = 0;
     std::uint32_t count = none;
+};
+
+/// Consecutive rows of a parallel pass, for one call of its loop. It is good while the world stays locked.
+struct Piece {
+    /// The sparse set whose rows they are, or null for those of tables.
+    const Store* driver = nullptr;
+    /// The first table is the lowest of these bits, which are those still to visit of that word of ranks.
+    std::size_t word = 0;
+    std::uint64_t bits = 0;
+    /// Counted from the start of the set, or of the first table.
+    Stretch rows{};
 };
 
 class QueryCache;
@@ -106,6 +111,7 @@ public:
 
 private:
     friend class Cursor;
+    friend class Cutter;
     friend class Sieve;
     friend class SlotCursor;
     friend class TableCursor;
@@ -129,7 +135,6 @@ private:
     [[nodiscard]] bool passes(const Spot& spot, Tick since, const Store* driver) const;
     /// The rows of matching tables, counted until they reach `enough`.
     [[nodiscard]] std::size_t table_rows(std::size_t enough) const;
-    [[nodiscard]] Stretch rows_of(Share share);
     /// The sparse set whose rows to walk, or null to walk the tables.
     [[nodiscard]] const Store* choose_driver() const;
 
@@ -150,6 +155,8 @@ private:
     bool tables_may_drive_ = false;
     /// Whether the rows of a matching table need no further look.
     bool whole_tables_ = false;
+    /// Whether no run may be longer than one row.
+    bool lone_rows_ = false;
     Vector<Term> terms_;
     bool include_disabled_;
 };
@@ -178,8 +185,14 @@ public:
 private:
     Matches& add_constant(const QuerySpec& spec);
 
+    struct Known {
+        std::uint64_t hash;
+        Owned<Matches> matches;
+    };
+
     AddressMap by_spec_;
-    Vector<Owned<Matches>> all_;
+    /// In order of the hashes of their terms.
+    Vector<Known> all_;
     std::uint64_t refreshed_at_ = 0;
 };
 

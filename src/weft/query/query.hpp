@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <weft/query/pass.hpp>
+#include <weft/query/pieces.hpp>
 
 namespace weft {
 
@@ -56,7 +57,7 @@ public:
     template <class F>
     void each(F&& function) const {
         detail::Pass pass = view_.begin(Shape::observes);
-        each_in(pass, function, {});
+        each_in(pass, function, nullptr);
         pass.lock.release();
     }
 
@@ -192,17 +193,20 @@ private:
     }
 
     template <class F>
-    WEFT_INLINE static void each_in(const detail::Pass& pass, F& function, detail::Share share) {
-        if constexpr (check<F>()) CallsFor<F>::template each<Shape>(pass, function, share);
+    WEFT_INLINE static void each_in(const detail::Pass& pass, F& function, const detail::Piece* piece) {
+        if constexpr (check<F>()) CallsFor<F>::template each<Shape>(pass, function, piece);
+    }
+
+    template <class Work>
+    WEFT_ONE_COPY static void run_piece(void* work, const detail::Piece* piece, std::size_t /*number*/) {
+        (*static_cast<Work*>(work))(piece);
     }
 
     template <class F>
     void par_each_on(Executor* executor, const F& function) const {
         detail::Pass pass = view_.begin(Shape::observes);
-        auto work = [&](detail::Share share) { each_in(pass, function, share); };
-        detail::run_shares(pass.matches, executor, &work, [](void* erased, detail::Share share) {
-            (*static_cast<decltype(work)*>(erased))(share);
-        });
+        auto work = [&](const detail::Piece* piece) { each_in(pass, function, piece); };
+        detail::run_pieces(pass.matches, executor, &work, run_piece<decltype(work)>);
         pass.lock.release();
     }
 

@@ -121,6 +121,7 @@ void BoundStage::run_alone(BoundSystem& system) {
     const bool measuring = roster_.measuring;
     const double start = measuring ? seconds_now() : 0;
     profiled(roster_.profiler, system.work(Work::system), [&] {
+        system.split(1);
         system.run({});
         close(true);
     });

@@ -20,7 +20,7 @@ BoundSystem::BoundSystem(Core& core, const StagePlan& stage, const Step& its_ste
     own_readers_ = readers_.size();
     for (const Callback& condition : step.entry->conditions)
         conditions_.push_back({&condition, bind_all(*condition.routine), readers_.size()});
-    split(1);
+    add_lanes(1);
     call_.bound = lanes_.front()->bound.data();
     simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
               !step.footprint.observes && !step.parallel;
@@ -52,9 +52,14 @@ std::vector<void*> BoundSystem::bind_all(const Routine& routine) {
     return bound;
 }
 
+// A system can ask its `Commands` what they hold, so each piece has its own, whichever task runs it.
 void BoundSystem::split(std::size_t parts) {
+    if (step.parallel) add_lanes(takes_commands() ? most_pieces() : parts);
+}
+
+void BoundSystem::add_lanes(std::size_t count) {
     const std::span<const Parameter> parameters = step.entry->callback.routine->parameters;
-    while (lanes_.size() < parts) {
+    while (lanes_.size() < count) {
         auto lane = std::make_unique<Lane>();
         lane->bound = shared_;
         for (const Channel* channel : outputs_)
@@ -97,8 +102,7 @@ bool BoundSystem::conditions_hold() {
         // A condition asks what has happened since it last asked, whether or not it loops over the events.
         for (; asked < condition.readers_end; ++asked)
             readers_[asked]->taken = readers_[asked]->channel->head();
-        if ((*condition.callback)({.bound = condition.bound.data(), .window = call_.window, .share = {}}))
-            continue;
+        if ((*condition.callback)({.bound = condition.bound.data(), .window = call_.window})) continue;
         // The readers that had no turn stay where they were, and so will still learn what they have missed.
         for (std::size_t index = 0; index < readers_.size(); ++index) {
             if (index < own_readers_ || index >= asked) readers_[index]->taken = readers_[index]->position;
@@ -124,11 +128,18 @@ bool BoundSystem::open() {
 }
 
 void BoundSystem::run(Share share) const {
+    if (!step.parallel) return static_cast<void>(function_(callable_, call_));
     Call call = call_;
-    call.bound = lanes_[share.index]->bound.data();
-    call.share = share;
-    auto work = [&] { function_(callable_, call); };
-    if (!step.parallel) return work();
+    auto run_piece = [&, lane_per_piece = takes_commands()](const Piece* piece, std::size_t number) {
+        call.bound = lanes_[lane_per_piece ? number : share.index]->bound.data();
+        call.piece = piece;
+        function_(callable_, call);
+    };
+    auto work = [&] {
+        run_share(*call.rows, share, &run_piece, [](void* erased, const Piece* piece, std::size_t number) {
+            (*static_cast<decltype(run_piece)*>(erased))(piece, number);
+        });
+    };
     // Even a single share is a task, so that what it may do does not depend on the executor.
     core_.queries.run_threaded(serial_executor(), 1, &work,
                                [](void* erased, std::size_t) { (*static_cast<decltype(work)*>(erased))(); });

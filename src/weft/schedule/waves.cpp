@@ -1,4 +1,5 @@
-// Runs a segment on several threads. How the work is split depends on measured times, and the result on none.
+// Runs a segment on several threads. Measured times decide how many tasks share the pieces of a parallel
+// system, and whether they leave the calling thread. They never decide what a piece is, nor the result.
 
 #include <algorithm>
 
@@ -11,7 +12,7 @@ std::size_t count_parts(const BoundSystem& system, const Executor& executor) {
     if (!system.step.parallel) return 1;
     // More parts than threads let a thread that is done early take on more.
     constexpr std::size_t parts_per_thread = 8;
-    const std::size_t most = std::min(executor.thread_count() * parts_per_thread, system.candidates());
+    const std::size_t most = std::min(executor.thread_count() * parts_per_thread, system.most_pieces());
     const double grain = executor.grain_seconds();
     const bool plenty = system.cost < 0 || system.cost >= grain * static_cast<double>(most);
     return std::max<std::size_t>(1, plenty ? most : static_cast<std::size_t>(system.cost / grain));
@@ -33,7 +34,8 @@ void BoundStage::start(std::size_t system, std::vector<Task>& tasks) noexcept {
         if (!bound.open()) return;
         const std::size_t parts = count_parts(bound, *roster_.executor);
         bound.split(parts);
-        tasks.reserve(tasks.size() + parts);
+        if (tasks.capacity() < tasks.size() + parts)
+            tasks.reserve(grown(tasks.capacity(), tasks.size() + parts));
         for (std::size_t index = 0; index < parts; ++index) tasks.push_back({system, {index, parts}, 0, {}});
     });
     note_failure(system, error);

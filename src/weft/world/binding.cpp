@@ -71,9 +71,7 @@ void run_loop(Storage& storage, const Routine& routine, void* callable) {
     Lock lock{core};
     FirstError error;
     error.attempt([&] {
-        routine.call(
-            callable,
-            {.bound = bound.all().data(), .rows = &rows, .window = {0, core.clock.now}, .share = {}});
+        routine.call(callable, {.bound = bound.all().data(), .rows = &rows, .window = {0, core.clock.now}});
     });
     if (error && own != nullptr) own->clear();
     core.queue.note();

@@ -165,7 +165,6 @@ bool Round::call(Firing firing, std::string* refusal) {
     thrown.attempt([&] {
         verdict = handler.callback({.bound = handler.bound.data(),
                                     .window = {0, core_.clock.now},
-                                    .share = {},
                                     .leading = leading,
                                     .refusal = refusal});
     });

@@ -39,7 +39,8 @@ struct Call {
     /// The entities of a per-entity routine.
     Matches* rows = nullptr;
     Window window;
-    Share share;
+    /// Which of those entities, if not all.
+    const Piece* piece = nullptr;
     /// For a hook: its entity, and then its values.
     void* const* leading = nullptr;
     /// For a rule: receives the reason for a refusal.

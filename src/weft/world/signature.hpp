@@ -99,7 +99,7 @@ struct Runner<TheUse, F, List<Ps...>> {
             using Form = QueryShape<typename Param<Ps>::Term...>;
             constexpr bool vectorises =
                 Form::vectorises && Takes<Ps...>::only_values && !std::is_pointer_v<F>;
-            each_match<Form, vectorises>(*call.rows, call.window.since, call.share, function,
+            each_match<Form, vectorises>(*call.rows, call.window.since, call.piece, function,
                                          Param<Ps>::fetch(call, Is)...);
         } else if constexpr (TheUse == Use::condition) {
             return function(Param<Ps>::fetch(call, Is).peek({})...);
@@ -109,7 +109,7 @@ struct Runner<TheUse, F, List<Ps...>> {
         return true;
     }
 
-    static bool call(void* callable, const Call& call) {
+    WEFT_ONE_COPY static bool call(void* callable, const Call& call) {
         return run(*static_cast<F*>(callable), call, std::index_sequence_for<Ps...>{});
     }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include <weft/query/pieces.hpp>
 #include <weft/schedule/private/plan.hpp>
 #include <weft/world/private/core.hpp>
 
@@ -30,7 +31,7 @@ public:
 
     /// Readies the system's state, and returns whether its conditions hold. `close` must follow.
     [[nodiscard]] bool open();
-    /// Makes sure that there are that many lanes to run in.
+    /// Makes the lanes for a run in that many shares.
     void split(std::size_t parts);
     /// Runs one share of the entities. Different shares may run at the same time.
     void run(Share share) const;
@@ -51,7 +52,7 @@ public:
     [[nodiscard]] bool shares_state_with(const BoundSystem& other) const;
     [[nodiscard]] bool has_readers() const { return !readers_.empty(); }
     [[nodiscard]] bool takes_commands() const { return lanes_.front()->commands != nullptr; }
-    [[nodiscard]] std::size_t candidates() const { return call_.rows->candidates(); }
+    [[nodiscard]] std::size_t most_pieces() const { return detail::most_pieces(*call_.rows); }
     [[nodiscard]] Work work(Work::Kind kind) const { return {step.name, stage_name_, kind}; }
 
     const Step& step;
@@ -63,7 +64,7 @@ public:
     double cost = -1;
 
 private:
-    /// What one share of a run queues.
+    /// What one share or piece of a run queues.
     struct Lane {
         Owned<Commands> commands;
         /// One for each of `outputs_`.
@@ -77,6 +78,7 @@ private:
         std::size_t readers_end = 0;
     };
 
+    void add_lanes(std::size_t count);
     [[nodiscard]] bool conditions_hold();
     [[nodiscard]] std::vector<void*> bind_all(const Routine& routine);
 

@@ -1,0 +1,115 @@
+#include <weft/query/pieces.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace weft::detail {
+namespace {
+
+// A pass over a few costly rows still spreads over the threads, and one over many cheap rows spends next to
+// nothing on calls. A power of two keeps the pieces of a table aligned, and leaves them without tails.
+std::size_t rows_per_piece(std::size_t rows) {
+    constexpr std::size_t fewest_pieces = 16;
+    constexpr std::size_t most_rows = 4096;
+    return std::clamp<std::size_t>(std::bit_floor(rows / fewest_pieces), 1, most_rows);
+}
+
+}  // namespace
+
+std::size_t most_pieces(Matches& matches) {
+    const std::size_t rows = matches.candidates();
+    return rows == 0 ? 1 : (rows - 1) / rows_per_piece(rows) + 1;
+}
+
+/// Cuts a pass into pieces, and runs those of one share.
+class Cutter {
+public:
+    Cutter(const Matches& matches, std::uint64_t rows, Share share, void* context, PieceWork work)
+        : matches_(matches),
+          size_(rows_per_piece(static_cast<std::size_t>(rows))),
+          first_(rows * share.index / share.parts),
+          end_(rows * (share.index + 1) / share.parts),
+          context_(context),
+          work_(work) {}
+
+    void run() {
+        if (const Store* driver = matches_.choose_driver()) {
+            add({.driver = driver}, driver->set.size);
+        } else {
+            add_tables();
+        }
+        if (piece_.rows.count != 0) finish_piece();
+    }
+
+private:
+    void add_tables() {
+        const Tables& tables = matches_.storage.tables;
+        for (std::size_t at = 0; at < matches_.words_.size() && start_ < end_; ++at) {
+            const Matches::Word& word = matches_.words_[at];
+            for (std::uint64_t bits = word.bits & tables.occupied()[word.index]; bits != 0;
+                 bits &= bits - 1) {
+                const auto rank = word.index * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
+                add({.word = at, .bits = bits}, tables.ranked(rank).size);
+            }
+        }
+    }
+
+    // A table is cut only at multiples of the size, and a piece takes in further tables until it is full.
+    void add(const Piece& source, std::uint64_t rows) {
+        for (std::uint64_t row = 0; row < rows && start_ < end_; row += size_) {
+            if (piece_.rows.count == 0) {
+                piece_ = source;
+                piece_.rows = {static_cast<std::uint32_t>(row), 0};
+            }
+            piece_.rows.count += static_cast<std::uint32_t>(std::min(size_, rows - row));
+            if (piece_.rows.count >= size_) finish_piece();
+        }
+    }
+
+    void finish_piece() {
+        if (start_ >= first_) work_(context_, &piece_, number_);
+        start_ += std::exchange(piece_.rows.count, 0);
+        ++number_;
+    }
+
+    const Matches& matches_;
+    std::uint64_t size_;
+    /// The share takes the pieces that start between these two, counted in rows of the whole pass.
+    std::uint64_t first_;
+    std::uint64_t end_;
+    void* context_;
+    PieceWork work_;
+
+    /// The piece that is being filled, where it starts, and how many came before it.
+    Piece piece_{.rows = {0, 0}};
+    std::uint64_t start_ = 0;
+    std::size_t number_ = 0;
+};
+
+void run_share(Matches& matches, Share share, void* context, PieceWork work) {
+    const std::size_t rows = matches.candidates();
+    // A system that lacks a resource must fail, whether or not it has rows.
+    if (rows == 0) return work(context, nullptr, 0);
+    Cutter{matches, rows, share, context, work}.run();
+}
+
+void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork work) {
+    constexpr std::size_t shares_per_thread = 4;
+    if (executor == nullptr) executor = matches.cache.executor;
+    if (executor == nullptr) executor = &serial_executor();
+    // Even a single share is a task, so that what it may do does not depend on the executor.
+    const std::size_t threads = executor->thread_count();
+    const std::size_t parts = threads <= 1 ? 1 : std::min(most_pieces(matches), threads * shares_per_thread);
+
+    Scratch<FirstError> errors{matches.storage.scratch, parts};
+    for (std::size_t i = 0; i < parts; ++i) errors.push({});
+    auto task = [&](std::size_t index) {
+        errors[index].attempt([&] { run_share(matches, {index, parts}, context, work); });
+    };
+    matches.cache.run_threaded(*executor, parts, &task, [](void* erased, std::size_t index) {
+        (*static_cast<decltype(task)*>(erased))(index);
+    });
+    for (FirstError& error : errors) error.rethrow();
+}
+
+}  // namespace weft::detail

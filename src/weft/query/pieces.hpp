@@ -1,0 +1,34 @@
+#pragma once
+
+// How a parallel pass is cut up. A compiler may round a row in the vector body of a loop differently from one
+// in its tail, so where a loop starts and ends is part of the result. A pass is therefore cut into pieces
+// that follow from state alone, and the loop is called once for each piece on every executor. Threads and
+// measured times decide only which task makes which of those calls.
+
+#include <cstddef>
+
+#include <weft/query/matches.hpp>
+
+namespace weft::detail {
+
+/// The part of a pass that one task does: the pieces that start in one of `parts` equal stretches of it.
+struct Share {
+    std::size_t index = 0;
+    std::size_t parts = 1;
+};
+
+/// Runs the loop over a piece, which is null for a pass without rows. `number` counts the pieces of the
+/// whole pass from zero.
+using PieceWork = void (*)(void* context, const Piece* piece, std::size_t number);
+
+/// No fewer than the pieces of a pass, and at least one.
+[[nodiscard]] std::size_t most_pieces(Matches& matches);
+
+/// Calls `work` for each piece of the share, in order.
+void run_share(Matches& matches, Share share, void* context, PieceWork work);
+
+/// Calls `work` for each piece of a pass, on the executor. Rethrows the exception of the earliest piece.
+/// Null stands for the executor of the running schedule, if any.
+void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork work);
+
+}  // namespace weft::detail
