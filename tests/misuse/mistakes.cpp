@@ -1,6 +1,7 @@
 // Common mistakes that must not compile. Beside each name are words from the static_assert that must be the
 // first error. CMakeLists.txt compiles the file once for each.
 
+#include <any>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -18,12 +19,110 @@ struct Hit {};
 struct Pinned {
     std::mutex mutex;
 };
+struct Guarded {
+    explicit Guarded() = default;
+    int low = 0, high = 0;
+};
 struct Bag {
     std::unordered_map<std::string, int> items;
 };
 
 #ifdef FIELD_LEFT_OUT  // leaves out a member
 WEFT_FIELDS(Position, x);
+#endif
+#ifdef FIELD_LEFT_OUT_AFTER_EMPTY_BASE  // leaves out a member
+struct Short : Hit {
+    int coins, gems;
+};
+WEFT_FIELDS(Short, coins);
+#endif
+#ifdef FIELD_LEFT_OUT_AFTER_SEVERAL_BASES  // leaves out a member
+struct Short : Position, Hit, Guarded {
+    int coins, gems;
+};
+WEFT_FIELDS(Short, x, y, low, high, coins);
+#endif
+#ifdef FIELD_LEFT_OUT_OF_A_BASE  // leaves out a member
+struct Short : Hit, Position {
+    int coins;
+};
+WEFT_FIELDS(Short, x, coins);
+#endif
+#ifdef FIELD_LEFT_OUT_WITH_ITS_WHOLE_BASE  // leaves out a member
+struct Short : Guarded {
+    int coins;
+};
+WEFT_FIELDS(Short, coins);
+#endif
+#ifdef FIELD_LEFT_OUT_AFTER_A_MEMBER_OF_THE_BASE_TYPE  // leaves out a member
+struct Short : Position {
+    Position end;
+    int colour;
+};
+WEFT_FIELDS(Short, x, y, end);
+#endif
+#ifdef FIELD_LEFT_OUT_BEFORE_AN_EXPLICIT_CONSTRUCTOR  // leaves out a member
+struct Short {
+    int coins, gems;
+    Guarded guarded;
+};
+WEFT_FIELDS(Short, coins);
+#endif
+#ifdef FIELD_LEFT_OUT_IN_PADDING_AFTER_A_LONG_ARRAY  // leaves out a member
+struct Short : Hit {
+    double samples[2000];
+    char unit, scale;
+};
+WEFT_FIELDS(Short, samples, unit);
+#endif
+#ifdef FIELD_LEFT_OUT_FOR_A_STATIC_ONE  // leaves out a member
+struct Short {
+    int coins, gems;
+    static inline int total;
+};
+WEFT_FIELDS(Short, coins, total);
+#endif
+#ifdef FIELD_LEFT_OUT_THAT_TAKES_ANYTHING  // leaves out a member
+struct Short {
+    std::any anything;
+    int coins;
+};
+WEFT_FIELDS(Short, coins);
+#endif
+#ifdef BIT_FIELD  // lists a bit-field
+struct Odd {
+    int member : 3;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
+#endif
+#ifdef CONST_FIELD  // cannot be const
+struct Odd {
+    const int member = 0;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
+#endif
+#ifdef VOLATILE_FIELD  // cannot be volatile
+struct Odd {
+    volatile int member;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
+#endif
+#ifdef LONG_DOUBLE_FIELD  // cannot be a long double
+struct Odd {
+    long double member;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
+#endif
+#ifdef POINTER_FIELD  // cannot be a pointer
+struct Odd {
+    int* member;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
 #endif
 #ifdef UNORDERED_FIELD  // order is not repeatable
 WEFT_FIELDS(Bag, items);

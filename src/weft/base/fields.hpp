@@ -1,5 +1,8 @@
 #pragma once
 
+// The macros that describe a user's types, and the descriptions of the standard types that fields may have.
+// Each gives a constant `Description`, so all that walks over values is compiled once.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +14,7 @@
 
 #include <weft/base/description.hpp>
 #include <weft/base/entity.hpp>
+#include <weft/base/member_count.hpp>
 #include <weft/base/result.hpp>
 #include <weft/base/type.hpp>
 
@@ -18,21 +22,33 @@
 /// Write it right after the type, in the type's namespace or the global one, and list inherited members too.
 /// Leaving out a member of an aggregate is a compile error.
 /// @ingroup macros
-#define WEFT_FIELDS(Type, ...)                                                                           \
-    WEFT_DETAIL_DESCRIBE(Type) {                                                                         \
-        using WeftType = Type;                                                                           \
-        static_assert(!::weft::detail::has_more_members<WeftType>(                                       \
-                          ::weft::detail::List<void WEFT_DETAIL_EACH(WEFT_DETAIL_TYPE, __VA_ARGS__)>{}), \
-                      "WEFT_FIELDS(" #Type                                                               \
-                      ", ...) leaves out a member. List them all, so that none is "                      \
-                      "lost from saves and hashes.");                                                    \
-        static constexpr ::weft::detail::Field weft_list[] = {                                           \
-            {} WEFT_DETAIL_EACH(WEFT_DETAIL_FIELD, __VA_ARGS__)};                                        \
-        static_assert(::weft::detail::names_differ(weft_list),                                           \
-                      "WEFT_FIELDS(" #Type ", ...) lists a member twice.");                              \
-        static constexpr auto weft_description = ::weft::detail::describe_record<WeftType>(weft_list);   \
-        return weft_description;                                                                         \
-    }                                                                                                    \
+#define WEFT_FIELDS(Type, ...)                                                                            \
+    WEFT_DETAIL_DESCRIBE(Type) {                                                                          \
+        using WeftType = Type;                                                                            \
+        constexpr auto weft_addresses = []<class WeftRecord>(WeftRecord*)                                 \
+            -> ::weft::detail::List<void WEFT_DETAIL_EACH(WEFT_DETAIL_TYPE, __VA_ARGS__)> { return {}; }; \
+        static_assert(std::is_invocable_v<decltype(weft_addresses), WeftType*>,                           \
+                      "WEFT_FIELDS(" #Type                                                                \
+                      ", ...) lists a bit-field, a reference, or a name that is not a "                   \
+                      "public member. Correct the name, or describe the type with WEFT_CONVERT.");        \
+        constexpr auto weft_takes_braces =                                                                \
+            []<class WeftRecord, class... WeftBases>(::weft::detail::List<WeftRecord, WeftBases...>) {    \
+                return requires {                                                                         \
+                    WeftRecord{WeftBases{}..., {} WEFT_DETAIL_EACH(WEFT_DETAIL_BRACES, __VA_ARGS__)};     \
+                };                                                                                        \
+            };                                                                                            \
+        static_assert(!::weft::detail::has_more_members<WeftType>(                                        \
+                          weft_addresses(static_cast<WeftType*>(nullptr)), weft_takes_braces),            \
+                      "WEFT_FIELDS(" #Type                                                                \
+                      ", ...) leaves out a member. List them all, so that none is "                       \
+                      "lost from saves and hashes.");                                                     \
+        static constexpr ::weft::detail::Field weft_list[] = {                                            \
+            {} WEFT_DETAIL_EACH(WEFT_DETAIL_FIELD, __VA_ARGS__)};                                         \
+        static_assert(::weft::detail::names_differ(weft_list),                                            \
+                      "WEFT_FIELDS(" #Type ", ...) lists a member twice.");                               \
+        static constexpr auto weft_description = ::weft::detail::describe_record<WeftType>(weft_list);    \
+        return weft_description;                                                                          \
+    }                                                                                                     \
     static_assert(!std::is_enum_v<Type>, "Describe an enum with WEFT_ENUM.")
 
 /// Names an enum's values, so that files hold the names and survive renumbering:
@@ -65,10 +81,14 @@
 
 #define WEFT_DETAIL_DESCRIBE(Type) \
     [[maybe_unused]] inline const ::weft::detail::Description& weft_describe(::weft::detail::Exactly<Type>)
-#define WEFT_DETAIL_TYPE(member) , decltype(WeftType::member)
+#define WEFT_DETAIL_TYPE(member) , decltype(&WeftRecord::member)
+#define WEFT_DETAIL_BRACES(member) \
+    , {}
+// Unlike `&` it cannot be overloaded, and unlike `std::addressof` it takes a member of a packed struct.
+#define WEFT_DETAIL_ADDRESS(value) const_cast<char*>(&reinterpret_cast<const volatile char&>(value))
 #define WEFT_DETAIL_FIELD(member)                                                                       \
     , ::weft::detail::field<decltype(WeftType::member)>(#member, [](void* weft_record) -> const void* { \
-        return &static_cast<WeftType*>(weft_record)->member;                                            \
+        return WEFT_DETAIL_ADDRESS(static_cast<WeftType*>(weft_record)->member);                        \
     })
 #define WEFT_DETAIL_ENUMERATOR(name) , ::weft::detail::enumerator(#name, WeftType::name)
 
@@ -97,37 +117,23 @@ constexpr Field field(std::string_view name, const void* (*locate)(void*)) {
     return {name, description_of<T>, locate};
 }
 
-/// Converts to any member of `Owner`. It refuses base classes, so that brace elision reaches their members.
-template <class Owner>
-struct AnyMember {
-    template <class T>
-        requires(!std::is_base_of_v<T, Owner>)
-    operator T() const&& {
-        fail("AnyMember is only for counting members at compile time.");
-    }
-};
+/// The size in bytes beyond which a value of a user's type is kept off the stack.
+inline constexpr std::size_t largest_temporary = 1024;
 
-/// Brace elision takes an initialiser for each element of a built-in array.
-template <class T>
-inline constexpr std::size_t initialisers = 1;
-template <class T, std::size_t Length>
-inline constexpr std::size_t initialisers<T[Length]> = Length * initialisers<T>;
-
-template <class T, std::size_t... Index>
-constexpr bool takes_initialisers(std::index_sequence<Index...>) {
-    return requires { T{(static_cast<void>(Index), AnyMember<T>{})...}; };
-}
-
-template <class T, class... Members>
-constexpr bool has_more_members(List<void, Members...>) {
-    constexpr std::size_t listed = (std::size_t{0} + ... + initialisers<Members>);
-    if constexpr (!std::is_aggregate_v<T> || std::is_union_v<T>) {
-        return false;
-    } else if constexpr (listed <= 1024) {
-        return takes_initialisers<T>(std::make_index_sequence<listed + 1>{});
+/// Returns `use(make())`. What `make` returns is never copied, and lies on the heap if it is large.
+template <class Make, class Use>
+auto with_result(Make make, Use use) {
+    // The box also keeps the type's own `operator new` out of it.
+    struct Box {
+        std::remove_cvref_t<decltype(make())> value;
+    };
+    if constexpr (sizeof(Box) <= largest_temporary) {
+        Box box{make()};
+        return use(box.value);
     } else {
-        // Too many to count quickly. Look instead for more spare bytes than padding could take.
-        return sizeof(T) > (std::size_t{0} + ... + (sizeof(Members) + alignof(T) - 1));
+        Box* box = new Box{make()};
+        const Finally release{[box] { delete box; }};
+        return use(box->value);
     }
 }
 
@@ -193,13 +199,22 @@ constexpr Description describe_conversion(To, From) {
     Description type = describe_as<T>(Shape::converted);
     type.element = description_of<Plain>;
     type.to_plain = [](const void* value, void* plain) {
-        *static_cast<Plain*>(plain) = To{}(*static_cast<const T*>(value));
+        with_result([&] { return To{}(*static_cast<const T*>(value)); },
+                    [&](Plain& result) { *static_cast<Plain*>(plain) = std::move(result); });
     };
     type.from_plain = [](void* value, void* plain) -> Result<> {
-        Result<T> converted = From{}(std::move(*static_cast<Plain*>(plain)));
-        if (!converted) return converted.error();
-        *static_cast<T*>(value) = std::move(*converted);
-        return {};
+        const auto convert = [&] { return From{}(std::move(*static_cast<Plain*>(plain))); };
+        if constexpr (std::is_same_v<decltype(convert()), T>) {
+            with_result(convert, [&](T& result) { *static_cast<T*>(value) = std::move(result); });
+            return {};
+        } else {
+            return with_result([&]() -> Result<T> { return convert(); },
+                               [&](Result<T>& result) -> Result<> {
+                                   if (!result) return result.error();
+                                   *static_cast<T*>(value) = std::move(*result);
+                                   return {};
+                               });
+        }
     };
     return type;
 }
@@ -261,7 +276,7 @@ constexpr Description describe_container(List<std::optional<Element>>) {
     type.count = [](const void* value) -> std::size_t { return static_cast<const T*>(value)->has_value(); };
     type.data = [](void* value) -> void* {
         T& optional = *static_cast<T*>(value);
-        return optional ? &*optional : nullptr;
+        return optional ? WEFT_DETAIL_ADDRESS(*optional) : nullptr;
     };
     if constexpr (std::is_default_constructible_v<Element>) {
         type.resize = [](void* value, std::size_t count) {
@@ -290,7 +305,8 @@ constexpr Description describe_container(List<T>) {
     type.count = [](const void* map) -> std::size_t { return static_cast<const T*>(map)->size(); };
     type.resize = [](void* map, std::size_t) { static_cast<T*>(map)->clear(); };
     type.visit = [](void* map, void* context, Description::VisitEntry visitor) {
-        for (auto&& entry : *static_cast<T*>(map)) visitor(context, &entry.first, &entry.second);
+        for (auto&& entry : *static_cast<T*>(map))
+            visitor(context, WEFT_DETAIL_ADDRESS(entry.first), WEFT_DETAIL_ADDRESS(entry.second));
     };
     type.erase = [](void* map, const void* key) {
         static_cast<T*>(map)->erase(*static_cast<const Key*>(key));
@@ -298,7 +314,7 @@ constexpr Description describe_container(List<T>) {
     if constexpr (std::is_default_constructible_v<typename T::mapped_type>) {
         type.insert = [](void* map, void* key) -> void* {
             const auto [entry, added] = static_cast<T*>(map)->try_emplace(std::move(*static_cast<Key*>(key)));
-            return added ? &entry->second : nullptr;
+            return added ? WEFT_DETAIL_ADDRESS(entry->second) : nullptr;
         };
     }
     return type;
@@ -308,6 +324,16 @@ template <class T>
 constexpr Description describe_stock() {
     if constexpr (std::is_const_v<T> || std::is_reference_v<T>) {
         static_assert(never<T>, "A field cannot be const or a reference: loading must be able to set it.");
+    } else if constexpr (std::is_volatile_v<T>) {
+        static_assert(never<T>,
+                      "A field cannot be volatile. Describe the type that holds it with WEFT_CONVERT.");
+    } else if constexpr (std::is_same_v<T, long double>) {
+        static_assert(never<T>,
+                      "A field cannot be a long double, whose format differs between platforms. Use double.");
+    } else if constexpr (std::is_pointer_v<T>) {
+        static_assert(never<T>,
+                      "A field cannot be a pointer, since no address outlives a save. Hold an Entity or an "
+                      "index, or describe the type that holds it with WEFT_CONVERT.");
     } else if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(std::uint64_t)) {
         return describe_integer<T>();
     } else if constexpr (std::is_enum_v<T>) {

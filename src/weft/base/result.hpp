@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include <weft/base/error.hpp>
@@ -42,7 +43,11 @@ template <class T>
 class [[nodiscard]] Result {
 public:
     /// A success.
-    Result(T value) : value_(std::move(value)) {}
+    Result(T&& value) : value_(std::move(value)) {}
+    /// A success, with a copy of the value.
+    Result(const T& value)
+        requires std::is_copy_constructible_v<T>
+        : value_(value) {}
     /// A failure.
     Result(Error error) : status_(std::move(error)) {}
 

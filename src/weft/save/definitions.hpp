@@ -15,23 +15,34 @@ Result<> parse_into(const Description& type, void* value, std::string_view text,
 Result<> load_into(const Description& type, void* value, const std::filesystem::path& path,
                    const LoadOptions& options);
 
+/// Returns a value-initialised `T`, once `read(description, address)` has filled it.
+template <class T, class Read>
+Result<T> read_definitions(Read read) {
+    return with_result([] { return T(); },
+                       [&](T& value) -> Result<T> {
+                           const Result<> outcome = read(description_of<T>(), WEFT_DETAIL_ADDRESS(value));
+                           if (!outcome) return outcome.error();
+                           return std::move(value);
+                       });
+}
+
 }  // namespace detail::saving
 
 /// Reads JSON into plain data of any field type, such as a `std::map<std::string, Item>`.
 /// A field that the text leaves out takes its member initialiser.
 template <class T>
 Result<T> parse_definitions(std::string_view text, const LoadOptions& options = {}) {
-    T value{};
-    const Result<> read = detail::saving::parse_into(detail::description_of<T>(), &value, text, options);
-    return read ? Result<T>(std::move(value)) : Result<T>(read.error());
+    return detail::saving::read_definitions<T>([&](const detail::Description& type, void* value) {
+        return detail::saving::parse_into(type, value, text, options);
+    });
 }
 
 /// As `parse_definitions`, from a file.
 template <class T>
 Result<T> load_definitions(const std::filesystem::path& path, const LoadOptions& options = {}) {
-    T value{};
-    const Result<> read = detail::saving::load_into(detail::description_of<T>(), &value, path, options);
-    return read ? Result<T>(std::move(value)) : Result<T>(read.error());
+    return detail::saving::read_definitions<T>([&](const detail::Description& type, void* value) {
+        return detail::saving::load_into(type, value, path, options);
+    });
 }
 
 }  // namespace weft

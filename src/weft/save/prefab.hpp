@@ -28,6 +28,14 @@ struct PrefabLibrary;
 [[nodiscard]] const Blueprint& blueprint_of(const Prefab& prefab);
 Result<Instance> spawn_prefab(World& world, const Prefab& prefab, std::span<const MergeValue> overrides);
 
+/// Moves from the overrides.
+template <class... Overrides>
+Result<Instance> spawn_with(World& world, const Prefab& prefab, Overrides&... overrides);
+
+template <class... Overrides>
+concept CopiedToHeap = ((sizeof(Overrides) > largest_temporary) || ...) &&
+                       ((traits<Overrides>.copyable && std::is_copy_constructible_v<Overrides>) && ...);
+
 }  // namespace detail::saving
 
 /// Entities with their components and links, ready to be added to any world, any number of times.
@@ -83,6 +91,14 @@ private:
     std::vector<Entity> entities_;
 };
 
+template <class... Overrides>
+Result<Instance> detail::saving::spawn_with(World& world, const Prefab& prefab, Overrides&... overrides) {
+    static_assert(all_different<Overrides...>, "instantiate() was given two overrides of one type.");
+    const std::array<MergeValue, sizeof...(Overrides)> values{
+        {{type_info<Overrides>, std::addressof(overrides)}...}};
+    return spawn_prefab(world, prefab, values);
+}
+
 /// Prefabs by name, read from JSON. A prefab may extend those of its own file and of files read earlier.
 class Prefabs {
 public:
@@ -128,11 +144,16 @@ Result<Prefab> load_as_prefab(const Schema& schema, const std::filesystem::path&
 /// that point outside become null, before any hook runs. Each override replaces or adds a component of the
 /// root, as it is given. Fails, changing nothing, if a `World::validate` rule refuses a value.
 template <Component... Overrides>
+    requires(!detail::saving::CopiedToHeap<Overrides...>)
 Result<Instance> instantiate(World& world, const Prefab& prefab, Overrides... overrides) {
-    static_assert(detail::all_different<Overrides...>, "instantiate() was given two overrides of one type.");
-    const std::array<detail::MergeValue, sizeof...(Overrides)> values{
-        {{detail::type_info<Overrides>, &overrides}...}};
-    return detail::saving::spawn_prefab(world, prefab, values);
+    return detail::saving::spawn_with(world, prefab, overrides...);
+}
+
+/// The same for large overrides, whose copies stay off the stack.
+template <Component... Overrides>
+    requires detail::saving::CopiedToHeap<Overrides...>
+Result<Instance> instantiate(World& world, const Prefab& prefab, const Overrides&... overrides) {
+    return detail::saving::spawn_with(world, prefab, std::vector<Overrides>(1, overrides).front()...);
 }
 
 /// Copies entities and their descendants to another world, or to the same one: `make_prefab`, then

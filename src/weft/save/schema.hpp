@@ -57,7 +57,9 @@ public:
             static_assert(!std::is_void_v<Next>, "A migration takes the old value and returns the new one.");
             return add({number, describe<Old>(), describe<Next>(),
                         [upgrade = std::move(upgrade)](void* old, void* next) {
-                            *static_cast<Next*>(next) = upgrade(std::move(*static_cast<Old*>(old)));
+                            detail::with_result(
+                                [&] { return upgrade(std::move(*static_cast<Old*>(old))); },
+                                [&](Next& result) { *static_cast<Next*>(next) = std::move(result); });
                         }});
         }
 
