@@ -4,6 +4,7 @@
 
 #ifdef __unix__
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -162,6 +163,55 @@ TEST(Files, SavingKeepsASymbolicLinkAndThePermissions) {
     EXPECT_OK(weft::load_file(world, schema(), folder.path / "real"));
     EXPECT_EQ(world.size(), 3U);
     EXPECT_EQ(fs::status(folder.path / "real").permissions(), mine);
+}
+
+TEST(Files, SavingFollowsAChainOfLinksToAFileThatIsNotThereYet) {
+    const Folder folder;
+    fs::create_directories(folder.path / "cloud/slots");
+    fs::create_directory_symlink("cloud/slots", folder.path / "slots");
+    // The second link is relative to the folder that it really is in.
+    fs::create_symlink("slots/second", folder.path / "first");
+    fs::create_symlink("../real", folder.path / "slots/second");
+    EXPECT_OK(weft::save_file(crowd(3), schema(), folder.path / "first"));
+    EXPECT_TRUE(fs::is_symlink(folder.path / "first") && fs::is_symlink(folder.path / "slots/second"));
+    World world;
+    EXPECT_OK(weft::load_file(world, schema(), folder.path / "cloud/real"));
+    EXPECT_EQ(world.size(), 3U);
+}
+
+TEST(Files, APathThatALoadCouldNotFollowIsRefusedAndLeftAlone) {
+    const Folder folder;
+    fs::create_symlink("loop", folder.path / "loop");
+    fs::create_symlink("absent/real", folder.path / "astray");
+    fs::create_directory_symlink(".", folder.path / "here");
+    for (const char* name : {"loop", "astray", "here", "absent/../real", "absent/"})
+        EXPECT_REFUSED("it cannot be saved", weft::save_file(World{}, schema(), folder.path / name)) << name;
+    EXPECT_EQ(files_in(folder), 3U);
+    for (const fs::directory_entry& entry : fs::directory_iterator{folder.path})
+        EXPECT_TRUE(entry.is_symlink());
+}
+
+TEST(Files, AReadOnlyFileKeepsItsModeAndOwnerEvenAfterACrashLeftItsDraft) {
+    const Folder folder;
+    const fs::path path = folder.path / "game.weft";
+    // Permissions do not bind the superuser, so it hands the files to an ordinary user.
+    const uid_t user = geteuid() == 0 ? 65534 : geteuid();
+    for (const fs::path& file : {path, fs::path{path} += ".weft-draft"}) {
+        std::ofstream{file} << "old";
+        fs::permissions(file, fs::perms::owner_read | fs::perms::group_read);
+        if (chown(file.c_str(), user, static_cast<gid_t>(-1)) != 0) GTEST_SKIP() << "There is no other user.";
+    }
+    ASSERT_EQ(chown(folder.path.c_str(), user, static_cast<gid_t>(-1)), 0);
+    const auto save_as_user = [&] {
+        _exit(setuid(user) == 0 && weft::save_file(crowd(3), schema(), path) ? 0 : 1);
+    };
+    EXPECT_EXIT(save_as_user(), testing::ExitedWithCode(0), "");
+    EXPECT_EQ(files_in(folder), 1U);
+    EXPECT_OK(weft::save_file(crowd(4), schema(), path));
+    struct stat status{};
+    ASSERT_EQ(stat(path.c_str(), &status), 0);
+    EXPECT_EQ(status.st_mode & 0777U, 0440U);
+    EXPECT_EQ(status.st_uid, user);
 }
 
 TEST(Files, FullDiskLeavesThePreviousSaveWhole) {

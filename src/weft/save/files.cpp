@@ -1,3 +1,6 @@
+// Reads whole files, and replaces them so that a path always holds a whole one: the content goes to a draft
+// beside the file, which is flushed and then renamed.
+
 #include <weft/save/private/files.hpp>
 
 #include <algorithm>
@@ -28,6 +31,19 @@ constexpr std::size_t largest_write = std::size_t{1} << 30U;
 
 Error failure(const fs::path& path, std::string_view what, std::string_view why) {
     return Error{from_source(to_text(path), join({what, ": ", why, "."}))};
+}
+
+/// Follows symbolic links to the path that they end at, which need not exist yet.
+fs::path end_of_links(fs::path path, std::error_code& error) {
+    constexpr int most_links = 64;
+    for (int links = 0; links < most_links; ++links) {
+        if (std::error_code absent; !fs::is_symlink(path, absent)) return path;
+        // ".." is left to the system, since the folder before it may be a link too.
+        path = path.parent_path() / fs::read_symlink(path, error);
+        if (error) return path;
+    }
+    error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+    return path;
 }
 
 #ifdef _WIN32
@@ -76,16 +92,42 @@ bool flush(int file) {
 /// Every save to a path uses the same draft, so one that a crash left behind is reused. The lock makes
 /// simultaneous saves take turns; a file system without locks does without.
 int open_locked(const fs::path& draft) {
-    for (;;) {
-        const int file = uninterrupted(
-            [&] { return ::open(draft.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666); });
-        if (file < 0 || uninterrupted([&] { return ::flock(file, LOCK_EX); }) != 0) return file;
+    for (int retries = 8;;) {
+        const auto open = [&](int flags) {
+            return uninterrupted([&] { return ::open(draft.c_str(), flags | O_NOFOLLOW | O_CLOEXEC, 0666); });
+        };
+        int file = open(O_WRONLY | O_CREAT);
+        // The draft of a read-only file is read-only too, so it is removed rather than reused.
+        const bool read_only = file < 0 && errno == EACCES;
+        if (read_only && (file = open(O_RDONLY)) < 0) {
+            // Either the folder is closed to us, or the draft has just been renamed.
+            if (errno == ENOENT && retries-- > 0) continue;
+            errno = EACCES;
+        }
+        if (file < 0) return file;
         struct stat opened{};
         struct stat named{};
-        if (::fstat(file, &opened) != 0) return file;
-        if (::stat(draft.c_str(), &named) == 0 && named.st_ino == opened.st_ino) return file;
-        ::close(file);  // The save that held the lock has renamed this file.
+        // If the file has lost the draft's name, the save that held the lock has renamed it.
+        const bool is_draft = uninterrupted([&] { return ::flock(file, LOCK_EX); }) != 0 ||
+                              ::fstat(file, &opened) != 0 ||
+                              (::stat(draft.c_str(), &named) == 0 && named.st_ino == opened.st_ino);
+        if (is_draft && !read_only) return file;
+        const bool stuck = is_draft && ::unlink(draft.c_str()) != 0;
+        ::close(file);
+        if (stuck) {
+            errno = EACCES;
+            return -1;
+        }
     }
+}
+
+/// Gives the draft the owner, group and mode of the file that it replaces, as far as the system allows.
+void copy_permissions(const fs::path& target, int draft) {
+    struct stat old{};
+    if (::stat(target.c_str(), &old) != 0) return;
+    [[maybe_unused]] const bool group_kept = ::fchown(draft, old.st_uid, old.st_gid) == 0 ||
+                                             ::fchown(draft, static_cast<uid_t>(-1), old.st_gid) == 0;
+    ::fchmod(draft, old.st_mode & 0777U);
 }
 
 std::error_code write_and_rename(const fs::path& draft, const fs::path& target, Bytes content) {
@@ -95,9 +137,7 @@ std::error_code write_and_rename(const fs::path& draft, const fs::path& target, 
     const Finally close{[&] { ::close(file); }};
     Finally discard{[&] { ::unlink(draft.c_str()); }};
     if (::ftruncate(file, 0) != 0) return last_error();
-    if (struct stat old{}; ::stat(target.c_str(), &old) == 0) {
-        ::fchmod(file, (old.st_mode & 0777U) | S_IWUSR);  // Not every file system has permissions.
-    }
+    copy_permissions(target, file);
     while (!content.empty()) {
         const auto written = uninterrupted(
             [&] { return ::write(file, content.data(), std::min(content.size(), largest_write)); });
@@ -152,14 +192,14 @@ Result<std::string> read_file(const fs::path& path, const LoadLimits& limits) {
 Result<> replace_file(const fs::path& path, Bytes content) {
     constexpr std::string_view what = "it cannot be saved";
     std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (fs::exists(status) && !fs::is_regular_file(status))
+        return failure(path, what, "the path is that of a folder or a device");
     // A symbolic link stays, and what it points to is replaced.
     fs::path target = fs::absolute(path, error);
-    if (!error) target = fs::weakly_canonical(target, error);
+    if (!error) target = end_of_links(target, error);
     if (error) return failure(path, what, error.message());
-    const fs::file_status status = fs::status(target, error);
-    if (!target.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
-        return failure(path, what, "the path is that of a folder or a device");
-    }
+    if (!target.has_filename()) return failure(path, what, "the path is that of a folder");
     error = write_and_rename(fs::path{target} += ".weft-draft", target, content);
     if (error) return failure(path, what, error.message());
     return {};
