@@ -51,7 +51,9 @@ private:
 }  // namespace
 
 Executor& serial_executor() {
-    static SerialExecutor executor;
+    // Never destroyed: a static object's destructor may run systems.
+    alignas(SerialExecutor) static std::byte place[sizeof(SerialExecutor)];
+    static Executor& executor = *::new (place) SerialExecutor;
     return executor;
 }
 

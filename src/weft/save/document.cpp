@@ -191,7 +191,8 @@ std::string newer_format(std::uint64_t version) {
 }
 
 const Codec& time_codec() {
-    static const Codec codec{*type_info<SavedTime>, description_of<SavedTime>()};
+    // Never destroyed: a static object's destructor may save or load.
+    static const Codec& codec = *new Codec{*type_info<SavedTime>, description_of<SavedTime>()};
     return codec;
 }
 
