@@ -75,10 +75,8 @@ void look_into(Bytes bytes, bool game_accepts) {
     if (!game_accepts) return;
     std::vector<std::string> unknown;
     weft::World world;
-    const weft::Result<> loaded = weft::from_json(world, schema(), printed, {.unknown = &unknown});
-    // A binary load does not look at the keys in a value that it leaves out.
-    if (loaded || loaded.error().message.find("appears twice") == std::string::npos)
-        require(loaded, "the game loads what weft-save prints");
+    require(weft::from_json(world, schema(), printed, {.unknown = &unknown}),
+            "the game loads what weft-save prints");
 }
 
 bool load_sealed(std::string_view input) {

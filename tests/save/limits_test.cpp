@@ -164,6 +164,94 @@ TEST_F(Limits, AByteCannotStandForValuesOfAnySize) {
     EXPECT_REFUSED("malformed", load(with_wall(layout, count(1ULL << 60U))));
 }
 
+/// Counts how many have been made.
+struct Brick {
+    Brick() { ++made; }
+    static inline std::size_t made = 0;
+    std::optional<std::array<char, 4096>> clay;
+};
+WEFT_FIELDS(Brick, clay);
+
+struct Pile {
+    std::optional<std::vector<Brick>> loose;
+    std::map<std::array<int, 1>, std::vector<Brick>> stacks;
+    std::map<int, Brick> numbered;
+};
+WEFT_FIELDS(Pile, loose, stacks, numbered);
+
+/// Each file has 1,000 bricks, in many small values. The limit has room for 500.
+class Bricks : public Limits {
+protected:
+    Bricks() {
+        with.component<Brick>("brick");
+        with.component<Pile>("pile");
+        with.event<Brick>("brick");
+        with.local<Brick>("brick");
+        later.component<Position>("pile").version(2).migrate<Pile>(1, [](const Pile&) { return Position{}; });
+        later.component<Brick>("position").version(2).migrate<Position>(1, [](Position) { return Brick{}; });
+    }
+
+    template <class Read>
+    static void expect_refused_at_once(Read read) {
+        Brick::made = 0;
+        EXPECT_REFUSED("max_memory", read(weft::LoadOptions{.limits = frugal}));
+        EXPECT_EQ(Brick::made, 0U);
+        EXPECT_OK(read(weft::LoadOptions{.limits = {.max_memory = 6 * mebibyte}}));
+    }
+
+    void expect_both_formats_refused_at_once(const std::string& members, const weft::Schema& loaded_with) {
+        SCOPED_TRACE(members.substr(0, 80));
+        ASSERT_TRUE(weft::from_json(world, with, join({R"({"weft_save": 1, )", members, "}"})));
+        for (const bool json : {true, false}) {
+            weft::World to;
+            expect_refused_at_once(
+                [&](const auto& options) { return transfer(json, world, with, to, loaded_with, options); });
+        }
+    }
+
+    static std::string entities(std::string_view components, std::size_t times) {
+        return join(
+            {R"("entities": [)", repeated(join({R"({"components": {)", components, "}},"}), times), "]"});
+    }
+
+    weft::Schema later;
+};
+
+TEST_F(Bricks, ASaveThatIsPastMaxMemoryIsRefusedBeforeAnyValueIsMade) {
+    for (const std::string& members : {
+             entities(R"("brick": {})", 1000),
+             entities(R"("pile": {"loose": [{}, {}]})", 500),
+             entities(R"("pile": {"stacks": [[[1], [{}, {}]]]})", 500),
+             entities(R"("pile": {"numbered": {"1": {}, "2": {}}})", 500),
+             join({entities(R"("brick": {})", 400), R"(, "events": {"brick": [)", repeated("{},", 400),
+                   R"(]}, "systems": [{"name": "a", "locals": [)",
+                   numbered(R"({"type": "brick", "ordinal": #, "value": {}},)", 200), "]}]"}),
+         }) {
+        expect_both_formats_refused_at_once(members, with);
+    }
+}
+
+TEST_F(Bricks, SoIsOneWhoseOldVersionsAreLarge) {
+    expect_both_formats_refused_at_once(entities(R"("pile": {"loose": [{}, {}]})", 500), later);
+}
+
+TEST_F(Bricks, SoIsOneWhoseValuesGrowInAMigration) {
+    expect_both_formats_refused_at_once(entities(R"("position": {})", 1000), later);
+}
+
+TEST_F(Bricks, SoArePrefabsAndDefinitions) {
+    for (const std::string& text : {
+             join({"{", numbered(R"("#": {"components": {"brick": {}}},)", 1000), "}"}),
+             join({R"({"base": {"components": {"pile": {"loose": [{}, {}]}}},)",
+                   numbered(R"("#": {"extends": "base"},)", 499), "}"}),
+         }) {
+        expect_refused_at_once([&](const auto& options) { return weft::Prefabs{with}.parse(text, options); });
+    }
+    const std::string piles = join({"[", repeated(R"({"loose": [{}, {}]},)", 500), "]"});
+    expect_refused_at_once(
+        [&](const auto& options) { return weft::parse_definitions<std::vector<Pile>>(piles, options); });
+}
+
 TEST_F(Limits, WhatTheJsonParserHoldsCountsAsMemory) {
     const std::string lines(2 * mebibyte, '\n');
     EXPECT_REFUSED("max_memory", load(join({lines, "?"}), frugal));

@@ -9,6 +9,9 @@
 #include <weft/weft.hpp>
 
 #include <support/errors.hpp>
+#include <support/sealed.hpp>
+
+#include "../../tools/weft-save/examine.hpp"
 
 namespace {
 
@@ -70,6 +73,50 @@ TEST(MapKeys, ConvertedOnesAreReadThroughTheirConversion) {
     using Counts = std::map<Word, int>;
     EXPECT_EQ(weft::parse_definitions<Counts>(R"({"weft": 4})").value().at(Word{"weft"}), 4);
     EXPECT_TRUE(support::mentions(refusal_of<Counts>(R"({"": 0})"), "a word has letters"));
+}
+
+/// Its conversion loses the fraction.
+struct Rounded {
+    float exact = 0;
+    friend auto operator<=>(const Rounded&, const Rounded&) = default;
+};
+int to_whole(const Rounded& key) {
+    return static_cast<int>(key.exact);
+}
+Rounded from_whole(int whole) {
+    return {static_cast<float>(whole)};
+}
+WEFT_CONVERT(Rounded, to_whole, from_whole);
+
+struct Heights {
+    std::vector<std::map<Rounded, bool>> maps;
+};
+WEFT_FIELDS(Heights, maps);
+
+TEST(MapKeys, TwoThatAreSavedAsOneStopTheSaveRatherThanItsLoad) {
+    weft::Schema schema;
+    schema.resource<Heights>("heights");
+    World world;
+    world.set_resource(Heights{{{{{1.25F}, true}}, {{{1.25F}, true}, {{2}, true}}}});
+    EXPECT_TRUE(weft::from_json(world, schema, weft::to_json(world, schema)));
+    world.resource<Heights>().maps[1][{2.5F}] = false;
+    EXPECT_ERROR("to_json(): two keys of a map in the resource \"heights\"", weft::to_json(world, schema));
+    EXPECT_ERROR("to_binary(): two keys", weft::to_binary(world, schema));
+}
+
+TEST(MapKeys, TheToolRefusesASaveThatHasOneTwice) {
+    using namespace weft::detail::saving;
+    weft::Schema schema;
+    schema.component<Grudges>("grudges");
+    World world;
+    const Entity first = Entity::from_bits(0x4141414141414141);
+    world.spawn(Grudges{{{first, ""}, {Entity::from_bits(0x4141414141414142), ""}}});
+    std::string save{text_of(weft::to_binary(world, schema))};
+    EXPECT_TRUE(examine(bytes_of(save), {}));
+    save[save.find("BAAAAAAA")] = 'A';
+    save = support::sealed(save);
+    EXPECT_EQ(examine(bytes_of(save), {}).error().message,
+              "component \"grudges\": a map has the same key twice.");
 }
 
 TEST(MapKeys, OthersComeInPairs) {

@@ -5,6 +5,7 @@
 
 #include <weft/save.hpp>
 #include <weft/save/private/binary.hpp>
+#include <weft/save/private/catalog.hpp>
 
 namespace weft::detail::saving {
 
@@ -14,6 +15,16 @@ inline Result<Document> examine(Bytes bytes, LoadOptions options) {
     Budget budget{options.limits.max_memory};
     Result<Document> document = read_binary(bytes, options.limits, budget);
     if (!document) return Error{from_source(options.source, document.error().message)};
+    const SavedType* repeater = nullptr;
+    each_values(*document, [&](const SavedValues& saved) {
+        if (repeater == nullptr && saved.type->layout->repeats_a_key(saved.values.bytes()))
+            repeater = saved.type;
+    });
+    if (repeater != nullptr) {
+        return Error{
+            from_source(options.source, join({name_of(repeater->role), " ", in_quotes(repeater->name),
+                                              ": a map has the same key twice."}))};
+    }
     // A load without the game's types still checks the entities and the clocks.
     Schema schema;
     schema.skip<Name>();

@@ -38,7 +38,7 @@ public:
         assembly_.set_time(document_.time);
         assembly_.retired = document_.retired;
         append_handles(document_.free, assembly_.free);
-        if (!count_entities() || !match_types()) return false;
+        if (!count_entities() || !match_types() || !has_room()) return false;
         return (keeps_its_tables() ? take_tables() : pool_tables()) && pool_sets() && take_the_rest() &&
                take_systems() && assembly_.load(world, false);
     }
@@ -71,6 +71,32 @@ private:
                 type.layout && match.migrations.empty() && *type.layout == match.listing->codec->layout();
         }
         return true;
+    }
+
+    /// Looks into the values only if the worst case, in which each byte is an element, would not fit.
+    bool has_room() {
+        Forecast least{reading_.catalog};
+        Forecast most{reading_.catalog};
+        each_values(document_, [&](const SavedValues& saved) {
+            const Match& match = matches_[saved.type->index];
+            if (match.listing == nullptr) return;
+            for (Forecast* forecast : {&least, &most}) forecast->add(saved.count, match.listing->type->size);
+            if (has_elements(match)) most.add(saved.values.bytes().size(), match.listing->largest_part);
+        });
+        if (most.bytes() <= reading_.budget.left()) return true;
+        each_values(document_, [&](const SavedValues& saved) {
+            const Match& match = matches_[saved.type->index];
+            if (match.listing == nullptr || !has_elements(match)) return;
+            least.expect(match.saved_type());
+            Cells cells{saved};
+            for (std::size_t row = 0; row < saved.count && least.bytes() <= reading_.budget.left(); ++row)
+                saved.type->layout->emit(cells.next({}).value, least);
+        });
+        return reading_.has_room(least);
+    }
+
+    static bool has_elements(const Match& match) {
+        return !match.migrations.empty() || match.listing->codec->layout().largest_element() != 0;
     }
 
     [[nodiscard]] const Listing* listing_of(const SavedType* type) const {

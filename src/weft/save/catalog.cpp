@@ -54,6 +54,11 @@ std::vector<std::string_view> Catalog::names(Role role) const {
     return found;
 }
 
+std::size_t Catalog::largest_part() const {
+    return listings_.empty() ? 0
+                             : std::ranges::max_element(listings_, {}, &Listing::largest_part)->largest_part;
+}
+
 bool Catalog::skips(const TypeInfo& type) const {
     if (type.binary == nullptr) return skipped_by_name_.contains(type.name);
     return std::any_of(skipped_.begin(), skipped_.end(),

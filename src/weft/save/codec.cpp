@@ -21,6 +21,14 @@ bool needs_filler(const Description& type) {
            (type.shape == Shape::array && type.length == 0);
 }
 
+/// Whether each field is at an offset in the record, which a static member is not.
+bool holds_its_fields(const Description& type, const void* record) {
+    const void* end = static_cast<const std::byte*>(record) + type.size;
+    return std::ranges::all_of(type.fields, [&](const Field& field) {
+        return !std::less{}(field.in(record), record) && std::less{}(field.in(record), end);
+    });
+}
+
 bool is_resizable(const Description& type) {
     return type.shape != Shape::array;
 }
@@ -88,7 +96,7 @@ bool decode_sequence(const Description& type, Decoding& from, void* value) {
 
 bool decode_map(const Description& type, Decoding& from, void* value) {
     std::size_t left = from.in.length();
-    if (!afford(from, left, type.key().size + type.element().size + map_node_size)) return false;
+    if (!afford(from, left, element_cost(type))) return false;
     type.resize(value, 0);
     for (; left > 0; --left) {
         const Temporary key{type.key()};
@@ -157,7 +165,7 @@ Codec::Codec(const TypeInfo& type, const Description& description)
 }
 
 void Codec::plan(const Description& type, const void* part, const void* whole) {
-    if (type.shape == Shape::record && !needs_filler(type)) {
+    if (type.shape == Shape::record && !needs_filler(type) && holds_its_fields(type, part)) {
         for (const Field& field : type.fields) plan(field.type(), field.in(part), whole);
         return;
     }

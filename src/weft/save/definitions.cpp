@@ -10,8 +10,11 @@ Result<> parse_into(const Description& type, void* value, std::string_view text,
     const Catalog nothing_listed;
     Reading reading{nothing_listed, options};
     Tree tree{reading.budget};
-    return reading.finish(reading.check(tree.parse(text, options.limits)) &&
-                          reading.read(type, tree.root(), value));
+    if (!reading.check(tree.parse(text, options.limits))) return reading.finish(false);
+    Forecast forecast{nothing_listed};
+    forecast.expect(type);
+    tree.root().emit(forecast);
+    return reading.finish(reading.has_room(forecast) && reading.read(type, tree.root(), value));
 }
 
 Result<> load_into(const Description& type, void* value, const std::filesystem::path& path,

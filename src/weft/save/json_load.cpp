@@ -27,7 +27,8 @@ public:
         assembly_.set_time(time);
         for (const Entity entity : assembly_.free) take(slot_of(entity));
         for (const std::uint32_t slot : assembly_.retired) take(slot);
-        return read_versions(root) && each(root, "resources", Token::object, &JsonLoader::read_resource) &&
+        return read_versions(root) && has_room(root) &&
+               each(root, "resources", Token::object, &JsonLoader::read_resource) &&
                each(root, "entities", Token::array, &JsonLoader::read_id) && number_the_rest() &&
                each(root, "entities", Token::array, &JsonLoader::read_entity) &&
                each(root, "links", Token::array, &JsonLoader::read_links) &&
@@ -94,6 +95,46 @@ private:
     const Destination* find(Role role, std::optional<Item> name) {
         if (!name || !reading_.expect(*name, Token::string)) return nullptr;
         return find(role, name->scalar().text, *name);
+    }
+
+    /// Looks at the values only if the worst case, in which each is of the largest type, would not fit.
+    /// Mistakes are left for the reading itself to report.
+    bool has_room(Item root) {
+        Forecast most{reading_.catalog};
+        most.add(root.total_size(), reading_.catalog.largest_part());
+        if (most.bytes() <= reading_.budget.left()) return true;
+
+        Forecast forecast{reading_.catalog};
+        const auto add = [&](Role role, std::string_view name, Item value) {
+            const ByName<Destination>& versioned = destinations_[static_cast<std::size_t>(role)];
+            const auto entry = versioned.find(name);
+            const Destination present{reading_.catalog.find(role, name), {}};
+            const Destination& to = entry != versioned.end() ? entry->second : present;
+            if (to.listing == nullptr || !to.listing->is_state()) return;
+            forecast.add(1, to.listing->type->size);
+            forecast.expect(to.saved_type());
+            value.emit(forecast);
+        };
+        const auto each_in = [](Item object, std::string_view key, const auto& visit) {
+            if (const std::optional<Item> member = object.find(key)) {
+                for (const Item element : *member) visit(element);
+            }
+        };
+        each_in(root, "resources", [&](Item it) { add(Role::resource, it.key(), it); });
+        each_in(root, "entities", [&](Item entity) {
+            each_in(entity, "components", [&](Item it) { add(Role::component, it.key(), it); });
+        });
+        each_in(root, "events", [&](Item queue) {
+            for (const Item event : queue) add(Role::event, queue.key(), event);
+        });
+        each_in(root, "systems", [&](Item system) {
+            each_in(system, "locals", [&](Item local) {
+                const std::optional<Item> type = local.find("type");
+                const std::optional<Item> value = local.find("value");
+                if (type && value) add(Role::local, type->scalar().text, *value);
+            });
+        });
+        return reading_.has_room(forecast);
     }
 
     bool read_resource(Item item) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <unordered_set>
 
+#include <weft/save/private/budget.hpp>
 #include <weft/save/private/text.hpp>
 
 namespace weft::detail::saving {
@@ -89,6 +90,11 @@ const Description& plain_form(const Description& type) {
     return *plain;
 }
 
+std::size_t element_cost(const Description& type) {
+    if (type.shape == Shape::map) return type.key().size + type.element().size + map_node_size;
+    return type.shape == Shape::vector ? type.element().size : 0;
+}
+
 Layout::Layout(const Description& type) {
     std::vector<const Description*> known;
     add(type, known);
@@ -101,6 +107,8 @@ std::size_t Layout::add(const Description& described, std::vector<const Descript
     const auto index = static_cast<std::size_t>(std::find(known.begin(), known.end(), &type) - known.begin());
     if (index < known.size()) return index;
     require_loadable(type);
+    largest_element_ = std::max(largest_element_, element_cost(type));
+    if (type.shape == Shape::map && type.key().shape >= Shape::record) may_merge_keys_ = true;
 
     Form form;
     form.code = static_cast<Code>(type.shape);
@@ -212,6 +220,38 @@ Bytes Layout::take(ByteReader& in) const {
     const Bytes before = in.rest();
     skip(0, in, 1, any_depth);
     return before.first(before.size() - in.rest().size());
+}
+
+bool Layout::repeats_a_key(Bytes values) const {
+    if (std::ranges::count(forms_, Code::map, &Form::code) == 0) return false;
+    for (ByteReader in{values}; !in.rest().empty();) {
+        if (repeats_a_key(0, in)) return true;
+    }
+    return false;
+}
+
+bool Layout::repeats_a_key(std::size_t index, ByteReader& in) const {
+    const Form& form = forms_[index];
+    const bool is_counted = form.code > Code::array;
+    const bool has_parts = form.code >= Code::record && (form.size != 0 || !form.members.empty());
+    if (fixed_sizes_[index] != 0 || !(is_counted || has_parts)) {
+        skip(index, in, 1, any_depth);
+        return false;
+    }
+    // Equal values are equal bytes.
+    std::unordered_set<std::string_view> keys;
+    for (std::uint64_t left = is_counted ? in.length() : form.size; left > 0; --left) {
+        if (form.code == Code::map) {
+            const std::string_view rest = text_of(in.rest());
+            if (repeats_a_key(form.key, in) ||
+                !keys.insert(rest.substr(0, rest.size() - in.rest().size())).second)
+                return true;
+        }
+        if (repeats_a_key(form.element, in)) return true;
+    }
+    return std::ranges::any_of(form.members, [&](const Member& field) {
+        return repeats_a_key(static_cast<std::size_t>(field.value), in);
+    });
 }
 
 void Layout::emit(Bytes value, Sink& sink) const {

@@ -44,6 +44,12 @@ private:
         std::uint32_t index = none;
     };
 
+    struct Value {
+        /// Empty in a rehearsal.
+        std::vector<std::byte> bytes;
+        std::size_t forecast = 0;
+    };
+
     struct Graft {
         const Blueprint* base;
         /// The node that each of its entities became.
@@ -169,12 +175,18 @@ private:
         return codec.decode(from, value) || reading_.refuse(from.error);
     }
 
-    bool store(const Listing& listing, std::uint32_t index, const void* value) {
-        std::vector<std::byte>& bytes = values_[&listing][index];
-        bytes.clear();
-        ByteWriter out{bytes};
-        listing.codec->encode(value, out);
-        return reading_.afford(1, listing.type->size + bytes.size() + 2 * map_node_size);
+    /// Gives an entity the value that `fill(address)` makes of a default one.
+    template <class Fill>
+    bool store(const Listing& listing, std::uint32_t index, std::size_t forecast, Fill fill) {
+        Value& stored = values_[&listing][index] = {{}, forecast};
+        if (!reading_.afford(1, listing.type->size + 2 * map_node_size)) return false;
+        if (file_.rehearsing)
+            return reading_.afford(1, forecast) && reading_.afford(1, listing.codec->layout().fixed_size());
+        const Temporary value{listing.codec->description()};
+        if (!fill(value.get())) return false;
+        ByteWriter out{stored.bytes};
+        listing.codec->encode(value.get(), out);
+        return reading_.afford(1, stored.bytes.size());
     }
 
     bool inherit(const Graft& graft) {
@@ -187,16 +199,17 @@ private:
         for (const auto& [name, column] : graft.base->columns) {
             const Listing& listing = *reading_.catalog.find(Role::component, name);
             ByteReader in{column.values};
-            for (const std::uint32_t owner : column.owners) {
-                const Bytes bytes = column.codec->layout().take(in);
+            const Codec& codec = *column.codec;
+            for (std::size_t row = 0; row < column.owners.size(); ++row) {
+                const std::uint32_t owner = column.owners[row];
+                const Bytes bytes = file_.rehearsing ? Bytes{} : codec.layout().take(in);
                 if (index_of(owner) == none) {
                     // Stepping over a value is work, which a file could repeat without end.
                     if (!reading_.afford(1, map_node_size + bytes.size())) return false;
                     continue;
                 }
-                const Temporary value{column.codec->description()};
-                if (!decode(*column.codec, bytes, &remap, value.get())) return false;
-                if (!store(listing, index_of(owner), value.get())) return false;
+                const auto copy = [&](void* value) { return decode(codec, bytes, &remap, value); };
+                if (!store(listing, index_of(owner), column.forecasts[row], copy)) return false;
             }
         }
         for (const Blueprint::Link& link : graft.base->links) {
@@ -261,10 +274,13 @@ private:
                        reading_.refuse(member, {"null removes an inherited component, and there is ",
                                                 "none. Write {} for a tag or a default value."});
             }
-            const Temporary value{codec.description()};
-            return (!inherited || decode(codec, inherited.mapped(), nullptr, value.get())) &&
-                   reading_.read(codec.description(), member, value.get()) &&
-                   store(listing, index, value.get());
+            Forecast forecast{reading_.catalog};
+            forecast.expect(codec.description());
+            member.emit(forecast);
+            return store(listing, index, forecast.bytes(), [&](void* value) {
+                return (!inherited || decode(codec, inherited.mapped().bytes, nullptr, value)) &&
+                       reading_.read(codec.description(), member, value);
+            });
         });
     }
 
@@ -282,11 +298,12 @@ private:
 
     bool assemble(Item definition) {
         for (const auto& [listing, by_owner] : values_) {
-            for (const auto& [owner, bytes] : by_owner) {
+            for (const auto& [owner, value] : by_owner) {
                 Blueprint::Column& column = blueprint_->columns[listing->name];
                 column.codec = listing->codec;
                 column.owners.push_back(owner);
-                column.values.insert(column.values.end(), bytes.begin(), bytes.end());
+                column.values.insert(column.values.end(), value.bytes.begin(), value.bytes.end());
+                column.forecasts.push_back(value.forecast);
             }
         }
         for (std::uint32_t index = 1; index < blueprint_->size; ++index) {
@@ -315,7 +332,7 @@ private:
     std::vector<Graft> grafts_;
     /// The nodes that the definition itself speaks of.
     std::vector<std::pair<std::size_t, Item>> own_;
-    std::map<const Listing*, std::map<std::uint32_t, std::vector<std::byte>>> values_;
+    std::map<const Listing*, std::map<std::uint32_t, Value>> values_;
     std::map<const Listing*, std::map<std::uint32_t, std::uint32_t>> targets_;
     std::shared_ptr<Blueprint> blueprint_ = std::make_shared<Blueprint>();
 };

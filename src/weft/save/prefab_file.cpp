@@ -9,6 +9,21 @@
 
 namespace weft {
 namespace detail::saving {
+namespace {
+
+/// Rehearses the file, since a few lines of `extends` can ask for any number of values. Mistakes are left for
+/// the reading itself to report.
+bool has_room(const PrefabLibrary& library, Reading& reading, Item root) {
+    std::vector<std::string> unknown;
+    const LoadOptions options{.limits = reading.limits,
+                              .unknown = reading.allows_unknown() ? &unknown : nullptr};
+    Reading rehearsal{reading.catalog, options};
+    rehearsal.budget = reading.budget;
+    return PrefabFile{library, rehearsal, true}.read(root) || !rehearsal.budget.overdrawn() ||
+           reading.refuse(reading.budget.complaint());
+}
+
+}  // namespace
 
 bool PrefabFile::read(Item root) {
     if (!reading.expect(root, Token::object)) return false;
@@ -79,8 +94,9 @@ PrefabLibrary& Prefabs::library() const {
 Result<> Prefabs::parse(std::string_view text, const LoadOptions& options) {
     Reading reading{catalog_of(library().schema), options};
     Tree tree{reading.budget};
-    PrefabFile file{library(), reading};
-    const bool succeeded = reading.check(tree.parse(text, options.limits)) && file.read(tree.root());
+    PrefabFile file{library(), reading, false};
+    const bool succeeded = reading.check(tree.parse(text, options.limits)) &&
+                           has_room(library(), reading, tree.root()) && file.read(tree.root());
     if (succeeded) library().prefabs.merge(file.built);
     return reading.finish(succeeded);
 }

@@ -58,6 +58,24 @@ std::optional<std::uint64_t> parse_special(std::string_view text, bool is_float)
     return of_float == is_float ? *bits : plain_nan;
 }
 
+/// Whether reading the item overwrites every part of a value.
+bool leaves_nothing_out(const Description& described, Item item) {
+    const Description& type = plain_form(described);
+    if (type.shape == Shape::record && item.token() == Token::object) {
+        return std::ranges::all_of(type.fields, [&](const Field& field) {
+            const std::optional<Item> member = item.find(field.name);
+            return member && leaves_nothing_out(field.type(), *member);
+        });
+    }
+    const bool wraps = type.shape == Shape::optional && plain_form(type.element()).shape == Shape::optional;
+    if (type.shape == Shape::optional && !wraps) return leaves_nothing_out(type.element(), item);
+    if ((type.shape != Shape::array && !wraps) || item.token() != Token::array) return true;
+    for (const Item element : item) {
+        if (!leaves_nothing_out(type.element(), element)) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 bool Reading::refuse(std::string_view why) {
@@ -293,7 +311,7 @@ bool Reading::read_key(const Description& type, Item member, void* key) {
 bool Reading::read_map(const Description& type, Item item, void* value) {
     const bool in_pairs = item.token() == Token::array;
     if (!in_pairs && !expect(item, Token::object)) return false;
-    if (!afford(item.size(), type.key().size + type.element().size + map_node_size)) return false;
+    if (!afford(item.size(), element_cost(type))) return false;
     type.resize(value, 0);
     for (const Item entry : item) {
         if (in_pairs && (entry.token() != Token::array || entry.size() != 2)) {
@@ -337,7 +355,9 @@ bool Reading::read(const Description& type, Item item, void* value) {
             return read_map(type, item, value);
         case Shape::converted: {
             const Temporary plain{type.element()};
-            if (plain_form(type).shape == Shape::record) type.to_plain(value, plain.get());
+            // A default value may have no plain form, so it is asked for one only to fill gaps.
+            if (plain_form(type).shape == Shape::record && !leaves_nothing_out(type, item))
+                type.to_plain(value, plain.get());
             return read(type.element(), item, plain.get()) && convert(type, item, plain.get(), value);
         }
         default:

@@ -1,3 +1,6 @@
+// The public calls that save and load. A save turns the world into a document and writes that, and a load
+// hands the file to the reader of its format.
+
 #include <weft/save/saves.hpp>
 
 #include <algorithm>
@@ -10,12 +13,30 @@ namespace weft {
 
 using namespace detail::saving;
 
+namespace {
+
+/// As `document_of`, but it also reports misuse for a world that no load would accept.
+Document loadable_document(const World& world, const Schema& schema, std::string_view call) {
+    Document document = document_of(world, schema, call);
+    each_values(document, [&](const SavedValues& saved) {
+        const Layout& layout = *saved.type->layout;
+        if (!layout.may_merge_keys() || !layout.repeats_a_key(saved.values.bytes())) return;
+        detail::fail({call, ": two keys of a map in the ", name_of(saved.type->role), " ",
+                      in_quotes(saved.type->name),
+                      " are saved as the same value, so the save would not load. Describe all that tells the "
+                      "keys apart."});
+    });
+    return document;
+}
+
+}  // namespace
+
 std::string to_json(const World& world, const Schema& schema) {
-    return write_json(document_of(world, schema, "to_json()"));
+    return write_json(loadable_document(world, schema, "to_json()"));
 }
 
 std::vector<std::byte> to_binary(const World& world, const Schema& schema) {
-    return write_binary(document_of(world, schema, "to_binary()"));
+    return write_binary(loadable_document(world, schema, "to_binary()"));
 }
 
 Result<> from_json(World& world, const Schema& schema, std::string_view text, const LoadOptions& options) {
@@ -32,7 +53,7 @@ Result<> from_binary(World& world, const Schema& schema, std::span<const std::by
 Result<> save_file(const World& world, const Schema& schema, const std::filesystem::path& path) {
     const auto matches = [](char given, char lower) { return given == lower || given == lower - 'a' + 'A'; };
     const bool as_json = std::ranges::equal(to_text(path.extension()), std::string_view{".json"}, matches);
-    const Document document = document_of(world, schema, "save_file()");
+    const Document document = loadable_document(world, schema, "save_file()");
     return as_json ? replace_file(path, bytes_of(write_json(document)))
                    : replace_file(path, write_binary(document));
 }

@@ -33,7 +33,8 @@ Schema::Entry Schema::Entry::add(detail::saving::Migration migration) {
               ", so it cannot migrate from version ", std::to_string(migration.version),
               ". Call version() first, with the newest one."});
     }
-    const detail::saving::Layout check_loadable{migration.from()};
+    const detail::saving::Layout old_layout{migration.from()};  // This also checks that it can be loaded.
+    listing.largest_part = std::max(listing.largest_part, old_layout.largest_element());
     auto& steps = listing.migrations;
     std::erase_if(steps, [&](const auto& step) { return step.version == migration.version; });
     const auto later = std::find_if(steps.begin(), steps.end(),
@@ -81,7 +82,10 @@ Schema::Entry Schema::list(Role role, std::string_view name, const detail::TypeI
     listing.name = name;
     listing.type = &type;
     listing.link = link;
-    if (description != nullptr) listing.codec = std::make_shared<detail::saving::Codec>(type, description());
+    if (description != nullptr) {
+        listing.codec = std::make_shared<detail::saving::Codec>(type, description());
+        listing.largest_part = std::max(type.size, listing.codec->layout().largest_element());
+    }
     listings.push_back(std::move(listing));
     detail::Finally undo{[&] { listings.pop_back(); }};
     catalog_->claim_name(listings.size() - 1, name);

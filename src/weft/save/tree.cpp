@@ -92,6 +92,16 @@ std::optional<Item> Item::find(std::string_view name) const {
     return std::nullopt;
 }
 
+void Item::emit(Sink& sink) const {
+    if (token() != Token::array && token() != Token::object) return sink.scalar(scalar());
+    sink.open(token(), false);
+    for (const Item inner : *this) {
+        if (token() == Token::object) sink.key(inner.key());
+        inner.emit(sink);
+    }
+    sink.close();
+}
+
 std::string Item::where() const {
     std::string path;
     for (Item outer = tree_->root(); outer != *this;) {

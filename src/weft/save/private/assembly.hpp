@@ -19,6 +19,11 @@ struct Destination {
     /// Null if they are left out.
     const Listing* listing = nullptr;
     std::vector<const Migration*> migrations;
+
+    /// The type that the saved values are read as.
+    [[nodiscard]] const Description& saved_type() const {
+        return migrations.empty() ? listing->codec->description() : migrations.front()->from();
+    }
 };
 
 class Assembly {

@@ -22,6 +22,8 @@ struct Blueprint {
         /// The entity that has each value.
         std::vector<std::uint32_t> owners;
         std::vector<std::byte> values;
+        /// Only for a prefab from a file: the `Forecast` of each value.
+        std::vector<std::size_t> forecasts;
     };
 
     struct Link {

@@ -16,12 +16,17 @@ public:
 
     /// Whether there is room for `count` things of `size` bytes. If so, they use it up.
     [[nodiscard]] bool spend(std::size_t count, std::size_t size) {
-        if (size != 0 && (count == 1 ? size > left_ : count > left_ / size)) return false;
+        if (size != 0 && (count == 1 ? size > left_ : count > left_ / size)) {
+            overdrawn_ = true;
+            return false;
+        }
         left_ -= count * size;
         return true;
     }
 
     [[nodiscard]] std::size_t left() const { return left_; }
+    /// Whether `spend` has ever refused.
+    [[nodiscard]] bool overdrawn() const { return overdrawn_; }
 
     void refund(std::size_t bytes) { left_ += bytes; }
 
@@ -32,6 +37,7 @@ public:
 private:
     std::size_t limit_;
     std::size_t left_;
+    bool overdrawn_ = false;
 };
 
 /// What a map takes for an entry, beyond the key and the value.

@@ -39,6 +39,9 @@ struct Listing {
     std::uint32_t version = 1;
     /// By version.
     std::vector<Migration> migrations;
+    /// The most memory that one value of a file can ask for: the type's size, or that of an element of a
+    /// vector or map in any of its versions.
+    std::size_t largest_part = 0;
     /// A stock type may be listed again under another name.
     bool stock = false;
     bool skipped = false;
@@ -59,6 +62,8 @@ public:
     /// By its name or a former one.
     [[nodiscard]] const Listing* find(Role role, std::string_view name) const;
     [[nodiscard]] std::vector<std::string_view> names(Role role) const;
+    /// The largest `Listing::largest_part`.
+    [[nodiscard]] std::size_t largest_part() const;
 
     [[nodiscard]] bool skips(const TypeInfo& type) const;
     /// The types whose resources a load leaves alone.

@@ -116,6 +116,21 @@ struct Document {
     std::vector<SavedSystem> systems;
 };
 
+/// Calls `visit(values)` for each column, resource, queue of events and `Local`.
+template <class Visit>
+void each_values(const Document& document, Visit visit) {
+    for (const auto* tables : {&document.tables, &document.sets}) {
+        for (const SavedTable& table : *tables) {
+            for (const SavedValues& column : table.columns) visit(column);
+        }
+    }
+    for (const SavedValues& resource : document.resources) visit(resource);
+    for (const SavedValues& events : document.events) visit(events);
+    for (const SavedSystem& system : document.systems) {
+        for (const SavedLocal& local : system.locals) visit(local.value);
+    }
+}
+
 /// Reports misuse, in the name of `call`, if the world has state that the schema does not know.
 [[nodiscard]] Document document_of(const World& world, const Schema& schema, std::string_view call);
 

@@ -69,6 +69,18 @@ public:
     /// Passes on one value that is known to be well formed.
     void emit(Bytes value, Sink& sink) const;
 
+    /// Whether a map has the same key twice, in values that are known to be well formed.
+    [[nodiscard]] bool repeats_a_key(Bytes values) const;
+
+    // These two are known only for the layout of a type of this program.
+    /// Whether a map's keys may go through a conversion, which could make two of them the same.
+    [[nodiscard]] bool may_merge_keys() const { return may_merge_keys_; }
+    /// The most bytes that one element of a vector or map takes in memory. Zero if there are none.
+    [[nodiscard]] std::size_t largest_element() const { return largest_element_; }
+
+    /// The bytes of every value, or zero if they may differ.
+    [[nodiscard]] std::size_t fixed_size() const { return static_cast<std::size_t>(fixed_sizes_[0]); }
+
     friend bool operator==(const Layout& a, const Layout& b) { return a.forms_ == b.forms_; }
 
 private:
@@ -76,6 +88,7 @@ private:
     void find_fixed_sizes();
     bool skip(std::size_t index, ByteReader& in, std::uint64_t count, std::size_t depth) const;
     bool skip_one(const Form& form, ByteReader& in, std::size_t depth) const;
+    bool repeats_a_key(std::size_t index, ByteReader& in) const;
     void emit(std::size_t index, ByteReader& in, Sink& sink) const;
     void emit_optional(const Form& form, ByteReader& in, Sink& sink) const;
     void emit_map(const Form& form, ByteReader& in, Sink& sink) const;
@@ -84,7 +97,12 @@ private:
     std::vector<Form> forms_;
     /// Not zero for a form whose values all have that size, and for which any bytes will do.
     std::vector<std::uint64_t> fixed_sizes_;
+    bool may_merge_keys_ = false;
+    std::size_t largest_element_ = 0;
 };
+
+/// The bytes that one more element of a vector or map takes in memory. Zero for any other type.
+[[nodiscard]] std::size_t element_cost(const Description& type);
 
 /// What is left of a type once its conversions have been applied.
 [[nodiscard]] const Description& plain_form(const Description& type);

@@ -27,8 +27,8 @@ std::vector<std::string_view> keys_of(const ByName<Value>& all) {
 /// The prefabs of one file. Each is built when it is first needed.
 class PrefabFile {
 public:
-    PrefabFile(const PrefabLibrary& library, Reading& its_reading)
-        : reading(its_reading), library_(library) {}
+    PrefabFile(const PrefabLibrary& library, Reading& its_reading, bool is_rehearsal)
+        : reading(its_reading), rehearsing(is_rehearsal), library_(library) {}
 
     bool read(Item root);
     /// The prefab that an `extends` names, or null on failure.
@@ -36,6 +36,8 @@ public:
     bool count_entity(Item at);
 
     Reading& reading;
+    /// A rehearsal makes no values, and charges the budget the least that they would take.
+    const bool rehearsing;
     ByName<Prefab> built;
 
 private:

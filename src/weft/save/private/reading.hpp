@@ -16,6 +16,7 @@
 #include <weft/save/options.hpp>
 #include <weft/save/private/budget.hpp>
 #include <weft/save/private/catalog.hpp>
+#include <weft/save/private/forecast.hpp>
 #include <weft/save/private/tree.hpp>
 
 namespace weft::detail::saving {
@@ -34,6 +35,13 @@ public:
     bool afford(std::size_t count, std::size_t size) {
         return budget.spend(count, size) || refuse(budget.complaint());
     }
+
+    /// Requires room for what is forecast, and spends nothing.
+    bool has_room(const Forecast& forecast) {
+        return forecast.bytes() <= budget.left() || refuse(budget.complaint());
+    }
+
+    [[nodiscard]] bool allows_unknown() const { return options_.unknown != nullptr; }
 
     /// The outcome. A success reports the unknown names that were left out.
     Result<> finish(bool succeeded);

@@ -94,8 +94,13 @@ public:
     [[nodiscard]] std::uint32_t nearest_float() const { return node().extra; }
     /// Of an array or object.
     [[nodiscard]] std::size_t size() const { return node().extra; }
+    /// How many values it is made of, itself included.
+    [[nodiscard]] std::size_t total_size() const { return node().end - index_; }
     /// A member of an object.
     [[nodiscard]] std::optional<Item> find(std::string_view name) const;
+
+    /// Passes on the value, with all that is within it.
+    void emit(Sink& sink) const;
 
     /// Its line, if it has one, and its path, ready to go before a message.
     [[nodiscard]] std::string where() const;

@@ -1,0 +1,45 @@
+// Follows a value's pieces down its description, with a level for each array or object that is open.
+
+#include <weft/save/private/forecast.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace weft::detail::saving {
+
+void Forecast::add(std::size_t count, std::size_t size) {
+    constexpr std::size_t most = std::numeric_limits<std::size_t>::max();
+    bytes_ = size != 0 && count > (most - bytes_) / size ? most : bytes_ + count * size;
+}
+
+const Description* Forecast::next_type() {
+    if (levels_.empty()) return root_;
+    Level& level = levels_.back();
+    if (level.type == nullptr) return nullptr;
+    if (level.is_pair) return level.size++ == 0 ? &level.type->key() : &level.type->element();
+    add(1, element_cost(*level.type));
+    if (level.has_pairs) return level.type;
+    return level.type->element != nullptr ? &level.type->element() : level.field;
+}
+
+void Forecast::open(Token token, bool /*spread*/) {
+    const bool is_pair = !levels_.empty() && levels_.back().has_pairs;
+    const Description* type = next_type();
+    if (type != nullptr) type = &plain_form(*type);
+    // Only an optional within an optional has an array of its own.
+    if (type != nullptr && type->shape == Shape::optional &&
+        plain_form(type->element()).shape != Shape::optional)
+        type = &plain_form(type->element());
+    const bool has_pairs = type != nullptr && type->shape == Shape::map && token == Token::array && !is_pair;
+    levels_.push_back({.type = type, .has_pairs = has_pairs, .is_pair = is_pair});
+}
+
+void Forecast::key(std::string_view name) {
+    Level& level = levels_.back();
+    if (level.type == nullptr || level.type->shape != Shape::record) return;
+    if (const std::string* renamed = catalog_.redirect(*level.type, name)) name = *renamed;
+    const auto field = std::ranges::find(level.type->fields, name, &Field::name);
+    level.field = field != level.type->fields.end() ? &field->type() : nullptr;
+}
+
+}  // namespace weft::detail::saving
