@@ -272,6 +272,48 @@ TEST(Swarms, AreTheSameOnAnyNumberOfThreads) {
     EXPECT_EQ(threaded.broadphase().bodies(), serial.broadphase().bodies());
 }
 
+TEST_F(Physics, ANewWorldGetsTheResourcesBeforeItsStartupAndPlaysAsTheFirstDid) {
+    Entity stone;
+    schedule.add(Stage::before(stage::startup, "earliest"), [&](World& same) {
+        same.resource<Gravity>().acceleration.y += 10;
+        stone = same.spawn(Transform{}, Motion{});
+    });
+    for (int level = 0; level < 3; ++level) {
+        const Entity a = ball({9, 0}, 1, 0);
+        const Entity b = ball({9, 1});
+        EXPECT_EQ(step(), Lines{began(b, a)});
+        EXPECT_EQ(world.get<Transform>(stone).position, (Vec2{0, 2.5F}));
+        world = World{};
+    }
+}
+
+TEST_F(Physics, ANewWorldAlsoGetsTheResourcesBackAfterARestore) {
+    Snapshot bare;
+    World{}.snapshot(bare);
+    world = World{};
+    step();
+    world.restore(bare);
+    EXPECT_EQ(broadphase().size(), 0U);
+}
+
+TEST_F(Physics, InstallingAgainAddsOnlyWhatIsMissing) {
+    const std::size_t systems = schedule.systems().size();
+    world = World{};
+    install(world, schedule);
+    world.resource<Gravity>().acceleration = {0, 10};
+    world.remove_resource<Contacts>();
+    install(world, schedule);
+    const Entity stone = world.spawn(Transform{}, Motion{});
+    step();
+    EXPECT_EQ(velocity(stone), (Vec2{0, 5}));
+    EXPECT_EQ(schedule.systems().size(), systems);
+
+    for (const SystemInfo& system : schedule.systems()) system.handle.remove();
+    install(world, schedule);
+    step();
+    EXPECT_EQ(velocity(stone), (Vec2{0, 10}));
+}
+
 TEST_F(Physics, AStateThatLacksTheResourcesGetsThemAgain) {
     World bare;
     const Entity lone = bare.spawn(Transform{}, Motion{{2, 0}}, Collider::circle(1));

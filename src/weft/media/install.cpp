@@ -8,6 +8,7 @@
 #include <weft/media/camera.hpp>
 #include <weft/media/canvas.hpp>
 #include <weft/media/input.hpp>
+#include <weft/schedule/module.hpp>
 #include <weft/space/private/placer.hpp>
 
 namespace weft::detail {
@@ -126,6 +127,24 @@ void add_missing(World& world) {
     ((world.try_resource<Resources>() == nullptr ? void(world.set_resource(Resources{})) : void()), ...);
 }
 
+void connect_handlers(World& world) {
+    // The last step's strides belong to a timeline that is gone.
+    world.connect<Restored>([](const Restored&, Res<Poses> poses) { CanvasAccess::forget_steps(*poses); })
+        .detach();
+}
+
+void add_systems(Schedule& schedule) {
+    schedule.add<show_frame_input>(before_input).name("media.frame_input");
+    schedule.add<show_step_input>(before_step).name("media.step_input");
+    schedule.add<CanvasAccess::begin_step>(before_step).name("media.begin_step");
+    schedule.add<CanvasAccess::end_step>(before_update).name("media.end_step");
+    schedule.add<show_frame_input>(before_update).name("media.update_input");
+    schedule.add<show_render_input>(before_render).name("media.render_input");
+    schedule.add<CanvasAccess::end_step>(before_render).name("media.end_lone_step");
+    schedule.add<begin_canvas>(before_render).name("media.pose");
+    schedule.add<draw_own_sprites>(after_render).name("media.sprites");
+}
+
 }  // namespace
 
 std::optional<space::Transform> Poses::try_get(Entity entity) const {
@@ -155,22 +174,9 @@ void Canvas::draw(World& world) {
 }
 
 void install(Scene& scene) {
-    add_missing<Input, InputQueue, Camera, Poses, Canvas>(scene.world);
-    // The last step's strides belong to a timeline that is gone.
-    scene.world
-        .connect<Restored>([](const Restored&, Res<Poses> poses) { CanvasAccess::forget_steps(*poses); })
-        .detach();
-
-    Schedule& schedule = scene.schedule;
-    schedule.add<show_frame_input>(before_input).name("media.frame_input");
-    schedule.add<show_step_input>(before_step).name("media.step_input");
-    schedule.add<CanvasAccess::begin_step>(before_step).name("media.begin_step");
-    schedule.add<CanvasAccess::end_step>(before_update).name("media.end_step");
-    schedule.add<show_frame_input>(before_update).name("media.update_input");
-    schedule.add<show_render_input>(before_render).name("media.render_input");
-    schedule.add<CanvasAccess::end_step>(before_render).name("media.end_lone_step");
-    schedule.add<begin_canvas>(before_render).name("media.pose");
-    schedule.add<draw_own_sprites>(after_render).name("media.sprites");
+    detail::install(
+        {"media.", add_missing<Input, InputQueue, Camera, Poses, Canvas>, connect_handlers, add_systems},
+        scene.world, scene.schedule);
 }
 
 }  // namespace weft::media

@@ -47,6 +47,7 @@ void carry_over_startup(const BoundPlan& old, BoundSystem& system) {
 }
 
 void rebind(BoundPlan& bound, Core& core, Roster& roster) {
+    install_modules(core, roster);
     BoundPlan fresh{roster.plan(), {}, {}};
     fresh.stages.reserve(fresh.plan->stages.size());
     for (const StagePlan& stage : fresh.plan->stages) {

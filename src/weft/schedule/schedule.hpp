@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <weft/base/executor.hpp>
+#include <weft/schedule/module.hpp>
 #include <weft/schedule/profiler.hpp>
 #include <weft/schedule/stage.hpp>
 #include <weft/schedule/system.hpp>
@@ -111,6 +112,7 @@ public:
 
 private:
     friend App;
+    friend void detail::install(const detail::Module& description, World& world, Schedule& schedule);
 
     /// `signature` is that of `add<Function>`, or empty.
     System add_system(const Stage& stage, detail::Callback callback, std::string_view signature);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <weft/schedule/module.hpp>
 #include <weft/space/cascade.hpp>
 #include <weft/space/private/placer.hpp>
 #include <weft/space/private/tree_builder.hpp>
@@ -131,6 +132,17 @@ void add_missing_resources(World& world) {
     if (world.try_resource<Broadphase>() == nullptr) world.set_resource(Broadphase{});
 }
 
+void connect_handlers(World& world) {
+    world.connect<Restored>([](const Restored&, World& same) { add_missing_resources(same); }).detach();
+}
+
+void add_systems(Schedule& schedule) {
+    schedule.add<integrate>(physics).name("space.move").parallel();
+    schedule.add<propagate>(physics).name("space.propagate");
+    schedule.add<index_colliders>(physics).name("space.index").sync_before();
+    schedule.add<collide>(physics).name("space.collide");
+}
+
 }  // namespace
 
 Transform locate(const World& world, Entity entity) {
@@ -152,12 +164,7 @@ std::span<const Contact> Contacts::of(Entity entity) const {
 }
 
 void install(World& world, Schedule& schedule) {
-    add_missing_resources(world);
-    world.connect<Restored>([](const Restored&, World& same) { add_missing_resources(same); }).detach();
-    schedule.add<integrate>(physics).name("space.move").parallel();
-    schedule.add<propagate>(physics).name("space.propagate");
-    schedule.add<index_colliders>(physics).name("space.index").sync_before();
-    schedule.add<collide>(physics).name("space.collide");
+    detail::install({"space.", add_missing_resources, connect_handlers, add_systems}, world, schedule);
 }
 
 void install(Scene& scene) {

@@ -14,6 +14,7 @@ inline constexpr Stage physics = Stage::after(stage::fixed_update, "physics");
 
 /// Adds the `physics` systems to the schedule, and the resources `Gravity`, `Broadphase` and `Contacts` to
 /// the world. A resource that is there already is kept, and one that a loaded file lacks is made again.
+/// Any other world gets them when the schedule first runs it. Installing again adds only what is missing.
 void install(World& world, Schedule& schedule);
 
 /// Installs the module in the scene's world and schedule.

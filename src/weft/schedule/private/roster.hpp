@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <weft/base/executor.hpp>
+#include <weft/schedule/module.hpp>
 #include <weft/schedule/profiler.hpp>
 #include <weft/schedule/stage.hpp>
 #include <weft/world/routine.hpp>
@@ -84,6 +85,8 @@ public:
     bool measuring = false;
     double fixed_step = 1.0 / 60;
     std::size_t max_steps = 8;
+    /// Those that were installed in the schedule.
+    std::vector<Module> modules;
     /// Changes when a system is enabled, disabled or removed.
     std::uint64_t switches = 1;
     /// How many calls are running.

@@ -67,6 +67,8 @@ struct Core final : Foundation, Storage {
     ResourceSlot& time_slot = resources.slot(*type_info<Time>);
 
     std::vector<Attachment> attachments;
+    /// The modules whose handlers are connected, by the prefix of their systems.
+    std::vector<std::string> modules;
     AppRequests* app = nullptr;
     std::uint64_t skipped_commands = 0;
     /// How many calls of schedules are running.
