@@ -31,6 +31,7 @@ packages_of() {
         reference) echo doxygen=doxygen ;;
         bench) echo libbenchmark-dev libbox2d-dev ;;
         chart) echo python3-matplotlib ;;
+        libclang) echo python3-clang-19 ;;
         format) echo clang-format-19=clang-format-19 git=git ;;
         tidy) echo clang-tidy-19=clang-tidy-19 ;;
         python) echo python3=python3 git=git ;;
@@ -113,4 +114,21 @@ need_entt() {
             echo "EnTT could not be installed. Going on without it." >&2
     fi
     export EnTT_ROOT=${EnTT_ROOT:-$peers}
+}
+
+# Writes build/lint/compile_commands.json, which names every file that CI compiles.
+list_compile_commands() {
+    need build programs save window tests bench python
+    need_entt
+    configure lint
+}
+
+# python_with MODULE GROUP ARGUMENT...: runs a Python that has the module, which Debian's gets from the group.
+python_with() {
+    local python=python3
+    if ! python3 -c "import $1" 2>/dev/null; then
+        need "$2"
+        python=/usr/bin/python3
+    fi
+    "$python" -B "${@:3}"
 }
