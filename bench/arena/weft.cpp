@@ -20,7 +20,8 @@ const Row step_row{.position = 900,
                    .sizes = {5'000, 50'000},
                    .at_most = 1e9 / 60,
                    .prepared = true,
-                   .checked_runs = 1};
+                   .checked_runs = 1,
+                   .weft_only = true};
 
 const Row heap_row{.position = 901,
                    .name = "arena_heap",
@@ -29,7 +30,8 @@ const Row heap_row{.position = 901,
                    .units = [](std::size_t) { return long_run; },
                    .sizes = {5'000},
                    .measure = Measure::heap_growth,
-                   .checked_runs = 0};
+                   .checked_runs = 0,
+                   .weft_only = true};
 
 class Played : public Trial {
 public:

@@ -65,6 +65,8 @@ struct Row {
     /// Whether the row is about sparse storage. In every other row, the contestant "Weft" must use the
     /// default.
     bool sparse = false;
+    /// Whether no other library can run the row, which leaves its result unchecked. Any other row needs two.
+    bool weft_only = false;
     bool slow = false;  ///< Gets 3 samples at most, and is left out of `--quick`.
     bool core = false;  ///< Is one of the rows that Weft's goals were set on, at each size but `medium`.
 };

@@ -1,5 +1,5 @@
-// The harness's own rules, tried on made-up contestants and samples: which rows a mean covers, and whose
-// figure a ratio takes.
+// The harness's own rules, tried on made-up contestants and samples: which rows a mean covers, whose
+// figure a ratio takes, and when the check of the results fails.
 #include <gmock/gmock.h>
 
 #include <deque>
@@ -9,10 +9,32 @@
 namespace bench {
 namespace {
 
+using testing::HasSubstr;
+
+template <int Sum, int Copy = 0>
+class Gives : public Trial {
+public:
+    void run() override {}
+    std::uint64_t checksum() override { return Sum; }
+};
+
 class Harness : public testing::Test {
 protected:
     Result timed(const char* library, double time, const char* variant = "") {
         return {&entries_.emplace_back(Entry{&row_, library, variant, {}}), {time}};
+    }
+
+    template <class T>
+    Result entered(const char* library, const char* variant = "") {
+        const auto make = [](std::size_t) { return std::make_unique<T>(); };
+        return {&entries_.emplace_back(Entry{&row_, library, variant, make})};
+    }
+
+    template <class... Results>
+    const Heat& checked(Results... results) {
+        add_heat(std::move(results)...);
+        heats_.back().check();
+        return heats_.back();
     }
 
     template <class... Results>
@@ -50,6 +72,35 @@ TEST_F(Harness, RowAboutSparseStorageKeepsItsTargetButIsInNoMean) {
     EXPECT_EQ(score.mean.count(), 0);
     EXPECT_EQ(score.targets, 1);
     EXPECT_EQ(score.targets_met, 0);
+}
+
+TEST_F(Harness, CheckPassesWhenAnotherLibraryAgrees) {
+    const Heat& heat = checked(entered<Gives<1>>("Weft"), entered<Gives<1, 1>>("EnTT"));
+    EXPECT_EQ(heat.failure(), "");
+    EXPECT_TRUE(heat.is_compared());
+}
+
+TEST_F(Harness, CheckFailsWhenLibrariesDisagreeOrShareTheirCode) {
+    EXPECT_THAT(checked(entered<Gives<1>>("Weft"), entered<Gives<2>>("EnTT")).failure(),
+                HasSubstr("differs"));
+    EXPECT_THAT(checked(entered<Gives<1>>("Weft"), entered<Gives<1>>("EnTT")).failure(),
+                HasSubstr("same code"));
+}
+
+TEST_F(Harness, CheckFailsWhenWeftIsComparedWithNoOtherLibrary) {
+    const auto lonely = HasSubstr("needs a checksum");
+    EXPECT_THAT(checked(entered<Gives<1>>("Weft")).failure(), lonely);
+    EXPECT_THAT(checked(entered<Gives<1>>("Weft"), entered<Gives<1, 1>>("Weft", "sparse")).failure(), lonely);
+    EXPECT_THAT(checked(entered<Gives<1>>("arrays"), entered<Gives<1, 1>>("EnTT")).failure(), lonely);
+    row_.checked_runs = 0;
+    EXPECT_THAT(checked(entered<Gives<1>>("Weft"), entered<Gives<1, 1>>("EnTT")).failure(), lonely);
+}
+
+TEST_F(Harness, RowThatOnlyWeftCanRunPassesAsUnchecked) {
+    row_.weft_only = true;
+    const Heat& heat = checked(entered<Gives<1>>("Weft"));
+    EXPECT_EQ(heat.failure(), "");
+    EXPECT_FALSE(heat.is_compared());
 }
 
 }  // namespace

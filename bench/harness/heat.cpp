@@ -53,6 +53,7 @@ void Heat::set_up(Result& result) {
         longest_run(*result.trial, row_->measure == Measure::longest_run ? row_->units(size_) : 1);
     }
     const std::uint64_t checksum = result.trial->checksum();
+    result.gave_checksum = true;
     if (!first_checked_) {
         first_checked_ = result.entry;
         checksum_ = checksum;
@@ -60,14 +61,25 @@ void Heat::set_up(Result& result) {
     if (checksum != checksum_) throw std::runtime_error("checksum differs from " + first_checked_->name());
 }
 
+bool Heat::is_compared() const {
+    const auto has_checksum = [&](bool of_weft) {
+        return std::ranges::any_of(results_, [&](const Result& result) {
+            return result.gave_checksum && (result.entry->library == "Weft") == of_weft;
+        });
+    };
+    return has_checksum(true) && has_checksum(false);
+}
+
 void Heat::check() {
     for (Result& result : results_) {
         try {
             // g++ lets the linker merge `X<World>` of two files where `World` is a template in an unnamed
             // namespace. One library would then run under both names, and agree with itself.
+            // Addresses are compared because, under clang, `==` holds for any two types that are spelled
+            // alike.
             const auto shares_code = [entry = result.entry](const Result& other) {
                 return other.entry->library != entry->library &&
-                       other.entry->make.target_type() == entry->make.target_type();
+                       &other.entry->make.target_type() == &entry->make.target_type();
             };
             if (row_->checked_runs != 0 && std::ranges::any_of(results_, shares_code)) {
                 throw std::runtime_error("runs the same code as another library");
@@ -77,6 +89,11 @@ void Heat::check() {
             failure_ = result.entry->name() + ": " + error.what();
         }
         result.trial.reset();
+    }
+    if (failure_.empty() && !row_->weft_only && !is_compared()) {
+        failure_ =
+            "needs a checksum from Weft and one from another library. Install the peer that is absent, "
+            "or mark the row weft_only";
     }
 }
 

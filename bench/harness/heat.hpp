@@ -16,6 +16,7 @@ struct Result {
     std::vector<double> samples{};  ///< One for each repeat, in the row's measure.
     double longest_sample = 0;      ///< In seconds.
     std::unique_ptr<Trial> trial{};
+    bool gave_checksum = false;
 };
 
 /// One row at one size: a line of the table.
@@ -32,10 +33,14 @@ public:
     [[nodiscard]] const std::vector<Result>& results() const { return results_; }
     /// What the contestants agreed on, or 0 if the row has no checksum.
     [[nodiscard]] std::uint64_t checksum() const { return checksum_; }
-    /// What went wrong, if anything: a contestant that threw or gave another checksum.
+    /// Whether Weft's checksum has been compared with another library's.
+    [[nodiscard]] bool is_compared() const;
+    /// What went wrong, if anything: a contestant that threw, gave another checksum, or had nobody to agree
+    /// with.
     [[nodiscard]] const std::string& failure() const { return failure_; }
 
-    /// Compares the contestants' checksums without timing them.
+    /// Compares the contestants' checksums without timing them. It is a failure if there is nothing to
+    /// compare, unless the row says so.
     void check();
     /// Registers each contestant with Google Benchmark `repeats` times, in turns. The heat must stay put.
     void schedule(int repeats, double seconds_per_sample);

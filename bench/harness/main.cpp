@@ -20,7 +20,8 @@ void print_usage() {
         "  --core        only the core rows that measure run time\n"
         "  --small       only each row's smallest size\n"
         "  --quick       3 repeats at that size, without the slow rows\n"
-        "  --check       compare checksums at each row's smallest size, and time nothing\n"
+        "  --check       compare checksums at each row's smallest size, and time nothing; needs EnTT and "
+        "Box2D\n"
         "  --size=N      only the rows that have this size, such as 10000\n"
         "  --repeats=N   samples per contestant (15, or 7 from 100,000 entities on)\n"
         "  --results=FILE             also write the table as JSON\n"
@@ -125,7 +126,14 @@ bool report_failures(const std::vector<Heat>& heats) {
 int check_heats(std::vector<Heat>& heats) {
     for (Heat& heat : heats) {
         heat.check();
-        std::printf("%-22s %zu contestants\n", heat.row().name.c_str(), heat.results().size());
+        const char* name = heat.row().name.c_str();
+        if (!heat.failure().empty()) {
+            std::printf("%-22s FAILED\n", name);
+        } else if (heat.is_compared()) {
+            std::printf("%-22s %zu contestants agree\n", name, heat.results().size());
+        } else {
+            std::printf("%-22s unchecked: only Weft runs it\n", name);
+        }
     }
     return report_failures(heats) ? 1 : 0;
 }

@@ -63,8 +63,8 @@ Line cells(const Outcome& outcome) {
     std::string targets;
     for (const Verdict& verdict : outcome.verdicts) append(targets, describe(verdict, heat.row()));
 
-    char checksum[16] = "";
-    if (heat.row().checked_runs != 0) {
+    char checksum[16] = "unchecked";
+    if (heat.is_compared()) {
         std::snprintf(checksum, sizeof checksum, "%08x", static_cast<unsigned>(heat.checksum()));
     }
     const std::optional<Ratio>& ratio = outcome.ratio;

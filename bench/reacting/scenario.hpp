@@ -36,6 +36,7 @@ inline const Row change_query{
     .units = [](std::size_t) -> std::size_t { return 1; },
     .sizes = {large},
     .prepared = true,
+    .weft_only = true,
 };
 
 struct Hit {

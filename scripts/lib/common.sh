@@ -105,13 +105,17 @@ run_tests() {
     (cd "$root" && ctest --parallel "$jobs" --preset "$@")
 }
 
-# EnTT, which Debian 12 lacks, is one of the benchmark's peers. Fetches it if micromamba is there.
+# EnTT, which Debian 12 lacks, is one of the benchmark's peers. Fetches it unless EnTT_ROOT names a copy.
+# If that fails, CMake may still find one; with WEFT_STRICT, as in CI, it refuses to go on without.
 need_entt() {
     local peers=$root/build/peers
-    if [[ ! -d $peers/include/entt && ${WEFT_INSTALL_PACKAGES:-1} != 0 ]] && has micromamba; then
+    if [[ ! ${EnTT_ROOT:-} && ! -d $peers/include/entt && ${WEFT_INSTALL_PACKAGES:-1} != 0 ]]; then
         echo "Installing EnTT from conda-forge into build/peers" >&2
-        micromamba create -q -y -p "$peers" --override-channels -c conda-forge --no-deps entt=3.16 >&2 ||
-            echo "EnTT could not be installed. Going on without it." >&2
+        if ! has micromamba ||
+            ! micromamba create -q -y -p "$peers" --override-channels -c conda-forge --no-deps entt=3.16 >&2; then
+            echo "EnTT could not be installed, which takes micromamba and access to conda-forge." >&2
+            echo "Install micromamba, or install EnTT 3.16 yourself and set EnTT_ROOT to its prefix." >&2
+        fi
     fi
     export EnTT_ROOT=${EnTT_ROOT:-$peers}
 }
