@@ -1,6 +1,7 @@
 #include "pen.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <imgui.h>
@@ -11,6 +12,8 @@ using weft::media::Color;
 using weft::space::Vec2;
 
 namespace {
+
+constexpr std::array font_heights{13.0F, 26.0F, 52.0F};
 
 ImVec2 pixel(Vec2 point) {
     return {std::floor(point.x), std::floor(point.y)};
@@ -24,20 +27,23 @@ ImFont* face_of(Font font) {
     return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)];
 }
 
+float height_of(Font font) {
+    return font_heights[static_cast<std::size_t>(font)];
+}
+
 float widest_line() {
     return std::max(200.0F, ImGui::GetIO().DisplaySize.x - 80);
 }
 
 Vec2 size_of(const std::string& text, Font font) {
-    const ImFont* face = face_of(font);
-    const ImVec2 size = face->CalcTextSizeA(face->FontSize, FLT_MAX, widest_line(), text.c_str());
+    const ImVec2 size = face_of(font)->CalcTextSizeA(height_of(font), FLT_MAX, widest_line(), text.c_str());
     return {size.x, size.y};
 }
 
 }  // namespace
 
 void load_fonts() {
-    for (const float height : {13.0F, 26.0F, 52.0F}) {
+    for (const float height : font_heights) {
         ImFontConfig config;
         config.SizePixels = height;
         config.OversampleH = config.OversampleV = 1;
@@ -56,18 +62,17 @@ void gauge(Vec2 corner, Vec2 size, float share, Color color) {
 }
 
 void icon(Vec2 corner, float side, weft::media::AssetName image, std::uint8_t alpha) {
-    ImGui::GetBackgroundDrawList()->AddImage(image.ui_texture(), pixel(corner),
+    ImGui::GetBackgroundDrawList()->AddImage(image.ui_texture<ImTextureID>(), pixel(corner),
                                              pixel(corner + Vec2{side, side}), {0, 0}, {0.5F, 1},
                                              packed({255, 255, 255, alpha}));
 }
 
 void write(Vec2 corner, const std::string& text, Color color, Font font) {
-    const ImFont* face = face_of(font);
     const auto stamp = [&](Vec2 at, Color with) {
-        ImGui::GetBackgroundDrawList()->AddText(face, face->FontSize, pixel(at), packed(with), text.c_str(),
-                                                nullptr, widest_line());
+        ImGui::GetBackgroundDrawList()->AddText(face_of(font), height_of(font), pixel(at), packed(with),
+                                                text.c_str(), nullptr, widest_line());
     };
-    stamp(corner + Vec2{1, 1} * (face->FontSize / 13), {8, 6, 14});
+    stamp(corner + Vec2{1, 1} * (height_of(font) / 13), {8, 6, 14});
     stamp(corner, color);
 }
 

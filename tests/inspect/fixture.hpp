@@ -12,14 +12,15 @@
 class InspectorTest : public testing::Test {
 protected:
     InspectorTest() {
-        static ImFontAtlas fonts;
-        ImGui::CreateContext(&fonts);
+        ImGui::CreateContext();
         ImGuiIO& io = ImGui::GetIO();
-        if (!fonts.IsBuilt()) fonts.Build();
+        prepare_fonts();
         io.IniFilename = nullptr;
         io.DisplaySize = {1000, 900};
         io.MouseDoubleClickTime = 0;
+#if IMGUI_VERSION_NUM < 18700
         for (int key = 0; key < ImGuiKey_COUNT; ++key) io.KeyMap[key] = key;
+#endif
     }
     ~InspectorTest() override { ImGui::DestroyContext(); }
 
@@ -75,7 +76,11 @@ protected:
 
     void press(ImGuiKey key) {
         for (const bool held : {true, false}) {
+#if IMGUI_VERSION_NUM < 18700
             ImGui::GetIO().KeysDown[key] = held;
+#else
+            ImGui::GetIO().AddKeyEvent(key, held);
+#endif
             frames();
         }
     }

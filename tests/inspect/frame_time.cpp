@@ -17,7 +17,7 @@ int main() {
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
     io.DisplaySize = {1280, 720};
-    io.Fonts->Build();
+    prepare_fonts();
     for (const std::size_t size : {1'000U, 1'000'000U}) {
         weft::World world;
         weft::Schedule schedule;

@@ -1,7 +1,11 @@
 // Under an X server, has xdotool click a field in a real window and type into it. Takes xdotool's path.
+// SDL's text input, which lets an input method take keys, must be on only while the field is edited.
 
 #include <cstdio>
 #include <cstdlib>
+
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
 
 #include <weft/inspect.hpp>
 #include <weft/media.hpp>
@@ -37,17 +41,35 @@ int main(int count, char** arguments) {
         std::fprintf(stderr, "\"%s\" never showed:\n%s", text, Screen{}.text().c_str());
         std::exit(EXIT_FAILURE);
     };
-    const auto click = [&](ImVec2 place, const char* then) {
-        const std::string command = "'" + std::string{arguments[1]} + "' mousemove " +
-                                    std::to_string(std::lround(place.x)) + " " +
-                                    std::to_string(std::lround(place.y)) + " click 1 " + then;
+    const auto send = [&](const std::string& actions) {
+        const std::string command = "'" + std::string{arguments[1]} + "' " + actions;
         if (std::system(command.c_str()) != 0) std::exit(EXIT_FAILURE);
     };
+    const auto click = [&](ImVec2 place) {
+        send("mousemove " + std::to_string(std::lround(place.x)) + " " +
+             std::to_string(std::lround(place.y)) + " click 1");
+    };
+    const auto expect_text_input = [](bool on, const char* when) {
+        if ((SDL_IsTextInputActive() == SDL_TRUE) == on) return;
+        std::fprintf(stderr, "Text input is %s %s.\n", on ? "off" : "on", when);
+        std::exit(EXIT_FAILURE);
+    };
 
-    click(wait_for("orc 0v1"), "");
-    click(wait_for("points 100"), "key 2 5 0 Return");
+    wait_for("orc 0v1");
+    send("mousemove 5 5 click 4");  // A notch of the wheel, away from the player and beside the inspector.
+    while (window.input().wheel.y == 0) wait_for("orc 0v1");
+    if (window.input().wheel.y != 1) return EXIT_FAILURE;
+
+    click(wait_for("orc 0v1"));
+    const ImVec2 field = wait_for("points 100");
+    expect_text_input(false, "before the field is clicked");
+    click(field);
+    while (!ImGui::GetIO().WantTextInput) wait_for("points 100");
+    expect_text_input(true, "in the field");
+    send("key 2 5 0 Return");
     wait_for("points 250");
     while (ImGui::GetIO().WantTextInput) wait_for("points 250");
+    expect_text_input(false, "after Enter");
     std::printf("The orc has %d points.\n", world.get<Health>(orc).points);
     return world.get<Health>(orc).points == 250 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -13,11 +13,25 @@
 
 #include <imgui.h>
 
+/// Readies the fonts of a context that nothing paints. Since Dear ImGui 1.92, glyphs are made as they are
+/// needed.
+inline void prepare_fonts() {
+#if IMGUI_VERSION_NUM < 19200
+    ImGui::GetIO().Fonts->Build();
+#else
+    ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+#endif
+}
+
 /// The visible text of the last frame, line by line. Each gap in a line reads as one space.
 class Screen {
 public:
     Screen() {
+#if IMGUI_VERSION_NUM < 19200
         const ImFont& font = *ImGui::GetIO().Fonts->Fonts[0];
+#else
+        const ImFontBaked& font = *ImGui::GetIO().Fonts->Fonts[0]->GetFontBaked(13);
+#endif
         std::map<std::pair<float, float>, const ImFontGlyph*> by_corner;
         for (const ImFontGlyph& glyph : font.Glyphs) {
             if (glyph.Visible != 0) by_corner[{glyph.U0, glyph.V0}] = &glyph;

@@ -1,4 +1,6 @@
-weft_add_test(media_test SOURCES drawing_test.cpp input_test.cpp poses_test.cpp DEPENDS weft::media SDL2::SDL2 imgui::imgui)
+weft_add_test(media_test
+    SOURCES drawing_test.cpp input_test.cpp poses_test.cpp renderer_test.cpp
+    DEPENDS weft::media SDL2::SDL2 imgui::imgui)
 if(TARGET media_test AND TARGET weft::save)
     target_link_libraries(media_test PRIVATE weft::save)
     target_compile_definitions(media_test PRIVATE WEFT_TEST_WITH_SAVE)

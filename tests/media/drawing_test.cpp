@@ -229,7 +229,7 @@ TEST_F(Drawing, DearImGuiIsDrawnOnTopClippedAndMayShowAssets) {
     square(red, {}, 1000);
     scene.schedule.add(stage::render_ui, [] {
         ImDrawList& list = *ImGui::GetForegroundDrawList();
-        list.AddImage(AssetName("quarters").ui_texture(), {0, 0}, {20, 20});
+        list.AddImage(AssetName("quarters").ui_texture<ImTextureID>(), {0, 0}, {20, 20});
         list.PushClipRect({50, 0}, {100, 100});
         list.AddRectFilled({40, 40}, {60, 60}, IM_COL32(0, 0, 255, 255));
         list.PopClipRect();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #define SDL_MAIN_HANDLED
@@ -38,6 +39,22 @@ void click() {
         event.button.button = SDL_BUTTON_LEFT;
         SDL_PushEvent(&event);
     }
+}
+
+void turn_wheel(int x, int y, SDL_MouseWheelDirection direction = SDL_MOUSEWHEEL_NORMAL) {
+    SDL_Event event{SDL_MOUSEWHEEL};
+    event.wheel.x = x;
+    event.wheel.y = y;
+    event.wheel.direction = direction;
+    SDL_PushEvent(&event);
+}
+
+/// sdl2-compat zeroes the notches of a wheel event that a program pushes. tests/inspect turns a real wheel.
+bool wheel_can_be_faked() {
+    turn_wheel(0, 1);
+    SDL_Event event{};
+    SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_MOUSEWHEEL, SDL_MOUSEWHEEL);
+    return event.wheel.y == 1;
 }
 
 auto presses(const Inputs& inputs, Key key) {
@@ -107,7 +124,7 @@ TEST_F(Playing, ATapBetweenStepsIsHeldForOne) {
     EXPECT_FALSE(steps.at(1).held(Key::right_shift));
 }
 
-TEST_F(Playing, AClickIsWhereThePlayerSawItAndTheWheelAddsUp) {
+TEST_F(Playing, AClickIsWhereThePlayerSawIt) {
     camera().position = {1000, 0};
     camera().zoom = 2;
     move_mouse(70, 40);
@@ -116,11 +133,13 @@ TEST_F(Playing, AClickIsWhereThePlayerSawItAndTheWheelAddsUp) {
     play(1);
     EXPECT_TRUE(steps.back().pressed(Key::mouse_left));
     EXPECT_EQ(steps.back().mouse_world, (Vec2{1010, -5}));
+}
 
+TEST_F(Playing, TheWheelAddsUpUntilTheNextStep) {
+    if (!wheel_can_be_faked()) GTEST_SKIP() << "This SDL empties the wheel events that a test pushes.";
+    play(1);
     for (int notch = 0; notch < 3; ++notch) {
-        SDL_Event event{SDL_MOUSEWHEEL};
-        event.wheel.y = 1;
-        SDL_PushEvent(&event);
+        turn_wheel(0, 1);
         play(1, 0);
     }
     play(2);
@@ -149,27 +168,117 @@ TEST_F(Playing, AClickOnTheUserInterfaceIsNotForTheGame) {
     EXPECT_EQ(presses(steps, Key::mouse_left), 1);
 }
 
-TEST_F(Playing, AGamepadCanComeAndGo) {
-    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
-    ASSERT_EQ(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0) << SDL_GetError();
-    const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
-                                                SDL_CONTROLLER_BUTTON_MAX, 0);
-    SDL_Joystick* const pad = SDL_JoystickOpen(index);
+TEST_F(Playing, AFlippedWheelCountsTheWayThatItWasTurned) {
+    if (!wheel_can_be_faked()) GTEST_SKIP() << "This SDL empties the wheel events that a test pushes.";
+    turn_wheel(2, -1, SDL_MOUSEWHEEL_FLIPPED);
     play(1);
-    SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_B, 1);
-    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
-    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, 3000);
+    EXPECT_EQ(frames.back().wheel, (Vec2{-2, 1}));
+}
+
+TEST_F(Playing, LosingTheFocusReleasesTheMouseButtons) {
+    SDL_Event event{SDL_MOUSEBUTTONDOWN};
+    event.button.button = SDL_BUTTON_RIGHT;
+    SDL_PushEvent(&event);
+    play(2);
+    ASSERT_TRUE(steps.back().held(Key::mouse_right));
+    ASSERT_TRUE(ImGui::GetIO().MouseDown[ImGuiMouseButton_Right]);
+
+    event = {SDL_WINDOWEVENT};
+    event.window.event = SDL_WINDOWEVENT_FOCUS_LOST;
+    SDL_PushEvent(&event);
+    play(2);
+    EXPECT_EQ(releases(steps, Key::mouse_right), 1);
+    EXPECT_FALSE(steps.back().held(Key::mouse_right));
+    EXPECT_FALSE(ImGui::GetIO().MouseDown[ImGuiMouseButton_Right]);
+}
+
+/// One of SDL's virtual gamepads, which is plugged in for as long as it lives.
+class Pad {
+public:
+    Pad() {
+        SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+        EXPECT_EQ(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0) << SDL_GetError();
+        joystick_ = SDL_JoystickOpen(SDL_JoystickAttachVirtual(
+            SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0));
+    }
+    Pad(const Pad&) = delete;
+    Pad& operator=(const Pad&) = delete;
+    ~Pad() {
+        unplug();
+        SDL_JoystickClose(joystick_);
+        SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+    }
+
+    void hold(SDL_GameControllerButton button, bool down = true) {
+        SDL_JoystickSetVirtualButton(joystick_, button, down ? 1 : 0);
+    }
+    void tilt(SDL_GameControllerAxis axis, std::int16_t to) {
+        SDL_JoystickSetVirtualAxis(joystick_, axis, to);
+    }
+    void unplug() {
+        for (int index = 0; index < SDL_NumJoysticks(); ++index) {
+            if (SDL_JoystickGetDeviceInstanceID(index) == SDL_JoystickInstanceID(joystick_)) {
+                SDL_JoystickDetachVirtual(index);
+            }
+        }
+    }
+
+private:
+    SDL_Joystick* joystick_;
+};
+
+TEST_F(Playing, AGamepadCanComeAndGo) {
+    play(1);
+    Pad pad;
+    play(1);
+    pad.hold(SDL_CONTROLLER_BUTTON_B);
+    pad.tilt(SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
+    pad.tilt(SDL_CONTROLLER_AXIS_RIGHTX, 3000);
     play(2);
     EXPECT_EQ(presses(steps, Key::pad_b), 1);
     EXPECT_EQ(steps.back().direction(), (Vec2{0, -1}));
     EXPECT_EQ(steps.back().right_stick, Vec2{});
 
-    SDL_JoystickDetachVirtual(index);
+    pad.unplug();
     play(2);
     EXPECT_EQ(steps.back().direction(), Vec2{});
     EXPECT_FALSE(steps.back().held(Key::pad_b));
-    SDL_JoystickClose(pad);
-    SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+}
+
+TEST_F(Playing, AGamepadThatTheHostSawFirstWorks) {
+    Pad pad;
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+    }
+    play(1);
+    pad.hold(SDL_CONTROLLER_BUTTON_A);
+    play(1);
+    EXPECT_TRUE(steps.back().pressed(Key::pad_a));
+    pad.unplug();
+    play(1);
+}
+
+TEST_F(Playing, AButtonIsHeldUntilTheLastGamepadLetsGoOrIsUnplugged) {
+    std::array<Pad, 3> pads;
+    play(1);
+    for (Pad& pad : pads) pad.hold(SDL_CONTROLLER_BUTTON_A);
+    pads[1].tilt(SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MAX);
+    pads[2].tilt(SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MAX);
+    play(3);
+    EXPECT_LT(distance(steps.back().left_stick, space::normalized({1, 1})), 1e-4F);
+
+    pads[0].hold(SDL_CONTROLLER_BUTTON_A, false);
+    pads[1].unplug();
+    play(3);
+    EXPECT_TRUE(steps.back().held(Key::pad_a));
+    EXPECT_EQ(steps.back().left_stick, (Vec2{1, 0}));
+
+    pads[2].unplug();
+    play(2);
+    EXPECT_FALSE(steps.back().held(Key::pad_a));
+    EXPECT_EQ(presses(steps, Key::pad_a), 1);
+    EXPECT_EQ(releases(steps, Key::pad_a), 1);
+    pads[0].unplug();
+    play(1);
 }
 
 TEST_F(Playing, PressesWaitForAHostsNextStepButNotThroughAPause) {

@@ -38,8 +38,16 @@ public:
         return interned_ != nullptr ? interned_->text : std::string_view();
     }
 
-    /// The `ImTextureID` under which a `Window` draws the image of this name, as in `ImGui::Image`.
+    /// The id under which a `Window` draws the image of this name, as in `ImGui::Image`. It is a pointer, as
+    /// `ImTextureID` was before Dear ImGui 1.91.4.
     [[nodiscard]] void* ui_texture() const { return const_cast<detail::InternedName*>(interned_); }
+
+    /// The same id for any version of Dear ImGui: `ImGui::Image(name.ui_texture<ImTextureID>(), size)`.
+    /// It lasts until the program ends.
+    template <class Id>
+    [[nodiscard]] Id ui_texture() const {
+        return reinterpret_cast<Id>(ui_texture());
+    }
 
     /// Whether the texts are equal.
     friend constexpr bool operator==(AssetName, AssetName) = default;

@@ -1,3 +1,5 @@
+// Buttons come from SDL's events, so that no tap is lost. Sticks and triggers are read once a frame.
+
 #include <weft/media/private/devices.hpp>
 
 #include <algorithm>
@@ -80,8 +82,63 @@ space::Vec2 past_dead_zone(space::Vec2 stick) {
 
 }  // namespace
 
+void Devices::enqueue(const SDL_Event& event) {
+    switch (event.type) {
+        case SDL_RENDER_DEVICE_RESET:
+            waiting_.push_front(event);  // No frame can be drawn until it has been answered.
+            return;
+        case SDL_CONTROLLERDEVICEADDED:
+            pads_are_known_ = false;
+            break;
+        case SDL_CONTROLLERBUTTONDOWN:
+        case SDL_CONTROLLERBUTTONUP:
+            if (!changes_combined_pad(event.cbutton)) return;
+            break;
+        case SDL_MOUSEBUTTONDOWN:
+            mouse_buttons_.insert(event.button.button);
+            break;
+        case SDL_MOUSEBUTTONUP:
+            mouse_buttons_.erase(event.button.button);
+            break;
+        case SDL_WINDOWEVENT:
+            if (event.window.event == SDL_WINDOWEVENT_FOCUS_LOST)
+                release_mouse_buttons(event.window.windowID);
+            break;
+        default:
+            break;
+    }
+    waiting_.push_back(event);
+}
+
+// A button is down while any pad holds it. SDL itself releases the buttons of a pad that is unplugged.
+bool Devices::changes_combined_pad(const SDL_ControllerButtonEvent& event) {
+    const auto is_held = [&] {
+        return std::ranges::any_of(pad_buttons_,
+                                   [&](const auto& held) { return held.first == event.button; });
+    };
+    const bool was_held = is_held();
+    if (event.type == SDL_CONTROLLERBUTTONDOWN) {
+        pad_buttons_.emplace(event.button, event.which);
+    } else {
+        pad_buttons_.erase({event.button, event.which});
+    }
+    return is_held() != was_held;
+}
+
+// With the focus, SDL releases the keys. It only lets go of the mouse, whose release then goes elsewhere.
+void Devices::release_mouse_buttons(std::uint32_t window) {
+    for (const std::uint8_t button : std::exchange(mouse_buttons_, {})) {
+        SDL_Event& release = waiting_.emplace_back();
+        release.button = {};
+        release.button.type = SDL_MOUSEBUTTONUP;
+        release.button.windowID = window;
+        release.button.button = button;
+    }
+}
+
 const std::vector<SDL_Event>& Devices::poll() {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) waiting_.push_back(event);
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) enqueue(event);
+    if (!std::exchange(pads_are_known_, true)) open_pads();
     polled_.clear();
     std::bitset<256> changed;
     bool clicked = false;
@@ -109,13 +166,22 @@ void Devices::apply(bool ui_has_keyboard, bool ui_has_mouse) {
         } else if (event.type == SDL_MOUSEMOTION) {
             input.mouse = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
         } else if (event.type == SDL_MOUSEWHEEL && !ui_has_mouse) {
-            input.wheel += {static_cast<float>(event.wheel.x), static_cast<float>(event.wheel.y)};
-        } else if (event.type == SDL_CONTROLLERDEVICEADDED) {
-            SdlPointer<SDL_GameController> pad(SDL_GameControllerOpen(event.cdevice.which));
-            if (pad && std::ranges::find(pads_, pad) == pads_.end()) pads_.push_back(std::move(pad));
+            const float sign = event.wheel.direction == SDL_MOUSEWHEEL_FLIPPED ? -1.0F : 1.0F;
+            input.wheel +=
+                space::Vec2{static_cast<float>(event.wheel.x), static_cast<float>(event.wheel.y)} * sign;
         }
     }
     read_pads();
+}
+
+// SDL announces a pad once, perhaps to the host or to an earlier window, so the whole list is read.
+void Devices::open_pads() {
+    if (SDL_WasInit(SDL_INIT_GAMECONTROLLER) == 0) return;
+    for (int index = 0; index < SDL_NumJoysticks(); ++index) {
+        if (SDL_IsGameController(index) == SDL_FALSE) continue;
+        SdlPointer<SDL_GameController> pad(SDL_GameControllerOpen(index));
+        if (pad && std::ranges::find(pads_, pad) == pads_.end()) pads_.push_back(std::move(pad));
+    }
 }
 
 void Devices::read_pads() {

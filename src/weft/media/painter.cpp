@@ -1,6 +1,10 @@
+// Sprites and the images of Dear ImGui both become quads, and share one texture for each asset. Dear ImGui's
+// text and shapes go to SDL as the triangles that they are.
+
 #include <weft/media/private/painter.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <imgui.h>
@@ -11,14 +15,12 @@ namespace {
 using media::Color;
 using space::Vec2;
 
-constexpr int quads_per_call = 2048;
-
 Vec2 as_vec2(int x, int y) {
     return {static_cast<float>(x), static_cast<float>(y)};
 }
 
-/// SDL draws a rectangle as a copy, which is far quicker in software, only if its corners agree exactly.
-/// On a grid of 1/256 pixel, their sums are exact.
+/// A quad is drawn as a copy, which in software is exact and far quicker, only if it is exactly upright.
+/// On a grid of 1/256 pixel, one that has made whole quarter turns is.
 Vec2 on_subpixel_grid(Vec2 v) {
     constexpr float rounder = 3 << 14;
     return {v.x + rounder - rounder, v.y + rounder - rounder};
@@ -29,55 +31,76 @@ constexpr float longest_side = 4096;
 
 /// A sprite along one of its own axes, in pixels from its origin. A flipped one has a negative size.
 struct Side {
-    float start, size, uv_start, uv_end;
+    float start, size;
+    float from, to;  // In the image's pixels.
 
     /// Keeps only what is within `range` of `middle`, and returns whether there is any.
     bool crop(float middle, float range) {
         const auto kept = [&](float at) { return std::clamp(at, middle - range, middle + range); };
-        const auto uv = [&](float at) {
-            return uv_start + (uv_end - uv_start) * std::clamp((at - start) / size, 0.0F, 1.0F);
+        const auto source = [&](float at) {
+            return from + (to - from) * std::clamp((at - start) / size, 0.0F, 1.0F);
         };
         const float first = kept(start);
         const float last = kept(start + size);
         if (first == last) return false;
-        *this = {first, last - first, uv(first), uv(last)};
+        *this = {first, last - first, source(first), source(last)};
         return true;
     }
 };
 
+std::span<ImDrawList* const> lists_of(const ImDrawData& ui) {
+#if IMGUI_VERSION_NUM < 18980
+    return {ui.CmdLists, static_cast<std::size_t>(ui.CmdListsCount)};
+#else
+    return {ui.CmdLists.begin(), ui.CmdLists.end()};
+#endif
+}
+
+/// Every id is an address, although since Dear ImGui 1.91.4 it is kept in an integer.
+const void* texture_of(const ImDrawCmd& command) {
+    return reinterpret_cast<const void*>(command.GetTexID());
+}
+
+bool draws(const ImDrawCmd& command) {
+    return command.UserCallback == nullptr && command.ElemCount != 0;
+}
+
+void run_callback(const ImDrawList& list, const ImDrawCmd& command) {
+#ifdef ImDrawCallback_ResetRenderState
+    if (command.UserCallback == ImDrawCallback_ResetRenderState) return;  // It is a marker, not a function.
+#endif
+    command.UserCallback(&list, &command);
+}
+
+/// The quad that two triangles make, if they are a parallelogram of one tint that shows a rectangle.
+std::optional<Quad> as_quad(const Corner& a, const Corner& b, const Corner& c, const Corner& d) {
+    const bool fits = distance(b.place - a.place, c.place - d.place) < 0.01F &&
+                      b.source == Vec2{c.source.x, a.source.y} && d.source == Vec2{a.source.x, c.source.y} &&
+                      a.tint == b.tint && a.tint == c.tint && a.tint == d.tint;
+    if (!fits) return std::nullopt;
+    return Quad{a.place, b.place - a.place, d.place - a.place, a.source, c.source, a.tint};
+}
+
 }  // namespace
 
 Painter::Painter(SDL_Renderer* renderer, bool pixelated)
-    : renderer_(renderer), scaling_(pixelated ? SDL_ScaleModeNearest : SDL_ScaleModeLinear), textures_(1) {
+    : renderer_(renderer),
+      scaling_(pixelated ? SDL_ScaleModeNearest : SDL_ScaleModeLinear),
+      batch_(renderer),
+      ui_textures_(renderer),
+      textures_(1) {
     SDL_SetRenderDrawBlendMode(renderer_, SDL_BLENDMODE_BLEND);
-    for (int quad = 0; quad < quads_per_call; ++quad) {
-        for (const int corner : {0, 1, 2, 0, 2, 3}) indices_.push_back(4 * quad + corner);
+}
+
+void Painter::begin_frame(bool device_was_reset) {
+    if (device_was_reset) {
+        ui_textures_.forget();
+        for (Texture& texture : textures_) {
+            texture.texture.reset();
+            texture.image.reset();
+        }
     }
-    vertices_.resize(4 * quads_per_call);
-}
-
-SdlPointer<SDL_Texture> Painter::upload(const void* pixels, int width, int height, SDL_ScaleMode scaling) {
-    // Every renderer has this format, and the software one has its quickest blits for it.
-    SdlPointer<SDL_Texture> texture(
-        SDL_CreateTexture(renderer_, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STATIC, width, height));
-    if (!texture) return nullptr;
-    std::vector<std::uint32_t> argb(static_cast<std::size_t>(width) * static_cast<std::size_t>(height));
-    SDL_ConvertPixels(width, height, SDL_PIXELFORMAT_RGBA32, pixels, 4 * width, SDL_PIXELFORMAT_ARGB8888,
-                      argb.data(), 4 * width);
-    if (SDL_UpdateTexture(texture.get(), nullptr, argb.data(), 4 * width) != 0) return nullptr;
-    SDL_SetTextureBlendMode(texture.get(), SDL_BLENDMODE_BLEND);
-    SDL_SetTextureScaleMode(texture.get(), scaling);
-    return texture;
-}
-
-void Painter::upload_font(ImFontAtlas& atlas) {
-    if (font_ && atlas.IsBuilt() && atlas.TexID == &font_) return;
-    unsigned char* pixels = nullptr;
-    int width = 0;
-    int height = 0;
-    atlas.GetTexDataAsRGBA32(&pixels, &width, &height);
-    font_ = upload(pixels, width, height, SDL_ScaleModeLinear);
-    atlas.SetTexID(&font_);
+    ui_textures_.before_frame();
 }
 
 void Painter::refresh(Texture& texture, const InternedName& name, media::Assets& assets) {
@@ -87,7 +110,7 @@ void Painter::refresh(Texture& texture, const InternedName& name, media::Assets&
     std::optional<Error> error;
     if (image) {
         const media::Image& pixels = **image;
-        texture.texture = upload(pixels.data(), pixels.width(), pixels.height(), scaling_);
+        texture.texture = make_texture(renderer_, pixels.data(), pixels.width(), pixels.height(), scaling_);
         texture.image = *image;
         texture.size = as_vec2(pixels.width(), pixels.height());
         if (!texture.texture) error = sdl_error("Cannot draw '" + name.text + "'");
@@ -105,7 +128,7 @@ void Painter::refresh(Texture& texture, const InternedName& name, media::Assets&
     if (!error) texture.reported = false;
 }
 
-std::uint32_t Painter::texture_number(void* ui_texture, media::Assets& assets) {
+std::uint32_t Painter::texture_number(const void* ui_texture, media::Assets& assets) {
     if (ui_texture == nullptr) return 0;
     const auto& name = *static_cast<const InternedName*>(ui_texture);
     if (name.number >= textures_.size()) textures_.resize(std::size_t{name.number} + 1);
@@ -146,20 +169,19 @@ void Painter::add_quad(const PlacedSprite& placed, std::uint32_t number, const m
     const float rotation = at.rotation - camera.rotation;
     const Vec2 turn = rotation == 0 ? Vec2{1, 0} : space::direction(rotation);
     const Vec2 aside{-turn.y, turn.x};
-    Side x{-size.x * sprite.origin.x, size.x, from.x / texture.size.x, to.x / texture.size.x};
-    Side y{-size.y * sprite.origin.y, size.y, from.y / texture.size.y, to.y / texture.size.y};
+    Side x{-size.x * sprite.origin.x, size.x, from.x, to.x};
+    Side y{-size.y * sprite.origin.y, size.y, from.y, to.y};
     if (reach > longest_side) {
         const float in_sight = length(camera.viewport) / 2 + 1;
         if (!x.crop(-dot(centre, turn), in_sight) || !y.crop(-dot(centre, aside), in_sight)) return;
     }
-    quads_.push_back({on_subpixel_grid(centre + turn * x.start + aside * y.start + camera.viewport / 2),
-                      on_subpixel_grid(turn * x.size),
-                      on_subpixel_grid(aside * y.size),
-                      {x.uv_start, y.uv_start},
-                      {x.uv_end, y.uv_end},
-                      number != 0 && !texture.texture ? Color{255, 0, 255} : sprite.tint,
-                      sprite.layer,
-                      number});
+    const Quad quad{on_subpixel_grid(centre + turn * x.start + aside * y.start + camera.viewport / 2),
+                    on_subpixel_grid(turn * x.size),
+                    on_subpixel_grid(aside * y.size),
+                    {x.from, y.from},
+                    {x.to, y.to},
+                    number != 0 && !texture.texture ? Color{255, 0, 255} : sprite.tint};
+    quads_.push_back({quad, sprite.layer, number});
 }
 
 void Painter::sort_quads() {
@@ -189,9 +211,11 @@ Result<> Painter::prepare(std::span<const PlacedSprite> sprites, const media::Ca
     for (const PlacedSprite& placed : sprites) {
         add_quad(placed, texture_number(placed.sprite.image.ui_texture(), assets), camera, view_turn);
     }
-    for (const ImDrawList* list : std::span(ui.CmdLists, static_cast<std::size_t>(ui.CmdListsCount))) {
+    ui_textures_.after_frame();
+    for (const ImDrawList* list : lists_of(ui)) {
         for (const ImDrawCmd& command : list->CmdBuffer) {
-            if (command.TextureId != &font_) texture_number(command.TextureId, assets);
+            if (draws(command) && !ui_textures_.has(texture_of(command)))
+                texture_number(texture_of(command), assets);
         }
     }
     sort_quads();
@@ -199,62 +223,75 @@ Result<> Painter::prepare(std::span<const PlacedSprite> sprites, const media::Ca
 }
 
 bool Painter::paint_sprites() {
-    for (std::size_t next = 0; next < order_.size();) {
-        const std::uint32_t texture = quads_[order_[next].index].texture;
-        SDL_Vertex* vertex = vertices_.data();
-        int count = 0;
-        for (; count < quads_per_call && next < order_.size(); ++count, ++next) {
-            const Quad& quad = quads_[order_[next].index];
-            if (quad.texture != texture) break;
-            const auto add = [&](Vec2 at, float u, float v) {
-                *vertex++ = {{at.x, at.y}, {quad.tint.r, quad.tint.g, quad.tint.b, quad.tint.a}, {u, v}};
-            };
-            add(quad.corner, quad.uv_min.x, quad.uv_min.y);
-            add(quad.corner + quad.across, quad.uv_max.x, quad.uv_min.y);
-            add(quad.corner + quad.across + quad.down, quad.uv_max.x, quad.uv_max.y);
-            add(quad.corner + quad.down, quad.uv_min.x, quad.uv_max.y);
-        }
-        if (SDL_RenderGeometry(renderer_, textures_[texture].texture.get(), vertices_.data(), 4 * count,
-                               indices_.data(), 6 * count) != 0) {
-            return false;
-        }
+    for (const Keyed& item : order_) {
+        const SpriteQuad& sprite = quads_[item.index];
+        const Texture& image = textures_[sprite.texture];
+        batch_.use(image.texture.get(), image.size);
+        batch_.add(sprite.quad);
     }
-    return true;
+    return batch_.finish();
 }
 
-bool Painter::paint_ui(const ImDrawData& ui) {
-    for (const ImDrawList* list : std::span(ui.CmdLists, static_cast<std::size_t>(ui.CmdListsCount))) {
-        for (const ImDrawCmd& command : list->CmdBuffer) {
-            if (command.UserCallback != nullptr) {
-                if (command.UserCallback != ImDrawCallback_ResetRenderState)
-                    command.UserCallback(list, &command);
-                continue;
-            }
-            const auto pixel = [](float at, float most) {
-                return static_cast<int>(std::clamp(at, 0.0F, most));
-            };
-            SDL_Rect clip{pixel(command.ClipRect.x, ui.DisplaySize.x),
-                          pixel(command.ClipRect.y, ui.DisplaySize.y), 0, 0};
-            clip.w = pixel(command.ClipRect.z, ui.DisplaySize.x) - clip.x;
-            clip.h = pixel(command.ClipRect.w, ui.DisplaySize.y) - clip.y;
-            if (clip.w <= 0 || clip.h <= 0 || command.ElemCount == 0) continue;
-            SDL_RenderSetClipRect(renderer_, &clip);
+bool Painter::paint_ui_shapes(const ImDrawList& list, const ImDrawCmd& command, SDL_Texture* texture) {
+    const ImDrawVert& first = list.VtxBuffer.Data[command.VtxOffset];
+    constexpr int stride = sizeof(ImDrawVert);
+    // ImGui packs a colour's bytes in the order of SDL_Color.
+    return SDL_RenderGeometryRaw(renderer_, texture, &first.pos.x, stride,
+                                 reinterpret_cast<const SDL_Color*>(&first.col), stride,
+                                 &ui_coordinates_[command.VtxOffset].x, sizeof(SDL_FPoint),
+                                 list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
+                                 list.IdxBuffer.Data + command.IdxOffset, static_cast<int>(command.ElemCount),
+                                 sizeof(ImDrawIdx)) == 0;
+}
 
-            SDL_Texture* texture = font_.get();
-            if (command.TextureId != &font_) {
-                const auto* const name = static_cast<const InternedName*>(command.TextureId);
-                texture = textures_[name != nullptr ? name->number : 0].texture.get();
-            }
-            const ImDrawVert& first = list->VtxBuffer.Data[command.VtxOffset];
-            constexpr int stride = sizeof(ImDrawVert);
-            // ImGui packs a colour's bytes in the order of SDL_Color.
-            if (SDL_RenderGeometryRaw(renderer_, texture, &first.pos.x, stride,
-                                      reinterpret_cast<const SDL_Color*>(&first.col), stride, &first.uv.x,
-                                      stride, list->VtxBuffer.Size - static_cast<int>(command.VtxOffset),
-                                      list->IdxBuffer.Data + command.IdxOffset,
-                                      static_cast<int>(command.ElemCount), sizeof(ImDrawIdx)) != 0) {
+bool Painter::paint_ui_images(const ImDrawList& list, const ImDrawCmd& command, const Texture& image,
+                              const SDL_Rect& clip) {
+    const std::span indices(list.IdxBuffer.Data + command.IdxOffset, command.ElemCount);
+    const auto corner = [&](std::size_t index) {
+        const ImDrawVert& vertex = list.VtxBuffer.Data[command.VtxOffset + indices[index]];
+        return Corner{{vertex.pos.x, vertex.pos.y},
+                      Vec2{vertex.uv.x, vertex.uv.y} * image.size,
+                      std::bit_cast<Color>(vertex.col)};
+    };
+    batch_.use(image.texture.get(), image.size);
+    for (std::size_t at = 0; at + 3 <= indices.size(); at += 3) {
+        // Dear ImGui writes a quad as the triangles a, b, c and a, c, d.
+        const bool paired =
+            at + 6 <= indices.size() && indices[at + 3] == indices[at] && indices[at + 4] == indices[at + 2];
+        const auto quad =
+            paired ? as_quad(corner(at), corner(at + 1), corner(at + 2), corner(at + 5)) : std::nullopt;
+        if (quad) {
+            batch_.add_tiled(*quad, clip);
+            at += 3;
+        } else {
+            batch_.add(std::array{corner(at), corner(at + 1), corner(at + 2)});
+        }
+    }
+    return batch_.finish();
+}
+
+bool Painter::paint_ui(const ImDrawList& list, Vec2 screen) {
+    // SDL refuses text if any vertex that comes with it, even one of a tiled image, is outside the texture.
+    ui_coordinates_.clear();
+    for (const ImDrawVert& vertex : list.VtxBuffer) {
+        ui_coordinates_.push_back({std::clamp(vertex.uv.x, 0.0F, 1.0F), std::clamp(vertex.uv.y, 0.0F, 1.0F)});
+    }
+    for (const ImDrawCmd& command : list.CmdBuffer) {
+        if (command.UserCallback != nullptr) run_callback(list, command);
+        const auto pixel = [](float at, float most) { return static_cast<int>(std::clamp(at, 0.0F, most)); };
+        SDL_Rect clip{pixel(command.ClipRect.x, screen.x), pixel(command.ClipRect.y, screen.y), 0, 0};
+        clip.w = pixel(command.ClipRect.z, screen.x) - clip.x;
+        clip.h = pixel(command.ClipRect.w, screen.y) - clip.y;
+        if (!draws(command) || clip.w <= 0 || clip.h <= 0) continue;
+        SDL_RenderSetClipRect(renderer_, &clip);
+
+        const void* const id = texture_of(command);
+        if (ui_textures_.has(id)) {
+            if (!paint_ui_shapes(list, command, ui_textures_.get(id))) return false;
+        } else {
+            const auto* const name = static_cast<const InternedName*>(id);
+            if (!paint_ui_images(list, command, textures_[name != nullptr ? name->number : 0], clip))
                 return false;
-            }
         }
     }
     return true;
@@ -263,7 +300,13 @@ bool Painter::paint_ui(const ImDrawData& ui) {
 Result<> Painter::paint(const ImDrawData& ui) {
     SDL_RenderSetClipRect(renderer_, nullptr);
     SDL_SetRenderDrawColor(renderer_, background_.r, background_.g, background_.b, 255);
-    if (SDL_RenderClear(renderer_) != 0 || !paint_sprites() || !paint_ui(ui)) return sdl_error("Cannot draw");
+    const auto paint_list = [&](const ImDrawList* list) {
+        return paint_ui(*list, {ui.DisplaySize.x, ui.DisplaySize.y});
+    };
+    if (SDL_RenderClear(renderer_) != 0 || !paint_sprites() ||
+        !std::ranges::all_of(lists_of(ui), paint_list)) {
+        return sdl_error("Cannot draw");
+    }
     return {};
 }
 

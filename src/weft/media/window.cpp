@@ -1,3 +1,6 @@
+// A window owns SDL's objects and takes each frame through its parts: `Devices` reads the events, `Ui` starts
+// Dear ImGui's frame, and `Painter` draws. With no display, the same code draws on a surface in memory.
+
 #include <weft/media/window.hpp>
 
 #include <algorithm>
@@ -158,10 +161,8 @@ Result<Window> Window::open(App& app, const WindowOptions& options) {
     if (!opened) return opened.error();
     if (parts->window) parts->subsystems.start(SDL_INIT_GAMECONTROLLER);  // A game runs without it.
 
-    SDL_RendererInfo renderer{};
-    SDL_GetRendererInfo(parts->renderer.get(), &renderer);
     parts->painter.emplace(parts->renderer.get(), options.pixelated);
-    parts->ui.emplace(parts->window.get(), (renderer.flags & SDL_RENDERER_SOFTWARE) != 0);
+    parts->ui.emplace(parts->window.get(), parts->renderer.get());
     if (app.try_resource<Assets>() == nullptr) app.set_resource(Assets(options.assets));
     app.resource<Assets>().put(disc, make_disc());
     return Window(std::move(parts));
@@ -177,11 +178,14 @@ double Window::begin_frame() {
     if (std::exchange(parts.in_frame, true)) ImGui::EndFrame();  // An exception cut the last frame short.
     const double seconds = parts.seconds_since_last_frame();
     const std::vector<SDL_Event>& events = parts.devices.poll();
-    if (std::ranges::any_of(events, [](const SDL_Event& event) { return event.type == SDL_QUIT; }))
-        parts.app.quit();
+    const auto happened = [&](SDL_EventType type) {
+        return std::ranges::any_of(events, [&](const SDL_Event& event) { return event.type == type; });
+    };
+    if (happened(SDL_QUIT)) parts.app.quit();
 
     parts.viewport = {static_cast<float>(parts.size().x), static_cast<float>(parts.size().y)};
-    parts.painter->upload_font(*ImGui::GetIO().Fonts);
+    // SDL_RENDER_TARGETS_RESET needs no answer, since no texture here is a render target.
+    parts.painter->begin_frame(happened(SDL_RENDER_DEVICE_RESET));
     parts.ui->begin_frame(events, parts.viewport, seconds);
     parts.devices.apply(ImGui::GetIO().WantTextInput, ImGui::GetIO().WantCaptureMouse);
 

@@ -1,16 +1,22 @@
 #pragma once
 
+// Turns a frame into drawing: it loads the images that the frame names, culls and sorts the sprites, and
+// then paints them and Dear ImGui's lists. A prepared frame can be painted again, which `capture` does.
+
 #include <optional>
 #include <span>
 #include <vector>
 
 #include <weft/media/camera.hpp>
+#include <weft/media/private/quads.hpp>
 #include <weft/media/private/sdl.hpp>
+#include <weft/media/private/ui_textures.hpp>
 #include <weft/media/sprite.hpp>
 #include <weft/space/private/key_sort.hpp>
 
+struct ImDrawCmd;
 struct ImDrawData;
-struct ImFontAtlas;
+struct ImDrawList;
 
 namespace weft::detail {
 
@@ -19,8 +25,8 @@ class Painter {
 public:
     Painter(SDL_Renderer* renderer, bool pixelated);
 
-    /// Makes the font's texture if the atlas is new or has changed.
-    void upload_font(ImFontAtlas& atlas);
+    /// Call it before `ImGui::NewFrame`. If the device has been reset, every texture is made again.
+    void begin_frame(bool device_was_reset);
 
     /// Loads the images that a frame needs, and culls and sorts its sprites.
     Result<> prepare(std::span<const PlacedSprite> sprites, const media::Camera& camera, const ImDrawData& ui,
@@ -40,37 +46,37 @@ private:
     };
 
     /// A sprite on the screen.
-    struct Quad {
-        space::Vec2 corner, across, down;
-        space::Vec2 uv_min, uv_max;
-        media::Color tint;
+    struct SpriteQuad {
+        Quad quad;
         int layer;
         std::uint32_t texture;
     };
 
-    std::uint32_t texture_number(void* ui_texture, media::Assets& assets);
+    std::uint32_t texture_number(const void* ui_texture, media::Assets& assets);
     void refresh(Texture& texture, const InternedName& name, media::Assets& assets);
-    SdlPointer<SDL_Texture> upload(const void* pixels, int width, int height, SDL_ScaleMode scaling);
     void add_quad(const PlacedSprite& placed, std::uint32_t number, const media::Camera& camera,
                   space::Vec2 view_turn);
     void sort_quads();
     bool paint_sprites();
-    bool paint_ui(const ImDrawData& ui);
+    bool paint_ui(const ImDrawList& list, space::Vec2 screen);
+    bool paint_ui_shapes(const ImDrawList& list, const ImDrawCmd& command, SDL_Texture* texture);
+    bool paint_ui_images(const ImDrawList& list, const ImDrawCmd& command, const Texture& image,
+                         const SDL_Rect& clip);
 
     SDL_Renderer* renderer_;
     SDL_ScaleMode scaling_;
-    SdlPointer<SDL_Texture> font_;
+    QuadBatch batch_;
+    UiTextures ui_textures_;
     std::vector<Texture> textures_;  // By the number of the image's name. The first is no image.
     std::vector<const InternedName*> used_;
     std::uint64_t frame_ = 0;
     std::optional<Error> first_error_;
 
     media::Color background_;
-    std::vector<Quad> quads_;
+    std::vector<SpriteQuad> quads_;
     std::vector<Keyed> order_;
     std::vector<Keyed> spare_;
-    std::vector<SDL_Vertex> vertices_;
-    std::vector<int> indices_;
+    std::vector<SDL_FPoint> ui_coordinates_;  // Of the list that is being painted, kept within 0 to 1.
 };
 
 }  // namespace weft::detail

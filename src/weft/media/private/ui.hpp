@@ -1,5 +1,8 @@
 #pragma once
 
+// Hosts Dear ImGui, from 1.86 to 1.92. It must see exactly the events that the game sees in a frame, so that
+// the two agree on whom a click is for.
+
 #include <array>
 #include <span>
 
@@ -14,7 +17,7 @@ namespace weft::detail {
 class Ui {
 public:
     /// The window is null when drawing in memory.
-    Ui(SDL_Window* window, bool software);
+    Ui(SDL_Window* window, SDL_Renderer* renderer);
     Ui(const Ui&) = delete;
     Ui& operator=(const Ui&) = delete;
     ~Ui();
@@ -23,6 +26,7 @@ public:
 
 private:
     void note(const SDL_Event& event);
+    void overrule_backend() const;
 
     static inline const ImVec2 no_mouse{-FLT_MAX, -FLT_MAX};
 
@@ -31,6 +35,8 @@ private:
     ImVec2 mouse_ = no_mouse;
     std::array<bool, 3> buttons_{};
     unsigned modifiers_ = 0;
+    bool host_had_text_input_ = false;
+    bool typing_ = false;
 };
 
 }  // namespace weft::detail
