@@ -2,6 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 get_property(WEFT_IMPORT_MODULES GLOBAL PROPERTY WEFT_IMPORT_MODULES)
+get_property(WEFT_IMGUI_VERSION GLOBAL PROPERTY WEFT_IMGUI_VERSION)
 configure_file(cmake/weft-config.cmake.in weft-config.cmake @ONLY)
 write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${weft_BINARY_DIR}/weft-config.cmake" "${weft_BINARY_DIR}/weft-config-version.cmake"

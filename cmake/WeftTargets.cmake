@@ -15,9 +15,8 @@ function(weft_add_folders)
     endforeach()
 endfunction()
 
-# Returns from the calling function, saying why, unless all the targets after `name` can be found.
-macro(_weft_return_unless_found name)
-    weft_find_targets(missing ${ARGN})
+# Returns from the calling function, because `name` needs what is `missing`, which is a list.
+macro(_weft_return_if_missing name)
     if(missing)
         list(JOIN missing ", " missing)
         if(WEFT_REQUIRE_ALL)
@@ -28,6 +27,37 @@ macro(_weft_return_unless_found name)
         return()
     endif()
 endmacro()
+
+# Returns from the calling function, saying why, unless all the targets after `name` can be found. What needs
+# a module that is turned off is turned off with it, which is no error, and its libraries are not looked for.
+macro(_weft_return_unless_found name)
+    get_property(turned_off GLOBAL PROPERTY WEFT_TURNED_OFF)
+    foreach(needed IN ITEMS ${ARGN})
+        if(needed IN_LIST turned_off)
+            message(STATUS "Weft: skipping ${name}, since ${needed} is turned off")
+            set_property(GLOBAL APPEND PROPERTY WEFT_TURNED_OFF ${name})
+            return()
+        endif()
+    endforeach()
+    weft_find_targets(missing ${ARGN})
+    _weft_return_if_missing(${name})
+endmacro()
+
+# Sets <missing> to what the module needs of Dear ImGui and does not get from the copy that was found. A copy
+# whose header cannot be located is trusted.
+function(_weft_check_imgui missing module)
+    set(${missing} "" PARENT_SCOPE)
+    weft_imgui_version(version)
+    if(NOT WEFT_CHECK_IMGUI OR NOT version)
+        return()
+    endif()
+    weft_find_imgui_header(backend imgui_impl_sdl2.h imgui_impl_sdl.h)
+    if(version VERSION_LESS 1.86 OR version VERSION_GREATER_EQUAL 1.93)
+        set(${missing} "Dear ImGui 1.86 to 1.92, but ${version} was found" PARENT_SCOPE)
+    elseif(module STREQUAL "media" AND NOT backend)
+        set(${missing} "a Dear ImGui that has its SDL2 backend" PARENT_SCOPE)
+    endif()
+endfunction()
 
 # Gives a target the flags of Weft's own code. All are private: none reaches a user's target.
 function(weft_set_own_flags target)
@@ -52,7 +82,7 @@ endfunction()
 #
 # Defines the library weft::<name>, whose real target is `weft` for the core and `weft_<name>` otherwise.
 # USES are public and DEPENDS private. Installs the headers in the module's folders, but for those in
-# a subfolder named `private`, and weft/<name>.hpp.
+# a subfolder named `private`, and weft/<name>.hpp. An option WEFT_BUILD_<NAME> turns the module off.
 function(weft_add_module name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;DEPENDS")
     set(target weft)
@@ -61,11 +91,20 @@ function(weft_add_module name)
         list(PREPEND arg_USES weft::weft)
         list(REMOVE_DUPLICATES arg_USES)
     endif()
+    string(TOUPPER "WEFT_BUILD_${name}" switch)
+    if(DEFINED ${switch} AND NOT ${switch})
+        set_property(GLOBAL APPEND PROPERTY WEFT_TURNED_OFF weft::${name})
+        return()
+    endif()
     _weft_return_unless_found(weft::${name} ${arg_USES} ${arg_DEPENDS})
 
     # Dear ImGui is a static library with one global context: a shared module would get a second of its own.
     set(type "")
     if("imgui::imgui" IN_LIST arg_DEPENDS)
+        _weft_check_imgui(missing ${name})
+        _weft_return_if_missing(weft::${name})
+        weft_imgui_version(version)
+        set_property(GLOBAL PROPERTY WEFT_IMGUI_VERSION "${version}")
         set(type STATIC)
     endif()
     add_library(${target} ${type} ${arg_SOURCES})
