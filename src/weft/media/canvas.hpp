@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -32,6 +33,8 @@ private:
     /// When a step begins, the pose. Once it has ended, what the step added to the pose.
     struct Stride {
         Entity entity;
+        /// What the position and the rotation are relative to.
+        Entity parent;
         space::Vec2 position;
         float rotation = 0;
         bool ended = false;
@@ -40,6 +43,8 @@ private:
     std::vector<Stride> strides_;  // By slot.
     bool in_step_ = false;
     detail::Cascade<space::Transform> shown_;
+    /// Where parents and children were in the world when the step began.
+    detail::Cascade<space::Transform> started_;
     std::uint32_t frame_ = 0;
 };
 
@@ -76,13 +81,26 @@ namespace weft::detail {
 /// What the module itself does with poses and canvases.
 struct CanvasAccess {
     using Placed = Query<const space::Transform, IncludeDisabled>;
+    using Everyone = Query<Entity, IncludeDisabled>;
 
-    static void begin_step(Res<media::Poses> poses, Placed placed);
-    static void end_step(Res<media::Poses> poses, Placed placed);
+    static void begin_step(Res<media::Poses> poses, Placed placed, Links<ChildOf> family);
+    static void end_step(Res<media::Poses> poses, Placed placed, Links<ChildOf> family, Everyone everyone);
     static void forget_steps(media::Poses& poses) { poses.strides_.clear(); }
     static void pose(media::Poses& poses, World& world, float fraction);
     static std::uint32_t frames(const media::Poses& poses) { return poses.frame_; }
     static std::vector<PlacedSprite>& sprites(media::Canvas& canvas) { return canvas.sprites_; }
+
+private:
+    using Stride = media::Poses::Stride;
+
+    /// An entity whose parent changed during a step, and where it was in the world when that began.
+    struct Reparented {
+        Entity entity;
+        space::Transform start;
+    };
+
+    static void rebase_strides(media::Poses& poses, std::span<const Reparented> reparented, Placed placed,
+                               Links<ChildOf> family, Everyone everyone);
 };
 
 }  // namespace weft::detail

@@ -32,42 +32,106 @@ float shortest_turn(float radians) {
     return std::abs(radians) <= space::pi ? radians : std::remainder(radians, 2 * space::pi);
 }
 
+space::Transform transform_or_default(const CanvasAccess::Placed& placed, Entity entity) {
+    const auto* const own = placed.try_get<space::Transform>(entity);
+    return own != nullptr ? *own : space::Transform{};
+}
+
+/// The reverse of `combine`, for the position and the rotation.
+space::Transform relative_to(const space::Transform& parent, const space::Transform& in_world) {
+    const space::Vec2 offset = space::rotated(in_world.position - parent.position, -parent.rotation);
+    const float turn = in_world.rotation - parent.rotation;
+    const bool mirrored = (parent.scale.x < 0) != (parent.scale.y < 0);
+    return {{offset.x / parent.scale.x, offset.y / parent.scale.y}, mirrored ? -turn : turn};
+}
+
 }  // namespace
 
-void CanvasAccess::begin_step(Res<media::Poses> poses, Placed placed) {
+void CanvasAccess::begin_step(Res<media::Poses> poses, Placed placed, Links<ChildOf> family) {
     poses->in_step_ = true;
-    placed.each([&strides = poses->strides_](Entity entity, const space::Transform& at) {
-        at_slot_of(strides, entity) = {entity, at.position, at.rotation, false};
+    placed.each([&strides = poses->strides_, family](Entity entity, const space::Transform& at) {
+        at_slot_of(strides, entity) = {entity, family.target(entity), at.position, at.rotation, false};
     });
+    poses->started_.clear();
+    poses->started_.run(family, Placer{},
+                        [&](Entity entity) { return transform_or_default(placed, entity); });
 }
 
 // It runs in whichever of `update` and `render` comes next, and so after every fixed stage of the user's.
-void CanvasAccess::end_step(Res<media::Poses> poses, Placed placed) {
+void CanvasAccess::end_step(Res<media::Poses> poses, Placed placed, Links<ChildOf> family,
+                            Everyone everyone) {
     if (!std::exchange(poses->in_step_, false)) return;
-    placed.each([&strides = poses->strides_](Entity entity, const space::Transform& at) {
-        auto* const stride = entry_of(strides, entity);
+    std::vector<Reparented> reparented;
+    placed.each([&](Entity entity, const space::Transform& at) {
+        Stride* const stride = entry_of(poses->strides_, entity);
         if (stride == nullptr) return;
         if (stride->ended) {  // It had no transform when this step began.
             *stride = {};
-        } else {
-            *stride = {entity, at.position - stride->position, shortest_turn(at.rotation - stride->rotation),
-                       true};
+            return;
         }
+        const Entity parent = family.target(entity);
+        if (parent != stride->parent) {
+            const space::Transform* const start = poses->started_.try_get(entity);
+            reparented.push_back(
+                {entity, start != nullptr ? *start : space::Transform{stride->position, stride->rotation}});
+        }
+        *stride = {entity, parent, at.position - stride->position,
+                   shortest_turn(at.rotation - stride->rotation), true};
+    });
+    if (!reparented.empty()) rebase_strides(*poses, reparented, placed, family, everyone);
+}
+
+// The stride of a reparented entity is so far a difference between two frames of reference. If the entity
+// kept its `Transform`, it has jumped with no way there, and that difference is its own movement. If it kept
+// its place in the world, the stride must start from that place, as the new parent sees it. The shorter of
+// the two tells which has happened.
+void CanvasAccess::rebase_strides(media::Poses& poses, std::span<const Reparented> reparented, Placed placed,
+                                  Links<ChildOf> family, Everyone everyone) {
+    // From here on `started_` holds where each entity is shown at a fraction of zero. Parents are worked out
+    // first, and until its turn only a reparented entity has a value: its old place.
+    auto& started = poses.started_;
+    started.clear();
+    for (const auto& [entity, start] : reparented) started.set(entity, start);
+
+    const auto place = [&](const space::Transform& parent, Entity entity) {
+        space::Transform at = transform_or_default(placed, entity);
+        if (Stride* const stride = entry_of(poses.strides_, entity); stride != nullptr && stride->ended) {
+            if (const space::Transform* const old_place = started.try_get(entity)) {
+                const space::Transform start = relative_to(parent, *old_place);
+                const space::Vec2 way = at.position - start.position;
+                const float turn = shortest_turn(at.rotation - start.rotation);
+                if (length(way) < length(stride->position)) stride->position = way;
+                if (std::abs(turn) < std::abs(stride->rotation)) stride->rotation = turn;
+            }
+            at.position -= stride->position;
+            at.rotation -= stride->rotation;
+        }
+        started.set(entity, combine(parent, at));
+    };
+    for (const Reparented& moved : reparented) {
+        if (!family.target(moved.entity)) place({}, moved.entity);
+    }
+    family.top_down(everyone, everyone, [&](Entity parent, Entity child) {
+        if (started.try_get(parent) == nullptr) place({}, parent);
+        place(space::Transform{*started.try_get(parent)}, child);
     });
 }
 
 void CanvasAccess::pose(media::Poses& poses, World& world, float fraction) {
     const float back = 1 - fraction;
+    const Links<ChildOf> family = world.links<ChildOf>();
     ++poses.frame_;
     poses.shown_.clear();
     world.query<const space::Transform, IncludeDisabled>().each([&](Entity entity, space::Transform at) {
-        if (const auto* stride = entry_of(poses.strides_, entity); stride != nullptr && stride->ended) {
+        // A stride means nothing under a parent that came after the step.
+        const Stride* const stride = entry_of(poses.strides_, entity);
+        if (stride != nullptr && stride->ended && stride->parent == family.target(entity)) {
             at.position -= stride->position * back;
             at.rotation -= stride->rotation * back;
         }
         poses.shown_.set(entity, at);
     });
-    poses.shown_.run(world.links<ChildOf>(), Placer{});
+    poses.shown_.run(family, Placer{});
 }
 
 }  // namespace weft::detail
