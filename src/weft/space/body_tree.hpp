@@ -43,11 +43,30 @@ struct BodyTree {
         return nodes[level_start[level] + index];
     }
 
+    /// Whether there are `layer_nodes`.
+    [[nodiscard]] bool has_layer_nodes() const { return !layer_nodes.empty(); }
+    /// The node as it would be with only the bodies that are on this layer, which must be in the root's.
+    [[nodiscard]] const Node& node_on(unsigned layer, unsigned level, std::size_t index) const {
+        return layer_nodes[on_start[layer] + level_start[level] + index];
+    }
+    /// The node as it would be with only the bodies that want this layer, which some must be on and some
+    /// want.
+    [[nodiscard]] const Node& node_wanting(unsigned layer, unsigned level, std::size_t index) const {
+        return layer_nodes[wanting_start[layer] + level_start[level] + index];
+    }
+
     std::vector<Leaf> leaves;
     std::vector<Node> nodes;
     std::array<std::size_t, 12> level_start{};  // 8 to the 11th is more bodies than there are entities.
     unsigned height = 0;                        // Zero when there are no bodies.
     std::size_t size = 0;
+
+    /// A huge body widens the bounds of all its neighbours, so a search that wants only those would look
+    /// everywhere. A tree with many such bodies therefore has its nodes again for each layer. They only spare
+    /// searches some visits, and change neither what is found nor the order.
+    std::vector<Node> layer_nodes;
+    std::array<std::size_t, 32> on_start{};
+    std::array<std::size_t, 32> wanting_start{};
 };
 
 }  // namespace weft::detail

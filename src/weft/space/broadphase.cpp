@@ -2,8 +2,10 @@
 // leaves no history for results to depend on.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <weft/space/private/tree_builder.hpp>
 
@@ -101,14 +103,16 @@ void put_body(BodyTree& tree, std::size_t place, const Body& body) {
     leaf.entity[i] = body.entity;
 }
 
+WEFT_INLINE void add_body(Extent& extent, const BodyTree::Leaf& leaf, unsigned i) {
+    const space::Vec2 at{leaf.x[i], leaf.y[i]};
+    const space::Vec2 reach{BodyTree::reach(at.x, leaf.half_x[i], leaf.radius[i]),
+                            BodyTree::reach(at.y, leaf.half_y[i], leaf.radius[i])};
+    extent.add(at - reach, at + reach);
+}
+
 Extent extent_of(const BodyTree::Leaf& leaf) {
     Extent extent;
-    for (unsigned i = 0; i < BodyTree::fan; ++i) {
-        const space::Vec2 at{leaf.x[i], leaf.y[i]};
-        const space::Vec2 reach{BodyTree::reach(at.x, leaf.half_x[i], leaf.radius[i]),
-                                BodyTree::reach(at.y, leaf.half_y[i], leaf.radius[i])};
-        extent.add(at - reach, at + reach);
-    }
+    for (unsigned i = 0; i < BodyTree::fan; ++i) add_body(extent, leaf, i);
     return extent;
 }
 
@@ -124,25 +128,87 @@ std::size_t groups_of_eight(std::size_t count) {
     return (count + BodyTree::fan - 1) / BodyTree::fan;
 }
 
-template <class Child>
-void summarise(std::span<const Child> children, BodyTree::Node* parents) {
+/// What a node says about one of its children.
+struct Summary {
+    Extent extent;
+    space::Layers layers = 0;
+    space::Layers mask = 0;
+};
+
+constexpr auto summary_of_all = [](const auto& child) {
+    Summary summary{extent_of(child)};
+    for (const space::Layers bits : child.layers) summary.layers |= bits;
+    for (const space::Layers bits : child.mask) summary.mask |= bits;
+    return summary;
+};
+
+template <class Child, class SummaryOf>
+void summarise(std::span<const Child> children, BodyTree::Node* parents, SummaryOf summary_of) {
     for (std::size_t place = 0; place < groups_of_eight(children.size()) * BodyTree::fan; ++place) {
         BodyTree::Node& parent = parents[place / BodyTree::fan];
         const std::size_t i = place % BodyTree::fan;
-        Extent extent{{nowhere, nowhere}, {nowhere, nowhere}};
-        space::Layers layers = 0;
-        space::Layers mask = 0;
-        if (place < children.size()) {
-            extent = extent_of(children[place]);
-            for (const space::Layers bits : children[place].layers) layers |= bits;
-            for (const space::Layers bits : children[place].mask) mask |= bits;
-        }
+        const auto [extent, layers, mask] = place < children.size()
+                                                ? summary_of(children[place])
+                                                : Summary{{{nowhere, nowhere}, {nowhere, nowhere}}};
         parent.min_x[i] = extent.min.x;
         parent.min_y[i] = extent.min.y;
         parent.max_x[i] = extent.max.x;
         parent.max_y[i] = extent.max.y;
         parent.layers[i] = layers;
         parent.mask[i] = mask;
+    }
+}
+
+/// Fills every level of a set of nodes, from the leaves up.
+template <class SummaryOf>
+void fill_nodes(const BodyTree& tree, BodyTree::Node* nodes, SummaryOf summary_of_leaf) {
+    summarise<BodyTree::Leaf>(tree.leaves, nodes, summary_of_leaf);
+    for (unsigned level = 2; level <= tree.height; ++level) {
+        BodyTree::Node* const parents = nodes + tree.level_start[level];
+        summarise<BodyTree::Node>({nodes + tree.level_start[level - 1], parents}, parents, summary_of_all);
+    }
+}
+
+/// Whether more than a few leaves are much larger than the patch that they and their seven siblings lie in.
+/// Each such leaf may cost a search one visit in vain.
+bool has_many_swollen_leaves(const BodyTree& tree) {
+    constexpr unsigned fan = BodyTree::fan;
+    std::size_t swollen = 0;
+    for (std::size_t index = 0; index < tree.leaves.size() / fan; ++index) {
+        Extent patch;
+        for (const BodyTree::Leaf& leaf : std::span{tree.leaves}.subspan(index * fan, fan))
+            patch.add({leaf.x[0], leaf.y[0]}, {leaf.x[0], leaf.y[0]});
+        const float limit = 3 * ((patch.max.x - patch.min.x) + (patch.max.y - patch.min.y));
+        const BodyTree::Node& node = tree.node(1, index);
+        for (unsigned i = 0; i < fan; ++i)
+            swollen += (node.max_x[i] - node.min_x[i]) + (node.max_y[i] - node.min_y[i]) > limit ? 1U : 0U;
+    }
+    return swollen > fan;
+}
+
+void build_layer_nodes(BodyTree& tree) {
+    const Summary whole = summary_of_all(tree.node(tree.height, 0));
+    const space::Layers wanted = whole.layers & whole.mask;
+    tree.layer_nodes.resize(tree.nodes.size() *
+                            static_cast<std::size_t>(std::popcount(whole.layers) + std::popcount(wanted)));
+    std::size_t next = 0;
+    const auto add_nodes = [&](BodyTree::Eight<space::Layers> BodyTree::Leaf::* sets, space::Layers layer) {
+        fill_nodes(tree, &tree.layer_nodes[next], [&](const BodyTree::Leaf& leaf) {
+            Summary summary;
+            for (unsigned i = 0; i < BodyTree::fan; ++i) {
+                if (((leaf.*sets)[i] & layer) == 0) continue;
+                add_body(summary.extent, leaf, i);
+                summary.layers |= leaf.layers[i];
+                summary.mask |= leaf.mask[i];
+            }
+            return summary;
+        });
+        return std::exchange(next, next + tree.nodes.size());
+    };
+    for (unsigned number = 0; number < tree.on_start.size(); ++number) {
+        const space::Layers layer = space::Layers{1} << number;
+        if ((whole.layers & layer) != 0) tree.on_start[number] = add_nodes(&BodyTree::Leaf::layers, layer);
+        if ((wanted & layer) != 0) tree.wanting_start[number] = add_nodes(&BodyTree::Leaf::mask, layer);
     }
 }
 
@@ -155,11 +221,9 @@ void build_nodes(BodyTree& tree) {
         total += below;
     }
     tree.nodes.resize(total);
-    summarise<BodyTree::Leaf>(tree.leaves, tree.nodes.data());
-    for (unsigned level = 2; level <= tree.height; ++level) {
-        BodyTree::Node* const parents = &tree.nodes[tree.level_start[level]];
-        summarise<BodyTree::Node>({&tree.node(level - 1, 0), parents}, parents);
-    }
+    tree.layer_nodes.clear();
+    fill_nodes(tree, tree.nodes.data(), summary_of_all);
+    if (has_many_swollen_leaves(tree)) build_layer_nodes(tree);
 }
 
 }  // namespace

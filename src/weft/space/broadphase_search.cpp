@@ -70,7 +70,52 @@ WEFT_INLINE unsigned take_lowest(Bits& bits) {
     return lowest;
 }
 
+Layers union_of(const BodyTree::Eight<Layers>& sets) {
+    Layers all = 0;
+    for (const Layers set : sets) all |= set;
+    return all;
+}
+
+// Each search is compiled for both of the next two, so that an ordinary tree pays nothing for the other.
+
+/// Gives a search the tree's own nodes.
+struct SharedBounds {
+    static const Node& node(const BodyTree& tree, Layers, unsigned level, std::size_t index) {
+        return tree.node(level, index);
+    }
+};
+
+/// Gives a search nodes whose bounds cover only the bodies on the layers that it wants.
+struct LayerBounds {
+    static Node node(const BodyTree& tree, Layers wanted, unsigned level, std::size_t index) {
+        constexpr float endless = std::numeric_limits<float>::infinity();
+        Node merged = tree.node(level, index);
+        merged.min_x.fill(endless);
+        merged.min_y.fill(endless);
+        merged.max_x.fill(-endless);
+        merged.max_y.fill(-endless);
+        for (Layers left = union_of(merged.layers) & wanted; left != 0;) {
+            const Node& part = tree.node_on(take_lowest(left), level, index);
+            for (unsigned i = 0; i < fan; ++i) {
+                merged.min_x[i] = std::min(merged.min_x[i], part.min_x[i]);
+                merged.min_y[i] = std::min(merged.min_y[i], part.min_y[i]);
+                merged.max_x[i] = std::max(merged.max_x[i], part.max_x[i]);
+                merged.max_y[i] = std::max(merged.max_y[i], part.max_y[i]);
+            }
+        }
+        return merged;
+    }
+};
+
+/// Bit `8i + j` says that the bounds of child `i` of `a` overlap those of child `j` of `b`.
+std::uint64_t overlapping_children(const Node& a, const Node& b) {
+    std::uint64_t bits = 0;
+    for (unsigned i = 0; i < fan; ++i) bits |= std::uint64_t{overlapping_child(a, i, b)} << (fan * i);
+    return bits;
+}
+
 /// Descends the tree against itself.
+template <class Bounds>
 struct PairSearch {
     const BodyTree& tree;
     std::optional<Layers> layers;
@@ -92,6 +137,26 @@ struct PairSearch {
         return &a != &b ? bits : bits & (std::is_same_v<Group, Leaf> ? j_above_i : j_from_i);
     }
 
+    /// As `matches`, by the bounds of only those bodies that could be in a pair.
+    [[nodiscard]] std::uint64_t matches_by_layer(unsigned level, std::size_t a, std::size_t b) const {
+        if (layers) {
+            return overlapping_children(LayerBounds::node(tree, *layers, level, a),
+                                        LayerBounds::node(tree, *layers, level, b));
+        }
+        const Node& first = tree.node(level, a);
+        const Node& second = tree.node(level, b);
+        std::uint64_t bits = 0;
+        for (Layers left = union_of(first.mask) & union_of(second.layers); left != 0;) {
+            const unsigned layer = take_lowest(left);
+            bits |= overlapping_children(tree.node_wanting(layer, level, a), tree.node_on(layer, level, b));
+        }
+        for (Layers left = union_of(first.layers) & union_of(second.mask); left != 0;) {
+            const unsigned layer = take_lowest(left);
+            bits |= overlapping_children(tree.node_on(layer, level, a), tree.node_wanting(layer, level, b));
+        }
+        return bits;
+    }
+
     [[nodiscard]] bool between_leaves(const Leaf& a, const Leaf& b) const {
         for (std::uint64_t bits = matches(a, b); bits != 0;) {
             const unsigned pair = take_lowest(bits);
@@ -102,7 +167,9 @@ struct PairSearch {
 
     [[nodiscard]] bool between(unsigned level, std::size_t a, std::size_t b) const {
         if (level == 0) return between_leaves(tree.leaves[a], tree.leaves[b]);
-        for (std::uint64_t bits = matches(tree.node(level, a), tree.node(level, b)); bits != 0;) {
+        std::uint64_t bits = matches(tree.node(level, a), tree.node(level, b));
+        if constexpr (std::is_same_v<Bounds, LayerBounds>) bits &= matches_by_layer(level, a, b);
+        while (bits != 0) {
             const unsigned pair = take_lowest(bits);
             if (!between(level - 1, a * fan + pair / fan, b * fan + pair % fan)) return false;
         }
@@ -159,7 +226,7 @@ struct Straight {
 struct Ray {
     double x, y;
 
-    [[nodiscard]] double to_box(Stretch along_x, Stretch along_y) const {
+    [[nodiscard]] WEFT_INLINE double to_box(Stretch along_x, Stretch along_y) const {
         Stretch inside{0, missed};
         const auto clip = [&](Stretch slab, double speed) {
             if (speed == 0) return slab.gap() == 0;
@@ -179,7 +246,7 @@ struct Ray {
     }
 
     /// A rounded box is a wide box, a tall box and four circles.
-    [[nodiscard]] double to_shape(const Shape& shape) const {
+    [[nodiscard]] WEFT_INLINE double to_shape(const Shape& shape) const {
         const auto grown = [&](double by_x, double by_y) {
             return to_box(Stretch::around(shape.x, shape.half_x + by_x),
                           Stretch::around(shape.y, shape.half_y + by_y));
@@ -208,11 +275,14 @@ struct ClosestSearch {
 
     bool run() {
         distance = std::min(distance, std::numeric_limits<double>::max());
-        if (tree.height > 0 && std::isfinite(start.x) && std::isfinite(start.y)) descend(tree.height, 0);
+        if (tree.height > 0 && std::isfinite(start.x) && std::isfinite(start.y)) {
+            tree.has_layer_nodes() ? descend<LayerBounds>(tree.height, 0)
+                                   : descend<SharedBounds>(tree.height, 0);
+        }
         return best.has_value();
     }
 
-    void consider(const Leaf& leaf) {
+    WEFT_INLINE void consider(const Leaf& leaf) {
         for (unsigned bits = on_layers(leaf.layers, filter.layers); bits != 0;) {
             const Body body = leaf.body(take_lowest(bits));
             if (filter.except && body.entity == filter.except) continue;
@@ -224,9 +294,10 @@ struct ClosestSearch {
         }
     }
 
+    template <class Bounds>
     void descend(unsigned level, std::size_t index) {
         if (level == 0) return consider(tree.leaves[index]);
-        const Node& node = tree.node(level, index);
+        const Node& node = Bounds::node(tree, filter.layers, level, index);
         BodyTree::Eight<double> to_child;
         to_child.fill(missed);
         for (unsigned bits = on_layers(node.layers, filter.layers); bits != 0;) {
@@ -238,34 +309,28 @@ struct ClosestSearch {
             const auto i = static_cast<std::size_t>(std::ranges::min_element(to_child) - to_child.begin());
             if (!(to_child[i] <= distance)) return;
             to_child[i] = missed;
-            descend(level - 1, index * fan + i);
+            descend<Bounds>(level - 1, index * fan + i);
         }
     }
 };
 
-}  // namespace
-
-void Broadphase::find_pairs(std::optional<Layers> layers, detail::PairVisitor visit) const {
-    if (tree_.height > 0) static_cast<void>(PairSearch{tree_, layers, visit}.between(tree_.height, 0, 0));
-}
-
-void Broadphase::find_overlaps(Vec2 center, Vec2 half_size, float radius, Filter filter,
-                               detail::BodyVisitor visit) const {
-    if (tree_.height == 0 || half_size.x < 0 || half_size.y < 0 || radius < 0) return;
+template <class Bounds>
+void visit_overlaps(const BodyTree& tree, Vec2 center, Vec2 half_size, float radius, Filter filter,
+                    detail::BodyVisitor visit) {
     const Vec2 reach{BodyTree::reach(center.x, half_size.x, radius),
                      BodyTree::reach(center.y, half_size.y, radius)};
     const Vec2 min = center - reach;
     const Vec2 max = center + reach;
 
     // The children still to visit at each level above this one.
-    std::array<unsigned, std::tuple_size_v<decltype(tree_.level_start)>> waiting;
-    unsigned level = tree_.height;
+    std::array<unsigned, std::tuple_size_v<decltype(tree.level_start)>> waiting;
+    unsigned level = tree.height;
     std::size_t index = 0;
     while (true) {
-        const Node& node = tree_.node(level, index);
+        const Node& node = Bounds::node(tree, filter.layers, level, index);
         unsigned children = overlapping(node, min, max) & on_layers(node.layers, filter.layers);
         while (level == 1 && children != 0) {
-            const Leaf& leaf = tree_.leaves[index * fan + take_lowest(children)];
+            const Leaf& leaf = tree.leaves[index * fan + take_lowest(children)];
             unsigned found =
                 overlapping(leaf, center, half_size, radius) & on_layers(leaf.layers, filter.layers);
             while (found != 0) {
@@ -274,12 +339,30 @@ void Broadphase::find_overlaps(Vec2 center, Vec2 half_size, float radius, Filter
             }
         }
         for (; children == 0; children = waiting[level]) {
-            if (++level > tree_.height) return;
+            if (++level > tree.height) return;
             index /= fan;
         }
         index = index * fan + take_lowest(children);
         waiting[level--] = children;
     }
+}
+
+}  // namespace
+
+void Broadphase::find_pairs(std::optional<Layers> layers, detail::PairVisitor visit) const {
+    if (tree_.has_layer_nodes()) {
+        static_cast<void>(PairSearch<LayerBounds>{tree_, layers, visit}.between(tree_.height, 0, 0));
+    } else if (tree_.height > 0) {
+        static_cast<void>(PairSearch<SharedBounds>{tree_, layers, visit}.between(tree_.height, 0, 0));
+    }
+}
+
+void Broadphase::find_overlaps(Vec2 center, Vec2 half_size, float radius, Filter filter,
+                               detail::BodyVisitor visit) const {
+    if (tree_.height == 0 || half_size.x < 0 || half_size.y < 0 || radius < 0) return;
+    if (tree_.has_layer_nodes())
+        return visit_overlaps<LayerBounds>(tree_, center, half_size, radius, filter, visit);
+    visit_overlaps<SharedBounds>(tree_, center, half_size, radius, filter, visit);
 }
 
 std::optional<Hit> Broadphase::nearest(Vec2 point, float range, Filter filter) const {

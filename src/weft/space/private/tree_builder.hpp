@@ -12,6 +12,9 @@ struct TreeBuilder {
     /// The result depends only on `bodies`. Building again from its own `bodies()` gives the same tree.
     void build(space::Broadphase& broadphase);
 
+    /// For tests of the work that searches do.
+    static BodyTree& tree_of(space::Broadphase& broadphase) { return broadphase.tree_; }
+
     std::vector<space::Body> bodies;
     std::vector<Keyed> order;
     std::vector<Keyed> spare;
