@@ -29,6 +29,12 @@ void drop_bars(weft::Removed<Health> removed) {
     for (const Entity e : removed) std::cout << "  no more bar for " << e << '\n';
 }
 
+// As a run_if condition, this test would never pass: see docs/changes.md.
+void report_calm(weft::Query<weft::Changed<Health>> changed) {
+    if (!changed.empty()) return;
+    std::cout << "  no health changed\n";
+}
+
 int main() {
     weft::World world;
     const Entity knight = world.spawn(Health{100});
@@ -39,6 +45,7 @@ int main() {
     schedule.add<drop_bars>(weft::stage::render);
     schedule.add<make_bar>(weft::stage::render);
     schedule.add<redraw_bar>(weft::stage::render);
+    schedule.add<report_calm>(weft::stage::render);
 
     for (int frame = 1; frame <= 4; ++frame) {
         std::cout << "frame " << frame << '\n';

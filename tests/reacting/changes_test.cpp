@@ -197,6 +197,20 @@ TEST_F(Changes, CanBeAConditionForTheWholeSystem) {
     EXPECT_EQ(frame(), "");
 }
 
+TEST_F(Changes, ThatNothingChangedIsSeenInsideASystemButNeverByItsCondition) {
+    using Wounded = weft::Query<Changed<Health>>;
+    schedule.add(stage::update, noting("condition")).run_if([](Wounded wounded) { return wounded.empty(); });
+    schedule.add(stage::update, [this](Wounded wounded) {
+        if (wounded.empty()) note("inside");
+    });
+    const Entity knight = world.spawn(Health{});
+    for (int wound = 1; wound <= 2; ++wound) {
+        EXPECT_EQ(frame(), "");
+        EXPECT_EQ(frame(), "inside");
+        world.set(knight, Health{wound});
+    }
+}
+
 TEST_F(Changes, PresentationAndSimulationEachSeeThemOnce) {
     watch(stage::fixed_update, "step");
     watch(stage::render, "drawn");
