@@ -14,7 +14,7 @@ weft_add_module(weft
         world/name_index.cpp world/resources.cpp world/restore.cpp world/snapshot.cpp
         world/system_states.cpp world/tooling.cpp world/untyped.cpp world/world.cpp
         schedule/access.cpp schedule/app.cpp schedule/bound_plan.cpp schedule/bound_stage.cpp
-        schedule/bound_system.cpp schedule/module.cpp
+        schedule/bound_system.cpp schedule/module.cpp schedule/names.cpp
         schedule/frame.cpp schedule/graph.cpp schedule/plan.cpp schedule/profiler.cpp schedule/quote.cpp
         schedule/roster.cpp schedule/schedule.cpp schedule/system.cpp schedule/waves.cpp
     DEPENDS Threads::Threads)

@@ -1,4 +1,11 @@
 weft_add_test(weft-schedule-tests SOURCES app_test.cpp frames_test.cpp renaming_test.cpp systems_test.cpp)
+weft_add_test(weft-schedule-growth-tests SOURCES growth_test.cpp)
+weft_add_test(weft-lambda-names-tests SOURCES lambda_names_test.cpp DEPENDS weft::save)
+if(TARGET weft-lambda-names-tests)
+    foreach(name gcc.json clang.json)
+        configure_file(saves-1.0/${name} saves-1.0/${name} COPYONLY)
+    endforeach()
+endif()
 weft_add_test(weft-profiling-tests SOURCES profiling_test.cpp DEPENDS nlohmann_json::nlohmann_json)
 
 add_library(weft_random_schedules STATIC EXCLUDE_FROM_ALL random_schedules.cpp)

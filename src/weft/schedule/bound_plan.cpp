@@ -20,46 +20,52 @@ BoundPlan& find_attached(Core& core, Roster& roster) {
 }
 
 // Unnamed systems of two schedules get the same names. If they differ, they were not meant to share state.
-void refuse_namesake(const BoundSystem& system, const BoundPlan& other_schedule) {
+void refuse_namesake(const BoundSystem& system, const BoundSystem& other) {
     const SystemEntry& entry = *system.step.entry;
-    for (const BoundStage& stage : other_schedule.stages) {
-        for (const BoundSystem& other : stage.systems) {
-            const SystemEntry& its = *other.step.entry;
-            refuse_contested_name(entry, its);
-            refuse_contested_name(its, entry);
-            if (!entry.given_name.empty() || !its.given_name.empty() || its.removed ||
-                its.callback.routine == entry.callback.routine || !system.shares_state_with(other))
-                continue;
-            fail({"Two schedules that run this world each have an unnamed system '", system.step.name,
-                  "', and the two would share what they keep in it: a Local, a place among events, or a last "
-                  "run. ",
-                  "Give one of them a .name()."});
-        }
+    const SystemEntry& its = *other.step.entry;
+    refuse_contested_name(entry, its);
+    refuse_contested_name(its, entry);
+    if (!entry.given_name.text.empty() || !its.given_name.text.empty() || its.removed ||
+        its.callback.routine == entry.callback.routine || !system.shares_state_with(other))
+        return;
+    fail({"Two schedules that run this world each have an unnamed system '", system.step.name,
+          "', and the two would share what they keep in it: a Local, a place among events, or a last run. ",
+          "Give one of them a .name()."});
+}
+
+void refuse_namesakes(const BoundPlan& plan, const BoundPlan& other_schedule) {
+    for (const auto& [name, system] : plan.by_name) {
+        for (auto [other, end] = other_schedule.by_name.equal_range(name); other != end; ++other)
+            refuse_namesake(*system, *other->second);
     }
 }
 
-void carry_over_startup(const BoundPlan& old, BoundSystem& system) {
+void carry_over_startup(const BoundPlan& old, BoundPlan& fresh) {
+    std::map<const SystemEntry*, std::optional<std::uint64_t>> finished_on;
     for (const BoundStage& stage : old.stages) {
-        for (const BoundSystem& earlier : stage.systems) {
-            if (earlier.step.entry == system.step.entry) system.finished_on = earlier.finished_on;
-        }
+        for (const BoundSystem& system : stage.systems)
+            finished_on[system.step.entry.get()] = system.finished_on;
+    }
+    for (BoundStage& stage : fresh.stages) {
+        for (BoundSystem& system : stage.systems) system.finished_on = finished_on[system.step.entry.get()];
     }
 }
 
 void rebind(BoundPlan& bound, Core& core, Roster& roster) {
     install_modules(core, roster);
-    BoundPlan fresh{roster.plan(), {}, {}};
+    BoundPlan fresh{roster.plan(), {}, {}, {}};
     fresh.stages.reserve(fresh.plan->stages.size());
     for (const StagePlan& stage : fresh.plan->stages) {
-        for (BoundSystem& system : fresh.stages.emplace_back(core, roster, stage).systems) {
-            if (!core.time.started && family_of(stage.stage) == Family::startup)
-                carry_over_startup(bound, system);
+        for (const BoundSystem& system : fresh.stages.emplace_back(core, roster, stage).systems) {
             if (system.has_readers()) fresh.readers.push_back(&system);
-            for (const Attachment& other : core.attachments) {
-                if (other.data.get() != &bound && !other.owner.expired())
-                    refuse_namesake(system, *static_cast<const BoundPlan*>(other.data.get()));
-            }
+            fresh.by_name.emplace(system.step.name, &system);
+            for (const std::string& former : system.step.former_names) fresh.by_name.emplace(former, &system);
         }
+    }
+    if (!core.time.started) carry_over_startup(bound, fresh);
+    for (const Attachment& other : core.attachments) {
+        if (other.data.get() != &bound && !other.owner.expired())
+            refuse_namesakes(fresh, *static_cast<const BoundPlan*>(other.data.get()));
     }
     for (BoundStage& stage : bound.stages) {
         for (BoundSystem& system : stage.systems) {
@@ -70,6 +76,7 @@ void rebind(BoundPlan& bound, Core& core, Roster& roster) {
     }
     bound.stages.clear();
     bound = std::move(fresh);
+    core.systems.drop_unused();
 }
 
 }  // namespace

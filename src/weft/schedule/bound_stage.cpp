@@ -1,5 +1,6 @@
 #include <weft/schedule/private/bound_stage.hpp>
 
+#include <algorithm>
 #include <chrono>
 
 namespace weft::detail {
@@ -22,7 +23,7 @@ BoundStage::BoundStage(Core& core, Roster& roster, const StagePlan& its_plan)
     systems.reserve(plan.steps.size());
     for (const Step& step : plan.steps) {
         if (systems.emplace_back(core, plan, step).takes_commands()) queuers_.push_back(systems.size() - 1);
-        has_heirs_ = has_heirs_ || !step.former_names.empty();
+        has_heirs_ = has_heirs_ || !step.former_names.empty() || !step.legacy_names.empty();
     }
 }
 
@@ -130,9 +131,10 @@ void BoundStage::run_alone(BoundSystem& system) {
 
 void BoundStage::apply_commands(const Segment& segment) {
     FirstError error;
-    for (const std::size_t index : queuers_) {
-        BoundSystem& system = systems[index];
-        if (index < segment.begin || index >= segment.end || !system.has_commands()) continue;
+    auto queuer = std::ranges::lower_bound(queuers_, segment.begin);
+    for (; queuer != queuers_.end() && *queuer < segment.end; ++queuer) {
+        BoundSystem& system = systems[*queuer];
+        if (!system.has_commands()) continue;
         const bool measuring = roster_.measuring;
         const double start = measuring ? seconds_now() : 0;
         error.attempt([&] {

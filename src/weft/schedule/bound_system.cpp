@@ -9,6 +9,7 @@ namespace weft::detail {
 BoundSystem::BoundSystem(Core& core, const StagePlan& stage, const Step& its_step)
     : step(its_step),
       state(core.systems.obtain(step.name, is_presentation(family_of(stage.stage)))),
+      hold_(state.hold()),
       function_(step.entry->callback.routine->call),
       callable_(step.entry->callback.callable.get()),
       core_(core),
@@ -186,6 +187,14 @@ void BoundSystem::inherit() const noexcept {
         SystemState* former = core_.systems.find(name, state.presentation);
         if (former == nullptr) continue;
         if (state.is_blank() && !former->is_blank()) state.take_over(*former);
+        former->reset();
+    }
+    // Nobody asked for these, so they take nothing from a system of another schedule, and drop nothing.
+    const bool keeps_state = step.footprint.observes || !locals_.empty() || !readers_.empty();
+    for (const std::string& name : step.legacy_names) {
+        SystemState* former = core_.systems.find(name, state.presentation);
+        if (former == nullptr || former->is_held() || !keeps_state || !state.is_blank()) continue;
+        state.take_over(*former);
         former->reset();
     }
 }

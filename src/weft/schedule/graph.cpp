@@ -1,6 +1,8 @@
-// Draws a plan.
+// Draws a plan. An arrow that a chain of others implies is left out. Sets of steps are kept as bits, so
+// that the pairs which need no arrow are passed over 64 at a time.
 
 #include <algorithm>
+#include <bit>
 
 #include <weft/schedule/private/plan.hpp>
 #include <weft/schedule/private/quote.hpp>
@@ -24,17 +26,65 @@ std::string why_later_waits(const StagePlan& stage, std::size_t earlier, std::si
     const Step& b = stage.steps[later];
     if (a.footprint.alone || b.footprint.alone) return "takes the whole World";
     if (const auto conflict = find_conflict(a.footprint, b.footprint)) return describe(*conflict);
-    if (must_wait(stage, earlier, later)) return "before() or after()";
-    const auto parts = [&](const Segment& segment) {
-        return earlier < segment.begin && segment.begin <= later;
-    };
-    if (std::ranges::any_of(stage.segments, parts)) return "commands apply";
+    const auto has_it = [&](std::size_t tie) { return std::ranges::binary_search(stage.ties[tie], earlier); };
+    if (std::ranges::any_of(b.follows, has_it)) return "before() or after()";
+    if (a.segment != b.segment) return "commands apply";
     if (a.footprint.pinned && b.footprint.pinned) return "both on the calling thread";
     return is_presentation(family_of(stage.stage)) ? "presentation runs in order" : "";
 }
 
 std::string node_of(const Step& step) {
-    return join({"s", std::to_string(step.index)});
+    return join({"s", std::to_string(step.entry->serial)});
+}
+
+/// A set of the steps of a stage.
+class Steps {
+public:
+    explicit Steps(std::size_t count) : words_(count / 64 + 1) {}
+
+    void add(std::size_t step) { words_[step / 64] |= std::uint64_t{1} << (step % 64); }
+    void add(const Steps& other) {
+        for (std::size_t at = 0; at < words_.size(); ++at) words_[at] |= other.words_[at];
+    }
+
+    /// Moves `step` down to the next one that is in this set and not in the other. False if there is none.
+    bool previous(std::size_t& step, const Steps& without) const {
+        std::uint64_t below = (std::uint64_t{1} << (step % 64)) - 1;
+        for (std::size_t at = step / 64 + 1; at-- > 0; below = ~std::uint64_t{0}) {
+            const std::uint64_t bits = words_[at] & ~without.words_[at] & below;
+            if (bits == 0) continue;
+            step = at * 64 + 63 - static_cast<std::size_t>(std::countl_zero(bits));
+            return true;
+        }
+        return false;
+    }
+
+private:
+    std::vector<std::uint64_t> words_;
+};
+
+// For each step, those that it might wait for: all in earlier waves, and those that share its thread.
+std::vector<Steps> find_candidates(const StagePlan& stage) {
+    const std::size_t count = stage.steps.size();
+    const auto is_on_caller = [&](const Step& step) {
+        return step.footprint.pinned || is_presentation(family_of(stage.stage));
+    };
+    Steps on_caller{count};
+    for (std::size_t index = 0; index < count; ++index) {
+        if (is_on_caller(stage.steps[index])) on_caller.add(index);
+    }
+    std::vector<Steps> candidates(count, Steps{count});
+    Steps in_earlier_waves{count};
+    for (const Segment& segment : stage.segments) {
+        for (const std::vector<std::size_t>& wave : segment.waves) {
+            for (const std::size_t index : wave) {
+                candidates[index].add(in_earlier_waves);
+                if (is_on_caller(stage.steps[index])) candidates[index].add(on_caller);
+            }
+            for (const std::size_t index : wave) in_earlier_waves.add(index);
+        }
+    }
+    return candidates;
 }
 
 std::string draw_stage(const StagePlan& stage, std::size_t number) {
@@ -42,7 +92,8 @@ std::string draw_stage(const StagePlan& stage, std::size_t number) {
                              " {\n        label=", quote_for_graphviz(stage.stage.name()), ";\n"});
     const std::size_t count = stage.steps.size();
     // For each step, those that it waits for through any chain of arrows. They need no arrow of their own.
-    std::vector<std::vector<bool>> waits_for(count, std::vector<bool>(count));
+    std::vector<Steps> waits_for(count, Steps{count});
+    const std::vector<Steps> candidates = find_candidates(stage);
     for (std::size_t later = 0; later < count; ++later) {
         const Step& step = stage.steps[later];
         const std::string label = join({step.name, step.parallel           ? "\n(parallel)"
@@ -50,16 +101,13 @@ std::string draw_stage(const StagePlan& stage, std::size_t number) {
                                                                            : ""});
         text += join({"        ", node_of(step), " [label=", quote_for_graphviz(label),
                       step.entry->runs() ? "" : ", style=dashed", "];\n"});
-        for (std::size_t earlier = later; earlier-- > 0;) {
-            if (waits_for[later][earlier]) continue;
+        for (std::size_t earlier = later; candidates[later].previous(earlier, waits_for[later]);) {
             const std::string why = why_later_waits(stage, earlier, later);
             if (why.empty()) continue;
             text += join({"        ", node_of(stage.steps[earlier]), " -> ", node_of(step),
                           " [label=", quote_for_graphviz(" " + why), "];\n"});
-            waits_for[later][earlier] = true;
-            for (std::size_t before = 0; before < earlier; ++before) {
-                if (waits_for[earlier][before]) waits_for[later][before] = true;
-            }
+            waits_for[later].add(earlier);
+            waits_for[later].add(waits_for[earlier]);
         }
     }
     return text + "    }\n";

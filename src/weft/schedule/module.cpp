@@ -24,12 +24,12 @@ void install(const Module& description, World& world, Schedule& schedule) {
     install_if_new(description, core_of(world));
 
     Roster& roster = schedule.roster();
-    const auto is_its_system = [&](const SystemEntry& entry) {
-        return !entry.removed && entry.given_name.starts_with(description.prefix);
+    const auto is_its_system = [&](const Roster::Entries::value_type& entry) {
+        return entry.second->given_name.text.starts_with(description.prefix);
     };
     if (std::ranges::find(roster.modules, description.prefix, &Module::prefix) == roster.modules.end()) {
         roster.modules.push_back(description);
-    } else if (std::ranges::any_of(roster.entries(), is_its_system)) {
+    } else if (std::ranges::any_of(roster.named(), is_its_system)) {
         return;
     }
     description.add_systems(schedule);

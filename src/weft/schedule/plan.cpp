@@ -1,162 +1,207 @@
 #include <weft/schedule/private/plan.hpp>
 
 #include <algorithm>
-#include <limits>
 #include <map>
+#include <queue>
+#include <tuple>
 
 namespace weft::detail {
 namespace {
 
-using Entries = std::deque<SystemEntry>;
 using Indices = std::vector<std::size_t>;
+using Members = std::vector<std::shared_ptr<SystemEntry>>;
 
-// The stages in use, in the order in which they run.
-std::vector<Stage> order_stages(const Entries& entries) {
-    std::map<std::vector<std::uint64_t>, std::int64_t> first_use;
-    std::map<std::vector<std::int64_t>, Stage> ordered;
-    for (const SystemEntry& entry : entries) {
-        std::vector<std::uint64_t> way{static_cast<std::uint64_t>(family_of(entry.stage))};
-        std::vector<std::int64_t> key{static_cast<std::int64_t>(family_of(entry.stage))};
-        for (const std::uint64_t turn : path_of(entry.stage)) {
-            way.push_back(turn);
-            const std::int64_t use = first_use.emplace(way, first_use.size() + 1).first->second;
-            key.push_back(turn % 2 != 0 ? use : std::numeric_limits<std::int64_t>::min() + use);
-        }
-        key.push_back(0);  // The stage itself lies between those before and those after it.
-        ordered.emplace(std::move(key), entry.stage);
-    }
-    std::vector<Stage> stages;
-    stages.reserve(ordered.size());
-    for (const auto& [key, stage] : ordered) stages.push_back(stage);
-    return stages;
-}
-
-// The systems that a constraint names, without those that were removed.
-Indices find_targets(const Entries& entries, std::size_t own, const Constraint& constraint) {
-    const SystemEntry& entry = entries[own];
-    Indices targets;
-    const SystemEntry* elsewhere = nullptr;
-    bool known = false;
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-        const SystemEntry& other = entries[index];
-        if (constraint.name.empty() ? index != constraint.index : !other.answers_to(constraint.name))
-            continue;
-        if (other.stage != entry.stage) {
-            elsewhere = &other;
-        } else if (index != own) {
-            known = true;
-            if (!other.removed) targets.push_back(index);
+/// Puts the systems of one stage in order. Here a system is its index among them, in order of adding.
+class Sorter {
+public:
+    Sorter(Roster& roster, const Members& members)
+        : roster_(roster), members_(members), nodes_(members.size()) {
+        for (const std::shared_ptr<SystemEntry>& entry : members) lookup_.add(*entry);
+        for (std::size_t own = 0; own < members.size(); ++own) {
+            SystemEntry& entry = *members[own];
+            std::erase_if(entry.constraints, [&](const Constraint& constraint) {
+                return constraint.other != nullptr && constraint.other->removed &&
+                       constraint.other->stage == entry.stage;
+            });
+            for (const Constraint& constraint : entry.constraints) add(own, constraint);
         }
     }
-    if (known) return targets;
-    const std::string_view target =
-        constraint.name.empty() ? entries[constraint.index].name : constraint.name;
-    const std::string wish = join(
-        {"System '", entry.name, "' is to run ", constraint.before ? "before '" : "after '", target, "', "});
-    if (elsewhere != nullptr) {
-        fail({wish, "but that is in stage '", elsewhere->stage.name(), "' and this is in '",
-              entry.stage.name(), "'. Stages have their own order: before() and after() work within one."});
-    }
-    fail({wish, "but stage '", entry.stage.name(), "' has no other system or group of that name."});
-}
 
-[[noreturn]] void fail_cycle(const Entries& entries, const std::map<std::size_t, Indices>& waiting) {
-    Indices path{waiting.begin()->first};
-    for (;;) {
-        const Indices& earlier = waiting.at(path.back());
-        const std::size_t next =
-            *std::ranges::find_if(earlier, [&](std::size_t index) { return waiting.contains(index); });
-        const auto again = std::ranges::find(path, next);
-        if (again == path.end()) {
-            path.push_back(next);
-            continue;
+    StagePlan sort() {
+        const auto runs_later = [&](std::size_t a, std::size_t b) {
+            return std::pair{members_[a]->priority, b} < std::pair{members_[b]->priority, a};
+        };
+        std::priority_queue<std::size_t, Indices, decltype(runs_later)> ready{runs_later};
+        for (std::size_t index = 0; index < nodes_.size(); ++index) {
+            if (nodes_[index].follows.empty()) ready.push(index);
         }
-        std::string cycle;
-        for (auto at = again; at != path.end(); ++at) cycle += join({"'", entries[*at].name, "' after "});
-        fail({"The systems of stage '", entries[next].stage.name(), "' are ordered in a cycle: ", cycle, "'",
-              entries[next].name, "'. Drop one of these before() or after() calls."});
+        StagePlan plan{members_.front()->stage, {}, {}, std::vector<Indices>(ties_.size())};
+        while (!ready.empty()) {
+            const std::shared_ptr<SystemEntry>& entry = members_[ready.top()];
+            const Node& node = nodes_[ready.top()];
+            ready.pop();
+            for (const std::size_t tie : node.leads) {
+                plan.ties[tie].push_back(plan.steps.size());
+                if (plan.ties[tie].size() != ties_[tie].earlier.size()) continue;
+                for (const std::size_t later : ties_[tie].later) {
+                    if (++nodes_[later].met == nodes_[later].follows.size()) ready.push(later);
+                }
+            }
+            plan.steps.push_back({entry, entry->name, entry->former_names, entry->legacy_names,
+                                  Footprint{*entry}, entry->parallel, node.follows});
+        }
+        if (plan.steps.size() != members_.size()) fail_cycle();
+        return plan;
     }
-}
 
-std::vector<Step> order_systems(Entries& entries, const Stage& stage) {
-    // For each system that has no place yet, those that must come before it.
-    std::map<std::size_t, Indices> waiting;
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-        if (entries[index].stage != stage || entries[index].removed) continue;
-        waiting[index];
-        for (const Constraint& constraint : entries[index].constraints) {
-            for (const std::size_t target : find_targets(entries, index, constraint)) {
-                waiting[constraint.before ? target : index].push_back(constraint.before ? index : target);
+private:
+    /// Each of the later systems waits for each of the earlier ones.
+    struct Tie {
+        Indices earlier;
+        Indices later;
+    };
+    struct Node {
+        /// The ties in which the system is among the earlier, and those in which it is among the later.
+        Indices leads;
+        Indices follows;
+        /// How many of the ties that it follows are met.
+        std::size_t met = 0;
+    };
+
+    [[nodiscard]] std::size_t index_of(const SystemEntry& entry) const {
+        const auto found = std::ranges::lower_bound(members_, entry.serial, {}, &SystemEntry::serial);
+        return static_cast<std::size_t>(found - members_.begin());
+    }
+
+    void join_tie(std::size_t tie, std::size_t system, bool leads) {
+        (leads ? ties_[tie].earlier : ties_[tie].later).push_back(system);
+        (leads ? nodes_[system].leads : nodes_[system].follows).push_back(tie);
+    }
+
+    std::size_t new_tie() {
+        ties_.emplace_back();
+        return ties_.size() - 1;
+    }
+
+    void add(std::size_t own, const Constraint& constraint) {
+        SystemEntry& entry = *members_[own];
+        if (constraint.other != nullptr) {
+            if (constraint.other->stage != entry.stage || constraint.other.get() == &entry)
+                fail_unknown(entry, constraint);
+            const std::size_t tie = new_tie();
+            join_tie(tie, own, constraint.before);
+            return join_tie(tie, index_of(*constraint.other), !constraint.before);
+        }
+        const std::vector<SystemEntry*>& targets = lookup_[constraint.name];
+        const bool is_among_them =
+            std::ranges::binary_search(targets, entry.serial, {}, &SystemEntry::serial);
+        if (targets.size() == (is_among_them ? 1U : 0U)) {
+            if (!roster_.was_removed(constraint.name, &entry.stage_key)) fail_unknown(entry, constraint);
+            return;
+        }
+        // All that say the same share a tie, but for one that must leave itself out of the targets.
+        const auto [shared, is_new] = shared_ties_.try_emplace(
+            {constraint.name, constraint.before, is_among_them ? &entry : nullptr}, ties_.size());
+        if (is_new) {
+            const std::size_t tie = new_tie();
+            for (const SystemEntry* target : targets) {
+                if (target != &entry) join_tie(tie, index_of(*target), !constraint.before);
             }
         }
+        join_tie(shared->second, own, constraint.before);
     }
-    std::vector<Step> steps;
-    std::map<std::size_t, std::size_t> places;
-    while (!waiting.empty()) {
-        auto best = waiting.end();
-        for (auto at = waiting.begin(); at != waiting.end(); ++at) {
-            if (best != waiting.end() && entries[at->first].priority <= entries[best->first].priority)
-                continue;
-            if (std::ranges::all_of(at->second, [&](std::size_t index) { return places.contains(index); }))
-                best = at;
-        }
-        if (best == waiting.end()) fail_cycle(entries, waiting);
-        SystemEntry& entry = entries[best->first];
-        places[best->first] = steps.size();
-        steps.push_back(
-            {&entry, best->first, entry.name, entry.former_names, Footprint{entry}, entry.parallel, {}});
-        for (const std::size_t index : best->second) steps.back().follows.push_back(places[index]);
-        waiting.erase(best);
-    }
-    return steps;
-}
 
-void make_waves(const StagePlan& stage, Segment& segment) {
-    Indices wave_of(segment.end);
-    for (std::size_t later = segment.begin; later < segment.end; ++later) {
-        std::size_t& wave = wave_of[later];
-        for (std::size_t earlier = later; earlier-- > segment.begin;) {
-            if (wave_of[earlier] < wave) continue;
-            if (must_wait(stage, earlier, later)) {
-                wave = wave_of[earlier] + 1;
-            } else if (must_not_overtake(stage.steps[earlier].footprint, stage.steps[later].footprint)) {
-                wave = wave_of[earlier];
+    [[noreturn]] void fail_unknown(const SystemEntry& entry, const Constraint& constraint) const {
+        const SystemEntry* named = constraint.other.get();
+        for (const SystemEntry* other : roster_.answering_to(constraint.name)) {
+            if (other->stage != entry.stage) named = other;
+        }
+        const std::string wish =
+            join({"System '", entry.name, "' is to run ", constraint.before ? "before '" : "after '",
+                  constraint.other != nullptr ? constraint.other->name : constraint.name, "', "});
+        if (named != nullptr && named->stage != entry.stage) {
+            fail({wish, "but that is in stage '", named->stage.name(), "' and this is in '",
+                  entry.stage.name(),
+                  "'. Stages have their own order: before() and after() work within one."});
+        }
+        fail({wish, "but stage '", entry.stage.name(), "' has no other system or group of that name."});
+    }
+
+    [[nodiscard]] bool is_stuck(std::size_t system) const {
+        return nodes_[system].met != nodes_[system].follows.size();
+    }
+
+    // A system that is stuck waits for another that is.
+    [[nodiscard]] std::size_t awaited_by(std::size_t system) const {
+        for (const std::size_t tie : nodes_[system].follows) {
+            for (const std::size_t earlier : ties_[tie].earlier) {
+                if (is_stuck(earlier)) return earlier;
             }
         }
-        segment.waves.resize(std::max(segment.waves.size(), wave + 1));
-        segment.waves[wave].push_back(later);
+        return system;
     }
-}
 
+    [[noreturn]] void fail_cycle() const {
+        std::size_t start = 0;
+        while (!is_stuck(start)) ++start;
+        for (std::vector<bool> seen(nodes_.size()); !seen[start]; start = awaited_by(start))
+            seen[start] = true;
+        std::string cycle = join({"'", members_[start]->name, "'"});
+        std::size_t system = start;
+        do {
+            system = awaited_by(system);
+            cycle += join({" after '", members_[system]->name, "'"});
+        } while (system != start);
+        fail({"The systems of stage '", members_[start]->stage.name(), "' are ordered in a cycle: ", cycle,
+              ". Drop one of these before() or after() calls."});
+    }
+
+    Roster& roster_;
+    const Members& members_;
+    NameLookup lookup_;
+    std::vector<Node> nodes_;
+    std::vector<Tie> ties_;
+    std::map<std::tuple<std::string_view, bool, const SystemEntry*>, std::size_t> shared_ties_;
+};
+
+// Each step goes in the first wave that the steps before it allow.
 void make_segments(StagePlan& stage) {
+    WaveFinder finder;
+    // The wave after the last step of each tie. It is worked out when first needed, and zero until then.
+    Indices after_tie(stage.ties.size());
+    std::size_t first_wave = 0;
     for (std::size_t index = 0; index < stage.steps.size(); ++index) {
-        const Step& step = stage.steps[index];
+        Step& step = stage.steps[index];
         if (index == 0 || step.entry->sync_before || step.footprint.exclusive ||
             stage.steps[index - 1].footprint.exclusive) {
             stage.segments.push_back({index, index, {}});
+            first_wave = finder.count();
         }
-        ++stage.segments.back().end;
+        std::size_t earliest = first_wave;
+        for (const std::size_t tie : step.follows) {
+            if (after_tie[tie] == 0) {
+                for (const std::size_t earlier : stage.ties[tie])
+                    after_tie[tie] = std::max(after_tie[tie], stage.steps[earlier].wave + 1);
+            }
+            earliest = std::max(earliest, after_tie[tie]);
+        }
+        step.wave = finder.place(step.footprint, earliest);
+        step.segment = stage.segments.size() - 1;
+        Segment& segment = stage.segments.back();
+        ++segment.end;
+        segment.waves.resize(finder.count() - first_wave);
+        segment.waves[step.wave - first_wave].push_back(index);
     }
-    for (Segment& segment : stage.segments) make_waves(stage, segment);
 }
 
 }  // namespace
 
-bool must_wait(const StagePlan& stage, std::size_t earlier, std::size_t later) {
-    const Step& a = stage.steps[earlier];
-    const Step& b = stage.steps[later];
-    return a.footprint.alone || b.footprint.alone ||
-           std::ranges::find(b.follows, earlier) != b.follows.end() ||
-           find_conflict(a.footprint, b.footprint).has_value();
-}
-
-Plan make_plan(Entries& entries) {
+Plan make_plan(Roster& roster) {
+    std::map<StageKey, Members> stages;
+    for (const auto& [serial, entry] : roster.named()) stages[entry->stage_key].push_back(entry);
     Plan plan;
-    for (const Stage& stage : order_stages(entries)) {
-        StagePlan planned{stage, order_systems(entries, stage), {}};
-        make_segments(planned);
-        if (!planned.steps.empty()) plan.stages.push_back(std::move(planned));
-    }
+    for (const auto& [key, members] : stages)
+        make_segments(plan.stages.emplace_back(Sorter{roster, members}.sort()));
     return plan;
 }
 

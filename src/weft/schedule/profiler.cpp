@@ -106,6 +106,7 @@ std::size_t ChromeTrace::dropped() const {
 void ChromeTrace::clear() {
     const std::lock_guard lock{log_->mutex};
     log_->slices.clear();
+    log_->names.clear();
     log_->dropped = 0;
 }
 

@@ -1,23 +1,36 @@
 #include <weft/schedule/private/roster.hpp>
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <limits>
 
 #include <weft/schedule/private/plan.hpp>
 
 namespace weft::detail {
 namespace {
 
-bool is_word(char letter) {
-    return letter == '_' || static_cast<unsigned char>(letter) >= 0x80 || (letter >= '0' && letter <= '9') ||
-           (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+std::string base_name(const SystemEntry& entry, const std::string& given) {
+    return given.empty() ? join({entry.stage.name(), "#", std::to_string(entry.position)}) : given;
+}
+
+// "move#12" becomes "move#". A name without a suffix stays as it is.
+std::string without_number(std::string_view name) {
+    const std::size_t last = name.find_last_not_of("0123456789");
+    return std::string{last != std::string_view::npos && name[last] == '#' ? name.substr(0, last + 1) : name};
+}
+
+// Captures and constraints may hold on to entries in a cycle, so an entry cannot wait for its last owner.
+void dismantle(SystemEntry& entry) noexcept {
+    entry.callback.callable = {};
+    entry.conditions.clear();
+    entry.constraints.clear();
 }
 
 }  // namespace
 
-bool SystemEntry::answers_to(std::string_view called) const {
-    return name == called || given_name == called || std::ranges::find(groups, called) != groups.end();
+std::vector<std::string_view> SystemEntry::aliases() const {
+    std::vector<std::string_view> all{name, given_name.text, given_name.legacy[0]};
+    all.insert(all.end(), groups.begin(), groups.end());
+    return all;
 }
 
 bool SystemEntry::was_named(std::string_view called) const {
@@ -39,106 +52,165 @@ void refuse_contested_name(const SystemEntry& heir, const SystemEntry& other) {
     }
 }
 
-std::size_t Roster::add(const Stage& stage, Callback callback, std::string_view name) {
-    std::string given_name{name};
-    entries_.emplace_back(stage, std::move(callback));
-    edit(entries_.size() - 1).given_name = std::move(given_name);
-    return entries_.size() - 1;
+void NameLookup::add(SystemEntry& entry) {
+    for (const std::string_view alias : entry.aliases()) {
+        if (alias.empty()) continue;
+        std::vector<SystemEntry*>& systems = systems_[alias];
+        if (systems.empty() || systems.back() != &entry) systems.push_back(&entry);
+    }
 }
 
-SystemEntry& Roster::edit(std::size_t index) {
-    if (entries_[index].removed)
-        fail({"System '", named()[index].name, "' was removed from its schedule. Add it anew."});
+const std::vector<SystemEntry*>& NameLookup::operator[](std::string_view name) const {
+    const auto found = systems_.find(name);
+    return found != systems_.end() ? found->second : nobody_;
+}
+
+Roster::~Roster() {
+    for (const auto& [serial, entry] : entries_) dismantle(*entry);
+}
+
+StageKey Roster::key_of(const Stage& stage) {
+    std::vector<std::uint64_t> way{static_cast<std::uint64_t>(family_of(stage))};
+    StageKey key{static_cast<std::int64_t>(family_of(stage))};
+    for (const std::uint64_t turn : path_of(stage)) {
+        way.push_back(turn);
+        const std::int64_t use = first_use_.emplace(way, first_use_.size() + 1).first->second;
+        key.push_back(turn % 2 != 0 ? use : std::numeric_limits<std::int64_t>::min() + use);
+    }
+    key.push_back(0);  // The stage itself lies between those before and those after it.
+    return key;
+}
+
+std::shared_ptr<SystemEntry> Roster::add(const Stage& stage, Callback callback, GivenName name) {
+    auto entry = std::make_shared<SystemEntry>(stage, std::move(callback));
+    entry->stage_key = key_of(stage);
+    std::size_t& position = positions_[std::string{stage.name()}];
+    entries_.emplace(added_, entry);
+    entry->serial = added_++;
+    entry->position = position++;
+    has_legacy_names_ = has_legacy_names_ || name.legacy[0] != name.text || name.legacy[1] != name.text;
+    edit(*entry).given_name = std::move(name);
+    return entry;
+}
+
+SystemEntry& Roster::edit(SystemEntry& entry) {
+    if (entry.removed) fail({"System '", entry.name, "' was removed from its schedule. Add it anew."});
     plan_ = nullptr;
-    names_current_ = false;
-    return entries_[index];
+    lookup_ = nullptr;
+    return entry;
 }
 
-void Roster::set_enabled(std::size_t index, bool enabled) {
-    entries_[index].enabled = enabled;
+void Roster::rename(SystemEntry& entry, std::string_view name) {
+    edit(entry).given_name = GivenName{name};
+    if (name.find('#') != std::string_view::npos) namer_.may_clash = true;
+    if (entry.serial < named_) forget_names();
+}
+
+void Roster::set_enabled(SystemEntry& entry, bool enabled) {
+    entry.enabled = enabled;
     ++switches;
 }
 
 void Roster::set_enabled(std::string_view name, bool enabled) {
-    bool found = false;
-    for (std::size_t index = 0; index < named().size(); ++index) {
-        if (!entries_[index].answers_to(name)) continue;
-        set_enabled(index, enabled);
-        found = true;
-    }
-    if (!found)
+    const std::vector<SystemEntry*>& systems = answering_to(name);
+    if (systems.empty() && !was_removed(name, nullptr)) {
         fail({enabled ? "enable" : "disable", "(\"", name,
               "\"): the schedule has no system or group of that name."});
+    }
+    for (SystemEntry* entry : systems) set_enabled(*entry, enabled);
 }
 
-void Roster::remove(std::size_t index) {
-    if (entries_[index].removed) return;
-    edit(index).removed = true;
+void Roster::remove(const std::shared_ptr<SystemEntry>& entry) {
+    if (entry->removed) return;
+    named();
+    const GivenName& given = entry->given_name;
+    const std::string base = base_name(*entry, given.text);
+    for (const std::string_view alias : entry->aliases()) {
+        if (!alias.empty()) removed_names_.emplace(without_number(alias), entry->stage_key);
+    }
+    namer_.prepare_to_retire(given.text, entry->name, entry->serial);
+    for (std::size_t at = 0; at < given.legacy.size(); ++at)
+        legacy_namers_[at].prepare_to_retire(given.legacy[at], entry->name, entry->serial);
+    unburied_.push_back(entry);
+
+    // Nothing fails from here on.
+    namer_.release(base, entry->name);
+    namer_.retire(given.text, entry->serial);
+    for (std::size_t at = 0; at < given.legacy.size(); ++at)
+        legacy_namers_[at].retire(given.legacy[at], entry->serial);
+    edit(*entry).removed = true;
+    entries_.erase(entry->serial);
     ++switches;
-    has_unburied_ = true;
     bury();
 }
 
+// The destructor of a capture may remove further systems.
 void Roster::bury() noexcept {
-    if (running != 0 || !std::exchange(has_unburied_, false)) return;
-    for (SystemEntry& entry : entries_) {
-        if (!entry.removed) continue;
-        entry.callback.callable = {};
-        entry.conditions.clear();
+    while (running == 0 && !unburied_.empty()) {
+        for (const std::shared_ptr<SystemEntry>& entry : std::exchange(unburied_, {})) dismantle(*entry);
     }
 }
 
-std::deque<SystemEntry>& Roster::named() {
-    if (names_current_) return entries_;
-    std::map<std::string_view, std::size_t> positions;
-    std::map<std::string, std::size_t> repeats;
-    std::set<std::string_view> taken;
-    for (SystemEntry& entry : entries_) {
-        const std::size_t position = positions[entry.stage.name()]++;
-        const std::string base = entry.given_name.empty()
-                                     ? join({entry.stage.name(), "#", std::to_string(position)})
-                                     : entry.given_name;
-        std::string name = base;
-        while (taken.contains(name)) name = join({base, "#", std::to_string(++repeats[base] + 1)});
-        entry.name = std::move(name);
-        taken.insert(entry.name);
+void Roster::forget_names() noexcept {
+    namer_.restart();
+    named_ = 0;
+}
+
+const Roster::Entries& Roster::named() {
+    Finally start_over{[&] { forget_names(); }};
+    for (auto at = entries_.lower_bound(named_); at != entries_.end(); ++at) {
+        SystemEntry& entry = *at->second;
+        entry.name = namer_.next(base_name(entry, entry.given_name.text), entry.serial);
     }
-    names_current_ = true;
+    start_over.dismiss();
+    named_ = added_;
     return entries_;
+}
+
+const std::vector<SystemEntry*>& Roster::answering_to(std::string_view name) {
+    if (lookup_ == nullptr) {
+        auto lookup = std::make_unique<NameLookup>();
+        for (const auto& [serial, entry] : named()) lookup->add(*entry);
+        lookup_ = std::move(lookup);
+    }
+    return (*lookup_)[name];
+}
+
+bool Roster::was_removed(std::string_view name, const StageKey* stage) const {
+    const std::pair wanted{without_number(name), stage != nullptr ? *stage : StageKey{}};
+    const auto found = removed_names_.lower_bound(wanted);
+    return found != removed_names_.end() &&
+           (stage != nullptr ? *found == wanted : found->first == wanted.first);
+}
+
+void Roster::settle_former_names() {
+    // For each name in use, the system that has it, or else the first that claims it.
+    std::map<std::string, const SystemEntry*, std::less<>> owners;
+    for (const auto& [serial, entry] : entries_) owners.emplace(entry->name, entry.get());
+    for (const auto& [serial, entry] : entries_) {
+        entry->legacy_names.clear();
+        for (const std::string& former : entry->former_names) {
+            const SystemEntry& owner = *owners.emplace(former, entry.get()).first->second;
+            refuse_contested_name(owner, *entry);
+            refuse_contested_name(*entry, owner);
+        }
+    }
+    for (std::size_t at = 0; has_legacy_names_ && at < legacy_namers_.size(); ++at) {
+        Namer& namer = legacy_namers_[at];
+        namer.restart();
+        for (const auto& [serial, entry] : entries_) {
+            std::string name = namer.next(base_name(*entry, entry->given_name.legacy[at]), serial);
+            if (owners.emplace(name, entry.get()).second) entry->legacy_names.push_back(std::move(name));
+        }
+    }
 }
 
 const std::shared_ptr<const Plan>& Roster::plan() {
     if (plan_ != nullptr) return plan_;
-    for (const SystemEntry& entry : named()) {
-        if (entry.former_names.empty()) continue;
-        for (const SystemEntry& other : entries_) refuse_contested_name(entry, other);
-    }
-    plan_ = std::make_shared<const Plan>(make_plan(entries_));
+    named();
+    settle_former_names();
+    plan_ = std::make_shared<const Plan>(make_plan(*this));
     return plan_;
-}
-
-std::string_view function_name(std::string_view signature) {
-    // g++ and clang: "... [with auto Function = game::move<3>]". MSVC: "... add<void game::move(...)>(...)".
-    constexpr std::string_view marker = "Function = ";
-    const std::size_t marked = signature.find(marker);
-    const std::size_t start =
-        marked != std::string_view::npos ? marked + marker.size() : signature.find('<') + 1;
-    std::string_view name;
-    int depth = 0;
-    for (std::size_t at = start; at < signature.size() && depth >= 0;) {
-        std::size_t end = at;
-        while (end < signature.size() && is_word(signature[end])) ++end;
-        if (end != at) {
-            if (depth == 0) name = signature.substr(at, end - at);
-            at = end;
-            continue;
-        }
-        const char letter = signature[at++];
-        if (depth == 0 && letter == ';') break;
-        if (std::string_view{"<({["}.find(letter) != std::string_view::npos) ++depth;
-        if (std::string_view{">)}]"}.find(letter) != std::string_view::npos) --depth;
-    }
-    return name;
 }
 
 }  // namespace weft::detail

@@ -20,8 +20,9 @@ detail::Roster& Schedule::roster() const {
     return *roster_;
 }
 
-System Schedule::add_system(const Stage& stage, detail::Callback callback, std::string_view signature) {
-    return {roster_, roster().add(stage, std::move(callback), detail::function_name(signature))};
+System Schedule::add_system(const Stage& stage, detail::Callback callback, std::string_view signature,
+                            std::string_view scope) {
+    return {roster_, roster().add(stage, std::move(callback), detail::name_in_signature(signature, scope))};
 }
 
 void Schedule::enable(std::string_view name) {
@@ -111,7 +112,7 @@ std::vector<SystemInfo> Schedule::systems() const {
     for (const detail::StagePlan& stage : roster().plan()->stages) {
         for (const detail::Step& step : stage.steps) {
             const detail::SystemEntry& entry = *step.entry;
-            list.push_back({System{roster_, step.index}, step.name, stage.stage, entry.enabled, entry.seconds,
+            list.push_back({System{roster_, step.entry}, step.name, stage.stage, entry.enabled, entry.seconds,
                             entry.total_seconds, entry.runs_measured});
         }
     }

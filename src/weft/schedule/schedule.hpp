@@ -18,6 +18,25 @@ namespace weft {
 
 class App;
 
+namespace detail {
+
+template <auto Function>
+std::string_view signature_of() {
+    return WEFT_SIGNATURE;
+}
+
+/// For a lambda or unnamed class under clang, a signature that shows the scope around it, which clang leaves
+/// out of the type's own spelling. Saves from a g++ build of Weft 1.0 have that scope as the system's name.
+template <class F>
+std::string_view scope_signature() {
+    if constexpr (std::is_class_v<F> && HasSignature<F>) {
+        if constexpr (name_of<F>().ends_with(')')) return signature_of<&F::operator()>();
+    }
+    return {};
+}
+
+}  // namespace detail
+
 /// Whether a step simulates again what presentation has already shown.
 enum class Replay : std::uint8_t {
     /// The step is new, and presentation gets its events.
@@ -60,14 +79,15 @@ public:
     /// Adds a function, lambda or object as a system. Its parameters say what it touches.
     template <class F>
     System add(const Stage& stage, F system) {
-        return add_system(stage, detail::make_callback<detail::Use::system>(std::move(system)), {});
+        return add_system(stage, detail::make_callback<detail::Use::system>(std::move(system)), {}, {});
     }
 
-    /// Adds a free function so that the compiler can inline it, and names the system after it.
+    /// Adds a free function so that the compiler can inline it, and names the system after it. A constant
+    /// object is named after its class, and a lambda by its position, as with the other `add`.
     template <auto Function>
     System add(const Stage& stage) {
         return add_system(stage, detail::make_callback<detail::Use::system>(detail::Direct<Function>{}),
-                          WEFT_SIGNATURE);
+                          WEFT_SIGNATURE, detail::scope_signature<decltype(Function)>());
     }
 
     /// Enables the systems that have this name or group, of which there must be one.
@@ -114,8 +134,9 @@ private:
     friend App;
     friend void detail::install(const detail::Module& description, World& world, Schedule& schedule);
 
-    /// `signature` is that of `add<Function>`, or empty.
-    System add_system(const Stage& stage, detail::Callback callback, std::string_view signature);
+    /// `signature` is that of `add<Function>`, or empty, and `scope` is from `scope_signature`.
+    System add_system(const Stage& stage, detail::Callback callback, std::string_view signature,
+                      std::string_view scope);
     /// Runs `startup` if it is due, and then a stock stage with those placed around it.
     void run_family(World& world, detail::Family family);
     [[nodiscard]] detail::Roster& roster() const;

@@ -12,8 +12,8 @@ void require_name(std::string_view call, std::string_view name) {
 
 }  // namespace
 
-System::System(const std::shared_ptr<detail::Roster>& roster, std::size_t index)
-    : roster_(roster), index_(index) {}
+System::System(const std::shared_ptr<detail::Roster>& roster, std::shared_ptr<detail::SystemEntry> entry)
+    : roster_(roster), entry_(std::move(entry)) {}
 System::System(const System& other) = default;
 System& System::operator=(const System& other) = default;
 System::~System() = default;
@@ -25,25 +25,28 @@ detail::Roster& System::roster() const {
 }
 
 detail::SystemEntry& System::edit() const {
-    return roster().edit(index_);
+    return roster().edit(*entry_);
 }
 
-std::size_t System::index_of(const System& other) const {
+System System::order_by(const System& other, bool before) const {
+    detail::SystemEntry& entry = edit();
     if (&other.roster() != &roster()) {
         detail::fail({"System '", name(), "' cannot be ordered by '", other.name(),
                       "', which is in another Schedule."});
     }
-    return other.index_;
+    entry.constraints.push_back({before, {}, other.entry_});
+    return *this;
 }
 
 System System::name(std::string_view name) const {
     require_name("name", name);
-    edit().given_name = name;
+    roster().rename(*entry_, name);
     return *this;
 }
 
 std::string System::name() const {
-    return roster().named()[index_].name;
+    roster().named();
+    return entry_->name;
 }
 
 System System::formerly(std::string_view name) const {
@@ -65,24 +68,22 @@ System System::priority(int priority) const {
 
 System System::before(std::string_view name) const {
     require_name("before", name);
-    edit().constraints.push_back({true, std::string{name}});
+    edit().constraints.push_back({true, std::string{name}, nullptr});
     return *this;
 }
 
 System System::before(const System& other) const {
-    edit().constraints.push_back({true, {}, index_of(other)});
-    return *this;
+    return order_by(other, true);
 }
 
 System System::after(std::string_view name) const {
     require_name("after", name);
-    edit().constraints.push_back({false, std::string{name}});
+    edit().constraints.push_back({false, std::string{name}, nullptr});
     return *this;
 }
 
 System System::after(const System& other) const {
-    edit().constraints.push_back({false, {}, index_of(other)});
-    return *this;
+    return order_by(other, false);
 }
 
 System System::sync_before() const {
@@ -113,21 +114,22 @@ System System::parallel() const {
 }
 
 System System::enable() const {
-    roster().set_enabled(index_, true);
+    roster().set_enabled(*entry_, true);
     return *this;
 }
 
 System System::disable() const {
-    roster().set_enabled(index_, false);
+    roster().set_enabled(*entry_, false);
     return *this;
 }
 
 bool System::enabled() const {
-    return roster().entries()[index_].runs();
+    static_cast<void>(roster());
+    return entry_->runs();
 }
 
 void System::remove() const {
-    roster().remove(index_);
+    roster().remove(entry_);
 }
 
 }  // namespace weft

@@ -72,15 +72,15 @@ public:
 
 private:
     friend class Schedule;
-    System(const std::shared_ptr<detail::Roster>& roster, std::size_t index);
+    System(const std::shared_ptr<detail::Roster>& roster, std::shared_ptr<detail::SystemEntry> entry);
 
     [[nodiscard]] detail::Roster& roster() const;
     [[nodiscard]] detail::SystemEntry& edit() const;
-    [[nodiscard]] std::size_t index_of(const System& other) const;
+    System order_by(const System& other, bool before) const;
     System add_condition(detail::Callback condition) const;
 
     std::weak_ptr<detail::Roster> roster_;
-    std::size_t index_;
+    std::shared_ptr<detail::SystemEntry> entry_;
 };
 
 }  // namespace weft

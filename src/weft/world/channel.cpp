@@ -91,6 +91,10 @@ void Channel::add_reader(Reader& reader) {
     reader.position = tail_;
 }
 
+void Channel::remove_reader(const Reader& reader) noexcept {
+    std::erase(readers_, &reader);
+}
+
 void Channel::open(Reader& reader) noexcept {
     ++open_readers_;
     if (!std::exchange(reader.placed, true) && !reader.presentation) reader.position = tail_;

@@ -80,6 +80,7 @@ public:
     void set_capacity(std::size_t capacity);
 
     void add_reader(Reader& reader);
+    void remove_reader(const Reader& reader) noexcept;
     /// Offers the reader its events, which stay where they are until it is closed.
     void open(Reader& reader) noexcept;
     void close(Reader& reader) noexcept;

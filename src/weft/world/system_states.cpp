@@ -43,6 +43,12 @@ bool SystemState::is_blank() const {
            std::ranges::none_of(readers, holds_place);
 }
 
+bool SystemState::is_empty() const {
+    const auto holds_value = [](const LocalSlot& slot) { return !slot.value.empty(); };
+    return last_run == 0 && last_look.tick == 0 && std::ranges::none_of(locals, holds_value) &&
+           std::ranges::none_of(readers, &Reader::placed);
+}
+
 void SystemState::take_over(SystemState& former) noexcept {
     last_run = former.last_run;
     last_look = former.last_look;
@@ -66,6 +72,20 @@ SystemState* SystemStates::find(std::string_view name, bool presentation) {
     ByName& states = presentation ? presentation_ : simulation;
     const auto known = states.find(name);
     return known != states.end() ? &known->second : nullptr;
+}
+
+void SystemStates::drop_unused() noexcept {
+    for (ByName* states : {&simulation, &presentation_}) {
+        for (auto at = states->begin(); at != states->end();) {
+            const SystemState& state = at->second;
+            if (state.is_held() || !state.is_empty()) {
+                ++at;
+                continue;
+            }
+            for (const Reader& reader : state.readers) reader.channel->remove_reader(reader);
+            at = states->erase(at);
+        }
+    }
 }
 
 SystemState& SystemStates::obtain(std::string_view name, bool presentation) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ struct BoundPlan {
     std::vector<BoundStage> stages;
     /// The systems that read events.
     std::vector<const BoundSystem*> readers;
+    /// The systems, by their names and by their former ones.
+    std::multimap<std::string_view, const BoundSystem*> by_name;
     bool running = false;
 };
 

@@ -82,6 +82,7 @@ private:
     [[nodiscard]] bool conditions_hold();
     [[nodiscard]] std::vector<void*> bind_all(const Routine& routine);
 
+    SystemState::Hold hold_;
     bool (*function_)(void*, const Call&);
     void* callable_;
     Call call_;

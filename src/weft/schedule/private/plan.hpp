@@ -1,7 +1,10 @@
 #pragma once
 
+// The order of a schedule's systems, and which of them may run together. Making a plan takes time in
+// proportion to the systems and their settings: nothing here looks at each pair of systems.
+
 #include <cstddef>
-#include <deque>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,16 +14,18 @@ namespace weft::detail {
 
 /// A system in its place.
 struct Step {
-    SystemEntry* entry;
-    /// In the roster.
-    std::size_t index;
+    std::shared_ptr<SystemEntry> entry;
     /// As they were when the plan was made.
     std::string name;
     std::vector<std::string> former_names;
+    std::vector<std::string> legacy_names;
     Footprint footprint;
     bool parallel;
-    /// The earlier steps of the stage that `before` and `after` tie it to.
+    /// What `before` and `after` make it wait for, as indices into `StagePlan::ties`.
     std::vector<std::size_t> follows;
+    /// Its segment, and its wave among all those of the stage.
+    std::size_t segment = 0;
+    std::size_t wave = 0;
 };
 
 /// Consecutive steps between which no commands apply.
@@ -35,6 +40,8 @@ struct StagePlan {
     Stage stage;
     std::vector<Step> steps;
     std::vector<Segment> segments;
+    /// Sets of steps that others wait for, each in order. All that run after one group share one set.
+    std::vector<std::vector<std::size_t>> ties;
 };
 
 /// The order of a schedule's systems, which is the same for every world.
@@ -42,10 +49,7 @@ struct Plan {
     std::vector<StagePlan> stages;
 };
 
-[[nodiscard]] Plan make_plan(std::deque<SystemEntry>& entries);
-
-/// Whether the step at `later` cannot start until that at `earlier` has finished.
-[[nodiscard]] bool must_wait(const StagePlan& stage, std::size_t earlier, std::size_t later);
+[[nodiscard]] Plan make_plan(Roster& roster);
 
 [[nodiscard]] std::string to_graphviz(const Plan& plan);
 

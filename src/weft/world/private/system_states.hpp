@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <list>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -17,11 +18,23 @@ struct LocalSlot {
     std::uint32_t ordinal = 0;
 };
 
-/// What a system keeps in a world. Its parts are emptied but never freed, so schedules can hold on to them.
+/// What a system keeps in a world. While it is held, its parts are emptied but never freed.
 class SystemState {
+    struct LetGo {
+        void operator()(SystemState* state) const noexcept { --state->holders_; }
+    };
+
 public:
     SystemState(Memory& memory, bool is_presentation)
         : locals(&memory), readers(&memory), presentation(is_presentation) {}
+
+    /// Lets a schedule point into the state for as long as it lasts.
+    using Hold = std::unique_ptr<SystemState, LetGo>;
+    [[nodiscard]] Hold hold() noexcept {
+        ++holders_;
+        return Hold{this};
+    }
+    [[nodiscard]] bool is_held() const { return holders_ != 0; }
 
     /// The `ordinal` counts the system's earlier parameters of the same type.
     LocalSlot& local(const TypeInfo& type, std::uint32_t ordinal);
@@ -31,6 +44,8 @@ public:
     void reset() noexcept;
     /// Whether it keeps nothing that a snapshot would hold.
     [[nodiscard]] bool is_blank() const;
+    /// Whether it keeps nothing at all, as when it was made.
+    [[nodiscard]] bool is_empty() const;
     /// Moves over what `former` keeps, for the `Local`s and readers that both have.
     void take_over(SystemState& former) noexcept;
 
@@ -41,6 +56,9 @@ public:
     std::pmr::list<LocalSlot> locals;
     std::pmr::list<Reader> readers;
     const bool presentation;
+
+private:
+    std::size_t holders_ = 0;
 };
 
 /// The states of a world's systems, by name.
@@ -52,6 +70,8 @@ public:
 
     SystemState& obtain(std::string_view name, bool presentation);
     [[nodiscard]] SystemState* find(std::string_view name, bool presentation);
+    /// Frees the states that are empty and not held, such as those of removed systems, with their readers.
+    void drop_unused() noexcept;
 
     ByName simulation;
     /// How many simulation systems that have a `Local` are running.

@@ -1,0 +1,125 @@
+#include <weft/schedule/private/names.hpp>
+
+#include <algorithm>
+
+#include <weft/base/error.hpp>
+#include <weft/storage/memory.hpp>
+
+namespace weft::detail {
+namespace {
+
+bool is_word(char letter) {
+    return letter == '_' || static_cast<unsigned char>(letter) >= 0x80 || (letter >= '0' && letter <= '9') ||
+           (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
+/// What stands outside all brackets in the spelling of a template argument.
+struct Outline {
+    /// The last word.
+    std::string_view last;
+    /// The last word but for "operator".
+    std::string_view last_scope;
+    /// The word after the last "::" and before any value in braces. A lambda has none.
+    std::string_view own;
+    /// Whether a function's parameters come before a "::".
+    bool in_function = false;
+};
+
+// g++ and clang: "... [with auto Function = game::move<3>]". MSVC: "... add<void game::move(...)>(...)".
+Outline outline(std::string_view signature) {
+    constexpr std::string_view marker = "Function = ";
+    const std::size_t marked = signature.find(marker);
+    const std::size_t start =
+        marked != std::string_view::npos ? marked + marker.size() : signature.find('<') + 1;
+    Outline found;
+    bool has_parameters = false;
+    bool in_value = false;
+    int depth = 0;
+    for (std::size_t at = start; at < signature.size() && depth >= 0;) {
+        std::size_t end = at;
+        while (end < signature.size() && is_word(signature[end])) ++end;
+        if (end != at) {
+            if (depth == 0) found.last = signature.substr(at, end - at);
+            if (depth == 0 && found.last != "operator") found.last_scope = found.last;
+            if (depth == 0 && !in_value) found.own = found.last;
+            at = end;
+            continue;
+        }
+        const char letter = signature[at++];
+        if (depth == 0 && letter == ';') break;
+        if (depth == 0 && !in_value) {
+            has_parameters = has_parameters || letter == '(';
+            in_value = letter == '{' && !found.own.empty();
+            if (letter == ':') found = {found.last, found.last_scope, {}, has_parameters};
+        }
+        if (std::string_view{"<({["}.find(letter) != std::string_view::npos) ++depth;
+        if (std::string_view{">)}]"}.find(letter) != std::string_view::npos) --depth;
+    }
+    return found;
+}
+
+}  // namespace
+
+GivenName name_in_signature(std::string_view signature, std::string_view scope) {
+    const Outline found = outline(signature);
+    const bool is_unnamed = found.own.empty() || found.own == "struct" || found.own == "class";
+    // The function that a lambda converts to, as g++ and clang call it.
+    const bool is_converted = found.own == "_FUN" || found.own == "__invoke";
+
+    GivenName name{is_unnamed || is_converted ? std::string_view{} : found.own};
+    auto& [here, elsewhere] = name.legacy;
+    here = elsewhere = found.last;
+    if (is_converted) {
+        elsewhere = found.own == "_FUN" ? "__invoke" : "_FUN";
+    } else if (!scope.empty()) {
+        elsewhere = outline(scope).last_scope;
+    } else if (is_unnamed && signature.find("<unnamed struct>") != std::string_view::npos) {
+        elsewhere = "struct";
+    } else if (is_unnamed && found.in_function) {
+        elsewhere.clear();
+    }
+    return name;
+}
+
+bool Namer::is_taken(const std::string& name, std::size_t serial) const {
+    const auto retired = retired_names_.find(name);
+    return taken_.contains(name) || (retired != retired_names_.end() && retired->second < serial);
+}
+
+std::string Namer::next(const std::string& base, std::size_t serial) {
+    std::size_t ordinal = ++counts_[base];
+    if (const auto retired = retired_.find(base); retired != retired_.end()) {
+        const std::vector<std::size_t>& serials = retired->second;
+        ordinal += static_cast<std::size_t>(std::ranges::lower_bound(serials, serial) - serials.begin());
+    }
+    for (;; ++ordinal) {
+        std::string name = ordinal == 1 ? base : join({base, "#", std::to_string(ordinal)});
+        if (!is_taken(name, serial)) return *taken_.insert(std::move(name)).first;
+    }
+}
+
+void Namer::restart() noexcept {
+    counts_.clear();
+    taken_.clear();
+}
+
+void Namer::release(const std::string& base, const std::string& name) noexcept {
+    const auto count = counts_.find(base);
+    if (--count->second == 0) counts_.erase(count);
+    taken_.erase(name);
+}
+
+void Namer::prepare_to_retire(const std::string& given, const std::string& name, std::size_t serial) {
+    if (may_clash) retired_names_.emplace(name, serial);
+    if (given.empty()) return;
+    std::vector<std::size_t>& serials = retired_[given];
+    if (serials.size() == serials.capacity()) serials.reserve(grown(serials.capacity(), serials.size() + 1));
+}
+
+void Namer::retire(const std::string& given, std::size_t serial) noexcept {
+    if (given.empty()) return;
+    std::vector<std::size_t>& serials = retired_.find(given)->second;
+    serials.insert(std::ranges::lower_bound(serials, serial), serial);
+}
+
+}  // namespace weft::detail
