@@ -143,6 +143,16 @@ TEST(LargeArrays, GrowAfterTheHostHasPinnedAPart) {
     world.reserve<Tile>(20'000);
     EXPECT_EQ(world.get<Tile>(entity).bytes[0], 7);
 }
+
+// LeakSanitizer, if the tests run under it, fails this one as the program ends.
+TEST(LargeArrays, KeepWhatTheirValuesOwnFromLookingLeaked) {
+    struct Owner {
+        std::string text = std::string(40, 'x');
+    };
+    static World* const never_destroyed = new World;
+    never_destroyed->reserve<Owner>(100'000);
+    EXPECT_EQ(never_destroyed->get<Owner>(never_destroyed->spawn(Owner{})).text.size(), 40U);
+}
 #endif
 
 /// Each entity with its components, in the order of a query.

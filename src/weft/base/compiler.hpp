@@ -64,6 +64,18 @@
 #define WEFT_PER_BINARY
 #endif
 
+// Makes a static function stand for a symbol of the program, with a null address if there is none.
+#if WEFT_GNU && defined(__ELF__)
+#define WEFT_IF_LINKED(symbol) [[gnu::weakref(symbol)]]
+#endif
+
+// A template type's std::type_info, or null in a build without RTTI.
+#if defined(__cpp_rtti) || defined(__GXX_RTTI) || defined(_CPPRTTI)
+#define WEFT_RTTI_OF(type) (&typeid(type))
+#else
+#define WEFT_RTTI_OF(type) nullptr
+#endif
+
 // At -O2, g++ vectorises only loops that need no run-time alias check. This lifts the limit for one
 // function, which keeps aliasing legal where `restrict` would not. A short loop that straddles two cache
 // lines of code can take 1.7 times as long, so loops are aligned too.

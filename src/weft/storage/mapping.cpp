@@ -21,6 +21,19 @@ constexpr std::size_t huge_page = std::size_t{1} << 21U;
 // compete for the same sets of the cache.
 constexpr std::size_t stagger = 4096;
 
+// The program decides whether it is sanitized, however this library was compiled.
+#ifdef WEFT_IF_LINKED
+WEFT_IF_LINKED("__lsan_do_leak_check") static void check_for_leaks();
+
+bool leaks_are_checked() {
+    return &check_for_leaks != nullptr;
+}
+#else
+bool leaks_are_checked() {
+    return false;
+}
+#endif
+
 std::size_t page_size() {
     return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
@@ -57,8 +70,9 @@ std::byte* map_aligned(std::size_t length, int protection) {
 
 }  // namespace
 
-bool is_mapped(const Memory& memory, std::size_t size, std::size_t alignment) {
-    return size >= huge_page && alignment <= cache_line && &memory == std::pmr::new_delete_resource();
+bool should_map(const Memory& memory, std::size_t size, std::size_t alignment) {
+    return size >= huge_page && alignment <= cache_line && &memory == std::pmr::new_delete_resource() &&
+           !leaks_are_checked();
 }
 
 std::byte* map_array(std::size_t size) {
@@ -84,7 +98,7 @@ void unmap_array(std::byte* array, std::size_t size) noexcept {
 
 #else
 
-bool is_mapped(const Memory&, std::size_t, std::size_t) {
+bool should_map(const Memory&, std::size_t, std::size_t) {
     return false;
 }
 

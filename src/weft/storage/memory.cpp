@@ -41,20 +41,27 @@ std::shared_ptr<Memory> make_shared_memory(Memory* upstream) {
 }
 
 Buffer::Buffer(Memory& memory, std::size_t size, std::size_t alignment)
-    : size_(size), alignment_(std::max(alignment, cache_line)), memory_(&memory) {
+    : size_(size), alignment_(std::max(alignment, cache_line)) {
     if (size == 0) return;
-    data_ = is_mapped(memory, size, alignment_) ? map_array(size)
-                                                : static_cast<std::byte*>(memory.allocate(size, alignment_));
+    if (should_map(memory, size, alignment_)) {
+        data_ = map_array(size);
+    } else {
+        data_ = static_cast<std::byte*>(memory.allocate(size, alignment_));
+        memory_ = &memory;
+    }
 }
 
 Buffer::~Buffer() {
     if (data_ == nullptr) return;
-    is_mapped(*memory_, size_, alignment_) ? unmap_array(data_, size_)
-                                           : memory_->deallocate(data_, size_, alignment_);
+    if (memory_ != nullptr) {
+        memory_->deallocate(data_, size_, alignment_);
+    } else {
+        unmap_array(data_, size_);
+    }
 }
 
 bool Buffer::extend(std::size_t size) {
-    if (size < size_ || data_ == nullptr || !is_mapped(*memory_, size_, alignment_)) return false;
+    if (size < size_ || data_ == nullptr || memory_ != nullptr) return false;
     std::byte* extended = size != size_ ? remap_array(data_, size_, size) : data_;
     if (extended == nullptr) return false;
     data_ = extended;

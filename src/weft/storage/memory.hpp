@@ -58,6 +58,8 @@ private:
     std::byte* data_ = nullptr;
     std::size_t size_ = 0;
     std::size_t alignment_ = 1;
+    /// Where the bytes go back to, or null if they are mapped. That is recorded rather than worked out again,
+    /// since a plugin with its own copy of the standard library would come to another answer.
     Memory* memory_ = nullptr;
 };
 

@@ -11,8 +11,9 @@ namespace weft::detail {
 
 inline constexpr std::size_t cache_line = 64;
 
-/// Whether such an array is mapped. A host that brings its own memory gets every request itself.
-[[nodiscard]] bool is_mapped(const Memory& memory, std::size_t size, std::size_t alignment);
+/// Whether a new array should be mapped. A host that brings its own memory gets every request itself, and so
+/// does the heap under LeakSanitizer, which does not look for pointers in mappings.
+[[nodiscard]] bool should_map(const Memory& memory, std::size_t size, std::size_t alignment);
 
 /// Aligned to a cache line. Fails as `new` does.
 [[nodiscard]] std::byte* map_array(std::size_t size);
