@@ -14,3 +14,8 @@ set_target_properties(weft_test_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden V
 add_dependencies(weft-plugin-tests weft_test_plugin)
 target_link_libraries(weft-plugin-tests PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(weft-plugin-tests PRIVATE PLUGIN_PATH="$<TARGET_FILE:weft_test_plugin>")
+
+# As in many shipped games, the host has a copy of the standard library that its plugins do not share.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT BUILD_SHARED_LIBS)
+    target_link_options(weft-plugin-tests PRIVATE -static-libstdc++)
+endif()

@@ -21,6 +21,13 @@ struct Hurt {
     weft::Entity victim;
 };
 struct Hunts {};
+template <class T, int Size = 4>
+struct Bag {
+    T items[4];
+};
+struct Tile {
+    char bytes[256];
+};
 
 /// Each binary that calls this has two types of one name.
 inline void spawn_twins(weft::World& world) {
@@ -42,6 +49,10 @@ struct Plugin {
     void (*spawn_twins)(weft::World&);
     void (*spawn_resized)(weft::World&);
     void (*spawn_retraited)(weft::World&);
+    /// The plugin spells these `Bag<int, 4>` and `Bag<int, 5>`.
+    weft::TypeId (*usual_bag)();
+    weft::TypeId (*other_bag)();
+    void (*reserve_tiles)(weft::World&, std::size_t count);
 };
 
 }  // namespace game

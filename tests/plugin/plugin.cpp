@@ -46,4 +46,7 @@ extern "C" [[gnu::visibility("default")]] const game::Plugin plugin{
     [] { return weft::type_id<game::Health>(); },
     game::spawn_twins,
     [](weft::World& world) { world.spawn(game::Resized{}); },
-    [](weft::World& world) { world.spawn(game::Retraited{}); }};
+    [](weft::World& world) { world.spawn(game::Retraited{}); },
+    [] { return weft::type_id<game::Bag<int, 4>>(); },
+    [] { return weft::type_id<game::Bag<int, 5>>(); },
+    [](weft::World& world, std::size_t count) { world.reserve<game::Tile>(count); }};

@@ -87,4 +87,24 @@ TEST_F(Plugins, ANameThatTwoOfTheHostsTypesShareIsAmbiguous) {
     EXPECT_EQ(world.size(), 2U);
 }
 
+TEST_F(Plugins, ATemplateIsOneTypeWithOrWithoutItsDefaultArguments) {
+    const Entity entity = world.spawn(Bag<int>{{1}});
+    const weft::TypeId ours = weft::type_id<Bag<int>>();
+    EXPECT_EQ(plugin->usual_bag(), ours);
+    EXPECT_EQ(std::hash<weft::TypeId>{}(plugin->usual_bag()), std::hash<weft::TypeId>{}(ours));
+    EXPECT_EQ(world.try_get(entity, plugin->usual_bag()), &world.get<Bag<int>>(entity));
+    EXPECT_NE(plugin->other_bag(), ours);
+    EXPECT_FALSE(world.has(entity, plugin->other_bag()));
+}
+
+TEST_F(Plugins, GrowALargeArrayThatTheHostMadeAndTheReverse) {
+    const Entity entity = world.spawn(Tile{{7}});
+    world.reserve<Tile>(10'000);
+    plugin->reserve_tiles(world, 20'000);
+    world.shrink_to_fit();
+    plugin->reserve_tiles(world, 20'000);
+    world.reserve<Tile>(40'000);
+    EXPECT_EQ(world.get<Tile>(entity).bytes[0], 7);
+}
+
 }  // namespace

@@ -9,9 +9,17 @@ const TypeInfo& info_of(TypeId type) {
     return *type.info_;
 }
 
+bool same_name(const TypeInfo& a, const TypeInfo& b) {
+    if (a.stem_hash != b.stem_hash) return false;
+    if (a.name_hash == b.name_hash && a.name == b.name) return true;
+    // Within one binary, the linker has already merged the spellings of a type.
+    return a.binary != b.binary && a.rtti != nullptr && b.rtti != nullptr &&
+           std::strcmp(a.rtti->name(), b.rtti->name()) == 0;
+}
+
 bool same_type(const TypeInfo& a, const TypeInfo& b) {
     if (&a == &b) return true;
-    if (a.name_hash != b.name_hash || a.name != b.name) return false;
+    if (!same_name(a, b)) return false;
     if (a.binary == nullptr || b.binary == nullptr) return a.binary == b.binary;
     return a.binary != b.binary;
 }
@@ -21,6 +29,13 @@ void move_value(const TypeInfo& type, void* place, void* from) {
         type.move(place, from);
     } else if (type.size != 0) {
         std::memcpy(place, from, type.size);
+    }
+}
+
+void move_values(const TypeInfo& type, void* place, void* from, std::size_t count) noexcept {
+    if (type.move == nullptr) return relocate_values(type, place, from, count);
+    for (std::size_t offset = 0; offset < count * type.size; offset += type.size) {
+        type.move(static_cast<std::byte*>(place) + offset, static_cast<std::byte*>(from) + offset);
     }
 }
 

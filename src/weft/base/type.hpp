@@ -6,6 +6,7 @@
 #include <new>
 #include <string_view>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 #include <weft/base/compiler.hpp>
@@ -33,11 +34,18 @@ concept Described = requires { weft_describe(Exactly<T>{}); };
 struct TypeInfo {
     std::string_view name;
     std::uint64_t name_hash = 0;
+    /// The hash of the name up to its first `<`. Unlike `name_hash`, it is the same in every binary: g++
+    /// spells a template's default arguments or leaves them out, as the first mention in a file did.
+    std::uint64_t stem_hash = 0;
+    /// Tells whether two spellings are one type. Null unless the name has a `<` and the build has RTTI.
+    const std::type_info* rtti = nullptr;
     /// The executable or library that this record lives in; null for a type defined at run time.
     const void* binary = nullptr;
     /// Zero for a tag.
     std::size_t size = 0;
     std::size_t alignment = 1;
+    /// For a tag, the address that stands in for all its values.
+    void* tag = nullptr;
     /// With `sparse` and `copyable` worked out.
     Traits traits;
 
@@ -53,10 +61,15 @@ struct TypeInfo {
     [[nodiscard]] bool trivial() const { return move == nullptr && copy == nullptr && destroy == nullptr; }
 };
 
-/// Whether two records stand for one type: the same record, or the same name in different binaries.
+/// Whether two records stand for one type: the same record, or in different binaries the same name,
+/// however its default arguments are spelled.
 [[nodiscard]] bool same_type(const TypeInfo& a, const TypeInfo& b);
+/// Whether the names are the same, or are two spellings of one name.
+[[nodiscard]] bool same_name(const TypeInfo& a, const TypeInfo& b);
 
 void move_value(const TypeInfo& type, void* place, void* from);
+/// Moves values to uninitialised memory, and leaves the originals for their owner to destroy.
+void move_values(const TypeInfo& type, void* place, void* from, std::size_t count) noexcept;
 /// Moves values to uninitialised memory and destroys the originals. `place` may overlap from below.
 void relocate_values(const TypeInfo& type, void* place, void* from, std::size_t count) noexcept;
 /// Copies values to uninitialised memory: all of them, or none if a copy throws.
@@ -87,13 +100,27 @@ constexpr std::string_view name_of() {
 WEFT_PER_BINARY inline char this_binary = 0;
 
 template <class T>
+alignas(T) inline unsigned char tag_bytes[sizeof(T)];
+
+/// Stands in for every value of a tag, which has no bytes to read or write.
+template <class T>
+T* tag_value() {
+    return reinterpret_cast<T*>(tag_bytes<std::remove_const_t<T>>);
+}
+
+template <class T>
 constexpr TypeInfo make_type_info() {
     TypeInfo type;
     type.name = name_of<T>();
-    type.name_hash = hash_name(type.name);
+    type.stem_hash = type.name_hash = hash_name(type.name);
+    if constexpr (constexpr std::size_t bracket = name_of<T>().find('<'); bracket != std::string_view::npos) {
+        type.stem_hash = hash_name({type.name.data(), bracket});
+        type.rtti = WEFT_RTTI_OF(T);
+    }
     type.binary = &this_binary;
     type.size = is_tag<T> ? 0 : sizeof(T);
     type.alignment = alignof(T);
+    if constexpr (is_tag<T>) type.tag = tag_bytes<T>;
     type.traits = traits<T>;
     type.traits.sparse = is_sparse<T>;
     type.traits.copyable = traits<T>.copyable && std::is_copy_constructible_v<T>;
@@ -120,13 +147,6 @@ inline constexpr TypeInfo type_record = make_type_info<T>();
 
 template <class T>
 inline constexpr const TypeInfo* type_info = &type_record<std::remove_const_t<T>>;
-
-/// Stands in for every value of a tag, which has no bytes to read or write.
-template <class T>
-T* tag_value() {
-    alignas(T) static unsigned char place[sizeof(T)];
-    return reinterpret_cast<T*>(place);
-}
 
 /// The record behind an id. An error for the null id.
 [[nodiscard]] const TypeInfo& info_of(TypeId type);
@@ -179,6 +199,6 @@ template <>
 struct std::hash<weft::TypeId> {
     /// Equal for equal ids, across a host and its plugins too.
     std::size_t operator()(weft::TypeId type) const noexcept {
-        return type ? static_cast<std::size_t>(type.info_->name_hash) : 0;
+        return type ? static_cast<std::size_t>(type.info_->stem_hash + type.info_->size) : 0;
     }
 };

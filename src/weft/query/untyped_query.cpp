@@ -54,7 +54,7 @@ bool reads_marks(const Term& term) {
 
 void* detail::address_of(Place place) {
     if (!place) return nullptr;
-    return place.column->stride != 0 ? place.value() : tag_value<Disabled>();
+    return place.column->stride != 0 ? place.value() : place.column->type->tag;
 }
 
 UntypedQuery::UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, QueryOptions options)

@@ -31,7 +31,7 @@ Result<std::vector<const Migration*>> Listing::migrations_from(std::uint64_t sav
 
 const Listing* Catalog::find(Role role, const TypeInfo& type) const {
     const Listing* found = nullptr;
-    for (auto [entry, end] = by_name_hash_.equal_range(type.name_hash); entry != end; ++entry) {
+    for (auto [entry, end] = by_name_hash_.equal_range(type.stem_hash); entry != end; ++entry) {
         const Listing& listing = listings_[entry->second];
         if (listing.role != role || !same_type(*listing.type, type)) continue;
         if (listing.type == &type) return &listing;

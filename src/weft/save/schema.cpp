@@ -90,7 +90,7 @@ Schema::Entry Schema::list(Role role, std::string_view name, const detail::TypeI
     detail::Finally undo{[&] { listings.pop_back(); }};
     catalog_->claim_name(listings.size() - 1, name);
     undo.dismiss();
-    catalog_->by_name_hash_.emplace(type.name_hash, listings.size() - 1);
+    catalog_->by_name_hash_.emplace(type.stem_hash, listings.size() - 1);
     return {*catalog_, listings.size() - 1};
 }
 

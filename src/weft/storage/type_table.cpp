@@ -53,9 +53,11 @@ void AddressMap::add(const void* key, std::uint64_t hash, void* value) {
 void* TypeMap::search(const TypeInfo& type) const {
     if (void* exact = probe(&type, type.name_hash)) return exact;
     const auto each_namesake = [&](auto visit) {
-        for (std::uint64_t at = type.name_hash; home(at).key != nullptr; ++at) {
-            const auto& known = *static_cast<const TypeInfo*>(home(at).key);
-            if (known.name_hash == type.name_hash && known.name == type.name) visit(known, home(at).value);
+        each_named(type.name, type.name_hash, visit);
+        if (type.rtti == nullptr || type.binary == only_binary_) return;
+        for (const auto& [key, value] : templates_) {
+            const auto& known = *static_cast<const TypeInfo*>(key);
+            if (same_name(known, type)) visit(known, value);
         }
     };
     void* match = nullptr;
@@ -76,6 +78,14 @@ void* TypeMap::search(const TypeInfo& type) const {
         if (value == match) check_agreement(known, type);
     });
     return match;
+}
+
+void TypeMap::add(const TypeInfo& type, void* value) {
+    if (type.rtti != nullptr) reserve_one(templates_);
+    AddressMap::add(&type, type.name_hash, value);
+    if (type.rtti == nullptr) return;
+    only_binary_ = templates_.empty() || only_binary_ == type.binary ? type.binary : nullptr;
+    templates_.push_back({&type, value});
 }
 
 void* TypeMap::learn(const TypeInfo& type) {

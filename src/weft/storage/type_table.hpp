@@ -46,7 +46,7 @@ private:
 /// An `AddressMap` of types, which also finds a type under the record that another binary has for it.
 class TypeMap : private AddressMap {
 public:
-    using AddressMap::AddressMap;
+    explicit TypeMap(Memory& memory) : AddressMap(memory), templates_(&memory) {}
 
     /// Null for a type that was never added. Changes nothing, so any number of threads may call it.
     [[nodiscard]] void* find(const TypeInfo& type) const {
@@ -60,10 +60,24 @@ public:
 
     /// As `find`, and makes the next search for this record a quick one.
     [[nodiscard]] void* learn(const TypeInfo& type);
-    void add(const TypeInfo& type, void* value) { AddressMap::add(&type, type.name_hash, value); }
+    void add(const TypeInfo& type, void* value);
+
+    /// Calls `visit(type, value)` for each record whose name is spelled exactly so.
+    template <class Visit>
+    void each_named(std::string_view name, std::uint64_t hash, Visit visit) const {
+        for (; home(hash).key != nullptr; ++hash) {
+            const auto& known = *static_cast<const TypeInfo*>(home(hash).key);
+            if (known.name == name) visit(known, home(hash).value);
+        }
+    }
 
 private:
     [[nodiscard]] WEFT_READS_ONLY void* search(const TypeInfo& type) const;
+
+    /// The records that another binary may spell differently.
+    Vector<Entry> templates_;
+    /// The binary that all of those are from, or null if they are from several.
+    const void* only_binary_ = nullptr;
 };
 
 /// Owns a `T` for each type that has been given one.
@@ -82,6 +96,13 @@ public:
         Owned<T> item = make_owned<T>(memory_, std::forward<Arguments>(arguments)...);
         map_.add(type, item.get());
         return *items_.emplace_back(std::move(item));
+    }
+
+    /// Calls `visit(item)` for each type of that name, and again for each other binary that has used it.
+    template <class Visit>
+    void each_named(std::string_view name, Visit visit) const {
+        map_.each_named(name, hash_name(name),
+                        [&](const TypeInfo&, void* item) { visit(*static_cast<T*>(item)); });
     }
 
     /// In order of first use, which is not state.

@@ -68,7 +68,7 @@ public:
             const detail::Channel& channel = *reader.channel;
             detail::Channel::Gap gap = channel.gap_after(reader, event);
             if (gap.begin == event) gap = channel.gap_after(reader, event = gap.end);
-            const void* value = detail::is_tag<E> ? detail::tag_value<Disabled>() : channel.at(event);
+            const void* value = detail::is_tag<E> ? channel.event_type().tag : channel.at(event);
             return {&reader, static_cast<const E*>(value), event, gap.begin, taken};
         }
 

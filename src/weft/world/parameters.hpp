@@ -103,7 +103,7 @@ struct Shared<Local<T>> {
     static constexpr Parameter info{.source = Source::local, .type = type_info<T>};
     static Local<T> make(void* bound, const Call&) {
         return Local<T>{
-            *static_cast<T*>(is_tag<T> ? tag_value<Disabled>() : static_cast<Values*>(bound)->data())};
+            *static_cast<T*>(is_tag<T> ? type_info<T>->tag : static_cast<Values*>(bound)->data())};
     }
 };
 
