@@ -5,7 +5,7 @@ weft_add_module(weft
         storage/column.cpp storage/guard.cpp storage/mapping.cpp
         storage/memory.cpp storage/rows.cpp storage/scratch.cpp
         storage/slots.cpp storage/storage.cpp storage/store.cpp storage/tables.cpp storage/type_table.cpp
-        storage/values.cpp
+        storage/table_map.cpp storage/values.cpp
         query/cursor.cpp query/gather.cpp query/matches.cpp query/pieces.cpp query/untyped_query.cpp
         world/ancestor_index.cpp world/batch.cpp world/binding.cpp world/bulk.cpp
         world/capture.cpp world/channel.cpp world/command_list.cpp

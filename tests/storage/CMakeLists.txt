@@ -1,1 +1,1 @@
-weft_add_test(weft_storage_test SOURCES storage_test.cpp memory_test.cpp)
+weft_add_test(weft_storage_test SOURCES storage_test.cpp memory_test.cpp many_types_test.cpp)

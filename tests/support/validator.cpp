@@ -194,13 +194,18 @@ private:
         expect(store.watched == watched, "a store is watched by nothing, or the reverse", type);
 
         const std::span<Table* const> ranked = core_.tables.by_rank();
-        for (std::uint32_t rank = 0; rank < std::max(store.by_rank.size(), ranked.size() + 1); ++rank) {
+        for (std::uint32_t rank = 0; rank < std::max(store.by_rank.array_size(), ranked.size() + 1); ++rank) {
             const bool has_table = rank != 0 && rank <= ranked.size();
             expect(store.column_in(rank) == (has_table ? column_of(*ranked[rank - 1], store) : nullptr),
                    "a store has the wrong column for a rank", type);
         }
-        expect(store.edges.size() <= core_.tables.all().size(), "an edge starts at no table", type);
-        for (std::size_t id = 0; id < store.edges.size(); ++id) {
+        expect(store.edges.array_size() <= core_.tables.all().size(), "an edge starts at no table", type);
+        std::vector<const Table*> its_tables;
+        for (const Owned<Table>& table : core_.tables.all()) {
+            if (column_of(*table, store) != nullptr) its_tables.push_back(table.get());
+        }
+        expect(std::ranges::equal(store.tables, its_tables), "a store lists the wrong tables", type);
+        for (std::size_t id = 0; id < core_.tables.all().size(); ++id) {
             const Table& from = *core_.tables.all()[id];
             const Table* to = store.edges[id];
             expect(to == nullptr || differ_only_in(from, *to, store) || differ_only_in(*to, from, store),

@@ -103,8 +103,10 @@ TEST_F(Validating, FindsBrokenTablesAndStores) {
     plant(table.filled_count, 1, "filled columns do not come first");
     plant(table.columns[0].stride, 1, "does not suit its type");
     plant(const_cast<std::uint64_t&>(core.tables.occupied()[0]), 0, "occupied tables");
-    plant(positions.by_rank[1], nullptr, "the wrong column for a rank...Position");
-    plant(core.store(*type_info<weft::Name>).edges[table.id], &table, "an edge leads to the wrong table");
+    plant(positions.by_rank.entry(1), nullptr, "the wrong column for a rank...Position");
+    plant(core.store(*type_info<weft::Name>).edges.entry(table.id), &table,
+          "an edge leads to the wrong table");
+    plant(positions.tables[0], nullptr, "lists the wrong tables...Position");
 }
 
 TEST_F(Validating, FindsBrokenSparseSets) {

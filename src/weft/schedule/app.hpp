@@ -67,8 +67,20 @@ public:
 
     /// Adds a resource that every scene sees unless it has its own, or replaces it in place. It is not state.
     template <class T>
+        requires(!detail::AnyLarge<T>)
     detail::Accessed<T>& set_resource(T value) {
         return *static_cast<T*>(resources().set(detail::checked_type<T>(), std::addressof(value)));
+    }
+    /// @private The same for a large value, which is kept off the stack.
+    template <detail::AnyLarge T>
+    detail::Accessed<T>& set_resource(const T& value) {
+        return resources().set_large(detail::Box<T>(value));
+    }
+    /// @private The same for one that is moved from.
+    template <detail::AnyLarge T>
+        requires std::is_same_v<T, std::remove_cvref_t<T>>
+    detail::Accessed<T>& set_resource(T&& value) {
+        return resources().set_large(detail::Box<T>(std::forward<T>(value)));
     }
     /// The shared `T`, which must exist.
     template <class T>

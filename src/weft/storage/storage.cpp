@@ -257,7 +257,7 @@ void Storage::move_rows(Table& from, Table& to) {
 
 void Storage::set_watched(Store& store, bool watched) noexcept {
     if (std::exchange(store.watched, watched) == watched || store.sparse) return;
-    for (const Owned<Table>& table : tables.all()) {
+    for (Table* table : store.tables) {
         table->watched =
             std::ranges::any_of(table->columns, [](const Column& c) { return c.store->watched; });
         if (table->rank != 0) tables.update(*table);

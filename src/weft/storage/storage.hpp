@@ -57,7 +57,7 @@ public:
         }
         return search_stores(type);
     }
-    /// The type's column in the table of that rank, or null. For when `likely_store` is wrong.
+    /// The type's column in the table of that rank, or null. For when the quick way does not find it.
     [[nodiscard]] WEFT_READS_ONLY const Column* search_column(const TypeInfo& type, std::uint32_t rank) const;
     Store& store(const TypeInfo& type);
     SpawnPlan& plan(const Pack& pack);

@@ -16,7 +16,13 @@ void SparseSet::erase_all() noexcept {
 }
 
 Store::Store(Memory& memory, const TypeInfo& info, std::uint32_t number)
-    : type(&info), by_rank(&memory), edges(&memory), set(memory), id(number), sparse(info.traits.sparse) {
+    : type(&info),
+      by_rank(memory),
+      edges(memory),
+      tables(&memory),
+      set(memory),
+      id(number),
+      sparse(info.traits.sparse) {
     if (!sparse) return;
     set.columns.emplace_back(*this, info);
     set.filled_count = 1;

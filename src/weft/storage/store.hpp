@@ -5,6 +5,7 @@
 #include <weft/storage/paged.hpp>
 #include <weft/storage/rows.hpp>
 #include <weft/storage/slots.hpp>
+#include <weft/storage/table_map.hpp>
 
 namespace weft::detail {
 
@@ -71,9 +72,7 @@ struct Store {
     ~Store();
 
     /// Null if the table of that rank lacks the type.
-    [[nodiscard]] const Column* column_in(std::uint32_t rank) const {
-        return rank < by_rank.size() ? by_rank[rank] : nullptr;
-    }
+    [[nodiscard]] const Column* column_in(std::uint32_t rank) const { return by_rank[rank]; }
 
     /// Finds the value of a living entity, which is in that row of the table of that rank.
     template <bool Sparse>
@@ -90,9 +89,11 @@ struct Store {
     }
 
     const TypeInfo* type;
-    Vector<const Column*> by_rank;
+    TableMap<const Column> by_rank;
     /// By table id, the table that differs only in this type, once it has been needed.
-    Vector<Table*> edges;
+    TableMap<Table> edges;
+    /// The tables that have the type, ranked or not.
+    Vector<Table*> tables;
     SparseSet set;
     /// In order of first use, which is not state.
     std::uint32_t id;

@@ -64,6 +64,9 @@ Table& Tables::make(std::span<Store* const> stores) {
         table->watched = table->watched || store->watched;
         table->plain = table->plain && column.plain;
     }
+    reserve_one(all_);
+    for (Store* store : stores) reserve_one(store->tables);
+    for (Store* store : stores) store->tables.push_back(table.get());
     return *all_.emplace_back(std::move(table));
 }
 
@@ -71,9 +74,11 @@ Table& Tables::add_edge(Table& table, Store& store) {
     list_stores(table, scratch_);
     if (std::erase(scratch_, &store) == 0) scratch_.push_back(&store);
     Table& other = of(scratch_);
-    store.edges.resize(std::max<std::size_t>({store.edges.size(), table.id + 1, other.id + 1}));
-    store.edges[other.id] = &table;
-    return *(store.edges[table.id] = &other);
+    store.edges.make_room(table.id, allowance_);
+    store.edges.make_room(other.id, allowance_);
+    store.edges.entry(other.id) = &table;
+    store.edges.entry(table.id) = &other;
+    return other;
 }
 
 void Tables::open_slowly(Table& table, std::size_t count) {
@@ -88,15 +93,13 @@ void Tables::open_slowly(Table& table, std::size_t count) {
 void Tables::prepare_rank(const Table& table, std::size_t rank) {
     if (ranked_.capacity() <= rank) ranked_.reserve(grown(ranked_.capacity(), rank + 1));
     if (occupied_.size() <= rank / 64) occupied_.resize(rank / 64 + 1);
-    for (const Column& column : table.columns) {
-        if (column.store->by_rank.size() <= rank) column.store->by_rank.resize(rank + 1);
-    }
+    for (const Column& column : table.columns) column.store->by_rank.make_room(rank, allowance_);
 }
 
 void Tables::rank_next(Table& table) noexcept {
     table.rank = static_cast<std::uint32_t>(ranked_.size());
     ranked_.push_back(&table);
-    for (const Column& column : table.columns) column.store->by_rank[table.rank] = &column;
+    for (const Column& column : table.columns) column.store->by_rank.entry(table.rank) = &column;
     ++version;
 }
 
@@ -106,7 +109,7 @@ void Tables::rerank(std::span<Table* const> tables) noexcept {
         Table& table = *ranked_.back();
         table.clear();
         update(table);
-        for (const Column& column : table.columns) column.store->by_rank[table.rank] = nullptr;
+        for (const Column& column : table.columns) column.store->by_rank.entry(table.rank) = nullptr;
         table.rank = 0;
         ranked_.pop_back();
         ++version;

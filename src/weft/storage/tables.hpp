@@ -19,7 +19,7 @@ public:
 
     /// The table that has the type if `table` lacks it, and lacks it if `table` has it.
     Table& across(Table& table, Store& store) {
-        Table* known = table.id < store.edges.size() ? store.edges[table.id] : nullptr;
+        Table* known = store.edges[table.id];
         return known != nullptr ? *known : add_edge(table, store);
     }
 
@@ -68,6 +68,8 @@ private:
     /// Open addressing, by the set of types.
     Vector<Table*> buckets_;
     Vector<Store*> scratch_;
+    /// The empty entries that the stores' `TableMap`s may still add to their arrays: 32 MiB at first.
+    std::size_t allowance_ = std::size_t{1} << 22U;
     Memory& memory_;
 };
 

@@ -53,12 +53,14 @@ public:
     void commit(std::size_t count = 1) { size_ += count; }
 
     /// `value` must not be one of this vector's own.
-    template <class T>
-    void push(T value) {
+    template <class Given>
+    void push(Given&& value) {
+        using T = std::remove_cvref_t<Given>;
         if (size_ == capacity_) [[unlikely]] {
             reserve(grown(capacity_, size_ + 1));
         }
-        if constexpr (!is_tag<T>) ::new (data_ + size_ * sizeof(T)) T(std::move(value));
+        if constexpr (!is_tag<T>)
+            ::new (static_cast<void*>(data_ + size_ * sizeof(T))) T(static_cast<Given&&>(value));
         ++size_;
     }
 

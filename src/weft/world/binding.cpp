@@ -25,6 +25,21 @@ void* bind(Core& core, const Parameter& parameter) {
     }
 }
 
+ResourceHold::ResourceHold(std::span<const Parameter> parameters, const Call& call)
+    : parameters_(parameters), bound_(call.bound) {
+    for (std::size_t at = 0; at < parameters_.size(); ++at) {
+        if (parameters_[at].source == Source::resource) ++static_cast<ResourceSlot*>(bound_[at])->holders;
+    }
+}
+
+ResourceHold::~ResourceHold() {
+    for (std::size_t at = 0; at < parameters_.size(); ++at) {
+        if (parameters_[at].source != Source::resource) continue;
+        ResourceSlot& slot = *static_cast<ResourceSlot*>(bound_[at]);
+        if (--slot.holders == 0 && slot.value == nullptr) slot.held.clear();
+    }
+}
+
 void flush_writers(Core& core, const Routine& routine) {
     FirstError error;
     for (const Parameter& parameter : routine.parameters) {
@@ -39,7 +54,7 @@ void refuse_resources_as_components(const Core& core, const Matches& rows, std::
         if (term.role != Role::required || term.access == Access::nothing) continue;
         if (core.resources.find(*term.type) == nullptr) continue;
         const Store& store = rows.store(term.position);
-        if (store.set.capacity != 0 || !store.by_rank.empty()) continue;
+        if (store.set.capacity != 0 || !store.by_rank.unused()) continue;
         // A save does not say whether an empty sparse set was ever used.
         if (store.sparse && core.clock.timeline != 0) continue;
         fail({who, " takes ", term.type->name,

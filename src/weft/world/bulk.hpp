@@ -58,7 +58,9 @@ std::size_t set_all(Storage& storage, Selection selection, const Ts&... values) 
     Bulk bulk{storage, selection, "set_all()"};
     const void* const pointers[] = {std::addressof(values)..., nullptr};
     if (!((is_plain<Ts> && ...) && bulk.set_by_table(pack_of<Ts...>, pointers))) {
-        bulk.one_by_one([&](Entity entity) { set(storage, entity, Ts(values)...); });
+        bulk.one_by_one([&](Entity entity) {
+            [&](Held<Ts>&&... own) { set(storage, entity, static_cast<Ts&>(own)...); }(Held<Ts>(values)...);
+        });
     }
     return bulk.finish();
 }

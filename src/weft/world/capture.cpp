@@ -15,7 +15,7 @@ public:
 
     void take() {
         each_array(image_, [](Values& values) { values.clear(); });
-        image_.defined_types = core_.defined_types;
+        image_.defined_types.assign(core_.defined_types.begin(), core_.defined_types.end());
         fill_(image_.slots, *type_info<Slot>, core_.slots.all().data(), core_.slots.all().size());
         image_.first_free = core_.slots.first_free();
         image_.time = core_.time;
@@ -70,7 +70,7 @@ private:
         image_.resources.clear();
         for (const Owned<ResourceSlot>& slot : core_.resources.slots()) {
             const Values& held = slot->held;
-            if (!held.empty() && !held.type()->traits.transient)
+            if (slot->is_filled() && !held.type()->traits.transient)
                 fill_(image_.resources.add(), *held.type(), held.data(), 1);
         }
     }
@@ -132,9 +132,11 @@ void refuse_uncopyable(const Core& core) {
     };
     for (const Owned<Store>& store : core.stores.all()) {
         if (store->type->traits.copyable || store->type->traits.transient) continue;
-        refuse_uncopyable(*store->type, count_values(core, *store));
+        refuse_uncopyable(*store->type, count_values(*store));
     }
-    for (const Owned<ResourceSlot>& slot : core.resources.slots()) check(slot->held);
+    for (const Owned<ResourceSlot>& slot : core.resources.slots()) {
+        if (slot->is_filled()) check(slot->held);
+    }
     core.channels.each([](const Channel& channel) {
         if (channel.is_state())
             refuse_uncopyable(channel.event_type(),

@@ -66,26 +66,27 @@ public:
     /// Queues `World::spawn`. The handle is issued when the command applies.
     template <class... Ts>
     Pending spawn(Ts... values) {
-        if constexpr (detail::check_components<Ts...>()) {
-            queue([... own = std::move(values)](detail::Applying& at) mutable {
-                // Noted first, since a spawn whose hook throws has happened all the same.
-                at.spawned.push_back(at.storage.slots.upcoming());
-                detail::Finally failed{[&] { at.forget_spawn_unless_alive(); }};
-                detail::spawn(at.storage, std::move(own)...);
-                failed.dismiss();
-            });
-        }
-        return {*this, ++list_.spawns, list_.epoch};
+        return queue_spawn<Ts...>(std::move(values)...);
+    }
+    /// @private The same for a large value, which is kept off the stack.
+    template <class T, class... Ts>
+        requires detail::AnyLarge<T, Ts...>
+    Pending spawn(T&& first, Ts&&... others) {
+        return queue_spawn<std::remove_cvref_t<T>, std::remove_cvref_t<Ts>...>(std::forward<T>(first),
+                                                                               std::forward<Ts>(others)...);
     }
 
     /// Queues `World::set`.
     template <class... Ts>
     void set(Target target, Ts... values) {
-        if constexpr (detail::check_components<Ts...>()) {
-            queue<Ts...>([entity = aim(target), ... own = std::move(values)](detail::Applying& at) mutable {
-                if (at.resolve(entity)) detail::set(at.storage, entity, std::move(own)...);
-            });
-        }
+        queue_set<Ts...>(target, std::move(values)...);
+    }
+    /// @private The same for a large value, which is kept off the stack.
+    template <class T, class... Ts>
+        requires detail::AnyLarge<T, Ts...>
+    void set(Target target, T&& first, Ts&&... others) {
+        queue_set<std::remove_cvref_t<T>, std::remove_cvref_t<Ts>...>(target, std::forward<T>(first),
+                                                                      std::forward<Ts>(others)...);
     }
 
     /// Queues `World::remove`.
@@ -132,24 +133,21 @@ public:
     template <class E>
     void send(E event) {
         static_assert(Component<E>, "An event must be a movable class or enum.");
-        queue<E>([own = std::move(event)](detail::Applying& at) mutable {
-            detail::send_value(at.storage, *detail::type_info<E>, std::addressof(own));
+        queue<E>([own = detail::Held<E>(std::move(event))](detail::Applying& at) mutable {
+            detail::send_value(at.storage, *detail::type_info<E>, std::addressof(static_cast<E&>(own)));
         });
     }
 
     /// Queues `World::emit`.
     template <class S>
     void emit(S signal) {
-        static_assert(Component<S>, "A signal must be a movable class or enum.");
-        queue([own = std::move(signal)](detail::Applying& at) {
-            emit_value(at, *detail::type_info<S>, std::addressof(own));
-        });
+        queue_signal(signal);
     }
 
     /// The same as `emit`, for programs in which Qt has made that word a macro.
     template <class S>
     void trigger(S signal) {
-        emit(std::move(signal));
+        queue_signal(signal);
     }
 
     /// Queues `function(World&)`.
@@ -188,6 +186,38 @@ private:
         list_.push(std::move(command));
     }
 
+    template <class... Ts, class... Given>
+    Pending queue_spawn(Given&&... values) {
+        if constexpr (detail::check_components<Ts...>()) {
+            queue([... own = detail::Held<Ts>(static_cast<Given&&>(values))](detail::Applying& at) mutable {
+                // Noted first, since a spawn whose hook throws has happened all the same.
+                at.spawned.push_back(at.storage.slots.upcoming());
+                detail::Finally failed{[&] { at.forget_spawn_unless_alive(); }};
+                detail::spawn(at.storage, static_cast<Ts&>(own)...);
+                failed.dismiss();
+            });
+        }
+        return {*this, ++list_.spawns, list_.epoch};
+    }
+
+    template <class... Ts, class... Given>
+    void queue_set(Target target, Given&&... values) {
+        if constexpr (detail::check_components<Ts...>()) {
+            queue<Ts...>([entity = aim(target), ... own = detail::Held<Ts>(static_cast<Given&&>(values))](
+                             detail::Applying& at) mutable {
+                if (at.resolve(entity)) detail::set(at.storage, entity, static_cast<Ts&>(own)...);
+            });
+        }
+    }
+
+    template <class S>
+    void queue_signal(S& signal) {
+        static_assert(Component<S>, "A signal must be a movable class or enum.");
+        queue([own = detail::Held<S>(std::move(signal))](detail::Applying& at) mutable {
+            emit_value(at, *detail::type_info<S>, std::addressof(static_cast<S&>(own)));
+        });
+    }
+
     [[nodiscard]] Entity aim(Target target) const {
         if (target.buffer_ != nullptr && (target.buffer_ != this || target.epoch_ != list_.epoch))
             fail_stale();
@@ -218,20 +248,20 @@ template <class T, class F>
 void Commands::upsert(Target target, T initial, F update) {
     static_assert(detail::check_components<T>() && std::is_invocable_v<F&, T&>,
                   "commands.upsert(entity, initial, update) needs a function that takes T&.");
-    queue<T>([entity = aim(target), first = std::move(initial),
+    queue<T>([entity = aim(target), first = detail::Held<T>(std::move(initial)),
               own = std::move(update)](detail::Applying& at) mutable {
         if (!at.resolve(entity)) return;
         const detail::Place place = detail::locate<T>(at.storage, entity);
         if (!place) {
-            own(first);
-            return detail::set(at.storage, entity, std::move(first));
+            own(static_cast<T&>(first));
+            return detail::set(at.storage, entity, static_cast<T&>(first));
         }
         T& present = *place.column->as<T>(place.row);
         if constexpr (detail::type_info<T>->traits.copyable) {
             if (place.column->store->watched) {
-                T changed = present;
-                own(changed);
-                return detail::set(at.storage, entity, std::move(changed));
+                detail::Held<T> changed(std::as_const(present));
+                own(static_cast<T&>(changed));
+                return detail::set(at.storage, entity, static_cast<T&>(changed));
             }
         } else {
             require_no_set_hooks(at, *detail::type_info<T>, entity);

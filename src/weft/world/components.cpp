@@ -72,11 +72,12 @@ private:
 
 }  // namespace
 
-std::optional<std::string> find_refusal(Core& core, const TypeInfo& type, Entity entity, void* value) {
+std::optional<std::string> find_refusal(Core& core, const TypeInfo& type, Entity entity, void* value,
+                                        Core* seen) {
     if (core.hooks.at(Moment::validate, type).empty()) return std::nullopt;
     Round round{core};
     std::string reason;
-    if (round.accepts(type, entity, value, reason)) return std::nullopt;
+    if (round.accepts(type, entity, value, reason, seen != nullptr ? *seen : core)) return std::nullopt;
     return join({"a rule refused the value of ", type.name, reason.empty() ? "." : ": ", reason});
 }
 

@@ -1,5 +1,7 @@
 #include <weft/world/private/core.hpp>
 
+#include <weft/world/world.hpp>
+
 namespace weft::detail {
 
 Core::Core(World& owner, Memory* upstream)
@@ -16,11 +18,9 @@ void Core::settle() noexcept {
     unsettled = static_cast<bool>(late_error);
 }
 
-std::size_t count_values(const Storage& storage, const Store& store) {
+std::size_t count_values(const Store& store) {
     std::size_t count = store.set.size;
-    for (const Table* table : storage.tables.by_rank()) {
-        if (store.column_in(table->rank) != nullptr) count += table->size;
-    }
+    for (const Table* table : store.tables) count += table->size;
     return count;
 }
 

@@ -131,7 +131,7 @@ bool despawn(Storage& storage, Entity entity) {
 
 void prepare_clear(Core& core) {
     for (const Owned<Store>& store : core.stores.all()) {
-        if (store->type->traits.tracked) prepare_removals(core, *store, count_values(core, *store));
+        if (store->type->traits.tracked) prepare_removals(core, *store, count_values(*store));
     }
 }
 

@@ -24,6 +24,13 @@ public:
         world_->set(entity_, std::move(values)...);
         return *this;
     }
+    /// @private The same for a large value, which is kept off the stack.
+    template <class T, class... Ts>
+        requires detail::AnyLarge<T, Ts...>
+    EntityRef set(T&& first, Ts&&... others) const {
+        world_->set(entity_, std::forward<T>(first), std::forward<Ts>(others)...);
+        return *this;
+    }
     /// Removes those of the components that the entity has.
     template <class... Ts>
     EntityRef remove() const {

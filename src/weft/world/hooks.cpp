@@ -144,14 +144,14 @@ void Round::note_link(Moment moment, const TypeInfo& kind, Entity source, Entity
     note_all(moment, kind, {nullptr, source, target, nullptr, nullptr});
 }
 
-bool Round::call(Firing firing, std::string* refusal) {
+bool Round::call(Firing firing, std::string* refusal, void* const* bound) {
     const Handler& handler = *firing.handler;
     if (!handler.connected) return true;
     const TypeInfo& type = *handler.type;
     if (firing.target) {
         firing.first = &firing.target;
     } else if (type.size == 0) {
-        firing.first = firing.second = tag_value<Disabled>();
+        firing.first = firing.second = type.tag;
     }
     void* const leading[] = {&firing.entity, firing.first, firing.second};
     const bool signal = handler.moment == Moment::signal;
@@ -163,10 +163,13 @@ bool Round::call(Firing firing, std::string* refusal) {
     bool verdict = true;
     FirstError thrown;
     thrown.attempt([&] {
-        verdict = handler.callback({.bound = handler.bound.data(),
-                                    .window = {0, core_.clock.now},
-                                    .leading = leading,
-                                    .refusal = refusal});
+        const Call call{.bound = bound != nullptr ? bound : handler.bound.data(),
+                        .window = {0, core_.clock.now},
+                        .leading = leading,
+                        .refusal = refusal};
+        const ResourceHold hold{signal ? handler.callback.routine->parameters : std::span<const Parameter>{},
+                                call};
+        verdict = handler.callback(call);
     });
     thrown.attempt([&] { flush_writers(core_, *handler.callback.routine); });
     thrown.rethrow();
@@ -186,11 +189,19 @@ void Round::fire() noexcept {
     firings.resize(first_);
 }
 
-bool Round::accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal) {
-    return std::ranges::all_of(core_.hooks.at(Moment::validate, type),
-                               [&](const std::shared_ptr<Handler>& rule) {
-                                   return call({rule.get(), entity, {}, value, nullptr}, &refusal);
-                               });
+bool Round::accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal, Core& seen) {
+    Few<void*> bound{core_.memory};
+    for (const std::shared_ptr<Handler>& rule : core_.hooks.at(Moment::validate, type)) {
+        bound.clear();
+        if (&seen != &core_) {
+            for (const Parameter& parameter : rule->callback.routine->parameters)
+                bound.push(bind(seen, parameter));
+        }
+        if (!call({rule.get(), entity, {}, value, nullptr}, &refusal,
+                  bound.empty() ? nullptr : bound.all().data()))
+            return false;
+    }
+    return true;
 }
 
 void Round::finish() {

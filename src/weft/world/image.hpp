@@ -179,7 +179,8 @@ void restore(World& world, const Image& image);
 [[nodiscard]] std::optional<std::string> find_flaw(const Image& image);
 
 /// Clears the world and moves the state of an image that owns its values into it. If the image has a flaw or
-/// a `validate` rule refuses a value, returns why and changes nothing. Resources of the `kept` types stay.
+/// a `validate` rule refuses a value, returns why and leaves the world as it was. Resources of the `kept`
+/// types stay.
 [[nodiscard]] std::optional<std::string> load(World& world, Image& image,
                                               std::span<const TypeInfo* const> kept = {});
 

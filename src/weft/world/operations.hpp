@@ -8,6 +8,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include <weft/base/held.hpp>
 #include <weft/storage/storage.hpp>
 #include <weft/world/link_store.hpp>
 
@@ -56,8 +57,8 @@ WEFT_INLINE Place locate(const Storage& storage, Entity entity) {
         // in registers. The fewer instructions a look-up takes, the more look-ups wait for memory at once.
         const Store& store = storage.likely_store(*type_info<T>);
         const bool right = store.type == type_info<T>;
-        const std::span<const Column* const> columns = view(store.by_rank);
-        const std::size_t known = right ? columns.size() : 0;
+        const Column* const* columns = store.by_rank.array();
+        const std::size_t known = right ? store.by_rank.array_size() : 0;
         const std::span<const Slot> slots = storage.slots.all();
         if (slot_of(entity) >= slots.size()) return {};
         // A free slot has rank zero, which has no column.
@@ -66,7 +67,8 @@ WEFT_INLINE Place locate(const Storage& storage, Entity entity) {
         if (slot.rank < known) [[likely]] {
             return {columns[slot.rank], slot.row};
         }
-        return {right ? nullptr : storage.search_column(*type_info<T>, slot.rank), slot.row};
+        if (right && !store.by_rank.overflows()) return {};
+        return {storage.search_column(*type_info<T>, slot.rank), slot.row};
     }
 }
 
@@ -77,10 +79,15 @@ WEFT_INLINE Accessed<T>& access([[maybe_unused]] const Storage& storage, Place p
     return *place.column->as<T>(place.row);
 }
 
-// The values are taken by value here and below: they may be copies of values in the world, and a
-// constructor that throws does so before anything has changed.
+/// How the general path takes a value. A small plain one is copied, so that on the fast path it needs no
+/// address and can stay in registers.
+template <class T>
+using Passed = std::conditional_t<std::is_trivially_copyable_v<T> && !AnyLarge<T>, T, T&&>;
+
+// Here and below the values are moved from. They must be the caller's own copies: one of the world's could
+// move under our feet, and a constructor that throws should do so before anything has changed.
 template <class... Ts>
-WEFT_INLINE Entity spawn(Storage& storage, Ts... values) {
+WEFT_INLINE Entity spawn(Storage& storage, Ts&... values) {
     if constexpr (((is_plain<Ts> && !is_sparse<Ts>) && ...)) {
         const SpawnPlan* plan = storage.find_plan(pack_of<Ts...>);
         if (plan != nullptr && plan->table->size < plan->table->limit && storage.locks == 0 &&
@@ -92,8 +99,7 @@ WEFT_INLINE Entity spawn(Storage& storage, Ts... values) {
             return table.entities()[row] = storage.slots.acquire(table.rank, row);
         }
     }
-    // Copies, so that the fast path's values need no address.
-    return [&](Ts... own) {
+    return [&](Passed<Ts>... own) {
         void* const pointers[] = {std::addressof(own)..., nullptr};
         return spawn_values(storage, pack_of<Ts...>, pointers);
     }(std::move(values)...);
@@ -125,13 +131,13 @@ WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
 }
 
 template <class... Ts>
-WEFT_INLINE void set(Storage& storage, Entity entity, Ts... values) {
+WEFT_INLINE void set(Storage& storage, Entity entity, Ts&... values) {
     if constexpr (sizeof...(Ts) == 1 && (is_plain<Ts> && ...)) {
         if (set_quickly(storage, entity, values...)) [[likely]] {
             return;
         }
     }
-    [&](Ts... own) {
+    [&](Passed<Ts>... own) {
         void* const pointers[] = {std::addressof(own)..., nullptr};
         set_values(storage, entity, pack_of<Ts...>, pointers);
     }(std::move(values)...);

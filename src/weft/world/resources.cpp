@@ -50,6 +50,7 @@ void* Resources::require(const TypeInfo& type) const {
 
 void* Resources::set(const TypeInfo& type, void* value) {
     ResourceSlot& target = slot(type);
+    if (target.value == nullptr && !target.held.empty()) note_arrival(target);
     if (target.value != nullptr) {
         [&]() noexcept {
             destroy_values(type, target.value, 1);
@@ -66,14 +67,14 @@ void* Resources::set(const TypeInfo& type, void* value) {
 
 void Resources::note_arrival(ResourceSlot& filled) noexcept {
     if (filled.value == nullptr) filled.arrival = ++arrivals_;
-    filled.value = filled.held.type()->size != 0 ? filled.held.data() : tag_value<Disabled>();
+    filled.value = filled.held.type()->size != 0 ? filled.held.data() : filled.held.type()->tag;
 }
 
 bool Resources::remove(const TypeInfo& type) {
     ResourceSlot* own = slots_.find(type);
-    if (own == nullptr || own->held.empty()) return false;
+    if (own == nullptr || !own->is_filled()) return false;
     own->value = nullptr;
-    own->held.clear();
+    if (own->holders == 0) own->held.clear();
     return true;
 }
 
@@ -81,8 +82,7 @@ void Resources::clear() noexcept {
     for (;;) {
         const ResourceSlot* latest = nullptr;
         for (const Owned<ResourceSlot>& own : slots()) {
-            if (!own->held.empty() && (latest == nullptr || own->arrival > latest->arrival))
-                latest = own.get();
+            if (own->is_filled() && (latest == nullptr || own->arrival > latest->arrival)) latest = own.get();
         }
         if (latest == nullptr) return;
         remove(*latest->held.type());

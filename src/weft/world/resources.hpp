@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include <weft/base/held.hpp>
 #include <weft/query/filters.hpp>
 #include <weft/storage/type_table.hpp>
 #include <weft/storage/values.hpp>
@@ -23,9 +24,15 @@ struct ResourceSlot {
     /// As `require`, with null in place of the error.
     [[nodiscard]] void* find() const;
 
+    /// Whether the owner has a value of its own here. `Time` is only pointed to, so it does not count.
+    [[nodiscard]] bool is_filled() const { return value != nullptr && !held.empty(); }
+
     /// Null while there is none. Usually points into `held`.
     void* value = nullptr;
+    /// A value that was removed stays here, unseen, until the last of its `holders` has returned.
     Values held;
+    /// How many running functions have it as a `Res` and could remove it.
+    std::size_t holders = 0;
     const Resources& owner;
     std::uint64_t arrival = 0;
 };
@@ -46,6 +53,10 @@ public:
 
     /// Moves from `value`. One that is already there is replaced in place.
     void* set(const TypeInfo& type, void* value);
+    template <Component T>
+    T& set_large(const Box<T>& value) {
+        return *static_cast<T*>(set(*type_info<T>, std::addressof(static_cast<T&>(value))));
+    }
     /// Takes in the value that was just put into the slot's `held`.
     void note_arrival(ResourceSlot& filled) noexcept;
     bool remove(const TypeInfo& type);
@@ -83,7 +94,7 @@ public:
     /// A `Res<T>` can be passed on as a `Res<const T>`.
     template <class Mutable>
         requires std::is_same_v<const Mutable, T> && (!std::is_const_v<Mutable>)
-    Res(Res<Mutable> other) : value_(&*other) {}
+    Res(Res<Mutable> other) : value_(other.operator->()) {}
 
     /// The resource.
     Value& operator*() const { return *value_; }

@@ -7,6 +7,7 @@
 
 #include <weft/world/private/core.hpp>
 #include <weft/world/snapshot.hpp>
+#include <weft/world/world.hpp>
 
 namespace weft::detail {
 namespace {
@@ -19,25 +20,29 @@ void list_only_in(std::span<const Slot> slots, std::span<const Slot> others, Scr
     }
 }
 
+// Whether a resource stays although the image lacks it.
+bool survives(const TypeInfo& type, std::span<const TypeInfo* const> kept) {
+    const auto same = [&](const TypeInfo* other) { return same_type(*other, type); };
+    return type.traits.transient || std::ranges::any_of(kept, same);
+}
+
 // Does all that can fail when it is made, without a change to the world's state, and the rest in `commit`.
 class Restoration {
 public:
-    /// With `consume`, the image owns its values and gives them up.
+    /// With `consume`, the image's values are moved from.
     Restoration(Core& core, const Image& image, bool consume)
         : core_(core),
           image_(image),
           consume_(consume),
           listened_to_(!core.hooks.at(Moment::signal, *type_info<Restored>).empty()),
           tables_(core.scratch, image.tables.size()),
+          filled_sets_(core.scratch, image.sets.size()),
           appeared_(core.scratch, listened_to_ ? image.slots.size() : 0),
           vanished_(core.scratch, listened_to_ ? core.slots.alive() : 0),
           copies_(&core.memory) {
         core.hooks.prepare_round();
         const Lock lock{core};
-        for (const std::shared_ptr<const TypeInfo>& type : image.defined_types) {
-            if (std::ranges::find(core.defined_types, type) == core.defined_types.end())
-                core.defined_types.push_back(type);
-        }
+        core.defined_types.insert(image.defined_types.begin(), image.defined_types.end());
         core.slots.reserve(image.slots.size());
         prepare_components();
         prepare_the_rest();
@@ -96,11 +101,13 @@ private:
         }
         for (const SetImage& image : image_.sets) {
             SparseSet& set = core_.store(*image.column.values.type()).set;
+            filled_sets_.push(&set);
             make_room(set, image.entities.size());
             if (has_same_entities(set, image)) continue;
             for (const Entity entity : image.entities.as<const Entity>())
                 set.index.make_room(slot_of(entity));
         }
+        std::sort(filled_sets_.begin(), filled_sets_.end(), std::less{});
     }
 
     void prepare_the_rest() {
@@ -156,8 +163,10 @@ private:
     void place(const Values& values, void* to) noexcept {
         if (!needs_copy(values)) {
             if (!values.empty()) copy_values(*values.type(), to, values.data(), values.size());
+        } else if (consume_) {
+            move_values(*values.type(), to, values.data(), values.size());
         } else {
-            (consume_ ? const_cast<Values&>(values) : copies_[copies_used_++]).relocate_to(to);
+            copies_[copies_used_++].relocate_to(to);
         }
     }
 
@@ -204,11 +213,10 @@ private:
     void replace_sets() noexcept {
         for (Store* store : core_.sparse_stores) {
             SparseSet& set = store->set;
-            const auto its = [&](const SetImage& image) {
-                return same_type(*image.column.values.type(), *store->type);
-            };
             if (!store->type->traits.transient) {
-                if (set.size != 0 && std::ranges::none_of(image_.sets, its)) set.erase_all();
+                if (set.size != 0 &&
+                    !std::binary_search(filled_sets_.begin(), filled_sets_.end(), &set, std::less{}))
+                    set.erase_all();
             } else if (store->type->traits.tracked) {
                 // Marks from the discarded future would look new until the clock caught up.
                 for (Tick* marks : {set.column().added, set.column().changed}) {
@@ -247,7 +255,7 @@ private:
         for (const Owned<ResourceSlot>& slot : core_.resources.slots()) {
             const TypeInfo& type = *slot->held.type();
             const auto same = [&](const TypeInfo* other) { return same_type(*other, type); };
-            if (slot->held.empty() || type.traits.transient || std::ranges::any_of(kept, same)) continue;
+            if (!slot->is_filled() || survives(type, kept)) continue;
             if (std::ranges::none_of(image_.resources, same, &Values::type)) core_.resources.remove(type);
         }
         for (const Values& resource : image_.resources) {
@@ -299,6 +307,8 @@ private:
     bool consume_;
     bool listened_to_;
     Scratch<Table*> tables_;
+    /// The sparse sets that the image has values for, sorted for searching.
+    Scratch<SparseSet*> filled_sets_;
     Scratch<Entity> appeared_;
     Scratch<Entity> vanished_;
     Vector<Values> copies_;
@@ -316,37 +326,20 @@ void require_replaceable(const Core& core, std::string_view call) {
     }
 }
 
-std::optional<std::string> find_refusal_in(Core& core, const Values& entities, const Values& values) {
-    for (std::size_t row = 0; row < values.size() && !core.hooks.at(Moment::validate, *values.type()).empty();
-         ++row) {
-        const Entity entity = entities.as<const Entity>()[row];
-        if (auto refusal = find_refusal(core, *values.type(), entity, values.at(row))) {
-            return join({"for entity ", to_string(entity), ", ", *refusal});
-        }
-    }
-    return std::nullopt;
-}
-
-}  // namespace
-
-void restore(World& world, const Image& image) {
-    Core& core = core_of(world);
-    require_replaceable(core, "restore()");
-    Restoration{core, image, false}.commit({});
-}
-
-std::optional<std::string> load(World& world, Image& image, std::span<const TypeInfo* const> kept) {
-    Core& core = core_of(world);
-    require_replaceable(core, "A load");
-    if (auto flaw = find_flaw(image)) return flaw;
+// Calls `visit(entities, values)` for each array of components.
+template <class Visit>
+void each_column(const Image& image, Visit visit) {
     for (const TableImage& table : image.tables) {
-        for (const ColumnImage& column : table.columns) {
-            if (auto refusal = find_refusal_in(core, table.entities, column.values)) return refusal;
-        }
+        for (const ColumnImage& column : table.columns) visit(table.entities, column.values);
     }
-    for (const SetImage& set : image.sets) {
-        if (auto refusal = find_refusal_in(core, set.entities, set.column.values)) return refusal;
-    }
+    for (const SetImage& set : image.sets) visit(set.entities, set.column.values);
+}
+
+bool has_rules(const Core& core, const Values& values) {
+    return !values.empty() && !core.hooks.at(Moment::validate, *values.type()).empty();
+}
+
+void clear_and_move_in(Core& core, const Image& image, std::span<const TypeInfo* const> kept) {
     // A first preparation finds the memory while failing still costs nothing. The hooks of `clear` may
     // change any part of the world, so it is not the one to commit.
     static_cast<void>(Restoration{core, image, true});
@@ -359,6 +352,91 @@ std::optional<std::string> load(World& world, Image& image, std::span<const Type
     error.attempt([&] { clear(core); });
     error.attempt([&] { Restoration{core, image, true}.commit(kept); });
     error.rethrow();
+}
+
+}  // namespace
+
+// A second world that holds a save's state while rules judge it. They see all that the load would give, and
+// a refusal leaves the real world untouched.
+class Preview {
+public:
+    explicit Preview(World& world)
+        : world_(world), real_(core_of(world)), preview_(take_spare(real_)), own_(core_of(*preview_)) {}
+    Preview(const Preview&) = delete;
+    Preview& operator=(const Preview&) = delete;
+    ~Preview() {
+        own_.resources.clear();
+        for (const Owned<ResourceSlot>& slot : own_.resources.slots()) slot->value = nullptr;
+        own_.resources.shared = nullptr;
+        FirstError{}.attempt([&] {
+            Restoration{own_, Image{}, true}.commit({});
+            own_.shrink_to_fit();
+        });
+        real_.preview = std::move(preview_);
+    }
+
+    /// Moves from the image's values, and makes `shown` a view of the preview.
+    void fill(const Image& image, std::span<const TypeInfo* const> kept, Image& shown) {
+        Restoration{own_, image, true}.commit({});
+        borrow(*preview_, shown);
+        // The resources that a load leaves in place are lent.
+        own_.resources.shared = real_.resources.shared;
+        for (const Owned<ResourceSlot>& slot : real_.resources.slots()) {
+            if (!slot->is_filled() || !survives(*slot->held.type(), kept)) continue;
+            ResourceSlot& lent = own_.resources.slot(*slot->held.type());
+            if (lent.value == nullptr) lent.value = slot->value;
+        }
+    }
+
+    [[nodiscard]] std::optional<std::string> find_refusal_in(const Image& shown) {
+        // A rule that captured its world sees the same as one that takes it as a parameter.
+        const Override<Storage*> redirect{world_.storage_, &own_};
+        const Lock lock{own_};
+        std::optional<std::string> found;
+        each_column(shown, [&](const Values& entities, const Values& values) {
+            for (std::size_t row = 0; !found && row < values.size() && has_rules(real_, values); ++row) {
+                const Entity entity = entities.as<const Entity>()[row];
+                if (auto refusal = find_refusal(real_, *values.type(), entity, values.at(row), &own_))
+                    found = join({"for entity ", to_string(entity), ", ", *refusal});
+            }
+        });
+        return found;
+    }
+
+private:
+    // Taken rather than shared, since a hook of this load may start another.
+    static std::unique_ptr<World> take_spare(Core& real) {
+        return real.preview != nullptr ? std::move(real.preview) : std::make_unique<World>(&real.memory);
+    }
+
+    World& world_;
+    Core& real_;
+    std::unique_ptr<World> preview_;
+    Core& own_;
+};
+
+void restore(World& world, const Image& image) {
+    Core& core = core_of(world);
+    require_replaceable(core, "restore()");
+    Restoration{core, image, false}.commit({});
+}
+
+std::optional<std::string> load(World& world, Image& image, std::span<const TypeInfo* const> kept) {
+    Core& core = core_of(world);
+    require_replaceable(core, "A load");
+    if (auto flaw = find_flaw(image)) return flaw;
+    bool ruled = false;
+    each_column(image,
+                [&](const Values&, const Values& values) { ruled = ruled || has_rules(core, values); });
+    if (!ruled) {
+        clear_and_move_in(core, image, kept);
+        return std::nullopt;
+    }
+    Preview preview{world};
+    Image shown;
+    preview.fill(image, kept, shown);
+    if (auto refusal = preview.find_refusal_in(shown)) return refusal;
+    clear_and_move_in(core, shown, kept);
     return std::nullopt;
 }
 

@@ -67,6 +67,20 @@ struct Callback {
     bool operator()(const Call& call) const { return routine->call(callable.get(), call); }
 };
 
+/// Keeps the resources that a routine was given alive until it returns, even if it removes them. Only a
+/// routine that runs with the world unlocked needs it.
+class ResourceHold {
+public:
+    ResourceHold(std::span<const Parameter> parameters, const Call& call);
+    ResourceHold(const ResourceHold&) = delete;
+    ResourceHold& operator=(const ResourceHold&) = delete;
+    ~ResourceHold();
+
+private:
+    std::span<const Parameter> parameters_;
+    void* const* bound_;
+};
+
 /// When a hook runs.
 enum class Moment : std::uint8_t { add, set, remove, validate, link, unlink, signal };
 

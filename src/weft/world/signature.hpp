@@ -110,7 +110,12 @@ struct Runner<TheUse, F, List<Ps...>> {
     }
 
     WEFT_ONE_COPY static bool call(void* callable, const Call& call) {
-        return run(*static_cast<F*>(callable), call, std::index_sequence_for<Ps...>{});
+        if constexpr (Takes<Ps...>::any(Source::world) && !Takes<Ps...>::rows) {
+            const ResourceHold hold{parameters_of<Ps...>, call};
+            return run(*static_cast<F*>(callable), call, std::index_sequence_for<Ps...>{});
+        } else {
+            return run(*static_cast<F*>(callable), call, std::index_sequence_for<Ps...>{});
+        }
     }
 
     static constexpr Routine make() {

@@ -70,9 +70,10 @@ TypeId World::define_type(const TypeDefinition& definition) {
     const auto defined = std::make_shared<DefinedType>(DefinedType{definition.name, {}});
     TypeInfo& type = defined->info;
     type.name = defined->name;
-    type.name_hash = detail::hash_name(type.name);
+    type.stem_hash = type.name_hash = detail::hash_name(type.name);
     type.size = definition.size;
     type.alignment = definition.alignment;
+    type.tag = defined.get();
     type.traits = definition.traits;
     type.traits.sparse = type.traits.sparse || type.traits.transient;
 
@@ -84,19 +85,18 @@ TypeId World::define_type(const TypeDefinition& definition) {
         }
         return known;
     }
-    core.defined_types.emplace_back(defined, &type);
+    core.defined_types.emplace(defined, &type);
     return TypeId{core.store(type).type};
 }
 
 TypeId World::find_type(std::string_view name) const {
     TypeId found;
-    for (const detail::Owned<detail::Store>& store : storage().stores.all()) {
-        if (store->type->name != name) continue;
-        if (found)
+    storage().stores.each_named(name, [&](const detail::Store& store) {
+        if (found && &detail::info_of(found) != store.type)
             detail::fail(
                 {"find_type(\"", name, "\"): this world has two types of that name. Use type_id<T>()."});
-        found = TypeId{store->type};
-    }
+        found = TypeId{store.type};
+    });
     return found;
 }
 

@@ -23,6 +23,7 @@ class EntityRef;
 
 namespace detail {
 struct Core;
+class Preview;
 Core& core_of(const World& world);
 }  // namespace detail
 
@@ -51,6 +52,10 @@ public:
     /// Makes an entity with these components, of which there may be none, and runs their `on_add` hooks.
     template <class... Ts>
     Entity spawn(Ts... values);
+    /// @private The same for a large value, which is kept off the stack.
+    template <class T, class... Ts>
+        requires detail::AnyLarge<T, Ts...>
+    Entity spawn(T&& first, Ts&&... others);
     /// Makes `count` entities, each with the `std::tuple` of components that `make(index)` returns.
     /// If `make` throws or a rule refuses a value, none is made.
     template <class Make>
@@ -87,6 +92,10 @@ public:
     /// Gives a living entity these components, replacing those it has. Only adding is a structural change.
     template <class... Ts>
     void set(Entity entity, Ts... values);
+    /// @private The same for a large value, which is kept off the stack.
+    template <class T, class... Ts>
+        requires detail::AnyLarge<T, Ts...>
+    void set(Entity entity, T&& first, Ts&&... others);
     /// Removes those of the components that the entity has. False if it had none of them, or is dead.
     template <class T, class... Others>
     bool remove(Entity entity);
@@ -155,7 +164,19 @@ public:
 
     /// Adds the world's one `T`, or replaces it in place. The reference lasts until it is removed.
     template <class T>
+        requires(!detail::AnyLarge<T>)
     detail::Accessed<T>& set_resource(T value);
+    /// @private The same for a large value, which is kept off the stack.
+    template <detail::AnyLarge T>
+    detail::Accessed<T>& set_resource(const T& value) {
+        return resources().set_large(detail::Box<T>(value));
+    }
+    /// @private The same for one that is moved from.
+    template <detail::AnyLarge T>
+        requires std::is_same_v<T, std::remove_cvref_t<T>>
+    detail::Accessed<T>& set_resource(T&& value) {
+        return resources().set_large(detail::Box<T>(std::forward<T>(value)));
+    }
     /// The world's `T`, else the app's. One of them must have it. The reference lasts until it is removed.
     template <class T>
     [[nodiscard]] detail::Accessed<T>& resource();
@@ -216,7 +237,7 @@ public:
     Subscription on_unlink(F hook);
     /// Has `rule(const T&)` check each value given to a spawn, a set or a load, before anything changes.
     /// It returns `bool`, or a `Result<>` that says why not. It may take the `Entity` first, which is null
-    /// for a spawn, and the read-only parameters of a hook after.
+    /// for a spawn, and the read-only parameters of a hook after. During a load it sees the loaded world.
     template <class T, class F>
     Subscription validate(F rule);
     /// How many commands the commands of hooks may give rise to in one call. The default is 1,000,000.
@@ -303,6 +324,7 @@ public:
 
 private:
     friend detail::Core& detail::core_of(const World& world);
+    friend detail::Preview;
 
     [[nodiscard]] detail::Storage& storage() const {
         if (storage_ == nullptr) fail_moved();

@@ -21,10 +21,18 @@ inline constexpr ChannelKey channel_of<Removed<T>>{&checked_type<T>(), true};
 template <class... Ts>
 Entity World::spawn([[maybe_unused]] Ts... values) {
     if constexpr (detail::check_components<Ts...>()) {
-        return detail::spawn(storage(), std::move(values)...);
+        return detail::spawn(storage(), values...);
     } else {
         return {};
     }
+}
+
+template <class T, class... Ts>
+    requires detail::AnyLarge<T, Ts...>
+Entity World::spawn(T&& first, Ts&&... others) {
+    detail::check_components<std::remove_cvref_t<T>, std::remove_cvref_t<Ts>...>();
+    return detail::with_copies([&](auto&... own) { return detail::spawn(storage(), own...); },
+                               std::forward<T>(first), std::forward<Ts>(others)...);
 }
 
 template <class Make>
@@ -43,7 +51,15 @@ void World::reserve(std::size_t count) {
 
 template <class... Ts>
 inline void World::set([[maybe_unused]] Entity entity, [[maybe_unused]] Ts... values) {
-    if constexpr (detail::check_components<Ts...>()) detail::set(storage(), entity, std::move(values)...);
+    if constexpr (detail::check_components<Ts...>()) detail::set(storage(), entity, values...);
+}
+
+template <class T, class... Ts>
+    requires detail::AnyLarge<T, Ts...>
+void World::set(Entity entity, T&& first, Ts&&... others) {
+    detail::check_components<std::remove_cvref_t<T>, std::remove_cvref_t<Ts>...>();
+    detail::with_copies([&](auto&... own) { detail::set(storage(), entity, own...); }, std::forward<T>(first),
+                        std::forward<Ts>(others)...);
 }
 
 template <class T, class... Others>
@@ -147,6 +163,7 @@ std::size_t World::remove_all(const Query<Terms...>& query) {
 }
 
 template <class T>
+    requires(!detail::AnyLarge<T>)
 detail::Accessed<T>& World::set_resource(T value) {
     return *static_cast<T*>(resources().set(detail::checked_type<T>(), std::addressof(value)));
 }

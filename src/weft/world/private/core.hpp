@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,7 +40,7 @@ struct Attachment {
 /// What must outlast every other part of a world.
 struct Foundation {
     std::shared_ptr<Memory> own_memory;
-    std::vector<std::shared_ptr<const TypeInfo>> defined_types;
+    std::set<std::shared_ptr<const TypeInfo>> defined_types;
 };
 
 /// The parts of a world.
@@ -74,6 +75,9 @@ struct Core final : Foundation, Storage {
     /// How many calls of schedules are running.
     std::size_t schedule_depth = 0;
 
+    /// Where a load shows rules the loaded state. It is kept, empty, since a rule may have kept a view of it.
+    std::unique_ptr<World> preview;
+
     // Kept between calls for their memory.
     Vector<Entity> doomed{&memory};
     Vector<bool> is_doomed = Vector<bool>(&memory);
@@ -104,7 +108,7 @@ void each_upcoming(const Slots& slots, std::size_t count, Visit visit) {
 }
 
 /// How many entities have the type.
-[[nodiscard]] std::size_t count_values(const Storage& storage, const Store& store);
+[[nodiscard]] std::size_t count_values(const Store& store);
 
 /// As in "set<Health, Poisoned>(12v3)".
 [[nodiscard]] std::string describe_call(std::string_view name, std::span<const TypeInfo* const> types,
@@ -123,9 +127,9 @@ void each_upcoming(const Slots& slots, std::size_t count, Visit visit) {
     return core.queries;
 }
 
-/// Says why a rule refuses the value, if one does.
+/// Says why a rule refuses the value, if one does. The rules see the world `seen`, or else their own.
 [[nodiscard]] std::optional<std::string> find_refusal(Core& core, const TypeInfo& type, Entity entity,
-                                                      void* value);
+                                                      void* value, Core* seen = nullptr);
 /// Fails if a rule refuses one of the values.
 void require_valid(Core& core, std::string_view call, Entity entity, std::span<const Item> items);
 

@@ -102,8 +102,10 @@ public:
     /// Makes the calls noted so far, in order of connecting.
     void fire() noexcept;
 
-    /// Returns whether every rule accepts the value, and otherwise the reason, if one was given.
-    [[nodiscard]] bool accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal);
+    /// Returns whether every rule accepts the value, and otherwise the reason, if one was given. The rules'
+    /// parameters come from `seen`, which during a load is the preview of the loaded world.
+    [[nodiscard]] bool accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal,
+                               Core& seen);
 
     /// Ends the round: applies the hooks' commands if no loop is running, and throws the first error.
     void finish();
@@ -112,7 +114,7 @@ public:
 
 private:
     void note_all(Moment moment, const TypeInfo& type, Firing firing) noexcept;
-    bool call(Firing firing, std::string* refusal);
+    bool call(Firing firing, std::string* refusal, void* const* bound = nullptr);
 
     Core& core_;
     Lock lock_;
