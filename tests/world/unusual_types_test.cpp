@@ -119,7 +119,7 @@ TYPED_TEST(UnusualTypes, WorkAsComponentsResourcesAndEvents) {
     schedule.add(weft::stage::update, [](weft::EventWriter<T> writer) { writer.send(Test::make(8)); });
     schedule.add(weft::stage::update, [&](weft::EventReader<T> reader, weft::Res<const T> resource) {
         seen = {Test::read(*resource)};
-        for (const T& event : reader) seen.push_back(Test::read(event));
+        for (auto event = reader.begin(); event != reader.end(); ++event) seen.push_back(event->number);
     });
     schedule.run(world, 0);
     EXPECT_EQ(total, 2 * (1000 + 5 * 2 + 100 + 1000));

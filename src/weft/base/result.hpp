@@ -71,9 +71,9 @@ public:
     /// The same as `value()`.
     T operator*() && { return std::move(value()); }
     /// Reaches a member of `value()`.
-    T* operator->() { return &value(); }
+    T* operator->() { return status_.value(), value_.operator->(); }
     /// Reaches a member of `value()`.
-    const T* operator->() const { return &value(); }
+    const T* operator->() const { return status_.value(), value_.operator->(); }
 
 private:
     std::optional<T> value_;

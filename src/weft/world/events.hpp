@@ -35,7 +35,7 @@ public:
             state_.taken = state_.event + 1;
             return *state_.value;
         }
-        const E* operator->() const { return &**this; }
+        const E* operator->() const { return std::addressof(**this); }
         iterator& operator++() {
             state_.taken = ++state_.event;
             if constexpr (!detail::is_tag<E>) ++state_.value;

@@ -90,7 +90,7 @@ public:
     using Value = detail::Accessed<T>;
 
     /// Refers to any value, which lets a test call a system directly.
-    explicit Res(Value& value) : value_(&value) {}
+    explicit Res(Value& value) : value_(std::addressof(value)) {}
     /// A `Res<T>` can be passed on as a `Res<const T>`.
     template <class Mutable>
         requires std::is_same_v<const Mutable, T> && (!std::is_const_v<Mutable>)
@@ -135,7 +135,7 @@ template <class T>
 class Local {
 public:
     /// Refers to any value, which lets a test call a system directly.
-    explicit Local(T& value) : value_(&value) {}
+    explicit Local(T& value) : value_(std::addressof(value)) {}
 
     /// The value.
     T& operator*() const { return *value_; }
