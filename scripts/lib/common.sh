@@ -25,7 +25,7 @@ packages_of() {
         save) echo nlohmann-json3-dev libxxhash-dev ;;
         window) echo libsdl2-dev libsdl2-image-dev libimgui-dev libstb-dev ;;
         tests)
-            echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev
+            echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev locales
             echo git=git make=make python3=python3 xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot
             ;;
         reference) echo doxygen=doxygen ;;
@@ -38,7 +38,7 @@ packages_of() {
         scripts) echo shellcheck=shellcheck mypy=mypy git=git ;;
         sanitizers) echo clang-19=clang++-19 libclang-rt-19-dev mold=mold ;;
         clang) echo clang-19=clang++-19 ;;
-        googletest) echo googletest libglm-dev ;;
+        googletest) echo googletest libglm-dev locales ;;
         libc++) echo clang-19=clang++-19 libc++-19-dev libc++abi-19-dev ;;
         arm) echo g++-aarch64-linux-gnu qemu-user=qemu-aarch64 ;;
         windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;

@@ -7,6 +7,19 @@ if(TARGET save_test)
         configure_file(format-1/${name} format-1/${name} COPYONLY)
     endforeach()
 endif()
+
+# A locale with a decimal comma, made in the build folder so that the system's own are left alone.
+if(TARGET save_test AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+    find_program(WEFT_LOCALEDEF localedef)
+    if(WEFT_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+        add_custom_command(TARGET save_test POST_BUILD
+            COMMAND ${CMAKE_COMMAND} -E make_directory locales
+            COMMAND ${WEFT_LOCALEDEF} -i de_DE -f ISO-8859-15 locales/comma)
+    elseif(WEFT_REQUIRE_ALL)
+        message(SEND_ERROR "Weft: save_test needs the sources of locales, and WEFT_REQUIRE_ALL is on")
+    endif()
+endif()
+
 weft_add_test(save_rules_test SOURCES rules_test.cpp DEPENDS weft::save)
 weft_add_test(save_maps_test SOURCES maps_test.cpp DEPENDS weft::save)
 weft_add_test(save_exit_test SOURCES exit_test.cpp DEPENDS weft::save)

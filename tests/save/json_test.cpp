@@ -1,7 +1,10 @@
 // JSON as people write it.
 
+#include <bit>
 #include <clocale>
 #include <cmath>
+#include <cstdlib>
+#include <limits>
 
 #include "game.hpp"
 
@@ -28,13 +31,29 @@ weft::Result<Item> item(std::string_view text) {
     return weft::parse_definitions<Item>(text);
 }
 
-std::string encoded(std::u16string_view text, bool big_endian) {
+template <class Unit>
+std::string encoded(std::basic_string_view<Unit> text, bool big_endian) {
     std::string bytes;
-    for (const char16_t unit : text) {
-        for (const bool high : {big_endian, !big_endian})
-            bytes += static_cast<char>(high ? unit >> 8U : unit);
+    for (const Unit unit : text) {
+        for (std::size_t i = 0; i < sizeof unit; ++i)
+            bytes += static_cast<char>(unit >> (8 * (big_endian ? sizeof unit - 1 - i : i)));
     }
     return bytes;
+}
+
+/// The text in each encoding and byte order, with and without a byte order mark.
+std::vector<std::string> in_every_encoding(const std::u32string& text) {
+    std::vector<std::string> all;
+    for (const std::u32string& whole : {text, U'\uFEFF' + text}) {
+        // A path is the standard library's one converter between all three.
+        const std::filesystem::path converter{whole};
+        all.push_back(encoded<char8_t>(converter.u8string(), false));
+        for (const bool big_endian : {false, true}) {
+            all.push_back(encoded<char16_t>(converter.u16string(), big_endian));
+            all.push_back(encoded<char32_t>(whole, big_endian));
+        }
+    }
+    return all;
 }
 
 TEST(Definitions, LoadIntoPlainDataWithDefaults) {
@@ -46,17 +65,14 @@ TEST(Definitions, LoadIntoPlainDataWithDefaults) {
 
 TEST(Json, UntidyTextReadsLikeCleanText) {
     const Item clean{.label = "é😀, ]", .price = 5, .weight = 2, .size = {1, 2}};
-    const std::u16string wide = uR"({"label": "é😀, ]", "price": 5, "weight": 2.0, "size": [1, 2]})";
     for (const std::string& text : {
              std::string{"\xEF\xBB\xBF{\r\n\"size\": [1, 2],\r\n\"weight\": 2, \"price\": 5.0, \"label\": "
                          "\"é😀, ]\"}\r\n"},
              std::string{
                  "// \"\n{\"label\": \"\\u00e9\\ud83d\\ude00, ]\", /* , } */ \"price\": 0.5e1, // it's\r"
                  "\"weight\": 2, \"size\": [1, 2, /**/ ], // last\n} // end"},
-             encoded(u"\uFEFF" + wide, false),
-             encoded(u"\uFEFF" + wide, true),
-             encoded(wide, false),
-             encoded(wide, true),
+             std::string{"\xEF\xBB\xBF\xEF\xBB\xBF/* caf\xE9 **/{\"label\"/**/:/**/\"é😀, ]\", \"price\": 5,"
+                         "\"weight\": 2E+0, \"size\": [1, 2]}"},
          }) {
         const weft::Result<Item> read = item(text);
         EXPECT_TRUE(read && *read == clean) << refusal(read);
@@ -65,12 +81,111 @@ TEST(Json, UntidyTextReadsLikeCleanText) {
     EXPECT_EQ(item(R"({"serial": 18446744073709551615})")->serial, ~0ULL);
 }
 
-TEST(Json, NumbersReadTheSameInALocaleWithADecimalComma) {
+TEST(Json, EveryEncodingAndLineEndingGivesTheSameValuesAndLineNumbers) {
+    for (const std::u32string end : {U"\n", U"\r\n", U"\r"}) {
+        const std::u32string start = U"// 日本" + end + UR"({"label": "é😀\u0000", /* two)" + end +
+                                     UR"(lines */ "size": [1, 2,], // three)" + end;
+        for (const std::string& text : in_every_encoding(start + UR"("price": 5,})" + end)) {
+            const weft::Result<Item> read = item(text);
+            const Item expected{.label = {"é😀\0", 7}, .price = 5, .size = {1, 2}};
+            EXPECT_TRUE(read && *read == expected) << refusal(read);
+        }
+        const std::pair<const char32_t*, const char*> mistakes[] = {
+            {UR"("prise": 5})", "line 4, at prise: "},
+            {UR"("price": 1.5})", "line 4, at price: "},
+            {UR"("price": "5"})", "line 4, at price: "},
+            {UR"("price": 99999})", "line 4, at price: "},
+            {UR"("size": [3, 4]})", "line 4: the key"},
+            {UR"("price" 5})", "line 4: this is not valid JSON"},
+            {UR"("team": "red)", "line 4: this is not valid JSON"},
+        };
+        for (const auto& [mistake, message] : mistakes) {
+            for (const std::string& text : in_every_encoding(start + mistake + end + end))
+                EXPECT_REFUSED(message, item(text));
+        }
+    }
+}
+
+TEST(Json, SavesPrefabsAndEvenTheShortestTextsMayBeInAnyEncoding) {
+    for (const std::string& text :
+         in_every_encoding(UR"({"entities": [{"components": {"weft.name": "狼"}}], "weft_save": 1})")) {
+        World world;
+        EXPECT_OK(weft::from_json(world, schema(), text));
+        EXPECT_TRUE(world.find("狼"));
+    }
+    for (const std::string& text : in_every_encoding(UR"({"狼": {}})")) {
+        weft::Prefabs prefabs{schema()};
+        EXPECT_OK(prefabs.parse(text));
+        EXPECT_NE(prefabs.try_get("狼"), nullptr);
+    }
+    for (const std::string& text : in_every_encoding(U"5"))
+        EXPECT_EQ(weft::parse_definitions<int>(text).value(), 5);
+    for (const std::string& text : in_every_encoding(U"\"狼\""))
+        EXPECT_EQ(weft::parse_definitions<std::string>(text).value(), "狼");
+}
+
+TEST(Json, TextThatIsNotUnicodeIsRefused) {
+    using namespace std::string_view_literals;
+    for (const bool big_endian : {false, true}) {
+        for (const std::string& text : {
+                 encoded(u"{\"label\": \"\xD83D\"}"sv, big_endian),
+                 encoded(u"{\"label\": \"\xDE00\"}"sv, big_endian),
+                 encoded(U"{\"label\": \"\xD83D\"}"sv, big_endian),
+                 encoded(U"{\"label\": \"\x110000\"}"sv, big_endian),
+             }) {
+            EXPECT_REFUSED("not...UTF-8", item(text));
+        }
+        EXPECT_REFUSED("zero byte", item(encoded(u"{} \0{}"sv, big_endian)));
+    }
+    for (const char* text :
+         {R"({"label": "\ud83d"})", R"({"label": "\ude00"})", "{\"\xC0\x80\": 1}", "{\"label\": \"a\tb\"}"})
+        EXPECT_REFUSED("line 1: this is not", item(text)) << text;
+}
+
+TEST(Json, ANumberGivesTheNearestDoubleAndTheNearestFloat) {
+    const auto largest = std::to_string(std::numeric_limits<double>::max());
+    const std::pair<std::string, std::uint64_t> doubles[] = {
+        {"0.1", 0x3FB999999999999A},
+        {"2.2250738585072011e-308", 0x000FFFFFFFFFFFFF},
+        {"2.4703282292062327e-324", 0},
+        {"2.4703282292062328e-324", 1},
+        {"-1e-99999999999", 0x8000000000000000},
+        {"0e999", 0},
+        {"0.0e99999999999", 0},
+        {"9007199254740993", 0x4340000000000000},
+        {"9007199254740993.00000000000000000000000000000001", 0x4340000000000001},
+        {"-9223372036854775809", 0xC3E0000000000000},
+        {"18446744073709551616", 0x43F0000000000000},
+        {"1" + std::string(400, '0') + "e-400", 0x3FF0000000000000},
+        {"1.7976931348623158e308", 0x7FEFFFFFFFFFFFFF},
+        {largest, 0x7FEFFFFFFFFFFFFF},
+    };
+    for (const auto& [text, bits] : doubles) {
+        const weft::Result<double> read = weft::parse_definitions<double>(text);
+        EXPECT_TRUE(read && std::bit_cast<std::uint64_t>(*read) == bits) << text << refusal(read);
+    }
+    for (const char* text : {"1.8e308", "-1e999", "1e99999999999"})
+        EXPECT_REFUSED("line 1: ...overflow", weft::parse_definitions<double>(text)) << text;
+    // Going through a double would round these twice, and wrongly.
+    EXPECT_EQ(item(R"({"weight": 1.00000005960464477539062501})")->weight, 1.00000012F);
+    EXPECT_EQ(item(R"({"weight": 7.038531e-26})")->weight, 7.038531e-26F);
+}
+
+TEST(Json, NumbersReadAndWriteTheSameInALocaleWithADecimalComma) {
+    // The build makes this locale where the C library is GNU's.
+    if (!std::filesystem::exists("locales/comma"))
+        GTEST_SKIP() << "The sources of locales are not installed.";
+#ifdef __unix__
+    setenv("LOCPATH", std::filesystem::absolute("locales").c_str(), 1);
+#endif
     const std::string before = std::setlocale(LC_NUMERIC, nullptr);
-    if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) GTEST_SKIP() << "de_DE.UTF-8 is not installed.";
-    const weft::Result<Item> read = item(R"({"weight": 1.25e1})");
-    std::setlocale(LC_NUMERIC, before.c_str());
-    EXPECT_EQ(read.value().weight, 12.5F);
+    const weft::detail::Finally restore{[&] { std::setlocale(LC_NUMERIC, before.c_str()); }};
+    const std::string save = weft::to_json(make_world(), schema());
+    ASSERT_NE(std::setlocale(LC_NUMERIC, "comma"), nullptr);
+    ASSERT_STREQ(std::localeconv()->decimal_point, ",");
+    EXPECT_EQ(weft::parse_definitions<float>("1.25e1").value(), 12.5F);
+    EXPECT_EQ(weft::parse_definitions<double>("1.25e1").value(), 12.5);
+    EXPECT_EQ(weft::to_json(make_world(), schema()), save);
 }
 
 TEST(Json, MistakesGetTheLineThePathAndTheNearestName) {
