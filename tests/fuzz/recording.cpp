@@ -2,6 +2,7 @@
 
 #include "host/recording.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -22,6 +23,7 @@ struct Bench {
         game.start({.enemies = 2});
         game.world.snapshot(start);
         hash = weft::hash(game.world, game.schema);
+        resources = game.world.resource_types();
     }
     Bench(const Bench&) = delete;
     Bench& operator=(const Bench&) = delete;
@@ -36,6 +38,7 @@ struct Bench {
     arena::Recorder recorder{game};
     weft::Snapshot start;
     std::uint64_t hash = 0;
+    std::vector<weft::TypeId> resources;
 };
 
 Bench& fresh_bench() {
@@ -45,14 +48,24 @@ Bench& fresh_bench() {
     return bench;
 }
 
-/// The game may stop with an error, such as for a missing resource, and its world must still be valid.
-void play_back(arena::Game& game) {
+/// Whether the error is about a resource that a sound run has, and that the recording left out.
+bool is_for_a_missing_resource(const weft::Error& error, const Bench& bench) {
+    return std::ranges::any_of(bench.resources, [&](weft::TypeId type) {
+        return bench.game.world.try_resource(type) == nullptr &&
+               error.message.find(weft::detail::join({"There is no resource ", type.name()})) !=
+                   std::string::npos;
+    });
+}
+
+/// Only a missing resource may stop the game, and its world must still be valid then.
+void play_back(Bench& bench) {
+    arena::Game& game = bench.game;
     const auto* siege = game.world.try_resource<arena::Siege>();
     const bool is_slow = siege != nullptr && siege->horde(game.app.resource<arena::Waves>()) > 50;
     try {
         for (int step = 0; step < 2 && !is_slow; ++step) game.scene.schedule.step(game.world);
     } catch (const weft::Error& error) {
-        require(!error.message.empty(), "an error names its cause");
+        require(is_for_a_missing_resource(error, bench), "an accepted recording plays", error.message);
     }
     require_valid(game.world, game.schema);
 }
@@ -70,7 +83,7 @@ bool replay(std::string_view input) {
         return false;
     }
     reloaded(game.world, game.schema, false);
-    play_back(game);
+    play_back(bench);
     return true;
 }
 

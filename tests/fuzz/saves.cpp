@@ -67,16 +67,29 @@ void look_into(Bytes bytes, bool game_accepts) {
     const weft::Result<Document> document = examine(bytes, {.limits = limits});
     if (!document) return require_readable(document.error());
     require(same_bytes(write_binary(*document), bytes), "a save has one spelling");
-    require(compare(*document, *document, 1).empty(), "a save equals itself");
+    Document changed = examine(bytes, {.limits = limits}).value();
+    changed.time.stepped = !changed.time.stepped;
+    const std::vector<weft::Difference> found = compare(*document, changed, 2);
+    require(found.size() == 1 && found[0].field == "stepped",
+            "a diff finds the one change, and nothing else");
     const bool differs = !compare(start().document, *document, 20).empty();
     require(differs || hash_whole(*document) == start().hash, "saves that do not differ have one hash");
 
     const std::string printed = write_json(*document);
     if (!game_accepts) return;
     std::vector<std::string> unknown;
-    weft::World world;
-    require(weft::from_json(world, schema(), printed, {.unknown = &unknown}),
+    weft::World from_text;
+    require(weft::from_json(from_text, schema(), printed, {.unknown = &unknown}),
             "the game loads what weft-save prints");
+
+    // Only if no type has changed, since a float that became a double takes other values from the two
+    // formats.
+    weft::World from_bytes;
+    require(weft::from_binary(from_bytes, schema(), bytes, {.unknown = &unknown}), "a save loads twice");
+    if (!same_bytes(weft::to_binary(from_bytes, schema()), bytes)) return;
+    const Document reloaded = document_of(from_text, schema(), "a fuzz target");
+    require(compare(*document, reloaded, 1).empty() && hash_whole(reloaded) == hash_whole(*document),
+            "what weft-save prints is the same world");
 }
 
 bool load_sealed(std::string_view input) {
