@@ -13,6 +13,16 @@ function(_weft_find_with_pkg_config target module)
     endif()
 endfunction()
 
+# Defines the imported `target` for a header-only library whose CMake package defines none.
+function(_weft_find_headers target header)
+    string(MAKE_C_IDENTIFIER "WEFT_${header}" folder)
+    find_path(${folder} ${header})
+    if(${folder})
+        add_library(${target} INTERFACE IMPORTED)
+        set_target_properties(${target} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${${folder}}")
+    endif()
+endfunction()
+
 # weft_find_targets(<missing> <target>...)
 #
 # Looks for each target that does not exist yet, and sets <missing> to those it could not find. A host
@@ -26,6 +36,8 @@ function(weft_find_targets missing)
             # Nothing to look for.
         elseif(package STREQUAL "Threads")
             find_package(Threads QUIET)
+        elseif(package STREQUAL "RapidJSON")
+            _weft_find_headers(${target} rapidjson/reader.h)
         else()
             find_package(${package} CONFIG QUIET)
             if(package STREQUAL "xxHash")

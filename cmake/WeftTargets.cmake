@@ -78,13 +78,15 @@ function(weft_set_own_flags target)
     endif()
 endfunction()
 
-# weft_add_module(<name> SOURCES <file>... [USES <weft::module>...] [DEPENDS <outside target>...])
+# weft_add_module(<name> SOURCES <file>... [USES <weft::module>...] [DEPENDS <outside target>...]
+#                 [INCLUDES <header-only target>...])
 #
 # Defines the library weft::<name>, whose real target is `weft` for the core and `weft_<name>` otherwise.
-# USES are public and DEPENDS private. Installs the headers in the module's folders, but for those in
-# a subfolder named `private`, and weft/<name>.hpp. An option WEFT_BUILD_<NAME> turns the module off.
+# USES are public and DEPENDS private. INCLUDES are needed only to build it, and not once it is installed.
+# Installs the headers in the module's folders, but for those in a subfolder named `private`, and
+# weft/<name>.hpp. An option WEFT_BUILD_<NAME> turns the module off.
 function(weft_add_module name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;DEPENDS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;DEPENDS;INCLUDES")
     set(target weft)
     if(NOT name STREQUAL "weft")
         set(target weft_${name})
@@ -96,7 +98,7 @@ function(weft_add_module name)
         set_property(GLOBAL APPEND PROPERTY WEFT_TURNED_OFF weft::${name})
         return()
     endif()
-    _weft_return_unless_found(weft::${name} ${arg_USES} ${arg_DEPENDS})
+    _weft_return_unless_found(weft::${name} ${arg_USES} ${arg_DEPENDS} ${arg_INCLUDES})
 
     # Dear ImGui is a static library with one global context: a shared module would get a second of its own.
     set(type "")
@@ -116,6 +118,9 @@ function(weft_add_module name)
     target_include_directories(${target} PUBLIC
         "$<BUILD_INTERFACE:${weft_SOURCE_DIR}/src>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_DEPENDS})
+    foreach(headers IN LISTS arg_INCLUDES)
+        target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:${headers}>")
+    endforeach()
     set_target_properties(${target} PROPERTIES
         EXPORT_NAME ${name}
         VERSION ${weft_VERSION}

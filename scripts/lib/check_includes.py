@@ -21,7 +21,7 @@ MAY_INCLUDE = {
     "media": [*CORE, "space"],
     "inspect": CORE,
 }
-OUTSIDE_LIBRARIES = {"save": r"nlohmann/|xxh", "media": r"SDL|imgui|imstb", "inspect": r"imgui|imstb"}
+OUTSIDE_LIBRARIES = {"save": r"rapidjson/|fast_float/|xxh", "media": r"SDL|imgui|imstb", "inspect": r"imgui|imstb"}
 STANDARD_HEADER = r"[a-z_]+"
 SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows)\.h"
 

@@ -22,7 +22,7 @@ packages_of() {
     case $1 in
         build) echo "g++=${CXX:-c++} cmake=cmake ninja-build=ninja pkg-config=pkg-config" ;;
         programs) echo libcli11-dev ;;
-        save) echo nlohmann-json3-dev libxxhash-dev ;;
+        save) echo rapidjson-dev libfast-float-dev libxxhash-dev ;;
         window) echo libsdl2-dev libsdl2-image-dev libimgui-dev libstb-dev ;;
         tests)
             echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev locales

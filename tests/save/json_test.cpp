@@ -133,7 +133,7 @@ TEST(Json, TextThatIsNotUnicodeIsRefused) {
                  encoded(U"{\"label\": \"\xD83D\"}"sv, big_endian),
                  encoded(U"{\"label\": \"\x110000\"}"sv, big_endian),
              }) {
-            EXPECT_REFUSED("not...UTF-8", item(text));
+            EXPECT_REFUSED("line 1: this is not...UTF-8", item(text));
         }
         EXPECT_REFUSED("zero byte", item(encoded(u"{} \0{}"sv, big_endian)));
     }

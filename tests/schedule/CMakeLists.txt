@@ -6,7 +6,7 @@ if(TARGET weft-lambda-names-tests)
         configure_file(saves-1.0/${name} saves-1.0/${name} COPYONLY)
     endforeach()
 endif()
-weft_add_test(weft-profiling-tests SOURCES profiling_test.cpp DEPENDS nlohmann_json::nlohmann_json)
+weft_add_test(weft-profiling-tests SOURCES profiling_test.cpp DEPENDS RapidJSON::RapidJSON)
 
 add_library(weft_random_schedules STATIC EXCLUDE_FROM_ALL random_schedules.cpp)
 weft_set_own_flags(weft_random_schedules)

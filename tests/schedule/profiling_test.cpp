@@ -1,9 +1,10 @@
 #include <chrono>
+#include <map>
 #include <stdexcept>
 #include <string>
 
 #include <gtest/gtest.h>
-#include <nlohmann/json.hpp>
+#include <rapidjson/reader.h>
 
 #include <support/errors.hpp>
 #include <support/journal.hpp>
@@ -12,7 +13,6 @@
 namespace {
 
 namespace stage = weft::stage;
-using nlohmann::json;
 using support::mentions;
 
 struct Position {
@@ -38,6 +38,38 @@ std::size_t count_arrows(const std::string& graph) {
     return count;
 }
 
+/// An event's values as text, by key.
+using TraceEvent = std::map<std::string, std::string>;
+
+/// Collects the objects in "traceEvents". The document class of RapidJSON 1.1 does not compile with clang 19.
+struct TraceReader : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TraceReader> {
+    // NOLINTBEGIN(readability-identifier-naming)
+    bool StartObject() {
+        if (++depth == 2 && section == "traceEvents") events.emplace_back();
+        return true;
+    }
+    bool EndObject(std::size_t /*size*/) { return --depth >= 0; }
+    bool Key(const char* text, std::size_t size, bool /*copy*/) {
+        (depth == 1 ? section : key).assign(text, size);
+        return true;
+    }
+    bool String(const char* text, std::size_t size, bool /*copy*/) {
+        if (depth == 2 && section == "traceEvents") events.back()[key].assign(text, size);
+        return true;
+    }
+    bool Double(double number) {
+        const std::string digits = std::to_string(number);
+        return String(digits.data(), digits.size(), true);
+    }
+    bool Uint(unsigned number) { return Double(number); }
+    // NOLINTEND(readability-identifier-naming)
+
+    std::vector<TraceEvent> events;
+    int depth = 0;
+    std::string section;
+    std::string key;
+};
+
 struct Profiling : testing::Test, support::Journal, weft::Profiler {
     void begin(const weft::Work& work) override {
         note(std::string{work.stage} + ':' + std::string{work.name} +
@@ -46,10 +78,16 @@ struct Profiling : testing::Test, support::Journal, weft::Profiler {
     void end(const weft::Work& work) override { note(work.kind == weft::Work::commands ? "]" : ")"); }
 
     /// Runs a frame, and returns the events of the trace.
-    json traced_frame() {
+    std::vector<TraceEvent> traced_frame() {
         schedule.set_profiler(&trace);
         schedule.run(world, 0);
-        return json::parse(trace.to_json()).at("traceEvents");
+        const std::string text = trace.to_json();
+        rapidjson::StringStream stream{text.c_str()};
+        TraceReader reader;
+        EXPECT_FALSE(
+            rapidjson::Reader{}.Parse<rapidjson::kParseValidateEncodingFlag>(stream, reader).IsError())
+            << text;
+        return reader.events;
     }
 
     weft::World world;
@@ -95,11 +133,11 @@ TEST_F(Profiling, ATraceIsJsonWithACompleteEventPerPieceOfWork) {
     schedule.add<take_a_millisecond>(stage::input);
     schedule.add<spawn>(stage::update);
     double ended = 0;
-    for (const json& event : traced_frame()) {
-        note(event.at("cat").get<std::string>() + ':' + event.at("name").get<std::string>());
-        EXPECT_EQ(event.at("ph").get<std::string>(), "X");
-        EXPECT_GE(event.at("ts").get<double>() + 0.001, ended);
-        ended = event.at("ts").get<double>() + event.at("dur").get<double>();
+    for (const TraceEvent& event : traced_frame()) {
+        note(event.at("cat") + ':' + event.at("name"));
+        EXPECT_EQ(event.at("ph"), "X");
+        EXPECT_GE(std::stod(event.at("ts")) + 0.001, ended);
+        ended = std::stod(event.at("ts")) + std::stod(event.at("dur"));
         EXPECT_GE(ended, 1000) << "times are in microseconds";
     }
     EXPECT_EQ(take(), "input:take_a_millisecond update:spawn update:spawn (commands)");
@@ -112,10 +150,10 @@ TEST_F(Profiling, ATraceKeepsAnyNameAsTextAndOutlivesTheSchedule) {
     schedule.add<idle>(stage::render).name("cut \xE2\x82 surrogate \xED\xA0\x80");
     traced_frame();
     schedule = {};
-    const json events = traced_frame();
-    EXPECT_EQ(events.at(0).at("name").get<std::string>(), odd);
-    EXPECT_EQ(events.at(0).at("cat").get<std::string>(), odd);
-    EXPECT_EQ(events.at(1).at("name").get<std::string>(), "cut \uFFFD\uFFFD surrogate \uFFFD\uFFFD\uFFFD");
+    const std::vector<TraceEvent> events = traced_frame();
+    EXPECT_EQ(events.at(0).at("name"), odd);
+    EXPECT_EQ(events.at(0).at("cat"), odd);
+    EXPECT_EQ(events.at(1).at("name"), "cut \uFFFD\uFFFD surrogate \uFFFD\uFFFD\uFFFD");
 }
 
 TEST_F(Profiling, AFullTraceCountsWhatItDrops) {

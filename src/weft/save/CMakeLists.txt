@@ -4,4 +4,5 @@ weft_add_module(save
         definitions.cpp diff.cpp document.cpp files.cpp forecast.cpp hash.cpp json_load.cpp json_parse.cpp
         json_write.cpp layout.cpp link_check.cpp prefab.cpp prefab_builder.cpp prefab_copy.cpp prefab_file.cpp
         reading.cpp replay.cpp saves.cpp schema.cpp sink.cpp text.cpp tree.cpp
-    DEPENDS nlohmann_json::nlohmann_json xxHash::xxhash)
+    DEPENDS xxHash::xxhash
+    INCLUDES RapidJSON::RapidJSON FastFloat::fast_float)

@@ -1,174 +1,166 @@
-// From text to a tree. The only file that sees nlohmann_json.
+// From text to a tree. RapidJSON reads the encodings and the syntax, and fast_float the real numbers, which
+// RapidJSON itself does not always round to the nearest. No other file sees either library.
 
 #include <algorithm>
 #include <bit>
-#include <clocale>
-#include <cstdlib>
-#include <iterator>
+#include <cstring>
 #include <limits>
 
-#include <nlohmann/json.hpp>
+// Both libraries get namespaces of Weft's own, so that they cannot clash with a host's copies.
+#undef RAPIDJSON_NAMESPACE
+#undef RAPIDJSON_NAMESPACE_BEGIN
+#undef RAPIDJSON_NAMESPACE_END
+#define RAPIDJSON_NAMESPACE weft_rapidjson
+#define fast_float weft_fast_float  // NOLINT(readability-identifier-naming)
+// RapidJSON's guess that a number is too large is wrong for some, such as 0e999. See `JsonText::overrules`.
+#define RAPIDJSON_PARSE_ERROR(code, offset) \
+    do {                                    \
+        if (is.overrules(code)) break;      \
+        SetParseError(code, offset);        \
+        return;                             \
+    } while (false)
+#include <fast_float/fast_float.h>
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+#undef fast_float
 
 #include <weft/save/private/tree.hpp>
 
 namespace weft::detail::saving {
+
+namespace json = weft_rapidjson;
+
+/// UTF-8 text as a stream for RapidJSON, which takes a zero for the end.
+class JsonText : public json::MemoryStream {
+public:
+    explicit JsonText(std::string_view text) : MemoryStream(text.data(), text.size()) {}
+
+    /// RapidJSON ends a `//` comment only at a line feed, and a line may end in a lone carriage return.
+    char Take() {  // NOLINT(readability-identifier-naming)
+        const char letter = MemoryStream::Take();
+        return letter == '\r' ? '\n' : letter;
+    }
+
+    /// Whether to go on after an error, which is so for a number that RapidJSON takes for too large. It is
+    /// then spared all but the last of the digits that follow, on which its own sums would overflow.
+    bool overrules(json::ParseErrorCode code) {
+        if (code != json::kParseErrorNumberTooBig) return false;
+        const char* after =
+            std::find_if(src_, end_, [](char letter) { return letter < '0' || letter > '9'; });
+        if (after != src_) src_ = after - 1;
+        return true;
+    }
+
+    /// The number that has just been read, with any digits that were skipped.
+    [[nodiscard]] std::string_view last_number() const {
+        const std::string_view read{begin_, Tell()};
+        return read.substr(read.find_last_not_of("0123456789.-e+E") + 1);
+    }
+
+    /// Makes the text end here.
+    void stop() { end_ = src_; }
+};
+
 namespace {
 
-/// Tells how far the parser has read, which its events do not.
-struct Cursor : std::iterator_traits<const char*> {
-    Cursor(const char* start, const char** progress) : at(start), reached(progress) {}
+/// The memory in which RapidJSON gathers one string or number. It stops the text once that is past the
+/// budget.
+class Scratch {
+public:
+    Scratch() = default;
+    Scratch(JsonText& text, const Budget& budget) : text_(&text), budget_(&budget) {}
 
-    const char& operator*() const { return *at; }
-    Cursor& operator++() { return *this += 1; }
-    Cursor& operator--() { return *this += -1; }
-    Cursor& operator+=(std::ptrdiff_t distance) {
-        *reached = at += distance;
-        return *this;
+    // NOLINTBEGIN(readability-identifier-naming)
+    void* Realloc(void* old, std::size_t old_size, std::size_t size) {
+        if (size > budget_->left()) {
+            overdrawn = true;
+            text_->stop();
+        }
+        void* fresh = ::operator new(size);
+        if (old != nullptr) std::memcpy(fresh, old, std::min(old_size, size));
+        Free(old);
+        return fresh;
     }
-    friend bool operator==(const Cursor& a, const Cursor& b) { return a.at == b.at; }
+    static void Free(void* memory) { ::operator delete(memory); }
+    // NOLINTEND(readability-identifier-naming)
 
-    const char* at;
-    const char** reached;
+    bool overdrawn = false;
+
+private:
+    JsonText* text_ = nullptr;
+    const Budget* budget_ = nullptr;
 };
 
-struct Encoding {
-    std::size_t unit = 1;
-    bool big_endian = false;
+/// A string as a stream for RapidJSON to write to.
+struct Appender {
+    using Ch = char;
+    void Put(char letter) { text += letter; }  // NOLINT(readability-identifier-naming)
+    std::string& text;
 };
 
-/// JSON starts with an ASCII letter, so without a byte order mark the zeros tell.
-Encoding encoding_of(std::string_view text) {
-    using namespace std::string_view_literals;
-    const auto zero = [&](std::size_t index) { return index < text.size() && text[index] == 0; };
-    if (zero(0) && zero(1)) return {4, true};
-    if (text.starts_with("\xFF\xFE\0\0"sv) || (zero(1) && zero(2) && zero(3))) return {4, false};
-    if (text.starts_with("\xFE\xFF") || zero(0)) return {2, true};
-    if (text.starts_with("\xFF\xFE") || zero(1)) return {2, false};
-    return {};
+template <class Real>
+Real nearest(std::string_view digits) {
+    Real value = 0;  // Beyond the type's range it becomes an infinity or a zero.
+    weft_fast_float::from_chars(digits.data(), digits.data() + digits.size(), value);
+    return value;
 }
 
-/// Calls `visit(position)` for each letter outside white space and comments. A string counts as its quote.
-template <class Visit>
-void each_letter(std::string_view text, Visit visit) {
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char letter = text[i];
-        if (letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t') continue;
-        if (letter == '/') {
-            const bool is_block = text.substr(i, 2) == "/*";
-            i = is_block ? text.find("*/", i + 2) : text.find_first_of("\r\n", i);
-            if (i == std::string_view::npos) return;
-            if (is_block) ++i;
-            continue;
-        }
-        visit(i);
-        if (letter != '"') continue;
-        for (++i; i < text.size() && text[i] != '"'; ++i) {
-            if (text[i] == '\\') ++i;
-        }
-    }
-}
-
-/// The library keeps all that it has read since a string or number last began. An error makes several
-/// copies of that, with eight bytes for each control character. This is the most that it may come to.
-std::uint64_t lexer_cost(std::string_view stretch) {
-    const auto controls = std::ranges::count_if(stretch, [](unsigned char byte) { return byte < 0x20; });
-    return 12 * (stretch.size() + 7 * static_cast<std::uint64_t>(controls));
-}
-
-/// Calls `visit(position)` for each comma between a value and a closing bracket, and returns the highest
-/// `lexer_cost` that is worth counting.
-template <class Visit>
-std::uint64_t survey(std::string_view text, Visit visit) {
-    constexpr std::size_t absent = std::string_view::npos;
-    constexpr std::size_t short_stretch = 256;
-    std::size_t comma = absent;
-    char last = '[';
-    std::size_t start = 0;
-    std::uint64_t cost = 0;
-    const auto end_stretch = [&](std::size_t at) {
-        if (at - start > short_stretch) cost = std::max(cost, lexer_cost(text.substr(start, at - start)));
-        start = at;
-    };
-    each_letter(text, [&](std::size_t at) {
-        const char letter = text[at];
-        if ((letter == ']' || letter == '}') && comma != absent) visit(comma);
-        const bool follows_value = last != '[' && last != '{' && last != ',';
-        comma = letter == ',' && follows_value ? at : absent;
-        const bool is_numeral = letter == '-' || (letter >= '0' && letter <= '9');
-        if (letter == '"' || (is_numeral && (!follows_value || last == ':'))) end_stretch(at);
-        last = letter;
-    });
-    end_stretch(text.size());
-    return cost;
-}
-
-/// `strtof` wants the locale's decimal point. The library's digits have it before version 3.12, and a dot
-/// since.
-float float_in(const std::string& digits) {
-    char* end = nullptr;
-    const float value = std::strtof(digits.c_str(), &end);
-    if (*end != '.') return value;
-    std::string local = digits;
-    local.replace(digits.find('.'), 1, std::localeconv()->decimal_point);
-    return std::strtof(local.c_str(), nullptr);
-}
-
-/// The library's message, without its error code and position.
-std::string reason_in(std::string_view message) {
-    if (message.find("ill-formed UTF-8") != std::string_view::npos) {
-        return "this is not UTF-8 text. Save the file as UTF-8 or UTF-16.";
-    }
-    const bool bad_word = message.find("invalid literal") != std::string_view::npos;
-    if (bad_word && (message.ends_with("N'") || message.ends_with("I'"))) {
+/// `rest` is the text from where RapidJSON gave up.
+std::string reason_for(json::ParseErrorCode code, std::string_view rest) {
+    if (rest.starts_with('\0')) return "there is a zero byte, which is not JSON.";
+    if (code == json::kParseErrorValueInvalid && (rest.starts_with('N') || rest.starts_with('I')))
         return R"(JSON has no NaN, Infinity or None. Write "nan", "inf" or null.)";
-    }
-    const std::size_t dash = message.find(" - ");
-    message.remove_prefix(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2);
-    return join({"this is not valid JSON: ", excerpt(message, 200), "."});
+    constexpr std::string_view invalid = "this is not valid JSON: ";
+    if (rest.empty()) return join({invalid, "unexpected end of input."});
+    if (code == json::kParseErrorStringEscapeInvalid && !rest.starts_with('\\'))
+        return join(
+            {invalid,
+             R"(a string lacks its closing quote, or has a line break or a tab. Write those as \n and \t.)"});
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    return join(
+        {invalid, json::GetParseError_En(code), line.empty() ? "" : " It stops before: ", excerpt(line, 20)});
 }
 
 }  // namespace
 
-/// Receives nlohmann_json's events.
-class Tree::Parser {
+/// Receives RapidJSON's events.
+class Tree::Parser : public json::BaseReaderHandler<json::UTF8<>, Parser> {
 public:
-    Parser(Tree& tree, const LoadLimits& limits)
-        : tree_(tree), limits_(limits), reached_(tree.text_.data()) {}
+    Parser(Tree& tree, const LoadLimits& limits) : tree_(tree), limits_(limits), text_(tree.text_) {}
 
     Result<> run() {
-        const Cursor begin{reached_, &reached_};
-        const Cursor end{reached_ + tree_.text_.size(), &reached_};
-        if (nlohmann::json::sax_parse(begin, end, this, nlohmann::json::input_format_t::json, true, true))
-            return {};
-        return Error{tree_.overdrawn_ ? tree_.budget_.complaint() : std::move(error_)};
+        constexpr unsigned flags =
+            json::kParseCommentsFlag | json::kParseTrailingCommasFlag | json::kParseNumbersAsStringsFlag;
+        Scratch scratch{text_, tree_.budget_};
+        json::GenericReader<json::UTF8<>, json::UTF8<>, Scratch> reader{&scratch};
+        const json::ParseResult result = reader.Parse<flags>(text_, *this);
+        if (tree_.overdrawn_ || scratch.overdrawn) return Error{tree_.budget_.complaint()};
+        const std::size_t stop = result.IsError() ? result.Offset() : text_.Tell();
+        if (!result.IsError() && stop == tree_.text_.size()) return {};
+        if (error_.empty()) refuse(stop, reason_for(result.Code(), tree_.text_.substr(stop)));
+        return Error{std::move(error_)};
     }
 
-    bool null() { return add({}); }
-    bool boolean(bool value) { return add({Token::boolean, value ? 1U : 0U}); }
-    bool number_unsigned(std::uint64_t value) { return add({Token::natural, value}); }
-    /// Called for whatever has a minus sign, "-0" included.
-    bool number_integer(std::int64_t value) {
-        return add({Token::negative, 0 - static_cast<std::uint64_t>(value)});
+    // NOLINTBEGIN(readability-identifier-naming)
+    bool Null() { return add({}); }
+    bool Bool(bool value) { return add({Token::boolean, value ? 1U : 0U}); }
+    bool RawNumber(const char* /*start*/, std::size_t /*size*/, bool /*copy*/) {
+        return number(text_.last_number());
     }
-    bool number_float(double value, const std::string& digits) {
-        if (!add({Token::real64, std::bit_cast<std::uint64_t>(value)})) return false;
-        tree_.nodes_.back().extra = std::bit_cast<std::uint32_t>(float_in(digits));
-        return true;
+    bool String(const char* start, std::size_t size, bool /*copy*/) {
+        return check_unicode({start, size}) && add({Token::string, 0, {start, size}});
     }
-    bool string(const std::string& text) { return add({Token::string, 0, text}); }
-    static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
-
-    bool start_array(std::size_t /*size*/) { return open(Token::array); }
-    bool start_object(std::size_t /*size*/) { return open(Token::object); }
-    bool key(const std::string& name) {
-        tree_.key(name);
-        return !tree_.overdrawn_;
+    bool Key(const char* start, std::size_t size, bool /*copy*/) {
+        tree_.key({start, size});
+        return !tree_.overdrawn_ && check_unicode({start, size});
     }
-    bool end_array() {
+    bool StartArray() { return open(Token::array); }
+    bool StartObject() { return open(Token::object); }
+    bool EndArray(std::size_t /*size*/) {
         tree_.close();
         return true;
     }
-    bool end_object() {
+    bool EndObject(std::size_t /*size*/) {
         const std::uint32_t object = tree_.open_.back();
         tree_.close();
         last_object_of_key_.resize(tree_.keys_.size());
@@ -180,16 +172,11 @@ public:
         }
         return true;
     }
-
-    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
-        return refuse(position(), reason_in(error.what()));
-    }
+    // NOLINTEND(readability-identifier-naming)
 
 private:
     /// Of the last letter read, which is on the line of the last token.
-    [[nodiscard]] std::uint32_t position() const {
-        return static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(reached_ - tree_.text_.data() - 1, 0));
-    }
+    [[nodiscard]] std::uint32_t position() const { return static_cast<std::uint32_t>(text_.Tell() - 1); }
 
     bool refuse(std::size_t at, std::string_view why) {
         error_ = join({"line ", std::to_string(tree_.line_at(at)), ": ", why});
@@ -209,9 +196,28 @@ private:
         return !tree_.overdrawn_;
     }
 
+    bool number(std::string_view digits) {
+        const bool negative = digits.starts_with('-');
+        const auto magnitude = parse_integer<std::uint64_t>(digits.substr(negative ? 1 : 0));
+        if (magnitude && (!negative || *magnitude <= 1ULL << 63U))
+            return add({negative ? Token::negative : Token::natural, *magnitude});
+        const auto bits = std::bit_cast<std::uint64_t>(nearest<double>(digits));
+        if (bits << 1U == std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity()) << 1U)
+            return refuse(position(), join({excerpt(digits), " overflows a double."}));
+        if (!add({Token::real64, bits})) return false;
+        tree_.nodes_.back().extra = std::bit_cast<std::uint32_t>(nearest<float>(digits));
+        return true;
+    }
+
+    /// RapidJSON's own check would let an escaped half of a surrogate pair through.
+    bool check_unicode(std::string_view text) {
+        return is_utf8(text) ||
+               refuse(position(), "this is not UTF-8 text. Save the file as UTF-8 or UTF-16.");
+    }
+
     Tree& tree_;
     const LoadLimits& limits_;
-    const char* reached_;
+    JsonText text_;
     std::vector<std::uint32_t> last_object_of_key_;
     std::string error_;
 };
@@ -219,28 +225,33 @@ private:
 Result<> Tree::parse(std::string_view text, const LoadLimits& limits) {
     if (text.size() > limits.max_bytes) return Error{too_large(limits)};
     if (text.starts_with('\x89')) return Error{"it is binary data, not JSON."};
-    if (const auto [unit, big_endian] = encoding_of(text); unit != 1) {
+
+    // Without a byte order mark, RapidJSON goes by the first two letters if both are ASCII, and else by this.
+    const std::size_t zero = text.substr(0, 2).find('\0');
+    json::MemoryStream bytes{text.data(), text.size()};
+    json::AutoUTFInputStream<unsigned, json::MemoryStream> letters{bytes, zero == 0   ? json::kUTF16BE
+                                                                          : zero == 1 ? json::kUTF16LE
+                                                                                      : json::kUTF8};
+    if (letters.GetType() != json::kUTF8) {
         // A unit of UTF-16 takes up to three bytes, and one of UTF-32 up to four.
-        if (!budget_.spend(text.size() / unit, unit == 2 ? 3 : 4)) return Error{budget_.complaint()};
-        std::optional<std::string> widened = widen_to_utf8(text, unit, big_endian);
-        if (!widened) return Error{"it is not text in UTF-8, UTF-16 or UTF-32."};
-        text = cleaned_ = std::move(*widened);
+        const bool is_utf32 = letters.GetType() >= json::kUTF32LE;
+        if (!budget_.spend(text.size() / 2, is_utf32 ? 2 : 3)) return Error{budget_.complaint()};
+        Appender utf8{converted_};
+        bool is_sound = true;
+        while (is_sound && (letters.Peek() != 0 || bytes.Tell() < text.size()))
+            is_sound = json::Transcoder<json::AutoUTF<unsigned>, json::UTF8<>>::Transcode(letters, utf8);
+        is_sound = is_sound && text.size() % (is_utf32 ? 4 : 2) == 0;
+        text = text_ = converted_;
+        if (!is_sound) {
+            return Error{join({"line ", std::to_string(line_at(text.size())),
+                               ": this is not text in UTF-8, UTF-16 or UTF-32."})};
+        }
     }
     if (text.size() > std::numeric_limits<std::uint32_t>::max())
         return Error{"JSON can be at most 4 GiB long."};
-    const std::uint64_t cost = survey(text, [&](std::size_t position) {
-        if (cleaned_.empty() && afford(text.size())) cleaned_ = text;
-        if (!overdrawn_) cleaned_[position] = ' ';
-    });
-    if (overdrawn_ || cost > budget_.left()) return Error{budget_.complaint()};
-    text_ = cleaned_.empty() ? text : cleaned_;
+    text_ = text;
     while (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
     if (text_.find_first_not_of(" \t\r\n") == std::string_view::npos) return Error{"it is empty."};
-    // The library would take it for the end, and ignore the rest.
-    if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos) {
-        return Error{
-            join({"line ", std::to_string(line_at(zero)), ": there is a zero byte, which is not JSON."})};
-    }
     return Parser{*this, limits}.run();
 }
 

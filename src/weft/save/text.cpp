@@ -10,25 +10,8 @@
 namespace weft::detail::saving {
 namespace {
 
-bool is_scalar_value(std::uint32_t code) {
-    return code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-}
-
 bool is_control(char letter) {
     return static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F;
-}
-
-std::size_t utf8_length(std::uint32_t code) {
-    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-}
-
-void append_utf8(std::string& text, std::uint32_t code) {
-    const std::size_t length = utf8_length(code);
-    const std::uint32_t lead = length == 1 ? 0 : 0xF00U >> length;
-    text += static_cast<char>(lead | code >> (6 * (length - 1)));
-    for (std::size_t left = length - 1; left > 0; --left) {
-        text += static_cast<char>(0x80U | (code >> (6 * (left - 1)) & 0x3FU));
-    }
 }
 
 /// Counts the letters to insert, delete, replace or swap with a neighbour.
@@ -65,30 +48,6 @@ bool is_utf8(std::string_view text) {
 bool is_name(std::string_view text) {
     return !text.empty() && text.size() <= longest_name && is_utf8(text) &&
            std::none_of(text.begin(), text.end(), is_control);
-}
-
-std::optional<std::string> widen_to_utf8(std::string_view text, std::size_t unit, bool big_endian) {
-    if (text.size() % unit != 0) return std::nullopt;
-    const auto take = [&] {
-        std::uint32_t code = 0;
-        for (std::size_t i = 0; i < unit; ++i) {
-            code = code << 8U | static_cast<unsigned char>(text[big_endian ? i : unit - 1 - i]);
-        }
-        text.remove_prefix(unit);
-        return code;
-    };
-    std::string utf8;
-    while (!text.empty()) {
-        std::uint32_t code = take();
-        if (unit == 2 && (code & 0xFC00U) == 0xD800 && !text.empty()) {
-            const std::uint32_t low = take();
-            if ((low & 0xFC00U) != 0xDC00) return std::nullopt;
-            code = 0x10000 + ((code & 0x3FFU) << 10U | (low & 0x3FFU));
-        }
-        if (!is_scalar_value(code)) return std::nullopt;
-        append_utf8(utf8, code);
-    }
-    return utf8;
 }
 
 std::string excerpt(std::string_view text, std::size_t most) {

@@ -20,10 +20,6 @@ inline constexpr std::size_t longest_name = 255;
 /// Whether files can call a type or field this: 1 to `longest_name` bytes of UTF-8, and no control character.
 [[nodiscard]] bool is_name(std::string_view text);
 
-/// Gives UTF-16 or UTF-32 text as UTF-8, or nothing if it is not well formed.
-[[nodiscard]] std::optional<std::string> widen_to_utf8(std::string_view text, std::size_t unit,
-                                                       bool big_endian);
-
 /// Someone's text made fit for a message: short, on one line, and valid UTF-8.
 [[nodiscard]] std::string excerpt(std::string_view text, std::size_t most = 80);
 /// `excerpt` in double quotes.

@@ -77,8 +77,8 @@ private:
     std::uint32_t next_position_ = 0;
     /// Empty unless the tree was parsed.
     std::string_view text_;
-    /// Holds the text if it had to be changed for the parser.
-    std::string cleaned_;
+    /// Holds the text if it did not come as UTF-8.
+    std::string converted_;
 };
 
 /// One value of a tree. It is also the iterator over an array or object.
