@@ -216,6 +216,16 @@ TEST(PlanFaults, AddASystem) {
                      .setups = {Setup::bare}});
 }
 
+TEST(PlanFaults, RemoveASystem) {
+    const auto prepare = [](Rig& rig) {
+        rig.schedule.add<a_system_with_a_long_name>(stage::update).group("a group");
+        rig.schedule.add<a_system_with_a_long_name>(stage::update).after("a group");
+    };
+    const auto remove = [](Rig& rig) { rig.schedule.systems().front().handle.remove(); };
+    const auto draw = [](Rig& rig) { return std::hash<std::string>{}(rig.schedule.to_graphviz()); };
+    EXPECT_SURVIVES({.prepare = prepare, .operate = remove, .observe = draw, .setups = {Setup::bare}});
+}
+
 TEST(PlanFaults, OrderTheSystems) {
     const auto prepare = [](Rig& rig) {
         add_one_stage(rig.schedule);
