@@ -180,6 +180,18 @@ TEST_F(Rendering, GlyphsThatComeLaterAreDrawnLikeTheFirst) {
     EXPECT_TRUE(write("Weft", 13) == first);
 }
 
+#if IMGUI_VERSION_NUM >= 19200
+TEST_F(Rendering, AnAtlasThatKeepsOnlyOpacityIsDrawn) {
+    ImGui::GetIO().Fonts->TexDesiredFormat = ImTextureFormat_Alpha8;
+    ui = [](ImDrawList& list) { list.AddText({0, 0}, IM_COL32(0, 255, 0, 255), "W"); };
+    const Image image = picture();
+    ASSERT_EQ(ImGui::GetIO().Fonts->TexData->Format, ImTextureFormat_Alpha8);
+    const auto lit = std::count(image.data(), image.data() + 100 * 100, green);
+    EXPECT_GT(lit, 10);
+    EXPECT_LT(lit, 40);  // Its box has more.
+}
+#endif
+
 // The software renderer loses nothing, so the test changes the pixels behind the textures' backs.
 TEST_F(Rendering, EveryTextureIsMadeAgainInTheFrameAfterTheDeviceIsReset) {
     world.spawn(Transform{}, Sprite{"tile"});
