@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <weft/space.hpp>
-#include <weft/space/cascade.hpp>
+#include <weft/space/detail/propagator.hpp>
 
 #ifdef WEFT_TEST_WITH_SAVE
 #include <weft/save.hpp>

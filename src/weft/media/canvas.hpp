@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <weft/media/sprite.hpp>
-#include <weft/space/cascade.hpp>
+#include <weft/space/detail/propagator.hpp>
 #include <weft/weft.hpp>
 
 namespace weft::detail {

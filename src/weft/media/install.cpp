@@ -9,7 +9,7 @@
 #include <weft/media/canvas.hpp>
 #include <weft/media/input.hpp>
 #include <weft/schedule/module.hpp>
-#include <weft/space/private/placer.hpp>
+#include <weft/space/detail/combiner.hpp>
 
 namespace weft::detail {
 namespace {

@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <vector>
 
-#include <weft/space/body_tree.hpp>
 #include <weft/space/collider.hpp>
+#include <weft/space/detail/body_tree.hpp>
 #include <weft/space/motion.hpp>
 
 namespace weft::detail {

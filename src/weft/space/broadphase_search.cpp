@@ -4,7 +4,7 @@
 #include <limits>
 
 #include <weft/space/broadphase.hpp>
-#include <weft/space/private/lanes.hpp>
+#include <weft/space/private/float_pack.hpp>
 
 namespace weft::space {
 namespace {

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include <weft/space/collider.hpp>
-#include <weft/space/private/placer.hpp>
+#include <weft/space/detail/combiner.hpp>
 
 namespace weft::space {
 namespace {

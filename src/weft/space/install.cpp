@@ -6,8 +6,8 @@
 #include <utility>
 
 #include <weft/schedule/module.hpp>
-#include <weft/space/cascade.hpp>
-#include <weft/space/private/placer.hpp>
+#include <weft/space/detail/combiner.hpp>
+#include <weft/space/detail/propagator.hpp>
 #include <weft/space/private/tree_builder.hpp>
 
 namespace weft::space {

@@ -7,12 +7,12 @@
 #include <span>
 #include <vector>
 
+#include <weft/base/detail/radix_sort.hpp>
 #include <weft/media/camera.hpp>
 #include <weft/media/private/quads.hpp>
 #include <weft/media/private/sdl.hpp>
 #include <weft/media/private/ui_textures.hpp>
 #include <weft/media/sprite.hpp>
-#include <weft/space/private/key_sort.hpp>
 
 struct ImDrawCmd;
 struct ImDrawData;

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include <weft/base/detail/radix_sort.hpp>
 #include <weft/space/broadphase.hpp>
-#include <weft/space/private/key_sort.hpp>
 
 namespace weft::detail {
 
