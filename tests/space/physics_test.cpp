@@ -153,24 +153,24 @@ TEST_F(Physics, ALongChainOfParentsNeedsNoStack) {
     EXPECT_EQ(locate(world, last).position, (Vec2{30'000, 0}));
 }
 
-TEST_F(Physics, ACascadePassesThroughEntitiesWithNoValueAndKeepsNoneThatIsStale) {
+TEST_F(Physics, APropagatorPassesThroughEntitiesWithNoValueAndKeepsNoneThatIsStale) {
     const Entity root = world.spawn();
     const Entity leaf = child_of(child_of(root, {}), {});
-    detail::Cascade<float> cascade;
+    detail::Propagator propagator;
     const auto shown = [&](bool root_has_one) {
-        cascade.clear();
-        if (root_has_one) cascade.set(root, 0.5F);
-        cascade.set(leaf, 0.5F);
-        cascade.run(world.links<ChildOf>(), std::multiplies{}, [](Entity) { return 1.0F; });
-        return *cascade.try_get(leaf);
+        propagator.clear();
+        if (root_has_one) propagator.set(root, {{100, 0}});
+        propagator.set(leaf, {{10, 0}});
+        propagator.run(world.links<ChildOf>(), [](Entity) { return Transform{{1, 0}}; });
+        return propagator.try_get(leaf)->position.x;
     };
-    EXPECT_EQ(shown(true), 0.25F);
-    EXPECT_EQ(shown(false), 0.5F);
+    EXPECT_EQ(shown(true), 111);
+    EXPECT_EQ(shown(false), 12);
 
     world.despawn(leaf);
-    cascade.set(world.spawn(), 1);
-    EXPECT_EQ(cascade.try_get(leaf), nullptr);
-    EXPECT_EQ(cascade.try_get({}), nullptr);
+    propagator.set(world.spawn(), {});
+    EXPECT_EQ(propagator.try_get(leaf), nullptr);
+    EXPECT_EQ(propagator.try_get({}), nullptr);
 }
 
 TEST_F(Physics, AColliderFollowsItsParentAndItsScaleFromTheFirstStep) {

@@ -31,7 +31,7 @@ private:
     friend struct detail::CanvasAccess;
 
     /// When a step begins, the pose. Once it has ended, what the step added to the pose.
-    struct Stride {
+    struct Movement {
         Entity entity;
         /// What the position and the rotation are relative to.
         Entity parent;
@@ -40,11 +40,11 @@ private:
         bool ended = false;
     };
 
-    std::vector<Stride> strides_;  // By slot.
+    std::vector<Movement> movements_;  // By slot.
     bool in_step_ = false;
-    detail::Cascade<space::Transform> shown_;
+    detail::Propagator shown_;
     /// Where parents and children were in the world when the step began.
-    detail::Cascade<space::Transform> started_;
+    detail::Propagator started_;
     std::uint32_t frame_ = 0;
 };
 
@@ -85,13 +85,13 @@ struct CanvasAccess {
 
     static void begin_step(Res<media::Poses> poses, Placed placed, Links<ChildOf> family);
     static void end_step(Res<media::Poses> poses, Placed placed, Links<ChildOf> family, Everyone everyone);
-    static void forget_steps(media::Poses& poses) { poses.strides_.clear(); }
+    static void forget_steps(media::Poses& poses) { poses.movements_.clear(); }
     static void pose(media::Poses& poses, World& world, float fraction);
     static std::uint32_t frames(const media::Poses& poses) { return poses.frame_; }
     static std::vector<PlacedSprite>& sprites(media::Canvas& canvas) { return canvas.sprites_; }
 
 private:
-    using Stride = media::Poses::Stride;
+    using Movement = media::Poses::Movement;
 
     /// An entity whose parent changed during a step, and where it was in the world when that began.
     struct Reparented {
@@ -99,8 +99,8 @@ private:
         space::Transform start;
     };
 
-    static void rebase_strides(media::Poses& poses, std::span<const Reparented> reparented, Placed placed,
-                               Links<ChildOf> family, Everyone everyone);
+    static void rebase_movements(media::Poses& poses, std::span<const Reparented> reparented, Placed placed,
+                                 Links<ChildOf> family, Everyone everyone);
 };
 
 }  // namespace weft::detail

@@ -9,7 +9,6 @@
 #include <weft/media/canvas.hpp>
 #include <weft/media/input.hpp>
 #include <weft/schedule/module.hpp>
-#include <weft/space/detail/combiner.hpp>
 
 namespace weft::detail {
 namespace {
@@ -49,12 +48,11 @@ space::Transform relative_to(const space::Transform& parent, const space::Transf
 
 void CanvasAccess::begin_step(Res<media::Poses> poses, Placed placed, Links<ChildOf> family) {
     poses->in_step_ = true;
-    placed.each([&strides = poses->strides_, family](Entity entity, const space::Transform& at) {
-        at_slot_of(strides, entity) = {entity, family.target(entity), at.position, at.rotation, false};
+    placed.each([&movements = poses->movements_, family](Entity entity, const space::Transform& at) {
+        at_slot_of(movements, entity) = {entity, family.target(entity), at.position, at.rotation, false};
     });
     poses->started_.clear();
-    poses->started_.run(family, Placer{},
-                        [&](Entity entity) { return transform_or_default(placed, entity); });
+    poses->started_.run(family, [&](Entity entity) { return transform_or_default(placed, entity); });
 }
 
 // It runs in whichever of `update` and `render` comes next, and so after every fixed stage of the user's.
@@ -63,30 +61,31 @@ void CanvasAccess::end_step(Res<media::Poses> poses, Placed placed, Links<ChildO
     if (!std::exchange(poses->in_step_, false)) return;
     std::vector<Reparented> reparented;
     placed.each([&](Entity entity, const space::Transform& at) {
-        Stride* const stride = entry_of(poses->strides_, entity);
-        if (stride == nullptr) return;
-        if (stride->ended) {  // It had no transform when this step began.
-            *stride = {};
+        Movement* const movement = entry_of(poses->movements_, entity);
+        if (movement == nullptr) return;
+        if (movement->ended) {  // It had no transform when this step began.
+            *movement = {};
             return;
         }
         const Entity parent = family.target(entity);
-        if (parent != stride->parent) {
+        if (parent != movement->parent) {
             const space::Transform* const start = poses->started_.try_get(entity);
-            reparented.push_back(
-                {entity, start != nullptr ? *start : space::Transform{stride->position, stride->rotation}});
+            reparented.push_back({entity, start != nullptr
+                                              ? *start
+                                              : space::Transform{movement->position, movement->rotation}});
         }
-        *stride = {entity, parent, at.position - stride->position,
-                   shortest_turn(at.rotation - stride->rotation), true};
+        *movement = {entity, parent, at.position - movement->position,
+                     shortest_turn(at.rotation - movement->rotation), true};
     });
-    if (!reparented.empty()) rebase_strides(*poses, reparented, placed, family, everyone);
+    if (!reparented.empty()) rebase_movements(*poses, reparented, placed, family, everyone);
 }
 
-// The stride of a reparented entity is so far a difference between two frames of reference. If the entity
+// The movement of a reparented entity is so far a difference between two frames of reference. If the entity
 // kept its `Transform`, it has jumped with no way there, and that difference is its own movement. If it kept
-// its place in the world, the stride must start from that place, as the new parent sees it. The shorter of
+// its place in the world, the movement must start from that place, as the new parent sees it. The shorter of
 // the two tells which has happened.
-void CanvasAccess::rebase_strides(media::Poses& poses, std::span<const Reparented> reparented, Placed placed,
-                                  Links<ChildOf> family, Everyone everyone) {
+void CanvasAccess::rebase_movements(media::Poses& poses, std::span<const Reparented> reparented,
+                                    Placed placed, Links<ChildOf> family, Everyone everyone) {
     // From here on `started_` holds where each entity is shown at a fraction of zero. Parents are worked out
     // first, and until its turn only a reparented entity has a value: its old place.
     auto& started = poses.started_;
@@ -95,16 +94,17 @@ void CanvasAccess::rebase_strides(media::Poses& poses, std::span<const Reparente
 
     const auto place = [&](const space::Transform& parent, Entity entity) {
         space::Transform at = transform_or_default(placed, entity);
-        if (Stride* const stride = entry_of(poses.strides_, entity); stride != nullptr && stride->ended) {
+        if (Movement* const movement = entry_of(poses.movements_, entity);
+            movement != nullptr && movement->ended) {
             if (const space::Transform* const old_place = started.try_get(entity)) {
                 const space::Transform start = relative_to(parent, *old_place);
                 const space::Vec2 way = at.position - start.position;
                 const float turn = shortest_turn(at.rotation - start.rotation);
-                if (length(way) < length(stride->position)) stride->position = way;
-                if (std::abs(turn) < std::abs(stride->rotation)) stride->rotation = turn;
+                if (length(way) < length(movement->position)) movement->position = way;
+                if (std::abs(turn) < std::abs(movement->rotation)) movement->rotation = turn;
             }
-            at.position -= stride->position;
-            at.rotation -= stride->rotation;
+            at.position -= movement->position;
+            at.rotation -= movement->rotation;
         }
         started.set(entity, combine(parent, at));
     };
@@ -123,15 +123,15 @@ void CanvasAccess::pose(media::Poses& poses, World& world, float fraction) {
     ++poses.frame_;
     poses.shown_.clear();
     world.query<const space::Transform, IncludeDisabled>().each([&](Entity entity, space::Transform at) {
-        // A stride means nothing under a parent that came after the step.
-        const Stride* const stride = entry_of(poses.strides_, entity);
-        if (stride != nullptr && stride->ended && stride->parent == family.target(entity)) {
-            at.position -= stride->position * back;
-            at.rotation -= stride->rotation * back;
+        // A movement means nothing under a parent that came after the step.
+        const Movement* const movement = entry_of(poses.movements_, entity);
+        if (movement != nullptr && movement->ended && movement->parent == family.target(entity)) {
+            at.position -= movement->position * back;
+            at.rotation -= movement->rotation * back;
         }
         poses.shown_.set(entity, at);
     });
-    poses.shown_.run(family, Placer{});
+    poses.shown_.run(family, [](Entity) { return space::Transform{}; });
 }
 
 }  // namespace weft::detail
@@ -192,7 +192,7 @@ void add_missing(World& world) {
 }
 
 void connect_handlers(World& world) {
-    // The last step's strides belong to a timeline that is gone.
+    // The last step's movements belong to a timeline that is gone.
     world.connect<Restored>([](const Restored&, Res<Poses> poses) { CanvasAccess::forget_steps(*poses); })
         .detach();
 }
@@ -217,7 +217,7 @@ std::optional<space::Transform> Poses::try_get(Entity entity) const {
 }
 
 void Poses::snap(Entity entity) {
-    if (Stride* const stride = detail::entry_of(strides_, entity)) *stride = {};
+    if (Movement* const movement = detail::entry_of(movements_, entity)) *movement = {};
 }
 
 void Canvas::draw(World& world) {

@@ -1,5 +1,6 @@
-// Builds the tree. Doing so afresh in each step is cheaper than mending it when most bodies move, and it
-// leaves no history for results to depend on.
+// Builds the tree: it sorts the bodies along a Hilbert curve, packs them into leaves, and works out the
+// bounds from there up. Doing so afresh in each step is cheaper than mending the tree when most bodies move,
+// and it leaves no history for results to depend on.
 
 #include <algorithm>
 #include <bit>
@@ -14,14 +15,15 @@ namespace {
 
 using space::Body;
 
-constexpr float endless = std::numeric_limits<float>::infinity();
-constexpr float nowhere = std::numeric_limits<float>::quiet_NaN();
+constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
-/// Follows the Hilbert curve for four bits of x and y at a time. The index is the curve's orientation, x and
-/// y; the entry is the next orientation and eight bits of distance along the curve.
-constexpr auto hilbert_steps = [] {
-    std::array<std::uint16_t, 1024> steps{};
-    for (unsigned index = 0; index < steps.size(); ++index) {
+/// A table for following the Hilbert curve, four bits of x and y at a time. An index has two bits for the way
+/// the curve is turned so far, then four of x and four of y. Its entry has two bits for the way the curve is
+/// turned after that, and then the next eight bits of the distance along the curve.
+constexpr auto hilbert_table = [] {
+    std::array<std::uint16_t, 1024> table{};
+    for (unsigned index = 0; index < table.size(); ++index) {
         unsigned swapped = index >> 8U & 1U;
         unsigned flipped = index >> 9U;
         unsigned along = 0;
@@ -34,28 +36,28 @@ constexpr auto hilbert_steps = [] {
                 flipped ^= x;
             }
         }
-        steps[index] = static_cast<std::uint16_t>(flipped << 9U | swapped << 8U | along);
+        table[index] = static_cast<std::uint16_t>(flipped << 9U | swapped << 8U | along);
     }
-    return steps;
+    return table;
 }();
 
 constexpr unsigned cell_bits = 12;
 
 std::uint32_t hilbert_key(unsigned x, unsigned y) {
     std::uint32_t key = 0;
-    unsigned step = 0;
+    unsigned state = 0;
     for (unsigned shift = cell_bits; shift > 0;) {
         shift -= 4;
-        step = hilbert_steps[(step & 0x300U) | (x >> shift & 15U) << 4U | (y >> shift & 15U)];
-        key = key << 8U | (step & 0xFFU);
+        state = hilbert_table[(state & 0x300U) | (x >> shift & 15U) << 4U | (y >> shift & 15U)];
+        key = key << 8U | (state & 0xFFU);
     }
     return key;
 }
 
 /// The smallest box around what has been added. NaN adds nothing.
 struct Extent {
-    space::Vec2 min{endless, endless};
-    space::Vec2 max{-endless, -endless};
+    space::Vec2 min{infinity, infinity};
+    space::Vec2 max{-infinity, -infinity};
 
     void add(space::Vec2 low, space::Vec2 high) {
         min = {low.x < min.x ? low.x : min.x, low.y < min.y ? low.y : min.y};
@@ -63,36 +65,39 @@ struct Extent {
     }
 };
 
-/// Sorts along a curve through a grid that just covers the bodies. One far-off body leaves all the rest in
-/// one cell, so a crowded cell gets a grid of its own. Floats run out after some twenty such refinements.
-void sort_along_curve(std::span<Keyed> order, const std::vector<Body>& bodies, std::vector<Keyed>& spare) {
-    if (order.size() <= 2 * BodyTree::fan) return;
+/// Sorts along a curve through a grid that just covers the bodies. One far-off body would leave all the rest
+/// in one cell, so a crowded cell is sorted again with a grid of its own. That recursion is at most some
+/// twenty levels deep, since floats cannot tell finer positions apart.
+void sort_along_curve(std::span<SortEntry> order, const std::vector<Body>& bodies,
+                      std::vector<SortEntry>& spare) {
+    if (order.size() <= 2 * BodyTree::fan_out) return;
     Extent extent;
-    for (const Keyed item : order) extent.add(bodies[item.index].position, bodies[item.index].position);
+    for (const SortEntry entry : order)
+        extent.add(bodies[entry.index].position, bodies[entry.index].position);
     const double side = std::max(double{extent.max.x} - extent.min.x, double{extent.max.y} - extent.min.y);
     if (side == 0) return;
 
     const double cells_per_unit = ((1U << cell_bits) - 0.5) / side;
-    for (Keyed& item : order) {
-        const space::Vec2 at = bodies[item.index].position;
-        item.key = hilbert_key(static_cast<unsigned>((double{at.x} - extent.min.x) * cells_per_unit),
-                               static_cast<unsigned>((double{at.y} - extent.min.y) * cells_per_unit));
+    for (SortEntry& entry : order) {
+        const space::Vec2 at = bodies[entry.index].position;
+        entry.key = hilbert_key(static_cast<unsigned>((double{at.x} - extent.min.x) * cells_per_unit),
+                                static_cast<unsigned>((double{at.y} - extent.min.y) * cells_per_unit));
     }
     sort_by_key(order, spare);
-    each_run(order, [&](std::span<Keyed> cell) {
-        if (cell.size() > 2 * BodyTree::fan) sort_along_curve(cell, bodies, spare);
+    each_run(order, [&](std::span<SortEntry> cell) {
+        if (cell.size() > 2 * BodyTree::fan_out) sort_along_curve(cell, bodies, spare);
     });
 }
 
 bool is_finite(const Body& body) {
-    // Zero times a number is zero, and times anything else NaN.
+    // Zero times a finite number is zero, and zero times infinity or NaN is NaN.
     const space::Vec2 zero = body.position * 0 + body.collider.half_size * 0;
     return zero.x + zero.y + body.collider.radius * 0 == 0;
 }
 
-void put_body(BodyTree& tree, std::size_t place, const Body& body) {
-    BodyTree::Leaf& leaf = tree.leaves[place / BodyTree::fan];
-    const std::size_t i = place % BodyTree::fan;
+void put_body(BodyTree& tree, std::size_t number, const Body& body) {
+    BodyTree::Leaf& leaf = tree.leaves[number / BodyTree::fan_out];
+    const std::size_t i = number % BodyTree::fan_out;
     leaf.x[i] = body.position.x;
     leaf.y[i] = body.position.y;
     leaf.half_x[i] = std::abs(body.collider.half_size.x);
@@ -112,20 +117,20 @@ WEFT_INLINE void add_body(Extent& extent, const BodyTree::Leaf& leaf, unsigned i
 
 Extent extent_of(const BodyTree::Leaf& leaf) {
     Extent extent;
-    for (unsigned i = 0; i < BodyTree::fan; ++i) add_body(extent, leaf, i);
+    for (unsigned i = 0; i < BodyTree::fan_out; ++i) add_body(extent, leaf, i);
     return extent;
 }
 
 Extent extent_of(const BodyTree::Node& node) {
     Extent extent;
-    for (unsigned i = 0; i < BodyTree::fan; ++i) {
+    for (unsigned i = 0; i < BodyTree::fan_out; ++i) {
         extent.add({node.min_x[i], node.min_y[i]}, {node.max_x[i], node.max_y[i]});
     }
     return extent;
 }
 
 std::size_t groups_of_eight(std::size_t count) {
-    return (count + BodyTree::fan - 1) / BodyTree::fan;
+    return (count + BodyTree::fan_out - 1) / BodyTree::fan_out;
 }
 
 /// What a node says about one of its children.
@@ -144,12 +149,12 @@ constexpr auto summary_of_all = [](const auto& child) {
 
 template <class Child, class SummaryOf>
 void summarise(std::span<const Child> children, BodyTree::Node* parents, SummaryOf summary_of) {
-    for (std::size_t place = 0; place < groups_of_eight(children.size()) * BodyTree::fan; ++place) {
-        BodyTree::Node& parent = parents[place / BodyTree::fan];
-        const std::size_t i = place % BodyTree::fan;
-        const auto [extent, layers, mask] = place < children.size()
-                                                ? summary_of(children[place])
-                                                : Summary{{{nowhere, nowhere}, {nowhere, nowhere}}};
+    for (std::size_t number = 0; number < groups_of_eight(children.size()) * BodyTree::fan_out; ++number) {
+        BodyTree::Node& parent = parents[number / BodyTree::fan_out];
+        const std::size_t i = number % BodyTree::fan_out;
+        const auto [extent, layers, mask] =
+            number < children.size() ? summary_of(children[number])
+                                     : Summary{{{not_a_number, not_a_number}, {not_a_number, not_a_number}}};
         parent.min_x[i] = extent.min.x;
         parent.min_y[i] = extent.min.y;
         parent.max_x[i] = extent.max.x;
@@ -172,18 +177,18 @@ void fill_nodes(const BodyTree& tree, BodyTree::Node* nodes, SummaryOf summary_o
 /// Whether more than a few leaves are much larger than the patch that they and their seven siblings lie in.
 /// Each such leaf may cost a search one visit in vain.
 bool has_many_swollen_leaves(const BodyTree& tree) {
-    constexpr unsigned fan = BodyTree::fan;
+    constexpr unsigned fan_out = BodyTree::fan_out;
     std::size_t swollen = 0;
-    for (std::size_t index = 0; index < tree.leaves.size() / fan; ++index) {
+    for (std::size_t index = 0; index < tree.leaves.size() / fan_out; ++index) {
         Extent patch;
-        for (const BodyTree::Leaf& leaf : std::span{tree.leaves}.subspan(index * fan, fan))
+        for (const BodyTree::Leaf& leaf : std::span{tree.leaves}.subspan(index * fan_out, fan_out))
             patch.add({leaf.x[0], leaf.y[0]}, {leaf.x[0], leaf.y[0]});
         const float limit = 3 * ((patch.max.x - patch.min.x) + (patch.max.y - patch.min.y));
         const BodyTree::Node& node = tree.node(1, index);
-        for (unsigned i = 0; i < fan; ++i)
+        for (unsigned i = 0; i < fan_out; ++i)
             swollen += (node.max_x[i] - node.min_x[i]) + (node.max_y[i] - node.min_y[i]) > limit ? 1U : 0U;
     }
-    return swollen > fan;
+    return swollen > fan_out;
 }
 
 void build_layer_nodes(BodyTree& tree) {
@@ -195,7 +200,7 @@ void build_layer_nodes(BodyTree& tree) {
     const auto add_nodes = [&](BodyTree::Eight<space::Layers> BodyTree::Leaf::* sets, space::Layers layer) {
         fill_nodes(tree, &tree.layer_nodes[next], [&](const BodyTree::Leaf& leaf) {
             Summary summary;
-            for (unsigned i = 0; i < BodyTree::fan; ++i) {
+            for (unsigned i = 0; i < BodyTree::fan_out; ++i) {
                 if (((leaf.*sets)[i] & layer) == 0) continue;
                 add_body(summary.extent, leaf, i);
                 summary.layers |= leaf.layers[i];
@@ -242,16 +247,16 @@ void TreeBuilder::build(space::Broadphase& broadphase) {
     tree.size = kept;
     tree.leaves.resize(groups_of_eight(kept));
     constexpr std::size_t lookahead = 32;
-    for (std::size_t place = 0; place < kept; ++place) {
-        if (place + lookahead < kept) {
-            const Body& soon = bodies[order[place + lookahead].index];
+    for (std::size_t number = 0; number < kept; ++number) {
+        if (number + lookahead < kept) {
+            const Body& soon = bodies[order[number + lookahead].index];
             prefetch(&soon.entity);
             prefetch(&soon.collider.mask);
         }
-        put_body(tree, place, bodies[order[place].index]);
+        put_body(tree, number, bodies[order[number].index]);
     }
-    for (std::size_t place = kept; place % BodyTree::fan != 0; ++place) {
-        put_body(tree, place, {{}, {nowhere, nowhere}, space::Collider::circle(0, 0, 0)});
+    for (std::size_t number = kept; number % BodyTree::fan_out != 0; ++number) {
+        put_body(tree, number, {{}, {not_a_number, not_a_number}, space::Collider::circle(0, 0, 0)});
     }
     build_nodes(tree);
 }
@@ -267,9 +272,9 @@ Broadphase::Broadphase(std::span<const Body> bodies) {
 }
 
 std::vector<Body> Broadphase::bodies() const {
-    constexpr unsigned fan = detail::BodyTree::fan;
+    constexpr unsigned fan_out = detail::BodyTree::fan_out;
     std::vector<Body> all(size());
-    for (std::size_t i = 0; i < all.size(); ++i) all[i] = tree_.leaves[i / fan].body(i % fan);
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = tree_.leaves[i / fan_out].body(i % fan_out);
     return all;
 }
 

@@ -1,39 +1,20 @@
 #pragma once
 
+// Finding bodies by place: overlapping pairs, areas, the nearest body and rays. A broadphase is built at once
+// from all its bodies and never edited, so what it finds, and in which order, follows from those bodies
+// alone.
+
 #include <cstddef>
 #include <optional>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 #include <weft/space/collider.hpp>
 #include <weft/space/detail/body_tree.hpp>
+#include <weft/space/detail/visitor.hpp>
 #include <weft/space/motion.hpp>
 
 namespace weft::detail {
-
-/// Refers to a callable that returns nothing, or false to stop.
-template <class... Arguments>
-class Visitor {
-public:
-    template <class Fn>
-    explicit Visitor(Fn* fn)
-        : fn_(const_cast<void*>(static_cast<const void*>(fn))),
-          call_([](void* erased, Arguments... arguments) {
-              Fn& visit = *static_cast<Fn*>(erased);
-              if constexpr (std::is_void_v<decltype(visit(arguments...))>) {
-                  return visit(arguments...), true;
-              } else {
-                  return static_cast<bool>(visit(arguments...));
-              }
-          }) {}
-
-    bool operator()(Arguments... arguments) const { return call_(fn_, arguments...); }
-
-private:
-    void* fn_;
-    bool (*call_)(void*, Arguments...);
-};
 
 using BodyVisitor = Visitor<const space::Body&>;
 using PairVisitor = Visitor<const space::Body&, const space::Body&>;

@@ -1,3 +1,7 @@
+// Searches the tree. Each search goes down from the root, and passes over every child whose bounds or layers
+// rule it out. Bounds are a little too wide, and only the test of the bodies themselves is exact. Overlaps
+// and pairs come in the order of the tree, on which recordings depend.
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -10,30 +14,31 @@ namespace weft::space {
 namespace {
 
 using detail::BodyTree;
-using detail::Lanes;
+using detail::FloatPack;
 using Leaf = BodyTree::Leaf;
 using Node = BodyTree::Node;
-constexpr unsigned fan = BodyTree::fan;
+constexpr unsigned fan_out = BodyTree::fan_out;
 
 /// A bit for each of eight children that passes a test.
 template <class Test>
 WEFT_INLINE unsigned children_where(Test test) {
-    if constexpr (Lanes::width * 2 == fan) return test(0).bits() | test(Lanes::width).bits() << Lanes::width;
+    if constexpr (FloatPack::width * 2 == fan_out)
+        return test(0).bits() | test(FloatPack::width).bits() << FloatPack::width;
     unsigned bits = 0;
-    for (unsigned i = 0; i < fan; i += Lanes::width) bits |= test(i).bits() << i;
+    for (unsigned i = 0; i < fan_out; i += FloatPack::width) bits |= test(i).bits() << i;
     return bits;
 }
 
 WEFT_INLINE unsigned on_layers(const BodyTree::Eight<Layers>& sets, Layers wanted) {
-    return children_where([&](unsigned i) { return Lanes::share_a_bit(sets[i], wanted); });
+    return children_where([&](unsigned i) { return FloatPack::share_a_bit(sets[i], wanted); });
 }
 
 WEFT_INLINE unsigned overlapping(const Node& node, Vec2 min, Vec2 max) {
     return children_where([&](unsigned i) {
-        return (Lanes::load(node.min_x[i]) <= Lanes::all(max.x)) &
-               (Lanes::all(min.x) <= Lanes::load(node.max_x[i])) &
-               (Lanes::load(node.min_y[i]) <= Lanes::all(max.y)) &
-               (Lanes::all(min.y) <= Lanes::load(node.max_y[i]));
+        return (FloatPack::load(node.min_x[i]) <= FloatPack::all(max.x)) &
+               (FloatPack::all(min.x) <= FloatPack::load(node.max_x[i])) &
+               (FloatPack::load(node.min_y[i]) <= FloatPack::all(max.y)) &
+               (FloatPack::all(min.y) <= FloatPack::load(node.max_y[i]));
     });
 }
 
@@ -41,15 +46,16 @@ WEFT_INLINE unsigned overlapping(const Node& node, Vec2 min, Vec2 max) {
 WEFT_INLINE unsigned overlapping(const Leaf& leaf, Vec2 center, Vec2 half_size, float radius) {
     return children_where([&](unsigned i) {
         const auto gap = [](const float& at, const float& half, float other_at, float other_half) {
-            return (Lanes::load(at) - Lanes::all(other_at)).absolute() -
-                   (Lanes::load(half) + Lanes::all(other_half));
+            return (FloatPack::load(at) - FloatPack::all(other_at)).absolute() -
+                   (FloatPack::load(half) + FloatPack::all(other_half));
         };
-        const Lanes gap_x = gap(leaf.x[i], leaf.half_x[i], center.x, half_size.x);
-        const Lanes gap_y = gap(leaf.y[i], leaf.half_y[i], center.y, half_size.y);
-        const Lanes radii = Lanes::load(leaf.radius[i]) + Lanes::all(radius);
-        const Lanes x = gap_x.at_least_zero();
-        const Lanes y = gap_y.at_least_zero();
-        // The first two reject NaN, and hold when the squares overflow or underflow.
+        const FloatPack gap_x = gap(leaf.x[i], leaf.half_x[i], center.x, half_size.x);
+        const FloatPack gap_y = gap(leaf.y[i], leaf.half_y[i], center.y, half_size.y);
+        const FloatPack radii = FloatPack::load(leaf.radius[i]) + FloatPack::all(radius);
+        const FloatPack x = gap_x.at_least_zero();
+        const FloatPack y = gap_y.at_least_zero();
+        // The last test is the exact one. The first two reject NaN, and keep distant bodies apart when the
+        // squares overflow or underflow.
         return (gap_x <= radii) & (gap_y <= radii) & (x * x + y * y <= radii * radii);
     });
 }
@@ -88,15 +94,15 @@ struct SharedBounds {
 /// Gives a search nodes whose bounds cover only the bodies on the layers that it wants.
 struct LayerBounds {
     static Node node(const BodyTree& tree, Layers wanted, unsigned level, std::size_t index) {
-        constexpr float endless = std::numeric_limits<float>::infinity();
+        constexpr float infinity = std::numeric_limits<float>::infinity();
         Node merged = tree.node(level, index);
-        merged.min_x.fill(endless);
-        merged.min_y.fill(endless);
-        merged.max_x.fill(-endless);
-        merged.max_y.fill(-endless);
+        merged.min_x.fill(infinity);
+        merged.min_y.fill(infinity);
+        merged.max_x.fill(-infinity);
+        merged.max_y.fill(-infinity);
         for (Layers left = union_of(merged.layers) & wanted; left != 0;) {
             const Node& part = tree.node_on(take_lowest(left), level, index);
-            for (unsigned i = 0; i < fan; ++i) {
+            for (unsigned i = 0; i < fan_out; ++i) {
                 merged.min_x[i] = std::min(merged.min_x[i], part.min_x[i]);
                 merged.min_y[i] = std::min(merged.min_y[i], part.min_y[i]);
                 merged.max_x[i] = std::max(merged.max_x[i], part.max_x[i]);
@@ -110,11 +116,11 @@ struct LayerBounds {
 /// Bit `8i + j` says that the bounds of child `i` of `a` overlap those of child `j` of `b`.
 std::uint64_t overlapping_children(const Node& a, const Node& b) {
     std::uint64_t bits = 0;
-    for (unsigned i = 0; i < fan; ++i) bits |= std::uint64_t{overlapping_child(a, i, b)} << (fan * i);
+    for (unsigned i = 0; i < fan_out; ++i) bits |= std::uint64_t{overlapping_child(a, i, b)} << (fan_out * i);
     return bits;
 }
 
-/// Descends the tree against itself.
+/// Finds pairs by going down two nodes at a time, starting with the root and itself.
 template <class Bounds>
 struct PairSearch {
     const BodyTree& tree;
@@ -126,12 +132,13 @@ struct PairSearch {
     [[nodiscard]] std::uint64_t matches(const Group& a, const Group& b) const {
         std::uint64_t bits = 0;
         const unsigned on_them = layers ? on_layers(b.layers, *layers) : 0;
-        for (unsigned i = 0; i < fan; ++i) {
+        for (unsigned i = 0; i < fan_out; ++i) {
             const unsigned wanted = !layers ? on_layers(b.layers, a.mask[i]) | on_layers(b.mask, a.layers[i])
                                     : (a.layers[i] & *layers) != 0 ? on_them
                                                                    : 0;
-            bits |= std::uint64_t{overlapping_child(a, i, b) & wanted} << (fan * i);
+            bits |= std::uint64_t{overlapping_child(a, i, b) & wanted} << (fan_out * i);
         }
+        // Within one group, each pair counts once. A child node is paired with itself, but a body is not.
         constexpr std::uint64_t j_from_i = 0x80C0E0F0F8FCFEFF;
         constexpr std::uint64_t j_above_i = 0x0080C0E0F0F8FCFE;
         return &a != &b ? bits : bits & (std::is_same_v<Group, Leaf> ? j_above_i : j_from_i);
@@ -160,7 +167,7 @@ struct PairSearch {
     [[nodiscard]] bool between_leaves(const Leaf& a, const Leaf& b) const {
         for (std::uint64_t bits = matches(a, b); bits != 0;) {
             const unsigned pair = take_lowest(bits);
-            if (!visit(a.body(pair / fan), b.body(pair % fan))) return false;
+            if (!visit(a.body(pair / fan_out), b.body(pair % fan_out))) return false;
         }
         return true;
     }
@@ -171,7 +178,7 @@ struct PairSearch {
         if constexpr (std::is_same_v<Bounds, LayerBounds>) bits &= matches_by_layer(level, a, b);
         while (bits != 0) {
             const unsigned pair = take_lowest(bits);
-            if (!between(level - 1, a * fan + pair / fan, b * fan + pair % fan)) return false;
+            if (!between(level - 1, a * fan_out + pair / fan_out, b * fan_out + pair % fan_out)) return false;
         }
         return true;
     }
@@ -182,10 +189,10 @@ struct PairSearch {
 constexpr double missed = std::numeric_limits<double>::infinity();
 
 /// A range along one axis, measured from where a search starts.
-struct Stretch {
+struct Interval {
     double low, high;
 
-    static Stretch around(double centre, double half) { return {centre - half, centre + half}; }
+    static Interval around(double centre, double half) { return {centre - half, centre + half}; }
     [[nodiscard]] double gap() const { return std::max({low, -high, 0.0}); }
 };
 
@@ -212,12 +219,12 @@ struct Shape {
 };
 
 /// Measures as the crow flies.
-struct Straight {
-    static double to_box(Stretch x, Stretch y) { return std::sqrt(x.gap() * x.gap() + y.gap() * y.gap()); }
+struct StraightLine {
+    static double to_box(Interval x, Interval y) { return std::sqrt(x.gap() * x.gap() + y.gap() * y.gap()); }
 
     static double to_shape(const Shape& shape) {
         const double to_core =
-            to_box(Stretch::around(shape.x, shape.half_x), Stretch::around(shape.y, shape.half_y));
+            to_box(Interval::around(shape.x, shape.half_x), Interval::around(shape.y, shape.half_y));
         return std::max(to_core - shape.radius, 0.0);
     }
 };
@@ -226,9 +233,9 @@ struct Straight {
 struct Ray {
     double x, y;
 
-    [[nodiscard]] WEFT_INLINE double to_box(Stretch along_x, Stretch along_y) const {
-        Stretch inside{0, missed};
-        const auto clip = [&](Stretch slab, double speed) {
+    [[nodiscard]] WEFT_INLINE double to_box(Interval along_x, Interval along_y) const {
+        Interval inside{0, missed};
+        const auto clip = [&](Interval slab, double speed) {
             if (speed == 0) return slab.gap() == 0;
             inside.low = std::max(inside.low, (speed > 0 ? slab.low : slab.high) / speed);
             inside.high = std::min(inside.high, (speed > 0 ? slab.high : slab.low) / speed);
@@ -248,8 +255,8 @@ struct Ray {
     /// A rounded box is a wide box, a tall box and four circles.
     [[nodiscard]] WEFT_INLINE double to_shape(const Shape& shape) const {
         const auto grown = [&](double by_x, double by_y) {
-            return to_box(Stretch::around(shape.x, shape.half_x + by_x),
-                          Stretch::around(shape.y, shape.half_y + by_y));
+            return to_box(Interval::around(shape.x, shape.half_x + by_x),
+                          Interval::around(shape.y, shape.half_y + by_y));
         };
         double closest = grown(shape.radius, shape.radius);
         if (closest == missed || shape.radius == 0) return closest;
@@ -309,7 +316,7 @@ struct ClosestSearch {
             const auto i = static_cast<std::size_t>(std::ranges::min_element(to_child) - to_child.begin());
             if (!(to_child[i] <= distance)) return;
             to_child[i] = missed;
-            descend<Bounds>(level - 1, index * fan + i);
+            descend<Bounds>(level - 1, index * fan_out + i);
         }
     }
 };
@@ -330,7 +337,7 @@ void visit_overlaps(const BodyTree& tree, Vec2 center, Vec2 half_size, float rad
         const Node& node = Bounds::node(tree, filter.layers, level, index);
         unsigned children = overlapping(node, min, max) & on_layers(node.layers, filter.layers);
         while (level == 1 && children != 0) {
-            const Leaf& leaf = tree.leaves[index * fan + take_lowest(children)];
+            const Leaf& leaf = tree.leaves[index * fan_out + take_lowest(children)];
             unsigned found =
                 overlapping(leaf, center, half_size, radius) & on_layers(leaf.layers, filter.layers);
             while (found != 0) {
@@ -340,9 +347,9 @@ void visit_overlaps(const BodyTree& tree, Vec2 center, Vec2 half_size, float rad
         }
         for (; children == 0; children = waiting[level]) {
             if (++level > tree.height) return;
-            index /= fan;
+            index /= fan_out;
         }
-        index = index * fan + take_lowest(children);
+        index = index * fan_out + take_lowest(children);
         waiting[level--] = children;
     }
 }
@@ -366,7 +373,7 @@ void Broadphase::find_overlaps(Vec2 center, Vec2 half_size, float radius, Filter
 }
 
 std::optional<Hit> Broadphase::nearest(Vec2 point, float range, Filter filter) const {
-    ClosestSearch<Straight> search{tree_, point, {}, filter, range};
+    ClosestSearch<StraightLine> search{tree_, point, {}, filter, range};
     if (!search.run()) return std::nullopt;
     const auto found_at = static_cast<float>(search.distance);
     const Vec2 normal = Shape(*search.best, point).normal_at(0, 0);

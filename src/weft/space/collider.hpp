@@ -1,5 +1,8 @@
 #pragma once
 
+// The shapes that collide. There is only one, a box grown by a radius, which also covers circles and plain
+// boxes. So one test serves every pair of bodies.
+
 #include <cstdint>
 
 #include <weft/space/vec2.hpp>

@@ -1,5 +1,8 @@
 #pragma once
 
+// What the physics stage reports about collisions: the contacts that exist now, and an event for each that
+// begins or ends. The events are the difference between the contacts of two steps.
+
 #include <span>
 #include <vector>
 

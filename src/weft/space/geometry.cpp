@@ -1,4 +1,5 @@
-// Angles, transforms and shapes. The trigonometry uses only operations that IEEE 754 rounds in one way.
+// Angles, transforms and shapes. The trigonometry uses only operations that IEEE 754 rounds in one way, so it
+// gives the same bits on every platform.
 
 #include <algorithm>
 #include <array>
@@ -63,7 +64,7 @@ Vec2 rotated(Vec2 v, float radians) {
 }
 
 Transform combine(const Transform& parent, const Transform& child) {
-    return detail::Placer{}(parent, child);
+    return detail::Combiner{}(parent, child);
 }
 
 Vec2 push_out(const Body& body, const Body& other) {

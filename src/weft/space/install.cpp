@@ -1,4 +1,6 @@
-// The systems of the physics stage.
+// The systems of the physics stage, in the order in which they run: they move the entities, place the
+// children, build the broadphase and compare its contacts with those of the step before. None of them keeps
+// state of its own, for their `Local`s are only working memory.
 
 #include <weft/space/install.hpp>
 
@@ -6,7 +8,6 @@
 #include <utility>
 
 #include <weft/schedule/module.hpp>
-#include <weft/space/detail/combiner.hpp>
 #include <weft/space/detail/propagator.hpp>
 #include <weft/space/private/tree_builder.hpp>
 
@@ -16,8 +17,8 @@ namespace {
 struct ContactBuffers {
     std::vector<Contact> found;
     std::vector<Contact> sorted;
-    std::vector<detail::Keyed> order;
-    std::vector<detail::Keyed> spare;
+    std::vector<detail::SortEntry> order;
+    std::vector<detail::SortEntry> spare;
 };
 
 }  // namespace
@@ -46,19 +47,20 @@ void integrate(Transform& transform, Motion& motion, Res<const Gravity> gravity,
 // Everything is worked out afresh, so a change of parent needs no mark on any transform.
 void propagate(Query<const Transform, WorldTransform, IncludeDisabled> placed,
                Query<const Transform, IncludeDisabled> locals, Links<ChildOf> children, Commands& commands,
-               Local<detail::Cascade<Transform>> cascade) {
-    cascade->clear();
-    placed.each([&](Entity entity, const Transform& local, WorldTransform&) { cascade->set(entity, local); });
+               Local<detail::Propagator> propagator) {
+    propagator->clear();
+    placed.each(
+        [&](Entity entity, const Transform& local, WorldTransform&) { propagator->set(entity, local); });
     std::vector<Entity> new_children;
-    cascade->run(children, detail::Placer{}, [&](Entity entity) {
+    propagator->run(children, [&](Entity entity) {
         const Transform* const local = locals.try_get<Transform>(entity);
         if (local != nullptr && children.target(entity)) new_children.push_back(entity);
         return local != nullptr ? *local : Transform{};
     });
     placed.each([&](Entity entity, const Transform&, WorldTransform& global) {
-        global = {*cascade->try_get(entity)};
+        global = {*propagator->try_get(entity)};
     });
-    for (const Entity child : new_children) commands.set(child, WorldTransform{*cascade->try_get(child)});
+    for (const Entity child : new_children) commands.set(child, WorldTransform{*propagator->try_get(child)});
 }
 
 using Colliders = Query<const Collider, const Transform, Optional<const WorldTransform>>;
@@ -75,7 +77,7 @@ void index_colliders(Colliders colliders, Res<Broadphase> broadphase, Local<deta
     builder->build(*broadphase);
 }
 
-/// Slots come first because they are small numbers, which sort quickly.
+/// Contacts are in order of the slot of their entity, since slots are small numbers and sort quickly.
 auto contact_rank(Entity entity) {
     return std::pair(detail::slot_of(entity), detail::generation_of(entity));
 }
@@ -101,9 +103,9 @@ void find_contacts(const Broadphase& broadphase, ContactBuffers& buffers) {
     detail::sort_by_key(buffers.order, buffers.spare);
     buffers.sorted.resize(buffers.found.size());
     auto next = buffers.sorted.begin();
-    detail::each_run(buffers.order, [&](std::span<detail::Keyed> of_one_entity) {
+    detail::each_run(buffers.order, [&](std::span<detail::SortEntry> of_one_entity) {
         const auto first = next;
-        for (const detail::Keyed item : of_one_entity) *next++ = buffers.found[item.index];
+        for (const detail::SortEntry entry : of_one_entity) *next++ = buffers.found[entry.index];
         std::sort(first, next, [](const Contact& a, const Contact& b) { return a.other < b.other; });
     });
 }
@@ -125,7 +127,7 @@ void collide(Res<const Broadphase> broadphase, Res<Contacts> contacts, EventWrit
     contacts->all.swap(buffers->sorted);
 }
 
-/// A scene written by hand has none of these, and loading it removes the world's.
+/// It also runs after each load, since loading a scene that was written without these resources removes them.
 void add_missing_resources(World& world) {
     if (world.try_resource<Gravity>() == nullptr) world.set_resource(Gravity{});
     if (world.try_resource<Contacts>() == nullptr) world.set_resource(Contacts{});
@@ -146,7 +148,7 @@ void add_systems(Schedule& schedule) {
 }  // namespace
 
 Transform locate(const World& world, Entity entity) {
-    // Combining is not associative, so start from the root as the physics stage does.
+    // Rounding depends on the order of combining, so start from the root as the physics stage does.
     std::vector<Entity> below_root;
     while (const Entity parent = world.target<ChildOf>(entity)) {
         below_root.push_back(std::exchange(entity, parent));

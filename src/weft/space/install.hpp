@@ -1,5 +1,8 @@
 #pragma once
 
+// How a program takes up the module: `install` adds its systems and resources, and `describe` lists its state
+// for saves and hashes.
+
 #include <weft/space/broadphase.hpp>
 #include <weft/space/contacts.hpp>
 #include <weft/space/motion.hpp>

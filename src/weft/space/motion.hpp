@@ -1,5 +1,8 @@
 #pragma once
 
+// Movement without forces or masses: a velocity that acceleration, gravity and drag change in each fixed
+// step.
+
 #include <limits>
 
 #include <weft/space/vec2.hpp>

@@ -1,5 +1,8 @@
 #pragma once
 
+// Where entities are. A program writes the `Transform`, which is relative to the parent, and the physics
+// stage works out each `WorldTransform` from those.
+
 #include <weft/space/vec2.hpp>
 
 namespace weft {

@@ -1,5 +1,8 @@
 #pragma once
 
+// Vectors and angles in the plane. Nothing here calls the standard library's trigonometry, whose results
+// differ between platforms.
+
 #include <cmath>
 
 #include <weft/base/fields.hpp>

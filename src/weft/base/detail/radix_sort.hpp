@@ -1,5 +1,8 @@
 #pragma once
 
+// Sorts by 32-bit keys in linear time, for modules that sort many things in every frame. It moves only keys
+// and indices, and the caller keeps the working memory, so a steady frame allocates nothing.
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -9,40 +12,40 @@
 
 namespace weft::detail {
 
-/// The number of an item, and what to sort it by.
-struct Keyed {
+/// What to sort a thing by, and its index in the caller's array.
+struct SortEntry {
     std::uint32_t key;
     std::uint32_t index;
 };
 
 /// A stable radix sort, which skips the bytes that all keys share. `spare` is working memory.
-inline void sort_by_key(std::span<Keyed> items, std::vector<Keyed>& spare) {
-    if (items.empty()) return;
-    if (spare.size() < items.size()) spare.resize(items.size());
+inline void sort_by_key(std::span<SortEntry> entries, std::vector<SortEntry>& spare) {
+    if (entries.empty()) return;
+    if (spare.size() < entries.size()) spare.resize(entries.size());
     std::uint32_t differing = 0;
-    for (const Keyed item : items) differing |= item.key ^ items[0].key;
+    for (const SortEntry entry : entries) differing |= entry.key ^ entries[0].key;
 
-    std::span<Keyed> from = items;
-    std::span<Keyed> to{spare.data(), items.size()};
+    std::span<SortEntry> from = entries;
+    std::span<SortEntry> to{spare.data(), entries.size()};
     for (unsigned shift = 0; shift < 32; shift += 8) {
         const auto digit = [shift](std::uint32_t key) { return key >> shift & 0xFFU; };
         if (digit(differing) == 0) continue;
         std::array<std::uint32_t, 256> next{};
-        for (const Keyed item : from) ++next[digit(item.key)];
+        for (const SortEntry entry : from) ++next[digit(entry.key)];
         std::uint32_t total = 0;
         for (std::uint32_t& count : next) total += std::exchange(count, total);
-        for (const Keyed item : from) to[next[digit(item.key)]++] = item;
+        for (const SortEntry entry : from) to[next[digit(entry.key)]++] = entry;
         std::swap(from, to);
     }
-    if (from.data() != items.data()) std::copy(from.begin(), from.end(), items.begin());
+    if (from.data() != entries.data()) std::copy(from.begin(), from.end(), entries.begin());
 }
 
-/// Calls `visit(run)` for each stretch of sorted items that share a key. It may change the run's keys.
+/// Calls `visit(run)` for each stretch of sorted entries that share a key. It may change the run's keys.
 template <class Visit>
-void each_run(std::span<Keyed> items, Visit visit) {
-    for (std::size_t first = 0, last = 0; first < items.size(); first = last) {
-        while (last < items.size() && items[last].key == items[first].key) ++last;
-        visit(items.subspan(first, last - first));
+void each_run(std::span<SortEntry> entries, Visit visit) {
+    for (std::size_t first = 0, last = 0; first < entries.size(); first = last) {
+        while (last < entries.size() && entries[last].key == entries[first].key) ++last;
+        visit(entries.subspan(first, last - first));
     }
 }
 

@@ -74,8 +74,8 @@ private:
 
     media::Color background_;
     std::vector<SpriteQuad> quads_;
-    std::vector<Keyed> order_;
-    std::vector<Keyed> spare_;
+    std::vector<SortEntry> order_;
+    std::vector<SortEntry> spare_;
     std::vector<SDL_FPoint> ui_coordinates_;  // Of the list that is being painted, kept within 0 to 1.
 };
 

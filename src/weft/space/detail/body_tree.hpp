@@ -1,5 +1,8 @@
 #pragma once
 
+// The data of a `Broadphase`, which holds it by value. Each field lies in arrays of eight, so that a search
+// tests all the children of a node at once. broadphase.cpp builds it, and broadphase_search.cpp searches it.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -13,9 +16,9 @@ namespace weft::detail {
 /// branches to a node. The children of node `i` are numbers `8i` to `8i + 7` of the level below. The last
 /// leaf and the last node of each level are filled up with NaN, which fails every test.
 struct BodyTree {
-    static constexpr unsigned fan = 8;
+    static constexpr unsigned fan_out = 8;
     template <class T>
-    using Eight = std::array<T, fan>;
+    using Eight = std::array<T, fan_out>;
 
     struct alignas(32) Leaf {
         Eight<float> x, y, half_x, half_y, radius;
@@ -45,7 +48,7 @@ struct BodyTree {
 
     /// Whether there are `layer_nodes`.
     [[nodiscard]] bool has_layer_nodes() const { return !layer_nodes.empty(); }
-    /// The node as it would be with only the bodies that are on this layer, which must be in the root's.
+    /// The node as it would be with only the bodies that are on this layer, of which there must be some.
     [[nodiscard]] const Node& node_on(unsigned layer, unsigned level, std::size_t index) const {
         return layer_nodes[on_start[layer] + level_start[level] + index];
     }

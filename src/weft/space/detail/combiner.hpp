@@ -1,11 +1,14 @@
 #pragma once
 
+// The arithmetic of putting a child's transform under its parent's. `combine`, `locate` and the physics stage
+// all use it, and so agree to the last bit.
+
 #include <weft/space/transform.hpp>
 
 namespace weft::detail {
 
 /// Does what `combine` does, and remembers the trigonometry that siblings share.
-class Placer {
+class Combiner {
 public:
     space::Transform operator()(const space::Transform& parent, const space::Transform& child) {
         if (parent.rotation != rotation_) {

@@ -1,58 +1,57 @@
 #pragma once
 
+// Turns the local transforms of a hierarchy into transforms in the world. This is the one seam of
+// `weft::space` for other modules: the physics stage puts in the entities' own transforms, and `weft::media`
+// interpolated ones. It keeps the values by slot, outside the world, so a parent needs no component to pass
+// its place on.
+
 #include <cstdint>
-#include <utility>
 #include <vector>
 
+#include <weft/space/detail/combiner.hpp>
 #include <weft/world/links.hpp>
 
 namespace weft::detail {
 
-/// Passes values down a hierarchy, through entities that have no component to keep one in. `set` each
-/// entity's own value, `run`, then read the results. It is working memory, and transient.
-template <class T>
-class Cascade {
+/// `set` each entity's local transform, `run`, and then read the results. It is working memory, and
+/// transient.
+class Propagator {
 public:
-    /// Forgets every value, in constant time, and keeps the memory.
+    /// Forgets every transform, in constant time, and keeps the memory.
     void clear() {
-        if (++round_ == 0) *this = {};
+        if (++epoch_ == 0) *this = {};
     }
 
-    /// Gives a living entity its own value.
-    void set(Entity entity, T value) { entry_for(entity) = {stamp_of(entity), std::move(value)}; }
+    /// Gives a living entity a transform.
+    void set(Entity entity, const space::Transform& value) { entry_for(entity) = {stamp_of(entity), value}; }
 
-    /// Replaces each child's value with `combine(parent's, child's)`, parents first. A linked entity that has
-    /// no value first gets `missing(entity)`.
-    template <class Kind, class Combine, class Missing>
-    void run(Links<Kind> links, Combine combine, Missing missing) {
-        const auto value_of = [&](Entity entity) -> T& {
+    /// Combines each child's transform with its parent's, parents first. A parent or a child that has none
+    /// first gets `missing(entity)`.
+    template <class Missing>
+    void run(Links<ChildOf> links, Missing missing) {
+        const auto value_of = [&](Entity entity) -> space::Transform& {
             Entry& entry = entry_for(entity);
             if (entry.stamp != stamp_of(entity)) [[unlikely]] {
                 entry = {stamp_of(entity), missing(entity)};
             }
             return entry.value;
         };
+        Combiner combine;
         const LinkStore& store = store_of(links);
         const Lineage lineage = store.lineage();
         const std::uint32_t* source = lineage.sources.data();
         for (const Lineage::Family& family : lineage.families) {
-            // A copy, since the array may grow.
-            const T parent = value_of(store.storage.slots.entity_in(family.target));
+            // It is copied, since making room for a child may move the entries.
+            const space::Transform parent = value_of(store.storage.slots.entity_in(family.target));
             for (std::uint32_t left = family.size; left != 0; --left) {
-                T& child = value_of(store.storage.slots.entity_in(*source++));
-                child = combine(parent, std::as_const(child));
+                space::Transform& child = value_of(store.storage.slots.entity_in(*source++));
+                child = combine(parent, child);
             }
         }
     }
 
-    /// As above, with `T{}` for a missing value.
-    template <class Kind, class Combine>
-    void run(Links<Kind> links, Combine combine) {
-        run(links, std::move(combine), [](Entity) { return T{}; });
-    }
-
-    /// The entity's value, or null if it has none. The pointer lasts until the next change.
-    [[nodiscard]] const T* try_get(Entity entity) const {
+    /// The entity's transform, or null if it has none. The pointer lasts until the next change.
+    [[nodiscard]] const space::Transform* try_get(Entity entity) const {
         const std::size_t slot = slot_of(entity);
         const bool has_one = slot < entries_.size() && entries_[slot].stamp == stamp_of(entity);
         return has_one ? &entries_[slot].value : nullptr;
@@ -60,12 +59,14 @@ public:
 
 private:
     struct Entry {
+        /// The epoch in which the value was set, and the generation of its entity. It is stale if either
+        /// differs.
         std::uint64_t stamp = 0;
-        T value{};
+        space::Transform value{};
     };
 
     [[nodiscard]] std::uint64_t stamp_of(Entity entity) const {
-        return make_entity(round_, generation_of(entity)).bits();
+        return make_entity(epoch_, generation_of(entity)).bits();
     }
 
     Entry& entry_for(Entity entity) {
@@ -79,10 +80,11 @@ private:
     WEFT_COLD void grow(std::size_t slot) { entries_.resize(slot + slot / 8 + 1); }
 
     std::vector<Entry> entries_;  // By slot.
-    std::uint32_t round_ = 1;
+    /// Each `clear` begins another.
+    std::uint32_t epoch_ = 1;
 };
 
 }  // namespace weft::detail
 
-template <class T>
-inline constexpr weft::Traits weft::traits<weft::detail::Cascade<T>>{.transient = true};
+template <>
+inline constexpr weft::Traits weft::traits<weft::detail::Propagator>{.transient = true};

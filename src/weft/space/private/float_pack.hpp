@@ -1,6 +1,7 @@
 #pragma once
 
 // Tests several floats at once where the processor can, and one at a time elsewhere, with the same results.
+// The searches are written once, over this type.
 
 #include <bit>
 #include <cstdint>
@@ -10,39 +11,42 @@
 
 namespace weft::detail {
 
-struct Lanes {
+/// As many floats as one instruction can work on.
+struct FloatPack {
     static constexpr unsigned width = sizeof(Floats) / sizeof(std::uint32_t);
 
-    struct Truth {
-        Words lanes;
-        friend Truth operator&(Truth a, Truth b) { return {a.lanes & b.lanes}; }
-        [[nodiscard]] unsigned bits() const { return lane_bits(lanes); }
+    /// For each of the floats, whether a test held.
+    struct Comparison {
+        Words values;
+        friend Comparison operator&(Comparison a, Comparison b) { return {a.values & b.values}; }
+        [[nodiscard]] unsigned bits() const { return lane_bits(values); }
     };
 
-    /// Subtracting zero changes no value, not even -0.
-    static Lanes all(float value) { return {value - Floats{}}; }
-    static Lanes load(const float& first) { return {read<Floats>(&first)}; }
-    static Truth share_a_bit(const std::uint32_t& first, std::uint32_t wanted) {
+    /// A pack of copies of the value. Subtracting zeros spreads it, and unlike adding them keeps the sign of
+    /// -0.
+    static FloatPack all(float value) { return {value - Floats{}}; }
+    static FloatPack load(const float& first) { return {read<Floats>(&first)}; }
+    static Comparison share_a_bit(const std::uint32_t& first, std::uint32_t wanted) {
         return {(read<Words>(&first) & static_cast<std::int32_t>(wanted)) != 0};
     }
 
-    friend Lanes operator+(Lanes a, Lanes b) { return {a.lanes + b.lanes}; }
-    friend Lanes operator-(Lanes a, Lanes b) { return {a.lanes - b.lanes}; }
-    friend Lanes operator*(Lanes a, Lanes b) { return {a.lanes * b.lanes}; }
-    friend Truth operator<=(Lanes a, Lanes b) { return {a.lanes <= b.lanes}; }
-    [[nodiscard]] Lanes absolute() const {
-        return {std::bit_cast<Floats>(std::bit_cast<Words>(lanes) & 0x7FFFFFFF)};
+    friend FloatPack operator+(FloatPack a, FloatPack b) { return {a.values + b.values}; }
+    friend FloatPack operator-(FloatPack a, FloatPack b) { return {a.values - b.values}; }
+    friend FloatPack operator*(FloatPack a, FloatPack b) { return {a.values * b.values}; }
+    friend Comparison operator<=(FloatPack a, FloatPack b) { return {a.values <= b.values}; }
+    [[nodiscard]] FloatPack absolute() const {
+        return {std::bit_cast<Floats>(std::bit_cast<Words>(values) & 0x7FFFFFFF)};
     }
-    [[nodiscard]] Lanes at_least_zero() const { return {lanes > 0 ? lanes : Floats{}}; }
+    [[nodiscard]] FloatPack at_least_zero() const { return {values > 0 ? values : Floats{}}; }
 
-    Floats lanes;
+    Floats values;
 
 private:
     template <class Several>
     static Several read(const void* first) {
-        Several values;
-        std::memcpy(&values, first, sizeof values);
-        return values;
+        Several several;
+        std::memcpy(&several, first, sizeof several);
+        return several;
     }
 };
 

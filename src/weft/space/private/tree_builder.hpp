@@ -1,5 +1,8 @@
 #pragma once
 
+// What builds a broadphase's tree. It is apart from the `Broadphase` because that is state, which snapshots
+// copy, and the memory for sorting is not.
+
 #include <vector>
 
 #include <weft/base/detail/radix_sort.hpp>
@@ -16,8 +19,8 @@ struct TreeBuilder {
     static BodyTree& tree_of(space::Broadphase& broadphase) { return broadphase.tree_; }
 
     std::vector<space::Body> bodies;
-    std::vector<Keyed> order;
-    std::vector<Keyed> spare;
+    std::vector<SortEntry> order;
+    std::vector<SortEntry> spare;
 };
 
 }  // namespace weft::detail
