@@ -27,6 +27,7 @@ struct Zones : testing::Test {
     template <class Other>
     Broadphase crowd(Other other) {
         std::vector<Body> bodies;
+        bodies.reserve(count);
         for (std::size_t i = 0; i < count; ++i) {
             bodies.push_back({Entity::from_bits(std::uint64_t{1} << 32U | i), place(),
                               i % 10 == 0 ? other() : Collider::circle(0.5F, small, small)});

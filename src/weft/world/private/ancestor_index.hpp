@@ -8,6 +8,7 @@
 
 #include <cstdint>
 
+#include <weft/base/compiler.hpp>
 #include <weft/storage/paged.hpp>
 
 namespace weft::detail {
@@ -24,7 +25,7 @@ public:
     /// Whether `above` is `slot` or one of its ancestors. If it runs out of memory, it stays valid.
     [[nodiscard]] bool reaches(std::uint32_t slot, std::uint32_t above);
     /// Must be called whenever a source loses its link.
-    void cut(std::uint32_t source) noexcept;
+    WEFT_COLD void cut(std::uint32_t source) noexcept;
 
     /// How many steps it has taken. Tests hold it to its cost by this.
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
