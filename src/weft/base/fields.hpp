@@ -92,8 +92,14 @@
     })
 #define WEFT_DETAIL_ENUMERATOR(name) , ::weft::detail::enumerator(#name, WeftType::name)
 
-// Applies a macro to each of up to 256 arguments. Every rescan takes one more.
-#define WEFT_DETAIL_EACH(macro, ...) __VA_OPT__(WEFT_DETAIL_SCAN256(WEFT_DETAIL_STEP(macro, __VA_ARGS__)))
+// Applies a macro to each of up to 256 arguments. Past the fourth, every rescan takes one more. Those rescans
+// are most of what a description costs to compile, so short lists do without.
+#define WEFT_DETAIL_EACH(macro, ...) __VA_OPT__(WEFT_DETAIL_1ST(macro, __VA_ARGS__))
+#define WEFT_DETAIL_1ST(macro, first, ...) macro(first) __VA_OPT__(WEFT_DETAIL_2ND(macro, __VA_ARGS__))
+#define WEFT_DETAIL_2ND(macro, first, ...) macro(first) __VA_OPT__(WEFT_DETAIL_3RD(macro, __VA_ARGS__))
+#define WEFT_DETAIL_3RD(macro, first, ...) macro(first) __VA_OPT__(WEFT_DETAIL_4TH(macro, __VA_ARGS__))
+#define WEFT_DETAIL_4TH(macro, first, ...) \
+    macro(first) __VA_OPT__(WEFT_DETAIL_SCAN256(WEFT_DETAIL_STEP(macro, __VA_ARGS__)))
 #define WEFT_DETAIL_STEP(macro, first, ...) \
     macro(first) __VA_OPT__(WEFT_DETAIL_AGAIN WEFT_DETAIL_PARENS(macro, __VA_ARGS__))
 #define WEFT_DETAIL_AGAIN() WEFT_DETAIL_STEP
