@@ -256,7 +256,7 @@ TEST_F(Limits, WhatTheJsonParserHoldsCountsAsMemory) {
     const std::string lines(20 * mebibyte, '\n');
     EXPECT_REFUSED("line 20971521: this is not valid JSON", load(join({lines, "?"}), frugal));
     EXPECT_REFUSED("max_memory", load(join({"\"", std::string(20 * mebibyte, 'a'), "\": 1"}), frugal));
-    EXPECT_REFUSED("max_memory", load(join({R"("slots": 0.)", std::string(20 * mebibyte, '0')}), frugal));
+    EXPECT_OK(load(join({R"("slots": 0.)", std::string(20 * mebibyte, '0')}), frugal));
     EXPECT_REFUSED("max_memory", load(join({R"("entities": [)", repeated("0,", 200'000), "0]"}), frugal));
     const std::string wide = repeated("\x22\0"s, 20 * mebibyte);
     const support::MemoryCap cap{spare};

@@ -81,12 +81,12 @@ struct Profiling : testing::Test, support::Journal, weft::Profiler {
     std::vector<TraceEvent> traced_frame() {
         schedule.set_profiler(&trace);
         schedule.run(world, 0);
-        const std::string text = trace.to_json();
-        rapidjson::StringStream stream{text.c_str()};
+        // In place, since the buffer that RapidJSON 1.1 would use instead offsets a null pointer.
+        std::string text = trace.to_json();
+        rapidjson::InsituStringStream stream{text.data()};
         TraceReader reader;
-        EXPECT_FALSE(
-            rapidjson::Reader{}.Parse<rapidjson::kParseValidateEncodingFlag>(stream, reader).IsError())
-            << text;
+        constexpr unsigned flags = rapidjson::kParseValidateEncodingFlag | rapidjson::kParseInsituFlag;
+        EXPECT_FALSE(rapidjson::Reader{}.Parse<flags>(stream, reader).IsError()) << trace.to_json();
         return reader.events;
     }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <limits>
 
 // Both libraries get namespaces of Weft's own, so that they cannot clash with a host's copies.
@@ -30,16 +29,38 @@ namespace weft::detail::saving {
 
 namespace json = weft_rapidjson;
 
-/// UTF-8 text as a stream for RapidJSON, which takes a zero for the end.
+/// UTF-8 text as a stream for RapidJSON, which takes a zero for the end. It poses as one that is parsed in
+/// place, and gathers each string itself: RapidJSON's own buffer knows no limit, and ignores a failed
+/// allocation.
 class JsonText : public json::MemoryStream {
 public:
-    explicit JsonText(std::string_view text) : MemoryStream(text.data(), text.size()) {}
+    JsonText(std::string_view text, const Budget& budget)
+        : MemoryStream(text.data(), text.size()), budget_(budget) {}
 
+    // NOLINTBEGIN(readability-identifier-naming)
     /// RapidJSON ends a `//` comment only at a line feed, and a line may end in a lone carriage return.
-    char Take() {  // NOLINT(readability-identifier-naming)
+    char Take() {
         const char letter = MemoryStream::Take();
         return letter == '\r' ? '\n' : letter;
     }
+
+    char* PutBegin() {
+        string_.clear();
+        return nullptr;
+    }
+    void Put(char letter) {
+        string_ += letter;
+        if (string_.size() <= budget_.left()) return;
+        overdrawn_ = true;
+        end_ = src_;
+    }
+    std::size_t PutEnd(char* /*begin*/) const { return string_.size(); }
+    // NOLINTEND(readability-identifier-naming)
+
+    /// The string that has just been read, without the zero that RapidJSON ends it with.
+    [[nodiscard]] std::string_view last_string() const { return {string_.data(), string_.size() - 1}; }
+    /// Whether a string is past the budget, which ends the text.
+    [[nodiscard]] bool overdrawn() const { return overdrawn_; }
 
     /// Whether to go on after an error, which is so for a number that RapidJSON takes for too large. It is
     /// then spared all but the last of the digits that follow, on which its own sums would overflow.
@@ -57,39 +78,13 @@ public:
         return read.substr(read.find_last_not_of("0123456789.-e+E") + 1);
     }
 
-    /// Makes the text end here.
-    void stop() { end_ = src_; }
+private:
+    const Budget& budget_;
+    std::string string_;
+    bool overdrawn_ = false;
 };
 
 namespace {
-
-/// The memory in which RapidJSON gathers one string or number. It stops the text once that is past the
-/// budget.
-class Scratch {
-public:
-    Scratch() = default;
-    Scratch(JsonText& text, const Budget& budget) : text_(&text), budget_(&budget) {}
-
-    // NOLINTBEGIN(readability-identifier-naming)
-    void* Realloc(void* old, std::size_t old_size, std::size_t size) {
-        if (size > budget_->left()) {
-            overdrawn = true;
-            text_->stop();
-        }
-        void* fresh = ::operator new(size);
-        if (old != nullptr) std::memcpy(fresh, old, std::min(old_size, size));
-        Free(old);
-        return fresh;
-    }
-    static void Free(void* memory) { ::operator delete(memory); }
-    // NOLINTEND(readability-identifier-naming)
-
-    bool overdrawn = false;
-
-private:
-    JsonText* text_ = nullptr;
-    const Budget* budget_ = nullptr;
-};
 
 /// A string as a stream for RapidJSON to write to.
 struct Appender {
@@ -126,15 +121,14 @@ std::string reason_for(json::ParseErrorCode code, std::string_view rest) {
 /// Receives RapidJSON's events.
 class Tree::Parser : public json::BaseReaderHandler<json::UTF8<>, Parser> {
 public:
-    Parser(Tree& tree, const LoadLimits& limits) : tree_(tree), limits_(limits), text_(tree.text_) {}
+    Parser(Tree& tree, const LoadLimits& limits)
+        : tree_(tree), limits_(limits), text_(tree.text_, tree.budget_) {}
 
     Result<> run() {
-        constexpr unsigned flags =
-            json::kParseCommentsFlag | json::kParseTrailingCommasFlag | json::kParseNumbersAsStringsFlag;
-        Scratch scratch{text_, tree_.budget_};
-        json::GenericReader<json::UTF8<>, json::UTF8<>, Scratch> reader{&scratch};
-        const json::ParseResult result = reader.Parse<flags>(text_, *this);
-        if (tree_.overdrawn_ || scratch.overdrawn) return Error{tree_.budget_.complaint()};
+        constexpr unsigned flags = json::kParseCommentsFlag | json::kParseTrailingCommasFlag |
+                                   json::kParseNumbersAsStringsFlag | json::kParseInsituFlag;
+        const json::ParseResult result = json::Reader{}.Parse<flags>(text_, *this);
+        if (tree_.overdrawn_ || text_.overdrawn()) return Error{tree_.budget_.complaint()};
         const std::size_t stop = result.IsError() ? result.Offset() : text_.Tell();
         if (!result.IsError() && stop == tree_.text_.size()) return {};
         if (error_.empty()) refuse(stop, reason_for(result.Code(), tree_.text_.substr(stop)));
@@ -147,12 +141,12 @@ public:
     bool RawNumber(const char* /*start*/, std::size_t /*size*/, bool /*copy*/) {
         return number(text_.last_number());
     }
-    bool String(const char* start, std::size_t size, bool /*copy*/) {
-        return check_unicode({start, size}) && add({Token::string, 0, {start, size}});
+    bool String(const char* /*start*/, std::size_t /*size*/, bool /*copy*/) {
+        return check_unicode() && add({Token::string, 0, text_.last_string()});
     }
-    bool Key(const char* start, std::size_t size, bool /*copy*/) {
-        tree_.key({start, size});
-        return !tree_.overdrawn_ && check_unicode({start, size});
+    bool Key(const char* /*start*/, std::size_t /*size*/, bool /*copy*/) {
+        tree_.key(text_.last_string());
+        return !tree_.overdrawn_ && check_unicode();
     }
     bool StartArray() { return open(Token::array); }
     bool StartObject() { return open(Token::object); }
@@ -210,8 +204,8 @@ private:
     }
 
     /// RapidJSON's own check would let an escaped half of a surrogate pair through.
-    bool check_unicode(std::string_view text) {
-        return is_utf8(text) ||
+    bool check_unicode() {
+        return is_utf8(text_.last_string()) ||
                refuse(position(), "this is not UTF-8 text. Save the file as UTF-8 or UTF-16.");
     }
 
