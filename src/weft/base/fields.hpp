@@ -14,6 +14,7 @@
 
 #include <weft/base/description.hpp>
 #include <weft/base/entity.hpp>
+#include <weft/base/held.hpp>
 #include <weft/base/member_count.hpp>
 #include <weft/base/result.hpp>
 #include <weft/base/type.hpp>
@@ -123,23 +124,20 @@ constexpr Field field(std::string_view name, const void* (*locate)(void*)) {
     return {name, description_of<T>, locate};
 }
 
-/// The size in bytes beyond which a value of a user's type is kept off the stack.
-inline constexpr std::size_t largest_temporary = 1024;
-
 /// Returns `use(make())`. What `make` returns is never copied, and lies on the heap if it is large.
 template <class Make, class Use>
 auto with_result(Make make, Use use) {
-    // The box also keeps the type's own `operator new` out of it.
-    struct Box {
+    // The wrapper also keeps the type's own `operator new` out of it.
+    struct Made {
         std::remove_cvref_t<decltype(make())> value;
     };
-    if constexpr (sizeof(Box) <= largest_temporary) {
-        Box box{make()};
-        return use(box.value);
+    if constexpr (!AnyLarge<Made>) {
+        Made made{make()};
+        return use(made.value);
     } else {
-        Box* box = new Box{make()};
-        const Finally release{[box] { delete box; }};
-        return use(box->value);
+        Made* made = new Made{make()};
+        const Finally release{[made] { delete made; }};
+        return use(made->value);
     }
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <weft/base/entity.hpp>
+#include <weft/base/held.hpp>
 #include <weft/base/result.hpp>
 #include <weft/save/options.hpp>
 #include <weft/save/schema.hpp>
@@ -29,12 +30,8 @@ struct PrefabLibrary;
 Result<Instance> spawn_prefab(World& world, const Prefab& prefab, std::span<const MergeValue> overrides);
 
 /// Moves from the overrides.
-template <class... Overrides>
+template <Component... Overrides>
 Result<Instance> spawn_with(World& world, const Prefab& prefab, Overrides&... overrides);
-
-template <class... Overrides>
-concept CopiedToHeap = ((sizeof(Overrides) > largest_temporary) || ...) &&
-                       ((traits<Overrides>.copyable && std::is_copy_constructible_v<Overrides>) && ...);
 
 }  // namespace detail::saving
 
@@ -91,7 +88,7 @@ private:
     std::vector<Entity> entities_;
 };
 
-template <class... Overrides>
+template <Component... Overrides>
 Result<Instance> detail::saving::spawn_with(World& world, const Prefab& prefab, Overrides&... overrides) {
     static_assert(all_different<Overrides...>, "instantiate() was given two overrides of one type.");
     const std::array<MergeValue, sizeof...(Overrides)> values{
@@ -144,16 +141,16 @@ Result<Prefab> load_as_prefab(const Schema& schema, const std::filesystem::path&
 /// that point outside become null, before any hook runs. Each override replaces or adds a component of the
 /// root, as it is given. Fails, changing nothing, if a `World::validate` rule refuses a value.
 template <Component... Overrides>
-    requires(!detail::saving::CopiedToHeap<Overrides...>)
 Result<Instance> instantiate(World& world, const Prefab& prefab, Overrides... overrides) {
     return detail::saving::spawn_with(world, prefab, overrides...);
 }
 
-/// The same for large overrides, whose copies stay off the stack.
-template <Component... Overrides>
-    requires detail::saving::CopiedToHeap<Overrides...>
-Result<Instance> instantiate(World& world, const Prefab& prefab, const Overrides&... overrides) {
-    return detail::saving::spawn_with(world, prefab, std::vector<Overrides>(1, overrides).front()...);
+/// @private The same for a large override, which is kept off the stack.
+template <class T, class... Ts>
+    requires detail::AnyLarge<T, Ts...>
+Result<Instance> instantiate(World& world, const Prefab& prefab, T&& first, Ts&&... others) {
+    const auto spawn = [&](auto&... copies) { return detail::saving::spawn_with(world, prefab, copies...); };
+    return detail::with_copies(spawn, std::forward<T>(first), std::forward<Ts>(others)...);
 }
 
 /// Copies entities and their descendants to another world, or to the same one: `make_prefab`, then
