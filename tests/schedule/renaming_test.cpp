@@ -7,7 +7,7 @@
 #include <support/errors.hpp>
 #include <support/journal.hpp>
 #include <weft/weft.hpp>
-#include <weft/world/image.hpp>
+#include <weft/seams/detail/state.hpp>
 
 namespace {
 

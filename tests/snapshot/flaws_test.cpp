@@ -3,7 +3,8 @@
 #include <limits>
 
 #include <support/errors.hpp>
-#include <weft/world/image.hpp>
+#include <weft/seams/detail/state.hpp>
+#include <weft/world/private/core.hpp>
 
 #include "types.hpp"
 
@@ -35,7 +36,7 @@ protected:
         weft::Schedule schedule;
         schedule.add<listen>(weft::stage::fixed_update);
         schedule.step(source);
-        capture(source, image);
+        capture(core_of(source).state(), image);
     }
 
     // Checks that a load refuses the image in these words, and mends it.
@@ -44,7 +45,7 @@ protected:
         const Entity only = world.spawn(Red{});
         const std::string flaw = load(world, image).value_or("it was loaded");
         image = {};
-        capture(source, image);
+        capture(core_of(source).state(), image);
         if (!world.has<Red>(only)) return testing::AssertionFailure() << "the world changed: " << flaw;
         return support::mentions(flaw, words);
     }

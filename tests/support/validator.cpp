@@ -20,20 +20,20 @@ public:
         std::string invariant;
     };
 
-    explicit Validator(const Core& core) : core_(core), slots_(core.slots.all()) {}
+    explicit Validator(const Core& core) : core_(core), storage_(core.storage), slots_(storage_.slots.all()) {}
 
     void run() const {
         check_at_rest();
         check_slots();
         check_tables();
         check_ranks();
-        for (const Owned<Store>& store : core_.stores.all()) check_store(*store);
-        for (const LinkStore* links : core_.links.ranked) check_links(*links);
+        for (const Owned<Store>& store : storage_.stores.all()) check_store(*store);
+        for (const LinkStore* links : storage_.links.ranked) check_links(*links);
         check_names();
         check_hooks();
         check_resources();
         check_systems();
-        core_.channels.each([](const Channel& channel) { check_channel(channel); });
+        storage_.channels.each([](const Channel& channel) { check_channel(channel); });
     }
 
 private:
@@ -47,17 +47,17 @@ private:
     }
 
     void check_at_rest() const {
-        expect(core_.locks == 0 && !core_.threaded, "the world is still locked");
-        expect(core_.schedule_depth == 0 && core_.queries.executor == nullptr && !core_.channels.replaying &&
-                   core_.systems.locals_in_use == 0 && core_.system.empty(),
+        expect(storage_.locks == 0 && !storage_.threaded, "the world is still locked");
+        expect(core_.schedules.depth == 0 && core_.queries.executor == nullptr && !storage_.channels.replaying &&
+                   core_.schedules.systems.locals_in_use == 0 && storage_.system.empty(),
                "a schedule seems to be running");
-        expect(core_.hooks.depth_ == 0 && !core_.hooks.too_deep_ && core_.hooked_type.empty(),
+        expect(core_.hooks.depth_ == 0 && !core_.hooks.too_deep_ && storage_.hooked_type.empty(),
                "a hook seems to be running");
         expect(core_.queue.waiting.empty(), "commands were left waiting");
-        expect(core_.doomed.empty() && std::ranges::count(core_.is_doomed, true) == 0,
+        expect(core_.despawner.doomed_.empty() && std::ranges::count(core_.despawner.is_doomed_, true) == 0,
                "an entity was left doomed");
-        expect(&core_of(*core_.world) == &core_, "the parts belong to another world");
-        expect(counter_of(core_.clock.now) != 0, "the change counter is zero");
+        expect(&core_of(*core_.commands.world) == &core_, "the parts belong to another world");
+        expect(counter_of(storage_.clock.now) != 0, "the change counter is zero");
     }
 
     void check_slots() const {
@@ -68,8 +68,8 @@ private:
             living += slot.rank != 0 ? 1 : 0;
             free += slot.rank == 0 && slot.generation != 0 ? 1 : 0;
         }
-        expect(living == core_.slots.alive(), "the count of entities is wrong");
-        for (std::uint32_t at = core_.slots.first_free(); at != none; at = slots_[at].row) {
+        expect(living == storage_.slots.alive(), "the count of entities is wrong");
+        for (std::uint32_t at = storage_.slots.first_free(); at != none; at = slots_[at].row) {
             expect(at < slots_.size() && slots_[at].rank == 0 && slots_[at].generation != 0,
                    "the free list leads to a slot that is not free");
             expect(free-- != 0, "the free list is a loop");
@@ -82,7 +82,7 @@ private:
             const Tick changed = column.changed[row];
             expect(counter_of(column.added[row]) != 0 && counter_of(column.added[row]) <= counter_of(changed),
                    "a value changed before it was added", column.type);
-            expect(changed <= core_.clock.now, "a change mark is from the future", column.type);
+            expect(changed <= storage_.clock.now, "a change mark is from the future", column.type);
             // A search from the start of a block consults that block's bound.
             for (std::size_t level = 0, block = Column::fan_out; level < Column::levels;
                  ++level, block *= Column::fan_out) {
@@ -97,7 +97,7 @@ private:
         std::size_t bytes = std::size_t{rows.capacity} * sizeof(Entity);
         for (const Column& column : rows.columns) {
             const TypeInfo& type = *column.type;
-            expect(column.store == core_.find_store(type) && column.store->type == &type,
+            expect(column.store == storage_.find_store(type) && column.store->type == &type,
                    "a column has the wrong store", &type);
             expect(column.stride == type.size && column.plain == (type.trivial() && !type.traits.tracked),
                    "a column does not suit its type", &type);
@@ -115,7 +115,7 @@ private:
 
     void check_tables() const {
         std::set<std::vector<std::uint32_t>> layouts;
-        for (const Owned<Table>& table : core_.tables.all()) {
+        for (const Owned<Table>& table : storage_.tables.all()) {
             expect(table->id == layouts.size(), "a table has the wrong id");
             check_rows(*table);
             std::vector<std::uint32_t> layout;
@@ -136,7 +136,7 @@ private:
             expect(table->watched == watched && table->plain == plain, "a table's flags are out of date");
             expect(table->limit == (table->size != 0 && !watched ? table->capacity : 0),
                    "a table's limit is out of date");
-            const std::span<Table* const> ranked = core_.tables.by_rank();
+            const std::span<Table* const> ranked = storage_.tables.by_rank();
             expect(table->rank != 0 ? table->rank <= ranked.size() && ranked[table->rank - 1] == table.get()
                                     : table->size == 0,
                    "a table has the wrong rank");
@@ -144,8 +144,8 @@ private:
     }
 
     void check_ranks() const {
-        const std::span<Table* const> ranked = core_.tables.by_rank();
-        const std::span<const std::uint64_t> occupied = core_.tables.occupied();
+        const std::span<Table* const> ranked = storage_.tables.by_rank();
+        const std::span<const std::uint64_t> occupied = storage_.tables.occupied();
         expect(occupied.size() > ranked.size() / 64, "a rank has no bit of occupancy");
         std::vector<std::uint64_t> bits(occupied.size());
         std::size_t placed = 0;
@@ -159,7 +159,7 @@ private:
                        "a row's entity is dead, or its slot points elsewhere");
             }
         }
-        expect(placed == core_.slots.alive(), "a living entity is in no table");
+        expect(placed == storage_.slots.alive(), "a living entity is in no table");
         expect(std::ranges::equal(bits, occupied), "the bits of the occupied tables are wrong");
     }
 
@@ -180,33 +180,33 @@ private:
 
     void check_store(const Store& store) const {
         const TypeInfo* type = store.type;
-        const std::span<const Owned<Store>> stores = core_.stores.all();
+        const std::span<const Owned<Store>> stores = storage_.stores.all();
         expect(
-            core_.find_store(*type) == &store && store.id < stores.size() && stores[store.id].get() == &store,
+            storage_.find_store(*type) == &store && store.id < stores.size() && stores[store.id].get() == &store,
             "a store cannot be found", type);
         expect(store.sparse == type->traits.sparse &&
-                   std::ranges::count(core_.sparse_stores, &store) == (store.sparse ? 1 : 0),
+                   std::ranges::count(storage_.sparse_stores, &store) == (store.sparse ? 1 : 0),
                "the list of sparse stores is wrong", type);
-        bool watched = type->traits.tracked || core_.names.follows(store);
-        for (const Moment moment : {Moment::add, Moment::set, Moment::remove, Moment::validate}) {
-            watched = watched || !core_.hooks.at(moment, *type).empty();
+        bool hooked = false;
+        for (const HookKind moment : {HookKind::add, HookKind::set, HookKind::remove, HookKind::validate}) {
+            hooked = hooked || !core_.hooks.at(moment, *type).empty();
         }
-        expect(store.watched == watched, "a store is watched by nothing, or the reverse", type);
+        expect(store.hooked == hooked && store.watched == (hooked || store.indexed || type->traits.tracked), "a store is watched by nothing, or the reverse", type);
 
-        const std::span<Table* const> ranked = core_.tables.by_rank();
+        const std::span<Table* const> ranked = storage_.tables.by_rank();
         for (std::uint32_t rank = 0; rank < std::max(store.by_rank.array_size(), ranked.size() + 1); ++rank) {
             const bool has_table = rank != 0 && rank <= ranked.size();
             expect(store.column_in(rank) == (has_table ? column_of(*ranked[rank - 1], store) : nullptr),
                    "a store has the wrong column for a rank", type);
         }
-        expect(store.edges.array_size() <= core_.tables.all().size(), "an edge starts at no table", type);
+        expect(store.edges.array_size() <= storage_.tables.all().size(), "an edge starts at no table", type);
         std::vector<const Table*> its_tables;
-        for (const Owned<Table>& table : core_.tables.all()) {
+        for (const Owned<Table>& table : storage_.tables.all()) {
             if (column_of(*table, store) != nullptr) its_tables.push_back(table.get());
         }
         expect(std::ranges::equal(store.tables, its_tables), "a store lists the wrong tables", type);
-        for (std::size_t id = 0; id < core_.tables.all().size(); ++id) {
-            const Table& from = *core_.tables.all()[id];
+        for (std::size_t id = 0; id < storage_.tables.all().size(); ++id) {
+            const Table& from = *storage_.tables.all()[id];
             const Table* to = store.edges[id];
             expect(to == nullptr || differ_only_in(from, *to, store) || differ_only_in(*to, from, store),
                    "an edge leads to the wrong table", type);
@@ -230,8 +230,8 @@ private:
 
     void check_links(const LinkStore& links) const {
         const TypeInfo* kind = links.kind.type;
-        expect(links.ranked && core_.links.find(*kind) == &links &&
-                   std::ranges::count(core_.links.ranked, &links) == 1,
+        expect(links.ranked && storage_.links.find(*kind) == &links &&
+                   std::ranges::count(storage_.links.ranked, &links) == 1,
                "a kind of link is wrongly ranked", kind);
         std::size_t sources = 0;
         std::size_t in_rings = 0;
@@ -267,19 +267,19 @@ private:
     }
 
     void check_names() const {
-        const NameIndex& names = core_.names;
-        if (!names.complete_) return;
-        const Store* store = core_.find_store(*type_info<Name>);
-        expect(store != nullptr && names.follows(*store), "the index of names follows no store");
+        const NameIndex& names = storage_.names_;
+        if (!names.is_complete()) return;
+        const Store* store = storage_.find_store(*type_info<Name>);
+        expect(store != nullptr && store->indexed, "the index of names follows no store");
         std::size_t named = 0;
         for (std::uint32_t slot = 0; slot < slots_.size(); ++slot) {
             const Column* column = store->column_in(slots_[slot].rank);
             if (column == nullptr) continue;
             ++named;
-            expect(names.entries_.contains(NameIndex::Key{column->as<Name>(slots_[slot].row)->value, slot}),
+            expect(names.contains(column->as<Name>(slots_[slot].row)->value, slot),
                    "the index of names misses one");
         }
-        expect(names.entries_.size() == named, "the index of names has a stale entry");
+        expect(names.size() == named, "the index of names has a stale entry");
     }
 
     void check_hooks() const {
@@ -296,23 +296,23 @@ private:
     }
 
     void check_resources() const {
-        for (const Owned<ResourceSlot>& slot : core_.resources.slots()) {
+        for (const Owned<ResourceSlot>& slot : storage_.resources.slots()) {
             const Values& held = slot->held;
-            if (slot.get() == &core_.time_slot) continue;
+            if (slot.get() == &core_.schedules.time_slot) continue;
             expect(held.size() == (slot->value != nullptr ? 1 : 0) &&
                        (held.empty() || held.type()->size == 0 || slot->value == held.data()),
                    "a resource is not where its slot says", held.type());
         }
-        const SimulationTime& time = core_.time;
-        expect(core_.time_slot.value == (time.stepped ? &time.fixed : &time.frame),
+        const SimulationTime& time = core_.schedules.time;
+        expect(core_.schedules.time_slot.value == (time.stepped ? &time.fixed : &time.frame),
                "Time is not that of the last call");
     }
 
     void check_systems() const {
         std::size_t readers = 0;
-        for (const auto* states : {&core_.systems.simulation, &core_.systems.presentation_}) {
+        for (const auto* states : {&core_.schedules.systems.simulation, &core_.schedules.systems.presentation_}) {
             for (const auto& [name, state] : *states) {
-                expect(state.last_run <= counter_of(core_.clock.now), "a system last ran in the future");
+                expect(state.last_run <= counter_of(storage_.clock.now), "a system last ran in the future");
                 for (const LocalSlot& local : state.locals)
                     expect(local.value.size() <= 1, "a Local has several values", local.value.type());
                 for (const Reader& reader : state.readers) {
@@ -323,7 +323,7 @@ private:
                 }
             }
         }
-        core_.channels.each([&](const Channel& channel) { readers -= channel.readers_.size(); });
+        storage_.channels.each([&](const Channel& channel) { readers -= channel.readers_.size(); });
         expect(readers == 0, "a channel has a reader that no system has");
     }
 
@@ -345,6 +345,7 @@ private:
     }
 
     const Core& core_;
+    const Storage& storage_;
     std::span<const Slot> slots_;
 };
 

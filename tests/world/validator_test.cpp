@@ -68,13 +68,14 @@ protected:
     weft::Schedule schedule;
     Entities all = world.spawn_many(20, [](std::size_t) { return std::tuple{Position{}, Gauge{}}; });
     Core& core = core_of(world);
-    Table& table = core.tables.ranked(1);
+    Storage& storage = core.storage;
+    Table& table = storage.tables.ranked(1);
 };
 
 TEST_F(Validating, FindsWorkThatWasLeftUnfinished) {
-    plant(core.locks, 1, "still locked");
-    plant(core.schedule_depth, 1, "a schedule seems to be running");
-    plant(core.hooked_type, "Gauge", "a hook seems to be running");
+    plant(storage.locks, 1, "still locked");
+    plant(core.schedules.depth, 1, "a schedule seems to be running");
+    plant(storage.hooked_type, "Gauge", "a hook seems to be running");
     core.queue.waiting.despawn(all[0]);
     expect_report("commands were left waiting");
     core.queue.waiting.clear();
@@ -84,17 +85,17 @@ TEST_F(Validating, FindsWorkThatWasLeftUnfinished) {
 }
 
 TEST_F(Validating, FindsBrokenSlots) {
-    plant(core.slots[3].generation, 0, "a used-up slot is in use");
-    plant(core.slots[3].generation, 2, "a row's entity is dead");
-    plant(core.slots[3].row, 4, "its slot points elsewhere");
-    plant(core.slots[3].rank, 0, "the count of entities");
-    plant(core.slots[6].row, none, "the free list misses a slot");
-    plant(core.slots[5].row, 6, "the free list is a loop");
-    plant(core.slots[5].row, 1000, "a slot that is not free");
+    plant(storage.slots[3].generation, 0, "a used-up slot is in use");
+    plant(storage.slots[3].generation, 2, "a row's entity is dead");
+    plant(storage.slots[3].row, 4, "its slot points elsewhere");
+    plant(storage.slots[3].rank, 0, "the count of entities");
+    plant(storage.slots[6].row, none, "the free list misses a slot");
+    plant(storage.slots[5].row, 6, "the free list is a loop");
+    plant(storage.slots[5].row, 1000, "a slot that is not free");
 }
 
 TEST_F(Validating, FindsBrokenTablesAndStores) {
-    Store& positions = core.store(*type_info<Position>);
+    Store& positions = storage.store(*type_info<Position>);
     plant(table.size, table.size - 1, "a living entity is in no table");
     plant(table.size, table.capacity + 1, "more rows than room");
     plant(table.rank, 2, "the wrong rank");
@@ -102,15 +103,15 @@ TEST_F(Validating, FindsBrokenTablesAndStores) {
     plant(table.watched, false, "flags are out of date");
     plant(table.filled_count, 1, "filled columns do not come first");
     plant(table.columns[0].stride, 1, "does not suit its type");
-    plant(const_cast<std::uint64_t&>(core.tables.occupied()[0]), 0, "occupied tables");
+    plant(const_cast<std::uint64_t&>(storage.tables.occupied()[0]), 0, "occupied tables");
     plant(positions.by_rank.entry(1), nullptr, "the wrong column for a rank...Position");
-    plant(core.store(*type_info<weft::Name>).edges.entry(table.id), &table,
+    plant(storage.store(*type_info<weft::Name>).edges.entry(table.id), &table,
           "an edge leads to the wrong table");
     plant(positions.tables[0], nullptr, "lists the wrong tables...Position");
 }
 
 TEST_F(Validating, FindsBrokenSparseSets) {
-    Store& store = core.store(*type_info<Sparse>);
+    Store& store = storage.store(*type_info<Sparse>);
     plant(store.set.entities()[0], all[5], "holds a dead entity");
     plant(store.set.index[0], 2, "misses a row");
     plant(store.set.index[9], 1, "a stale entry");
@@ -118,14 +119,14 @@ TEST_F(Validating, FindsBrokenSparseSets) {
 }
 
 TEST_F(Validating, FindsBrokenChangeMarks) {
-    const Column& column = *core.store(*type_info<Gauge>).by_rank[1];
-    plant(column.added[9], core.clock.now, "changed before it was added");
-    plant(column.changed[9], core.clock.now + 1, "from the future");
-    plant(column.changed[9], core.clock.now, "a bound hides a change mark");
+    const Column& column = *storage.store(*type_info<Gauge>).by_rank[1];
+    plant(column.added[9], storage.clock.now, "changed before it was added");
+    plant(column.changed[9], storage.clock.now + 1, "from the future");
+    plant(column.changed[9], storage.clock.now, "a bound hides a change mark");
 }
 
 TEST_F(Validating, FindsBrokenLinks) {
-    LinkStore& links = core.links[link_kind<ChildOf>];
+    LinkStore& links = storage.links[link_kind<ChildOf>];
     plant(links.ranked, false, "wrongly ranked");
     const auto plant_link = [&](std::uint32_t source, std::uint32_t target, std::string_view words) {
         links.link(source, target);
@@ -146,21 +147,26 @@ TEST_F(Validating, FindsBrokenLinks) {
 TEST_F(Validating, FindsABrokenIndexOfNames) {
     const weft::Name& name = world.get<weft::Name>(all[0]);
     plant(const_cast<std::string&>(name.value), "other", "the index of names misses one");
-    core.names.add(all[3], &name);
+    // The index is not told of this removal.
+    Store& store = storage.store(*type_info<weft::Name>);
+    {
+        const Override unheard{store.indexed, false};
+        world.remove<weft::Name>(all[0]);
+    }
     expect_report("the index of names has a stale entry");
-    core.names.forget();
+    storage.drop_caches();
 }
 
 TEST_F(Validating, FindsBrokenResourcesAndHooks) {
-    plant(core.resources.slot(*type_info<Ping>).value, nullptr, "a resource is not where");
-    plant(core.time_slot.value, &core.presentation_time, "Time is not that of the last call");
+    plant(storage.resources.slot(*type_info<Ping>).value, nullptr, "a resource is not where");
+    plant(core.schedules.time_slot.value, &core.schedules.presentation_time, "Time is not that of the last call");
     const weft::Subscription hook = world.on_add<Position>([](Entity, Position&) {});
-    plant(core.hooks.at(Moment::add, *type_info<Position>).front()->connected, false,
+    plant(core.hooks.at(HookKind::add, *type_info<Position>).front()->connected, false,
           "a disconnected handler");
 }
 
 TEST_F(Validating, FindsBrokenChannelsAndSystems) {
-    SystemState& state = core.systems.obtain("reader", false);
+    SystemState& state = core.schedules.systems.obtain("reader", false);
     Reader& reader = state.readers.front();
     Channel& channel = *reader.channel;
     plant(state.last_run, 1000, "last ran in the future");

@@ -58,6 +58,8 @@ struct TypeInfo {
     /// Null unless the type has `WEFT_FIELDS`.
     const Description& (*describe)() = nullptr;
 
+    /// Whether it has a default constructor, or was defined at run time and starts as zeros.
+    [[nodiscard]] bool has_default() const { return construct != nullptr || binary == nullptr; }
     [[nodiscard]] bool trivial() const { return move == nullptr && copy == nullptr && destroy == nullptr; }
 };
 

@@ -30,7 +30,8 @@ Result<> edit_component(World& world, Entity entity, TypeId type, const Edit& ed
 
 Result<> add_component(World& world, Entity entity, TypeId type) {
     if (!world.alive(entity)) return Error("the entity was despawned.");
-    const detail::Values fresh = detail::default_value(world, detail::info_of(type));
+    detail::Values fresh{detail::storage_of(world).memory, &detail::info_of(type)};
+    fresh.push_default();
     Result<> result = detail::check_rules(world, entity, type, fresh.data());
     if (result) world.set_copy(entity, type);
     return result;
@@ -118,7 +119,7 @@ void EntityDetails::draw_add_menu(Session& session) {
         const std::string name = short_name(type);
         if (world.has(entity, type) || !contains(name, filter_)) continue;
         const IdScope id{type};
-        const bool possible = detail::has_default(detail::info_of(type));
+        const bool possible = detail::info_of(type).has_default();
         ImGui::BeginDisabled(!possible);
         if (choice(name) || (possible && std::exchange(entered, false))) {
             session.request("Adding " + name,

@@ -1,3 +1,4 @@
+#include <weft/world/tooling.hpp>
 #include <weft/inspect/inspector.hpp>
 
 #include <algorithm>
@@ -65,8 +66,8 @@ struct Inspector::State {
 
     void attach(World& world) {
         session.world = &world;
-        if (identity == &detail::core_of(world) && lifeline.connected()) return;
-        identity = &detail::core_of(world);
+        if (identity == &detail::storage_of(world) && lifeline.connected()) return;
+        identity = &detail::storage_of(world);
         lifeline = world.connect<Restored>([](const Restored&) {});
         timeline.forget();
         panels = {};
@@ -123,7 +124,7 @@ struct Inspector::State {
     Timeline timeline;
     Panels panels;
     /// The contents of the world last shown. `lifeline` tells them from a later world's at the same address.
-    const detail::Core* identity = nullptr;
+    const detail::Storage* identity = nullptr;
     Subscription lifeline;
     bool chosen_by_host = false;
 };

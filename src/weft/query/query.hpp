@@ -22,8 +22,8 @@ struct Selection {
         : view(query.view_), observes(QueryShape<Terms...>::observes) {}
 
     /// Fails if the query is not one of this world.
-    void require_world(const Storage& storage, std::string_view call) const {
-        if (&view.matches().storage != &storage) fail({call, " was given a query of another world."});
+    void require_world(const Guard& world, std::string_view call) const {
+        if (&view.matches().storage != &world) fail({call, " was given a query of another world."});
     }
 
     const Viewpoint& view;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <weft/save/private/catalog.hpp>
-#include <weft/world/image.hpp>
+#include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <weft/world/private/core.hpp>
+#include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {
 

@@ -3,7 +3,7 @@
 #include <weft/save/prefab.hpp>
 #include <weft/save/private/blueprint.hpp>
 #include <weft/save/saves.hpp>
-#include <weft/world/image.hpp>
+#include <weft/seams/detail/state.hpp>
 #include <weft/world/world.hpp>
 
 namespace weft {

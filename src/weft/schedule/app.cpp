@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include <weft/world/private/core.hpp>
+#include <weft/world/private/schedule_host.hpp>
 
 namespace weft {
 
@@ -21,9 +21,9 @@ struct App::State final : detail::AppRequests {
 
     /// Ties the scene's world to the app, which a world that was swapped in is not yet.
     World& world_of(Scene& scene) {
-        detail::Core& core = detail::core_of(scene.world);
-        core.resources.shared = &resources;
-        core.app = this;
+        const detail::ScheduleHost host = detail::schedule_host(scene.world);
+        host.storage.resources.shared = &resources;
+        host.commands.app = this;
         return scene.world;
     }
 
@@ -114,7 +114,7 @@ void App::end_scene(const Scene& scene) {
     if (state_->current == &scene) state_->current = nullptr;
     if (state_->wanted == &scene)
         state_->wanted = state_->scenes.empty() ? nullptr : state_->scenes.front().get();
-    if (detail::core_of(ending->world).time.started)
+    if (detail::schedule_host(ending->world).state.time.started)
         ending->schedule.run_family(state_->world_of(*ending), Family::shutdown);
 }
 
@@ -139,7 +139,7 @@ void App::change_scenes() {
         World& world = state.world_of(*state.current);
         // A scene whose startup has failed is yet to be entered.
         detail::Finally undo{[&] {
-            if (!detail::core_of(world).time.started) state.current = nullptr;
+            if (!detail::schedule_host(world).state.time.started) state.current = nullptr;
         }};
         state.current->schedule.run_family(world, Family::enter);
         undo.dismiss();

@@ -3,20 +3,20 @@
 namespace weft::detail {
 namespace {
 
-BoundPlan& find_attached(Core& core, Roster& roster) {
-    for (const Attachment& attachment : core.attachments) {
+BoundPlan& find_attached(const ScheduleHost& host, Roster& roster) {
+    for (const Attachment& attachment : host.state.attachments) {
         if (attachment.key == &roster && !attachment.owner.expired())
             return *static_cast<BoundPlan*>(attachment.data.get());
     }
-    std::erase_if(core.attachments, [](const Attachment& attachment) {
+    std::erase_if(host.state.attachments, [](const Attachment& attachment) {
         if (!attachment.owner.expired()) return false;
         for (const BoundSystem* system : static_cast<BoundPlan*>(attachment.data.get())->readers) {
             for (Reader& reader : system->state.readers) reader.claim = Reader::Claim::unclaimed;
         }
         return true;
     });
-    core.attachments.push_back({roster.weak_from_this(), &roster, std::make_shared<BoundPlan>()});
-    return *static_cast<BoundPlan*>(core.attachments.back().data.get());
+    host.state.attachments.push_back({roster.weak_from_this(), &roster, std::make_shared<BoundPlan>()});
+    return *static_cast<BoundPlan*>(host.state.attachments.back().data.get());
 }
 
 // Unnamed systems of two schedules get the same names. If they differ, they were not meant to share state.
@@ -51,19 +51,19 @@ void carry_over_startup(const BoundPlan& old, BoundPlan& fresh) {
     }
 }
 
-void rebind(BoundPlan& bound, Core& core, Roster& roster) {
-    install_modules(core, roster);
+void rebind(BoundPlan& bound, const ScheduleHost& host, Roster& roster) {
+    install_modules(host, roster);
     BoundPlan fresh{roster.plan(), {}, {}, {}};
     fresh.stages.reserve(fresh.plan->stages.size());
     for (const StagePlan& stage : fresh.plan->stages) {
-        for (const BoundSystem& system : fresh.stages.emplace_back(core, roster, stage).systems) {
+        for (const BoundSystem& system : fresh.stages.emplace_back(host, roster, stage).systems) {
             if (system.has_readers()) fresh.readers.push_back(&system);
             fresh.by_name.emplace(system.step.name, &system);
             for (const std::string& former : system.step.former_names) fresh.by_name.emplace(former, &system);
         }
     }
-    if (!core.time.started) carry_over_startup(bound, fresh);
-    for (const Attachment& other : core.attachments) {
+    if (!host.state.time.started) carry_over_startup(bound, fresh);
+    for (const Attachment& other : host.state.attachments) {
         if (other.data.get() != &bound && !other.owner.expired())
             refuse_namesakes(fresh, *static_cast<const BoundPlan*>(other.data.get()));
     }
@@ -76,20 +76,20 @@ void rebind(BoundPlan& bound, Core& core, Roster& roster) {
     }
     bound.stages.clear();
     bound = std::move(fresh);
-    core.systems.drop_unused();
+    host.state.systems.drop_unused();
 }
 
 }  // namespace
 
-BoundPlan& bind_plan(Core& core, Roster& roster, std::string_view call) {
-    core.require_unlocked(call);
-    BoundPlan& bound = find_attached(core, roster);
+BoundPlan& bind_plan(const ScheduleHost& host, Roster& roster, std::string_view call) {
+    host.storage.require_unlocked(call);
+    BoundPlan& bound = find_attached(host, roster);
     if (bound.running) {
         fail({call,
               " was called by one of the schedule's own systems or commands. Put the inner systems in a "
               "second Schedule."});
     }
-    if (bound.plan != roster.plan()) rebind(bound, core, roster);
+    if (bound.plan != roster.plan()) rebind(bound, host, roster);
     return bound;
 }
 

@@ -18,11 +18,11 @@ void record_time(SystemEntry& entry, double seconds, Work::Kind kind) {
     entry.total_seconds += seconds;
 }
 
-BoundStage::BoundStage(Core& core, Roster& roster, const StagePlan& its_plan)
-    : plan(its_plan), core_(core), roster_(roster), costs_(plan.segments.size(), -1) {
+BoundStage::BoundStage(const ScheduleHost& host, Roster& roster, const StagePlan& its_plan)
+    : plan(its_plan), host_(host), roster_(roster), costs_(plan.segments.size(), -1) {
     systems.reserve(plan.steps.size());
     for (const Step& step : plan.steps) {
-        if (systems.emplace_back(core, plan, step).takes_commands()) queuers_.push_back(systems.size() - 1);
+        if (systems.emplace_back(host, plan, step).takes_commands()) queuers_.push_back(systems.size() - 1);
         has_heirs_ = has_heirs_ || !step.former_names.empty() || !step.legacy_names.empty();
     }
 }
@@ -33,16 +33,16 @@ void BoundStage::catch_up() {
         switches_seen_ = roster_.switches;
         resources_seen_ = 0;
     }
-    if (resources_seen_ != core_.resources.arrivals()) {
+    if (resources_seen_ != host_.storage.resources.arrivals()) {
         for (const BoundSystem& system : systems) {
             if (system.enabled) system.check_resources();
         }
-        resources_seen_ = core_.resources.arrivals();
+        resources_seen_ = host_.storage.resources.arrivals();
     }
 }
 
 void BoundStage::inherit_anew() noexcept {
-    if (std::exchange(inherited_on_, core_.clock.timeline) == core_.clock.timeline) return;
+    if (std::exchange(inherited_on_, host_.storage.clock.timeline) == host_.storage.clock.timeline) return;
     for (const BoundSystem& system : systems) system.inherit();
 }
 
@@ -57,19 +57,19 @@ void BoundStage::run() {
         apply_commands(plan.segments[index]);
     }
     abandon.dismiss();
-    ++core_.clock.turn;
+    ++host_.storage.clock.turn;
     // Gives presentation and stand-alone queries a fresh supply of ticks.
-    if (!is_presentation(family_of(plan.stage))) core_.clock.advance();
+    if (!is_presentation(family_of(plan.stage))) host_.storage.clock.advance();
 }
 
 // When startup is tried again after an exception, the systems that were done with must not run twice.
 void BoundStage::run_startup_segment(std::size_t index) {
     const std::span<BoundSystem> due = systems_of(plan.segments[index]);
     for (BoundSystem& system : due) {
-        if (system.finished_on == core_.clock.timeline) system.enabled = false;
+        if (system.finished_on == host_.storage.clock.timeline) system.enabled = false;
     }
     switches_seen_ = 0;
-    const std::uint64_t timeline = core_.clock.timeline;
+    const std::uint64_t timeline = host_.storage.clock.timeline;
     run_segment(index);
     for (BoundSystem& system : due) {
         if (system.enabled) system.finished_on = timeline;
@@ -80,9 +80,9 @@ void BoundStage::run_segment(std::size_t index) {
     const Segment& segment = plan.segments[index];
     if (plan.steps[segment.begin].footprint.exclusive) return run_in_order(segment);
 
-    Lock lock{core_};
+    Lock lock{host_.storage};
     {
-        const Override outer{core_.system, core_.system};
+        const Override outer{host_.storage.system, host_.storage.system};
         double& cost = costs_[index];
         if (is_presentation(family_of(plan.stage)) || roster_.executor->thread_count() <= 1) {
             run_in_order(segment);
@@ -101,13 +101,13 @@ void BoundStage::run_in_order(const Segment& segment) {
     const bool watched = roster_.profiler != nullptr || roster_.measuring;
     for (BoundSystem& system : systems_of(segment)) {
         // The loops inside an exclusive system are its own, and their messages say so.
-        if (!system.step.footprint.exclusive) core_.system = system.step.name;
+        if (!system.step.footprint.exclusive) host_.storage.system = system.step.name;
         if (system.is_simple() && !watched) [[likely]] {
-            if (system.enabled) system.call_directly(core_.clock.now);
+            if (system.enabled) system.call_directly(host_.storage.clock.now);
             continue;
         }
-        system.start_window(core_.clock);
-        const Finally end{[&] { system.end_window(core_.clock); }};
+        system.start_window(host_.storage.clock);
+        const Finally end{[&] { system.end_window(host_.storage.clock); }};
         if (system.enabled) run_alone(system);
     }
 }

@@ -6,17 +6,17 @@
 
 namespace weft::detail {
 
-BoundSystem::BoundSystem(Core& core, const StagePlan& stage, const Step& its_step)
+BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const Step& its_step)
     : step(its_step),
-      state(core.systems.obtain(step.name, is_presentation(family_of(stage.stage)))),
+      state(host.state.systems.obtain(step.name, is_presentation(family_of(stage.stage)))),
       hold_(state.hold()),
       function_(step.entry->callback.routine->call),
       callable_(step.entry->callback.callable.get()),
-      core_(core),
+      host_(host),
       stage_name_(stage.stage.name()),
       at_startup_(family_of(stage.stage) == Family::startup) {
     const Routine& routine = *step.entry->callback.routine;
-    if (routine.rows != nullptr) call_.rows = &core.queries.matches(*routine.rows);
+    if (routine.rows != nullptr) call_.rows = &host.queries.matches(*routine.rows);
     shared_ = bind_all(routine);
     own_readers_ = readers_.size();
     for (const Callback& condition : step.entry->conditions)
@@ -39,15 +39,15 @@ std::vector<void*> BoundSystem::bind_all(const Routine& routine) {
                                            static_cast<std::uint32_t>(std::ranges::count_if(locals_, same))));
             bound.push_back(&locals_.back()->value);
         } else if (parameter.source == Source::reader || parameter.source == Source::removals) {
-            Channel& channel = core_.channels[{parameter.type, parameter.source == Source::removals}];
+            Channel& channel = host_.storage.channels[{parameter.type, parameter.source == Source::removals}];
             const auto ordinal =
                 static_cast<std::uint32_t>(std::ranges::count(readers_, &channel, &Reader::channel));
             bound.push_back(readers_.emplace_back(&state.reader(channel, ordinal)));
         } else {
-            bound.push_back(bind(core_, parameter));
+            bound.push_back(host_.binder.bind(parameter));
         }
         if (parameter.source != Source::writer) continue;
-        Channel* channel = &core_.channels[{parameter.type}];
+        Channel* channel = &host_.storage.channels[{parameter.type}];
         if (std::ranges::find(outputs_, channel) == outputs_.end()) outputs_.push_back(channel);
     }
     return bound;
@@ -64,16 +64,16 @@ void BoundSystem::add_lanes(std::size_t count) {
         auto lane = std::make_unique<Lane>();
         lane->bound = shared_;
         for (const Channel* channel : outputs_)
-            lane->outboxes.emplace_back(core_.memory, &channel->event_type());
+            lane->outboxes.emplace_back(host_.storage.memory, &channel->event_type());
         for (std::size_t position = 0; position < parameters.size(); ++position) {
             const Parameter& parameter = parameters[position];
             if (parameter.source == Source::commands) {
                 if (lane->commands == nullptr)
-                    lane->commands = make_owned<Commands>(core_.memory, &core_.memory);
+                    lane->commands = make_owned<Commands>(host_.storage.memory, &host_.storage.memory);
                 lane->bound[position] = lane->commands.get();
             } else if (parameter.source == Source::writer) {
                 const auto output =
-                    std::ranges::find(outputs_, &core_.channels[{parameter.type}]) - outputs_.begin();
+                    std::ranges::find(outputs_, &host_.storage.channels[{parameter.type}]) - outputs_.begin();
                 lane->bound[position] = lane->outboxes.data() + output;
             }
         }
@@ -115,7 +115,7 @@ bool BoundSystem::conditions_hold() {
 
 bool BoundSystem::open() {
     for (Reader* reader : readers_) reader->channel->open(*reader);
-    if (holds_state_) ++core_.systems.locals_in_use;
+    if (holds_state_) ++host_.state.systems.locals_in_use;
     for (LocalSlot* slot : locals_) {
         if (!slot->value.empty()) continue;
         slot->value.reserve(1);
@@ -142,12 +142,12 @@ void BoundSystem::run(Share share) const {
         });
     };
     // Even a single share is a task, so that what it may do does not depend on the executor.
-    core_.queries.run_threaded(serial_executor(), 1, &work,
+    host_.queries.run_threaded(serial_executor(), 1, &work,
                                [](void* erased, std::size_t) { (*static_cast<decltype(work)*>(erased))(); });
 }
 
 void BoundSystem::close(bool keep_events) {
-    if (holds_state_) --core_.systems.locals_in_use;
+    if (holds_state_) --host_.state.systems.locals_in_use;
     for (Reader* reader : readers_) reader->channel->close(*reader);
     const Finally drop_the_rest{[&] {
         for (const std::unique_ptr<Lane>& lane :
@@ -170,7 +170,7 @@ bool BoundSystem::has_commands() const {
 
 void BoundSystem::apply_commands(FirstError& error) noexcept {
     for (const std::unique_ptr<Lane>& lane : lanes_)
-        error.attempt([&] { lane->commands->apply(*core_.world); });
+        error.attempt([&] { lane->commands->apply(*host_.commands.world); });
 }
 
 void BoundSystem::drop_commands() noexcept {
@@ -179,12 +179,12 @@ void BoundSystem::drop_commands() noexcept {
 
 void BoundSystem::check_resources() const {
     if (call_.rows != nullptr)
-        refuse_resources_as_components(core_, *call_.rows, join({"System '", step.name, "'"}));
+        refuse_resources_as_components(*call_.rows, join({"System '", step.name, "'"}));
 }
 
 void BoundSystem::inherit() const noexcept {
     for (const std::string& name : step.former_names) {
-        SystemState* former = core_.systems.find(name, state.presentation);
+        SystemState* former = host_.state.systems.find(name, state.presentation);
         if (former == nullptr) continue;
         if (state.is_blank() && !former->is_blank()) state.take_over(*former);
         former->reset();
@@ -192,7 +192,7 @@ void BoundSystem::inherit() const noexcept {
     // Nobody asked for these, so they take nothing from a system of another schedule, and drop nothing.
     const bool keeps_state = step.footprint.observes || !locals_.empty() || !readers_.empty();
     for (const std::string& name : step.legacy_names) {
-        SystemState* former = core_.systems.find(name, state.presentation);
+        SystemState* former = host_.state.systems.find(name, state.presentation);
         if (former == nullptr || former->is_held() || !keeps_state || !state.is_blank()) continue;
         state.take_over(*former);
         former->reset();
@@ -200,7 +200,7 @@ void BoundSystem::inherit() const noexcept {
 }
 
 void BoundSystem::claim_readers() const noexcept {
-    const bool is_over = at_startup_ && core_.time.started;
+    const bool is_over = at_startup_ && host_.state.time.started;
     const bool reads = step.entry->runs() && !is_over;
     for (Reader* reader : readers_) {
         reader->claim = reads ? Reader::Claim::enabled : Reader::Claim::disabled;

@@ -27,20 +27,20 @@ void advance(Time& time, double seconds) {
 
 Frame::Frame(Roster& roster, World& world, std::string_view call)
     : roster_(roster.shared_from_this()),
-      core_(core_of(world)),
-      bound_(bind_plan(core_, roster, call)),
-      outer_time_(core_.time_slot.value),
-      outer_executor_(std::exchange(core_.queries.executor, roster.executor)) {
+      host_(schedule_host(world)),
+      bound_(bind_plan(host_, roster, call)),
+      outer_time_(host_.state.time_slot.value),
+      outer_executor_(std::exchange(host_.queries.executor, roster.executor)) {
     bound_.running = true;
     ++roster.running;
-    ++core_.schedule_depth;
+    ++host_.state.depth;
     claim_readers(false);
 }
 
 Frame::~Frame() {
-    core_.time_slot.value = outer_time_;
-    if (--core_.schedule_depth == 0) core_.show_resting_time();
-    core_.queries.executor = outer_executor_;
+    host_.state.time_slot.value = outer_time_;
+    if (--host_.state.depth == 0) host_.state.show_resting_time();
+    host_.queries.executor = outer_executor_;
     bound_.running = false;
     --roster_->running;
     roster_->bury();
@@ -56,16 +56,16 @@ void Frame::claim_readers(bool simulating) const noexcept {
 }
 
 void Frame::show_time(Family family) {
-    Time* time = family == Family::fixed_update ? &core_.time.fixed : &core_.time.frame;
-    core_.time_slot.value = is_presentation(family) ? &core_.presentation_time : time;
+    Time* time = family == Family::fixed_update ? &host_.state.time.fixed : &host_.state.time.frame;
+    host_.state.time_slot.value = is_presentation(family) ? &host_.state.presentation_time : time;
 }
 
 void Frame::start() {
     claim_readers(true);
-    if (std::exchange(core_.time.started, true)) return;
+    if (std::exchange(host_.state.time.started, true)) return;
     // After an exception it is still due, unless one of its systems has loaded another world.
-    Finally still_due{[this, timeline = core_.clock.timeline] {
-        if (core_.clock.timeline == timeline) core_.time.started = false;
+    Finally still_due{[this, timeline = host_.storage.clock.timeline] {
+        if (host_.storage.clock.timeline == timeline) host_.state.time.started = false;
     }};
     run(Family::startup);
     still_due.dismiss();
@@ -82,7 +82,7 @@ void Frame::run(const Stage& stage) {
     if (family_of(stage) == Family::startup) return start();
     if (!is_presentation(family_of(stage))) claim_readers(true);
     if (family_of(stage) == Family::fixed_update)
-        core_.time.fixed.delta = static_cast<float>(roster_->fixed_step);
+        host_.state.time.fixed.delta = static_cast<float>(roster_->fixed_step);
     show_time(family_of(stage));
     for (BoundStage& bound : bound_.stages) {
         if (bound.plan.stage == stage) bound.run();
@@ -90,14 +90,14 @@ void Frame::run(const Stage& stage) {
 }
 
 void Frame::run_fixed_step() {
-    advance(core_.time.fixed, roster_->fixed_step);
+    advance(host_.state.time.fixed, roster_->fixed_step);
     run(Family::fixed_update);
 }
 
 void Frame::simulate(double seconds) {
     require_duration(seconds);
     start();
-    SimulationTime& time = core_.time;
+    SimulationTime& time = host_.state.time;
     time.stepped = false;
     advance(time.frame, seconds);
     time.owed += seconds;
@@ -116,31 +116,31 @@ void Frame::simulate(double seconds) {
 }
 
 void Frame::step(bool replay) {
-    const Override hidden{core_.channels.replaying, core_.channels.replaying || replay};
+    const Override hidden{host_.storage.channels.replaying, host_.storage.channels.replaying || replay};
     start();
-    core_.time.stepped = true;
+    host_.state.time.stepped = true;
     run_fixed_step();
 }
 
 void Frame::present(double seconds, std::optional<float> fraction) {
     require_duration(seconds);
-    const double left_over = core_.time.stepped ? 1 : std::min(1.0, core_.time.owed / roster_->fixed_step);
-    advance(core_.presentation_time, seconds);
-    core_.presentation_time.fraction = fraction.value_or(static_cast<float>(left_over));
+    const double left_over = host_.state.time.stepped ? 1 : std::min(1.0, host_.state.time.owed / roster_->fixed_step);
+    advance(host_.state.presentation_time, seconds);
+    host_.state.presentation_time.fraction = fraction.value_or(static_cast<float>(left_over));
     run(Family::render);
     run(Family::render_ui);
     end_presentation();
 }
 
 void Frame::end_simulation() noexcept {
-    if (core_.schedule_depth != 1) return;
+    if (host_.state.depth != 1) return;
     claim_readers(true);
-    core_.channels.each([](Channel& channel) { channel.trim(); });
+    host_.storage.channels.each([](Channel& channel) { channel.trim(); });
 }
 
 void Frame::end_presentation() noexcept {
-    if (core_.schedule_depth != 1) return;
-    core_.channels.each([](Channel& channel) { channel.is_state() ? channel.compact() : channel.trim(); });
+    if (host_.state.depth != 1) return;
+    host_.storage.channels.each([](Channel& channel) { channel.is_state() ? channel.compact() : channel.trim(); });
 }
 
 }  // namespace weft::detail

@@ -10,18 +10,18 @@
 namespace weft::detail {
 namespace {
 
-void install_if_new(const Module& description, Core& core) {
-    if (std::ranges::find(core.modules, description.prefix) != core.modules.end()) return;
-    description.add_resources(*core.world);
-    description.connect(*core.world);
-    core.modules.emplace_back(description.prefix);
+void install_if_new(const Module& description, const ScheduleHost& host) {
+    if (std::ranges::find(host.state.modules, description.prefix) != host.state.modules.end()) return;
+    description.add_resources(*host.commands.world);
+    description.connect(*host.commands.world);
+    host.state.modules.emplace_back(description.prefix);
 }
 
 }  // namespace
 
 void install(const Module& description, World& world, Schedule& schedule) {
     description.add_resources(world);
-    install_if_new(description, core_of(world));
+    install_if_new(description, schedule_host(world));
 
     Roster& roster = schedule.roster();
     const auto is_its_system = [&](const Roster::Entries::value_type& entry) {
@@ -35,8 +35,8 @@ void install(const Module& description, World& world, Schedule& schedule) {
     description.add_systems(schedule);
 }
 
-void install_modules(Core& core, const Roster& roster) {
-    for (const Module& description : roster.modules) install_if_new(description, core);
+void install_modules(const ScheduleHost& host, const Roster& roster) {
+    for (const Module& description : roster.modules) install_if_new(description, host);
 }
 
 }  // namespace weft::detail

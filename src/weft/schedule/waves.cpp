@@ -61,7 +61,7 @@ void BoundStage::run_tasks(std::span<Task> tasks) {
     }
     if (tasks.size() > 1 && (unknown || total - longest >= roster_.executor->grain_seconds())) {
         auto work = [&](std::size_t index) { run_task(tasks[index]); };
-        core_.queries.run_threaded(
+        host_.queries.run_threaded(
             *roster_.executor, tasks.size(), &work,
             [](void* erased, std::size_t index) { (*static_cast<decltype(work)*>(erased))(index); });
     } else {
@@ -78,7 +78,7 @@ void BoundStage::run_tasks(std::span<Task> tasks) {
 
 double BoundStage::run_in_waves(const Segment& segment) {
     opened_.reserve(segment.end - segment.begin);
-    ChangeClock planned = core_.clock;
+    ChangeClock planned = host_.storage.clock;
     for (std::size_t system = segment.begin; system < segment.end; ++system) {
         systems[system].start_window(planned);
         systems[system].end_window(planned);
@@ -98,13 +98,13 @@ double BoundStage::run_in_waves(const Segment& segment) {
             // After a failure only earlier systems run, since one of them may have an earlier exception.
             if (!systems[system].enabled || system >= failed_) continue;
             const Step& step = systems[system].step;
-            core_.system = step.name;
+            host_.storage.system = step.name;
             if (step.footprint.undeclared)
-                core_.clock.now = std::max(core_.clock.now, systems[system].stamp());
+                host_.storage.clock.now = std::max(host_.storage.clock.now, systems[system].stamp());
             start(system, step.footprint.pinned ? pinned_tasks_ : free_tasks_);
             if (step.footprint.pinned) run_all(pinned_tasks_);
         }
-        core_.system = {};
+        host_.storage.system = {};
         run_all(free_tasks_);
         for (const std::size_t system : opened_) {
             FirstError error;
@@ -113,7 +113,7 @@ double BoundStage::run_in_waves(const Segment& segment) {
         }
         opened_.clear();
     }
-    core_.clock.now = std::max(core_.clock.now, planned.now);
+    host_.storage.clock.now = std::max(host_.storage.clock.now, planned.now);
     failure_.rethrow();
     return cost;
 }

@@ -15,4 +15,11 @@ void Guard::refuse(std::string_view call, std::string_view remedy) const {
           "() instead: Commands apply once it is safe."});
 }
 
+void Guard::settle() noexcept {
+    FirstError error;
+    deferred->apply(error);
+    late_error_.take(error);
+    unsettled = static_cast<bool>(late_error_);
+}
+
 }  // namespace weft::detail

@@ -1,5 +1,8 @@
 #pragma once
 
+// While a loop or a hook runs, rows must stay where they are. Each holds a `Lock`, which is a counter that every
+// structural change checks. Releasing the last lock applies the commands that waited for it.
+
 #include <cstddef>
 #include <string_view>
 #include <utility>
@@ -7,6 +10,21 @@
 #include <weft/base/error.hpp>
 
 namespace weft::detail {
+
+/// Commands that wait for the last lock to go. Storage knows nothing more of them than this.
+class DeferredCommands {
+public:
+    /// Call after something may have been queued, so that the last lock applies it.
+    virtual void announce() noexcept = 0;
+    /// Applies the commands, and those that they give rise to, first in first out.
+    virtual void apply(FirstError& error) noexcept = 0;
+
+    /// The name of the transient type whose hook is running, if any. Such a hook may not queue changes of state.
+    std::string_view transient_hook;
+
+protected:
+    ~DeferredCommands() = default;
+};
 
 /// Knows when the structure of a world must stay as it is, and why.
 class Guard {
@@ -22,7 +40,7 @@ public:
     void settle_if_free() {
         if (unsettled && locks == 0) [[unlikely]] {
             settle();
-            late_error.rethrow();
+            late_error_.rethrow();
         }
     }
 
@@ -35,18 +53,15 @@ public:
     // For messages.
     std::string_view system;
     std::string_view hooked_type;
-
-protected:
-    Guard() = default;
-    ~Guard() = default;
-
-    /// Applies the waiting commands, and leaves their first error in `late_error`.
-    virtual void settle() noexcept = 0;
-
-    FirstError late_error;
+    DeferredCommands* deferred = nullptr;
 
 private:
     friend class Lock;
+
+    /// Applies the waiting commands, and leaves their first error in `late_error_`.
+    void settle() noexcept;
+
+    FirstError late_error_;
 };
 
 /// Forbids structural changes for as long as it lasts.

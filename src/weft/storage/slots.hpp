@@ -115,4 +115,20 @@ private:
     Memory& memory_;
 };
 
+/// The entity's slot among those of an image or a world, or null if it is not alive there.
+[[nodiscard]] inline const Slot* find_living(std::span<const Slot> slots, Entity entity) {
+    if (slot_of(entity) >= slots.size() || generation_of(entity) == 0) return nullptr;
+    const Slot& slot = slots[slot_of(entity)];
+    return slot.rank != 0 && slot.generation == generation_of(entity) ? &slot : nullptr;
+}
+
+/// Calls `visit(entity)` with the handles that the next `count` spawns will get.
+template <class Visit>
+void each_upcoming(const Slots& slots, std::size_t count, Visit visit) {
+    std::uint32_t free = slots.first_free();
+    for (; count != 0 && free != none; --count, free = slots[free].row) visit(slots.entity_in(free));
+    for (auto fresh = static_cast<std::uint32_t>(slots.all().size()); count != 0; --count)
+        visit(make_entity(fresh++, 1));
+}
+
 }  // namespace weft::detail

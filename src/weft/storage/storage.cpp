@@ -28,6 +28,10 @@ Storage::Storage(Memory& source)
       tables(source),
       sparse_stores(&source),
       scratch(source),
+      links(source, slots, *this),
+      channels(source),
+      resources(source),
+      names_(source),
       plans_by_pack_(source),
       plans_(&source),
       no_store_(source, no_type, none) {
@@ -77,43 +81,61 @@ SpawnPlan& Storage::plan(const Pack& pack) {
     return *plans_.emplace_back(std::move(fresh));
 }
 
-Table& Storage::table_with(Table& table, std::span<const Item> items) {
+Table& Storage::table_with(Table& table, std::span<const NewValue> items) {
     Table* result = &table;
-    for (const Item& item : items) {
+    for (const NewValue& item : items) {
         if (!item.store->sparse) result = &tables.across(*result, *item.store);
     }
     return *result;
 }
 
-void Storage::make_room_in_sets(std::uint32_t slot, std::span<const Item> items) {
-    for (const Item& item : items) {
+void Storage::make_room_in_sets(std::uint32_t slot, std::span<const NewValue> items) {
+    for (const NewValue& item : items) {
         if (!item.store->sparse) continue;
         item.store->set.make_room(1);
         item.store->set.index.make_room(slot);
     }
 }
 
-void Storage::place_items(Entity entity, const Slot& slot, std::span<const Item> items) noexcept {
+void Storage::place_values(Entity entity, const Slot& slot, std::span<const NewValue> items) noexcept {
     for (const auto& [store, value] : items) {
         if (store->sparse) store->set.push(entity);
         const Place place = store->locate(entity, slot);
         move_value(*store->type, place.value(), value);
-        if (!place.column->plain) place.column->mark_added(place.row, 1, clock.now);
+        if (place.column->plain) continue;
+        place.column->mark_added(place.row, 1, clock.now);
+        if (store->indexed) names_.add(entity, place.value());
     }
 }
 
-Entity Storage::insert(Table& table, std::span<const Item> items) {
+Entity Storage::insert(Table& table, std::span<const NewValue> items) {
     const Busy busy{*this};
     if (!slots.has_room()) slots.make_room(1);
     make_room_in_sets(slots.next(), items);
     tables.open(table, 1);
     const Entity entity = table.entities()[table.size] = slots.acquire(table.rank, table.size);
     if (table.size++ == 0) tables.update(table);
-    place_items(entity, slots[slot_of(entity)], items);
+    place_values(entity, slots[slot_of(entity)], items);
     return entity;
 }
 
-void Storage::add(Entity entity, Slot& slot, std::span<const Item> items) {
+void Storage::append(Table& table, Entity* handles, std::size_t count) {
+    tables.open(table, count);
+    slots.acquire_many(table.rank, table.size, handles, count);
+    std::copy_n(handles, count, table.entities() + table.size);
+    for (const Column& column : table.filled()) {
+        column.mark_added(table.size, count, clock.now);
+        for (std::size_t at = 0; column.store->indexed && at < count; ++at) names_.add(handles[at], column.at(table.size + at));
+    }
+    table.size += static_cast<std::uint32_t>(count);
+    tables.update(table);
+}
+
+void Storage::unindex(const Column& column, const Entity* entities, std::size_t first, std::size_t count) noexcept {
+    for (std::size_t at = 0; column.store->indexed && at < count; ++at) names_.remove(entities[at], column.at(first + at));
+}
+
+void Storage::add(Entity entity, Slot& slot, std::span<const NewValue> items) {
     const Busy busy{*this};
     make_room_in_sets(slot_of(entity), items);
     Table& to = table_with(table_of(slot), items);
@@ -121,13 +143,16 @@ void Storage::add(Entity entity, Slot& slot, std::span<const Item> items) {
         tables.open(to, 1);
         move_row(entity, slot, to);
     }
-    place_items(entity, slot, items);
+    place_values(entity, slot, items);
 }
 
-void Storage::overwrite(Place place, void* value) noexcept {
+void Storage::overwrite(Entity entity, Place place, void* value, void* old) noexcept {
     const Lock lock{*this};
+    unindex(*place.column, &entity, place.row, 1);
+    if (old != nullptr) move_value(*place.column->type, old, place.value());
     place.column->destroy(place.row);
     move_value(*place.column->type, place.value(), value);
+    if (place.column->store->indexed) names_.add(entity, place.value());
     if (place.column->changed != nullptr) place.column->mark(place.row, clock.now);
 }
 
@@ -143,6 +168,7 @@ Table& Storage::prepare_removal(const Slot& slot, std::span<Store* const> lost) 
 void Storage::remove(Entity entity, Slot& slot, std::span<Store* const> lost, Table& to) noexcept {
     const Busy busy{*this};
     for (Store* store : lost) {
+        if (store->indexed) unindex(*store->column_in(slot.rank), &entity, slot.row, 1);
         if (store->sparse) store->set.erase(entity, store->set.row_of(entity));
     }
     if (&to != &table_of(slot)) move_row(entity, slot, to);
@@ -193,13 +219,18 @@ void Storage::erase(Entity entity, Slot& slot) noexcept {
     const std::uint32_t row = slot.row;
     slots.release(slot_of(entity));
     if (!table.plain) {
-        for (const Column& column : table.filled()) column.destroy(row);
+        for (const Column& column : table.filled()) {
+            unindex(column, &entity, row, 1);
+            column.destroy(row);
+        }
     }
     close_gap(table, row);
 }
 
 void Storage::erase_all() noexcept {
     const Busy busy{*this};
+    names_.forget();
+    for (LinkStore* kind : links.ranked) kind->clear();
     slots.release_all();
     for (Store* store : sparse_stores) store->set.erase_all();
     for (Table* table : tables.by_rank()) {
@@ -255,7 +286,22 @@ void Storage::move_rows(Table& from, Table& to) {
     }
 }
 
-void Storage::set_watched(Store& store, bool watched) noexcept {
+Entity Storage::find_named(const TypeInfo& type, NameIndex::TextOf text_of, std::string_view text) {
+    std::uint32_t slot = none;
+    if (!threaded) {
+        Store& its = store(type);
+        its.indexed = true;
+        update_watch(its);
+        slot = names_.find(its, text_of, text);
+    } else if (const Store* known = find_store(type)) {
+        // Tasks may not build the index, and the answer must not depend on whether there are threads.
+        slot = names_.peek(*known, text_of, text);
+    }
+    return slot != none ? slots.entity_in(slot) : Entity{};
+}
+
+void Storage::update_watch(Store& store) noexcept {
+    const bool watched = store.hooked || store.indexed || store.type->traits.tracked;
     if (std::exchange(store.watched, watched) == watched || store.sparse) return;
     for (Table* table : store.tables) {
         table->watched =
@@ -275,6 +321,7 @@ void Storage::shrink_to_fit() {
     const Busy busy{*this};
     slots.shrink_to_fit();
     scratch.shrink_to_fit();
+    for (LinkStore* kind : links.ranked) kind->shrink_to_fit();
     for (const Owned<Table>& table : tables.all()) {
         table->resize(table->size);
         if (table->rank != 0) tables.update(*table);

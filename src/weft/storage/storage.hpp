@@ -1,9 +1,17 @@
 #pragma once
 
+// All that a world holds: entities with their components, links, events and resources. Storage knows nothing of
+// hooks, commands or systems, and leaves checks for misuse to its callers. Each change is all or nothing.
+
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 
+#include <weft/storage/detail/resources.hpp>
+#include <weft/world/channel.hpp>
+#include <weft/world/link_store.hpp>
+#include <weft/world/private/name_index.hpp>
 #include <weft/storage/guard.hpp>
 #include <weft/storage/scratch.hpp>
 #include <weft/storage/tables.hpp>
@@ -32,15 +40,15 @@ struct SpawnPlan {
 };
 
 /// A value on its way in. It will be moved from, and stays its owner's to destroy.
-struct Item {
+struct NewValue {
     Store* store;
     void* value;
 };
 
-/// Entities and their components. It knows nothing of hooks, and leaves checks to its callers.
-/// Each change is all or nothing.
 class Storage : public Guard {
 public:
+    explicit Storage(Memory& source);
+    ~Storage();
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
 
@@ -67,14 +75,17 @@ public:
 
     [[nodiscard]] Table& table_of(const Slot& slot) const { return tables.ranked(slot.rank); }
     /// The table for an entity of `table` that gains those of the items that are not sparse.
-    Table& table_with(Table& table, std::span<const Item> items);
+    Table& table_with(Table& table, std::span<const NewValue> items);
 
     /// Makes an entity in the table that holds the items' table types.
-    Entity insert(Table& table, std::span<const Item> items);
+    Entity insert(Table& table, std::span<const NewValue> items);
     /// Gives a living entity values of types that it lacks.
-    void add(Entity entity, Slot& slot, std::span<const Item> items);
-    /// Replaces a value, and marks it.
-    void overwrite(Place place, void* value) noexcept;
+    void add(Entity entity, Slot& slot, std::span<const NewValue> items);
+    /// Makes entities of the `count` rows past the end of a table, whose values are built and for which there is
+    /// room in the slots. It writes their handles to `handles`.
+    void append(Table& table, Entity* handles, std::size_t count);
+    /// Replaces a value, and marks it. Unless `old` is null, the old value is moved there first.
+    void overwrite(Entity entity, Place place, void* value, void* old = nullptr) noexcept;
     /// Makes sure that `remove` cannot fail, and returns the table for it.
     Table& prepare_removal(const Slot& slot, std::span<Store* const> lost);
     /// Takes from a living entity types that it has.
@@ -82,13 +93,21 @@ public:
     /// Adds or removes one plain table type, and leaves an added value to the caller.
     void toggle(Entity entity, Slot& slot, Store& store);
     void erase(Entity entity, Slot& slot) noexcept;
+    /// Erases every entity and link.
     void erase_all() noexcept;
-    /// Erases the entities of a table, from its first row on.
+    /// Erases the entities of a table that is not watched, from its first row on.
     void erase_rows(Table& table) noexcept;
-    /// Moves every entity of a table to the end of another, and leaves added values to the caller.
+    /// Moves every entity of a table to the end of another, and leaves added values to the caller. No type
+    /// that is added or lost may be watched.
     void move_rows(Table& from, Table& to);
 
-    void set_watched(Store& store, bool watched) noexcept;
+    /// The entity in the lowest slot whose value of the type has this text, or null. The type is always `Name`.
+    [[nodiscard]] Entity find_named(const TypeInfo& type, NameIndex::TextOf text_of, std::string_view text);
+    /// Call after rows were replaced wholesale, as by a restore.
+    void drop_caches() noexcept { names_.forget(); }
+
+    /// Call after a store's `hooked` has changed.
+    void update_watch(Store& store) noexcept;
     /// Whether any type of the living entity is watched.
     [[nodiscard]] bool is_watched(Entity entity, const Slot& slot) const;
 
@@ -110,20 +129,24 @@ public:
     Vector<Store*> sparse_stores;
     ChangeClock clock;
     ScratchPool scratch;
-
-protected:
-    explicit Storage(Memory& source);
-    ~Storage();
+    LinkStores links;
+    Channels channels;
+    Resources resources;
 
 private:
+    friend class Validator;
+
     static constexpr std::size_t shortcut_count = 1024;
 
     [[nodiscard]] WEFT_READS_ONLY Store* search_stores(const TypeInfo& type) const;
-    void make_room_in_sets(std::uint32_t slot, std::span<const Item> items);
-    void place_items(Entity entity, const Slot& slot, std::span<const Item> items) noexcept;
+    void make_room_in_sets(std::uint32_t slot, std::span<const NewValue> items);
+    void place_values(Entity entity, const Slot& slot, std::span<const NewValue> items) noexcept;
     void move_row(Entity entity, Slot& slot, Table& to) noexcept;
+    /// Takes rows out of the index of names, if the column is indexed.
+    void unindex(const Column& column, const Entity* entities, std::size_t first, std::size_t count) noexcept;
     void close_gap(Table& table, std::uint32_t row) noexcept;
 
+    NameIndex names_;
     AddressMap plans_by_pack_;
     Vector<Owned<SpawnPlan>> plans_;
     /// Of no type. It fills the shortcuts that no type has taken.

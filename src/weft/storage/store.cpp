@@ -30,4 +30,10 @@ Store::Store(Memory& memory, const TypeInfo& info, std::uint32_t number)
 
 Store::~Store() = default;
 
+std::size_t Store::count() const {
+    std::size_t total = set.size;
+    for (const Table* table : tables) total += table->size;
+    return total;
+}
+
 }  // namespace weft::detail

@@ -88,6 +88,9 @@ struct Store {
         return sparse ? locate<true>(entity, 0, 0) : locate<false>(entity, slot.rank, slot.row);
     }
 
+    /// How many entities have the type.
+    [[nodiscard]] std::size_t count() const;
+
     const TypeInfo* type;
     TableMap<const Column> by_rank;
     /// By table id, the table that differs only in this type, once it has been needed.
@@ -98,7 +101,11 @@ struct Store {
     /// In order of first use, which is not state.
     std::uint32_t id;
     bool sparse;
-    /// Whether something must be told when a value comes, is set or goes.
+    /// Whether the type has a hook or a rule.
+    bool hooked = false;
+    /// Whether the index of names follows its values.
+    bool indexed = false;
+    /// Whether it is hooked, indexed or tracked, so that a change to a value must take the general path.
     bool watched = false;
 };
 

@@ -47,6 +47,13 @@ void Values::clear() noexcept {
     }
 }
 
+void Values::push_default() {
+    reserve(size_ + 1);
+    if (type_->size != 0) std::memset(at(size_), 0, type_->size);
+    if (type_->construct != nullptr) type_->construct(at(size_));
+    commit();
+}
+
 void Values::take_all(Values& other) {
     const std::size_t count = other.size_;
     other.relocate_to(extend(count));

@@ -64,6 +64,9 @@ public:
         ++size_;
     }
 
+    /// Appends the default value of a type that has one.
+    void push_default();
+
     /// Moves all of `other`'s values to the end.
     void take_all(Values& other);
     /// Moves all values to uninitialised memory, leaving none.

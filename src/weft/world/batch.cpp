@@ -1,8 +1,13 @@
+// `spawn_many`. Values are built straight in their table, unless a hook, a rule or a sparse type stands in the way.
+// Then they are built aside, and each entity takes the general path in turn.
+
 #include <weft/world/batch.hpp>
 
 #include <algorithm>
 
-#include <weft/world/private/core.hpp>
+#include <weft/world/changes/private/components.hpp>
+#include <weft/world/changes/private/spawn.hpp>
+#include <weft/world/private/few.hpp>
 
 namespace weft::detail {
 namespace {
@@ -13,38 +18,25 @@ const SpawnPlan& plan_for(Storage& storage, const Pack& pack) {
 }
 
 // Whether the values cannot be built in their table and then spawned all at once.
-bool needs_staging(const Core& core, const SpawnPlan& plan) {
+bool needs_staging(const Hooks& hooks, const SpawnPlan& plan) {
     return std::ranges::any_of(plan.columns, [&](const Column* column) {
-        const Store& store = *column->store;
-        return store.sparse || core.names.follows(store) ||
-               !core.hooks.at(Moment::add, *store.type).empty() ||
-               !core.hooks.at(Moment::validate, *store.type).empty();
+        return column->store->sparse || hooks.has(HookKind::add, *column->type) || hooks.has(HookKind::validate, *column->type);
     });
-}
-
-// Makes sure that the next `count` spawns cannot run out of memory half way.
-void make_room(Storage& storage, const SpawnPlan& plan, std::size_t count) {
-    for (const Column* column : plan.columns) {
-        if (!column->store->sparse) continue;
-        SparseSet& set = column->store->set;
-        set.make_room(count);
-        each_upcoming(storage.slots, count, [&](Entity entity) { set.index.make_room(slot_of(entity)); });
-    }
-    storage.tables.open(*plan.table, count);
 }
 
 }  // namespace
 
-Batch::Batch(Storage& storage, const Pack& pack, std::size_t count)
-    : storage_(storage),
-      plan_(plan_for(storage, pack)),
+Batch::Batch(Mutator& world, const Pack& pack, std::size_t count)
+    : world_(world),
+      plan_(plan_for(world.storage, pack)),
       count_(count),
-      staged_(&storage.memory),
-      lock_(storage) {
+      staged_(&world.storage.memory),
+      lock_(world.storage) {
+    Storage& storage = world.storage;
     storage.slots.make_room(count);
     handles_.resize(count);
     Table& table = *plan_.table;
-    if (needs_staging(core_of(storage), plan_)) {
+    if (needs_staging(world.hooks, plan_)) {
         for (const Column* column : plan_.columns)
             staged_.emplace_back(storage.memory, column->type).reserve(count);
     } else if (table.capacity_for(count) != table.capacity) {
@@ -66,52 +58,55 @@ void* Batch::place(std::size_t position) const {
 }
 
 std::vector<Entity> Batch::commit() {
-    // `make` may have connected a hook, or started the index of names.
-    if (staged_.empty() && needs_staging(core_of(storage_), plan_)) {
-        Vector<Values> staged{&storage_.memory};
+    // `make` may have connected a hook.
+    if (staged_.empty() && needs_staging(world_.hooks, plan_)) {
+        Vector<Values> staged{&world_.storage.memory};
         for (const Column* column : plan_.columns)
-            staged.emplace_back(storage_.memory, column->type).reserve(count_);
+            staged.emplace_back(world_.storage.memory, column->type).reserve(count_);
         for (std::size_t position = 0; position < staged.size(); ++position) {
             relocate_values(*staged[position].type(), staged[position].data(), place(position), built);
         }
         staged_.swap(staged);
         if (std::exchange(growing_, false)) plan_.table->abandon();
     }
-    if (count_ != 0) staged_.empty() ? commit_in_place() : commit_one_by_one();
+    if (count_ != 0 && staged_.empty()) {
+        commit_in_place();
+    } else if (count_ != 0) {
+        commit_one_by_one();
+    }
     lock_.release();
     return std::move(handles_);
 }
 
 void Batch::commit_in_place() {
-    Table& table = *plan_.table;
-    if (std::exchange(growing_, false)) table.adopt();
-    storage_.tables.open(table, count_);
-    storage_.slots.acquire_many(table.rank, table.size, handles_.data(), count_);
-    std::copy(handles_.begin(), handles_.end(), table.entities() + table.size);
-    for (const Column& column : table.filled()) column.mark_added(table.size, count_, storage_.clock.now);
-    table.size += static_cast<std::uint32_t>(std::exchange(built, 0));
-    storage_.tables.update(table);
+    if (std::exchange(growing_, false)) plan_.table->adopt();
+    world_.storage.append(*plan_.table, handles_.data(), count_);
+    built = 0;
 }
 
 void Batch::commit_one_by_one() {
-    Core& core = core_of(storage_);
-    Few<Item> items{core.memory};
-    const auto items_of = [&](std::size_t index) {
-        items.clear();
+    SmallVector<NewValue> values{world_.storage.memory};
+    const auto entity_at = [&](std::size_t index) {
+        values.clear();
         for (std::size_t position = 0; position < staged_.size(); ++position) {
-            items.push({plan_.columns[position]->store, staged_[position].at(index)});
+            values.push({plan_.columns[position]->store, staged_[position].at(index)});
         }
-        return items.all();
+        return NewEntity{plan_.table, values.all()};
     };
     for (std::size_t index = 0; index < count_; ++index)
-        require_valid(core, "spawn_many()", {}, items_of(index));
-    core.hooks.prepare_round();
-    make_room(core, plan_, count_);
+        require_valid(world_.hooks, "spawn_many()", {}, entity_at(index).values);
+    world_.hooks.prepare_run();
+    NewEntity entity = entity_at(0);
+    make_room(world_.storage, {&entity, 1}, count_);
+    world_.storage.tables.open(*plan_.table, count_);
 
     FirstError error;
     error.attempt([&] { lock_.release(); });
     for (std::size_t index = 0; index < count_; ++index) {
-        error.attempt([&] { handles_[index] = spawn_with_hooks(core, *plan_.table, items_of(index)); });
+        error.attempt([&] {
+            entity = entity_at(index);
+            handles_[index] = spawn_group(world_, {&entity, 1});
+        });
     }
     error.rethrow();
 }

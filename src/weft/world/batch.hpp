@@ -12,7 +12,7 @@ namespace weft::detail {
 /// Memory in which the values of many new entities are built, before any of them is spawned.
 class Batch {
 public:
-    Batch(Storage& storage, const Pack& pack, std::size_t count);
+    Batch(Mutator& world, const Pack& pack, std::size_t count);
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
     ~Batch();
@@ -29,7 +29,7 @@ private:
     void commit_in_place();
     void commit_one_by_one();
 
-    Storage& storage_;
+    Mutator& world_;
     const SpawnPlan& plan_;
     std::size_t count_;
     std::vector<Entity> handles_;
@@ -47,9 +47,9 @@ struct BatchOf {
 template <class... Es>
 struct BatchOf<std::tuple<Es...>> {
     template <class Make>
-    static std::vector<Entity> spawn(Storage& storage, std::size_t count, Make& make) {
+    static std::vector<Entity> spawn(Mutator& world, std::size_t count, Make& make) {
         check_components<std::remove_cvref_t<Es>...>();
-        Batch batch{storage, pack_of<std::remove_cvref_t<Es>...>, count};
+        Batch batch{world, pack_of<std::remove_cvref_t<Es>...>, count};
         fill<std::remove_cvref_t<Es>...>(batch, count, make, std::index_sequence_for<Es...>{});
         return batch.commit();
     }

@@ -2,61 +2,42 @@
 
 #include <algorithm>
 
-#include <weft/world/private/core.hpp>
+#include <weft/storage/detail/misuse.hpp>
+#include <weft/world/private/few.hpp>
 
 namespace weft::detail {
 
-void* bind(Core& core, const Parameter& parameter) {
+void* WorldBinder::bind(const Parameter& parameter) {
     switch (parameter.source) {
         case Source::resource:
-            return &core.resources.slot(*parameter.type);
+            return &storage_.resources.slot(*parameter.type);
         case Source::query:
-            return &core.queries.matches(*parameter.query);
+            return &queries_.matches(*parameter.query);
         case Source::commands:
-            return &core.queue.waiting;
+            return &queue_.waiting;
         case Source::writer:
-            return &core.channels[{parameter.type}].outbox;
+            return &storage_.channels[{parameter.type}].outbox;
         case Source::links:
-            return &core.links[{parameter.type, parameter.link}];
+            return &storage_.links[{parameter.type, parameter.link}];
         case Source::world:
-            return &core.world;
-        default:
-            return nullptr;
+            return &world_;
+        case Source::row:
+        case Source::reader:
+        case Source::removals:
+        case Source::local:
+            break;
     }
+    return nullptr;
 }
 
-ResourceHold::ResourceHold(std::span<const Parameter> parameters, const Call& call)
-    : parameters_(parameters), bound_(call.bound) {
-    for (std::size_t at = 0; at < parameters_.size(); ++at) {
-        if (parameters_[at].source == Source::resource) ++static_cast<ResourceSlot*>(bound_[at])->holders;
-    }
-}
-
-ResourceHold::~ResourceHold() {
-    for (std::size_t at = 0; at < parameters_.size(); ++at) {
-        if (parameters_[at].source != Source::resource) continue;
-        ResourceSlot& slot = *static_cast<ResourceSlot*>(bound_[at]);
-        if (--slot.holders == 0 && slot.value == nullptr) slot.held.clear();
-    }
-}
-
-void flush_writers(Core& core, const Routine& routine) {
-    FirstError error;
-    for (const Parameter& parameter : routine.parameters) {
-        if (parameter.source == Source::writer)
-            error.attempt([&] { core.channels[{parameter.type}].flush(); });
-    }
-    error.rethrow();
-}
-
-void refuse_resources_as_components(const Core& core, const Matches& rows, std::string_view who) {
+void refuse_resources_as_components(const Matches& rows, std::string_view who) {
     for (const Term& term : rows.terms()) {
         if (term.role != Role::required || term.access == Access::nothing) continue;
-        if (core.resources.find(*term.type) == nullptr) continue;
+        if (rows.storage.resources.find(*term.type) == nullptr) continue;
         const Store& store = rows.store(term.position);
         if (store.set.capacity != 0 || !store.by_rank.unused()) continue;
         // A save does not say whether an empty sparse set was ever used.
-        if (store.sparse && core.clock.timeline != 0) continue;
+        if (store.sparse && rows.storage.clock.timeline != 0) continue;
         fail({who, " takes ", term.type->name,
               " as a component, but it exists only as a resource, so no entity ",
               "would match. Take weft::Res<", term.type->name,
@@ -64,35 +45,34 @@ void refuse_resources_as_components(const Core& core, const Matches& rows, std::
     }
 }
 
-void run_loop(Storage& storage, const Routine& routine, void* callable) {
-    Core& core = core_of(storage);
-    if (core.threaded)
+void WorldBinder::run_loop(const Routine& routine, void* callable) {
+    if (storage_.threaded)
         refuse_in_task("world.each() was called", "Use a Query that was made before the loop.");
-    Matches& rows = core.queries.matches(*routine.rows);
-    refuse_resources_as_components(core, rows, "The function of world.each()");
+    Matches& rows = queries_.matches(*routine.rows);
+    refuse_resources_as_components(rows, "The function of world.each()");
 
     // The commands of an inner loop wait, as those of hooks do, for the outermost to end.
     Owned<Commands> own;
     const Finally give_back{[&] {
-        if (own != nullptr) core.queue.give_back(std::move(own));
+        if (own != nullptr) queue_.give_back(std::move(own));
     }};
-    Few<void*> bound{core.memory};
+    SmallVector<void*> bound{storage_.memory};
     for (const Parameter& parameter : routine.parameters) {
-        const bool buffered = parameter.source == Source::commands && core.locks == 0;
-        if (buffered && own == nullptr) own = core.queue.borrow();
-        bound.push(buffered ? own.get() : bind(core, parameter));
+        const bool buffered = parameter.source == Source::commands && storage_.locks == 0;
+        if (buffered && own == nullptr) own = queue_.borrow();
+        bound.push(buffered ? own.get() : bind(parameter));
     }
 
-    Lock lock{core};
+    Lock lock{storage_};
     FirstError error;
     error.attempt([&] {
-        routine.call(callable, {.bound = bound.all().data(), .rows = &rows, .window = {0, core.clock.now}});
+        routine.call(callable, {.bound = bound.all().data(), .rows = &rows, .window = {0, storage_.clock.now}});
     });
     if (error && own != nullptr) own->clear();
-    core.queue.note();
-    error.attempt([&] { flush_writers(core, routine); });
+    queue_.announce();
+    error.attempt([&] { flush_writers(storage_.channels, routine); });
     error.attempt([&] { lock.release(); });
-    if (own != nullptr) error.attempt([&] { own->apply(*core.world); });
+    if (own != nullptr) error.attempt([&] { queue_.apply(*own); });
     error.rethrow();
 }
 

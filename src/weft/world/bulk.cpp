@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <weft/world/private/core.hpp>
-
 namespace weft::detail {
 
 Bulk::Bulk(Storage& storage, Selection selection, std::string_view call)
@@ -39,7 +37,7 @@ bool Bulk::moves_quietly(const Pack& pack) const {
 
 bool Bulk::despawn_by_table() {
     if (!matches_.takes_whole_tables()) return false;
-    const LinkStores& links = core_of(storage_).links;
+    const LinkStores& links = storage_.links;
     const bool some_matter =
         std::ranges::any_of(links.ranked, [](const LinkStore* kind) { return kind->size() != 0; }) ||
         std::ranges::any_of(storage_.sparse_stores,
@@ -91,9 +89,9 @@ bool Bulk::remove_by_table(const Pack& pack) {
     return true;
 }
 
-std::size_t despawn_all(Storage& storage, Selection selection) {
-    Bulk bulk{storage, selection, "despawn_all()"};
-    if (!bulk.despawn_by_table()) bulk.one_by_one([&](Entity entity) { despawn(storage, entity); });
+std::size_t despawn_all(Mutator& world, Selection selection) {
+    Bulk bulk{world.storage, selection, "despawn_all()"};
+    if (!bulk.despawn_by_table()) bulk.one_by_one([&](Entity entity) { despawn(world, entity); });
     return bulk.finish();
 }
 

@@ -51,25 +51,25 @@ private:
     FirstError error_;
 };
 
-std::size_t despawn_all(Storage& storage, Selection selection);
+std::size_t despawn_all(Mutator& world, Selection selection);
 
 template <class... Ts>
-std::size_t set_all(Storage& storage, Selection selection, const Ts&... values) {
-    Bulk bulk{storage, selection, "set_all()"};
+std::size_t set_all(Mutator& world, Selection selection, const Ts&... values) {
+    Bulk bulk{world.storage, selection, "set_all()"};
     const void* const pointers[] = {std::addressof(values)..., nullptr};
     if (!((is_plain<Ts> && ...) && bulk.set_by_table(pack_of<Ts...>, pointers))) {
         bulk.one_by_one([&](Entity entity) {
-            [&](Held<Ts>&&... own) { set(storage, entity, static_cast<Ts&>(own)...); }(Held<Ts>(values)...);
+            [&](Held<Ts>&&... own) { set(world, entity, static_cast<Ts&>(own)...); }(Held<Ts>(values)...);
         });
     }
     return bulk.finish();
 }
 
 template <class... Ts>
-std::size_t remove_all(Storage& storage, Selection selection) {
-    Bulk bulk{storage, selection, "remove_all()"};
+std::size_t remove_all(Mutator& world, Selection selection) {
+    Bulk bulk{world.storage, selection, "remove_all()"};
     if (!bulk.remove_by_table(pack_of<Ts...>)) {
-        bulk.one_by_one([&](Entity entity) { remove<Ts...>(storage, entity); });
+        bulk.one_by_one([&](Entity entity) { remove<Ts...>(world, entity); });
     }
     return bulk.finish();
 }

@@ -1,25 +1,23 @@
 // From a world to an image.
 
-#include <weft/world/image.hpp>
-
-#include <weft/world/private/core.hpp>
+#include <weft/world/state/private/transfer.hpp>
 
 namespace weft::detail {
 namespace {
 
 // `fill(values, type, data, count)` makes each array a view or a copy.
 template <class Fill>
-class Photographer {
+class Flattener {
 public:
-    Photographer(const Core& core, Image& image, Fill fill) : core_(core), image_(image), fill_(fill) {}
+    Flattener(const StateHolder& world, Image& image, Fill fill) : world_(world), storage_(world.storage), image_(image), fill_(fill) {}
 
     void take() {
         each_array(image_, [](Values& values) { values.clear(); });
-        image_.defined_types.assign(core_.defined_types.begin(), core_.defined_types.end());
-        fill_(image_.slots, *type_info<Slot>, core_.slots.all().data(), core_.slots.all().size());
-        image_.first_free = core_.slots.first_free();
-        image_.time = core_.time;
-        image_.now = core_.clock.now;
+        image_.defined_types.assign(world_.defined_types.begin(), world_.defined_types.end());
+        fill_(image_.slots, *type_info<Slot>, storage_.slots.all().data(), storage_.slots.all().size());
+        image_.first_free = storage_.slots.first_free();
+        image_.time = world_.schedules.time;
+        image_.now = storage_.clock.now;
         take_components();
         take_links();
         take_resources();
@@ -37,14 +35,14 @@ private:
 
     void take_components() {
         image_.tables.clear();
-        for (const Table* table : core_.tables.by_rank()) {
+        for (const Table* table : storage_.tables.by_rank()) {
             TableImage& to = image_.tables.add();
             fill_(to.entities, *type_info<Entity>, table->entities(), table->size);
             to.columns.clear();
             for (const Column& column : table->columns) take_column(to.columns.add(), column, table->size);
         }
         image_.sets.clear();
-        for (const Store* store : core_.sparse_stores) {
+        for (const Store* store : storage_.sparse_stores) {
             if (store->set.size == 0 || store->type->traits.transient) continue;
             SetImage& to = image_.sets.add();
             fill_(to.entities, *type_info<Entity>, store->set.entities(), store->set.size);
@@ -54,21 +52,21 @@ private:
 
     void take_links() {
         image_.links.clear();
-        for (const LinkStore* links : core_.links.ranked) {
+        for (const LinkStore* links : storage_.links.ranked) {
             LinkImage& to = image_.links.add();
             to.kind = links->kind.type;
             to.traits = links->kind.traits;
             to.pairs.reset(*type_info<LinkPair>);
             static_cast<void>(to.pairs.extend(links->size()));
             links->each_link([&](std::uint32_t source, std::uint32_t target) {
-                to.pairs.push(LinkPair{core_.slots.entity_in(source), core_.slots.entity_in(target)});
+                to.pairs.push(LinkPair{storage_.slots.entity_in(source), storage_.slots.entity_in(target)});
             });
         }
     }
 
     void take_resources() {
         image_.resources.clear();
-        for (const Owned<ResourceSlot>& slot : core_.resources.slots()) {
+        for (const Owned<ResourceSlot>& slot : storage_.resources.slots()) {
             const Values& held = slot->held;
             if (slot->is_filled() && !held.type()->traits.transient)
                 fill_(image_.resources.add(), *held.type(), held.data(), 1);
@@ -77,7 +75,7 @@ private:
 
     void take_events() {
         image_.channels.clear();
-        core_.channels.each([&](const Channel& channel) {
+        storage_.channels.each([&](const Channel& channel) {
             if (!channel.is_state() || channel.tail() == channel.head()) return;
             ChannelImage& to = image_.channels.add();
             to.key = channel.key;
@@ -88,7 +86,7 @@ private:
 
     void take_systems() {
         image_.systems.clear();
-        for (const auto& [name, state] : core_.systems.simulation) {
+        for (const auto& [name, state] : world_.schedules.systems.simulation) {
             SystemImage* to = nullptr;
             const auto entry = [&, &its_name = name, &its_state = state]() -> SystemImage& {
                 if (to != nullptr) return *to;
@@ -114,7 +112,8 @@ private:
         }
     }
 
-    const Core& core_;
+    const StateHolder& world_;
+    const Storage& storage_;
     Image& image_;
     Fill fill_;
 };
@@ -126,45 +125,44 @@ void refuse_uncopyable(const TypeInfo& type, std::size_t count) {
 }
 
 // Looks at the world's types rather than its tables, of which there may be many more.
-void refuse_uncopyable(const Core& core) {
+void refuse_uncopyable(const StateHolder& world) {
     const auto check = [](const Values& values) {
         if (!values.type()->traits.transient) refuse_uncopyable(*values.type(), values.size());
     };
-    for (const Owned<Store>& store : core.stores.all()) {
+    for (const Owned<Store>& store : world.storage.stores.all()) {
         if (store->type->traits.copyable || store->type->traits.transient) continue;
-        refuse_uncopyable(*store->type, count_values(*store));
+        refuse_uncopyable(*store->type, store->count());
     }
-    for (const Owned<ResourceSlot>& slot : core.resources.slots()) {
+    for (const Owned<ResourceSlot>& slot : world.storage.resources.slots()) {
         if (slot->is_filled()) check(slot->held);
     }
-    core.channels.each([](const Channel& channel) {
+    world.storage.channels.each([](const Channel& channel) {
         if (channel.is_state())
             refuse_uncopyable(channel.event_type(),
                               static_cast<std::size_t>(channel.head() - channel.tail()));
     });
-    for (const auto& [name, state] : core.systems.simulation) {
+    for (const auto& [name, state] : world.schedules.systems.simulation) {
         for (const LocalSlot& slot : state.locals) check(slot.value);
     }
 }
 
 }  // namespace
 
-void borrow(const World& world, Image& image) {
+void borrow(const StateHolder& world, Image& image) {
     const auto view = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
         to.borrow(type, data, count);
     };
-    Photographer{core_of(world), image, view}.take();
+    Flattener{world, image, view}.take();
 }
 
-void capture(const World& world, Image& image) {
-    Core& core = core_of(world);
-    refuse_uncopyable(core);
-    const Lock lock{core};
+void capture(const StateHolder& world, Image& image) {
+    refuse_uncopyable(world);
+    const Lock lock{world.storage};
     Finally discard{[&] { image = {}; }};
     const auto copy = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
         to.assign(type, data, count);
     };
-    Photographer{core, image, copy}.take();
+    Flattener{world, image, copy}.take();
     discard.dismiss();
 }
 

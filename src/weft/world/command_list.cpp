@@ -2,13 +2,7 @@
 
 #include <algorithm>
 
-#include <weft/world/private/core.hpp>
-
 namespace weft::detail {
-
-World& Applying::world() const {
-    return *core_of(storage).world;
-}
 
 CommandList::CommandList(Memory& memory) : blocks_(&memory), spawned_(&memory) {}
 
@@ -47,16 +41,17 @@ void CommandList::drain(Applying* applying, FirstError& error) noexcept {
     draining_ = false;
 }
 
-std::size_t CommandList::apply(Storage& storage) {
+std::size_t CommandList::apply(CommandContext& context) {
+    Storage& storage = context.mutator.storage;
     if (draining_) fail("Commands::apply() was called by one of the commands that it was applying.");
     if (size_ == 0) return 0;
     storage.require_unlocked("Commands::apply()");
     if (spawned_.capacity() < spawns) spawned_.reserve(grown(spawned_.capacity(), spawns));
     ++storage.clock.turn;
-    Applying applying{storage, spawned_};
+    Applying applying{context, context.mutator, storage, spawned_};
     FirstError error;
     drain(&applying, error);
-    core_of(storage).skipped_commands += applying.skipped;
+    context.skipped += applying.skipped;
     error.rethrow();
     return applying.skipped;
 }

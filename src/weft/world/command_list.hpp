@@ -1,17 +1,42 @@
 #pragma once
 
+// A queued command is a closure. A list keeps closures of any types side by side, in blocks that it reuses, so a
+// steady frame allocates nothing for its commands.
+
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <string_view>
 #include <utility>
 
-#include <weft/storage/storage.hpp>
+#include <weft/world/changes/detail/mutator.hpp>
 
 namespace weft {
 class World;
 }
 
 namespace weft::detail {
+
+/// What commands can ask of the app that owns their world.
+class AppRequests {
+public:
+    virtual void switch_to(std::string_view scene) = 0;
+    virtual void quit() = 0;
+
+protected:
+    ~AppRequests() = default;
+};
+
+/// The parts of a world that commands use.
+struct CommandContext {
+    Mutator& mutator;
+    /// It changes when the world is moved.
+    World* world;
+    /// Null unless the world is a scene.
+    AppRequests* app = nullptr;
+    /// How many commands have found their entity dead.
+    std::uint64_t skipped = 0;
+};
 
 /// What a command has at hand as it applies.
 struct Applying {
@@ -31,8 +56,10 @@ struct Applying {
         if (storage.slots.find(spawned.back()) == nullptr) spawned.back() = {};
     }
 
-    [[nodiscard]] World& world() const;
+    [[nodiscard]] World& world() const { return *context.world; }
 
+    CommandContext& context;
+    Mutator& mutator;
     Storage& storage;
     /// Null where a spawn failed.
     Vector<Entity>& spawned;
@@ -60,7 +87,7 @@ public:
     }
 
     /// Applies every command in order, even if some throw, and returns how many were skipped.
-    std::size_t apply(Storage& storage);
+    std::size_t apply(CommandContext& context);
     void clear() noexcept;
     /// Exchanges the commands with those of a list that has the same memory.
     void swap(CommandList& other) noexcept;

@@ -4,7 +4,16 @@
 
 namespace weft::detail {
 
-void CommandQueue::settle(FirstError& error) noexcept {
+CommandQueue::CommandQueue(CommandContext& context)
+    : waiting(&context.mutator.storage.memory),
+      context_(context),
+      storage_(context.mutator.storage),
+      applying_(storage_.memory),
+      spares_(&storage_.memory) {
+    waiting.deferred_ = storage_.deferred = this;
+}
+
+void CommandQueue::apply(FirstError& error) noexcept {
     if (settling_) return;
     const Override settling{settling_, true};
     storage_.unsettled = false;
@@ -20,7 +29,7 @@ void CommandQueue::settle(FirstError& error) noexcept {
                       ". The rest were dropped. Look for a hook that sets what ",
                       "it watches, or raise the limit with set_cascade_limit()."});
             }
-            applying_.apply(storage_);
+            applying_.apply(context_);
         });
         applying_.clear();
     }

@@ -2,13 +2,14 @@
 
 #include <string>
 
-#include <weft/world/private/core.hpp>
+#include <weft/storage/detail/misuse.hpp>
+#include <weft/world/private/hooks.hpp>
 
 namespace weft {
 namespace {
 
 detail::AppRequests& requests_of(const detail::Applying& at, std::string_view call) {
-    detail::AppRequests* requests = detail::core_of(at.storage).app;
+    detail::AppRequests* requests = at.context.app;
     if (requests == nullptr) {
         detail::fail(
             {"commands.", call, "() needs a world that is a scene of an App. Make it with app.scene()."});
@@ -30,17 +31,13 @@ void Commands::quit() {
     queue([](detail::Applying& at) { requests_of(at, "quit").quit(); });
 }
 
-std::size_t Commands::apply(World& world) {
-    return list_.apply(detail::core_of(world));
-}
-
 void Commands::emit_value(detail::Applying& at, const detail::TypeInfo& type, const void* signal) {
-    detail::emit(detail::core_of(at.storage), type, signal);
+    at.mutator.hooks.emit(type, signal);
 }
 
 void Commands::require_no_set_hooks(detail::Applying& at, const detail::TypeInfo& type, Entity entity) {
-    const detail::Hooks& hooks = detail::core_of(at.storage).hooks;
-    if (hooks.at(detail::Moment::set, type).empty() && hooks.at(detail::Moment::validate, type).empty())
+    const detail::Hooks& hooks = at.mutator.hooks;
+    if (hooks.at(detail::HookKind::set, type).empty() && hooks.at(detail::HookKind::validate, type).empty())
         return;
     const detail::TypeInfo* const types[] = {&type};
     detail::fail(
@@ -51,7 +48,7 @@ void Commands::require_no_set_hooks(detail::Applying& at, const detail::TypeInfo
 
 void Commands::fail_in_transient_hook() const {
     detail::fail(
-        {"A hook on the transient type ", transient_hook_->name, " queued a command that changes state. ",
+        {"A hook on the transient type ", deferred_->transient_hook, " queued a command that changes state. ",
          "Transient values come and go at different moments on each peer, so their hooks may only set, "
          "remove and send transient types."});
 }

@@ -94,7 +94,7 @@ public:
     void remove(Target target) {
         if constexpr (detail::check_components<T, Others...>()) {
             queue<T, Others...>([entity = aim(target)](detail::Applying& at) mutable {
-                if (at.resolve(entity)) detail::remove<T, Others...>(at.storage, entity);
+                if (at.resolve(entity)) detail::remove<T, Others...>(at.mutator, entity);
             });
         }
     }
@@ -102,7 +102,7 @@ public:
     /// Queues `World::despawn`.
     void despawn(Target target) {
         queue([entity = aim(target)](detail::Applying& at) mutable {
-            if (at.resolve(entity)) detail::despawn(at.storage, entity);
+            if (at.resolve(entity)) detail::despawn(at.mutator, entity);
         });
     }
 
@@ -111,7 +111,7 @@ public:
     void link(Target source, Target target) {
         queue([from = aim(source), to = aim(target)](detail::Applying& at) mutable {
             if (at.resolve(from) && at.resolve(to))
-                detail::link(at.storage, detail::link_kind<Kind>, from, to);
+                detail::link(at.mutator, detail::link_kind<Kind>, from, to);
         });
     }
 
@@ -119,7 +119,7 @@ public:
     template <class Kind>
     void unlink(Target source) {
         queue([from = aim(source)](detail::Applying& at) mutable {
-            if (at.resolve(from)) detail::unlink(at.storage, *detail::type_info<Kind>, from);
+            if (at.resolve(from)) detail::unlink(at.mutator, *detail::type_info<Kind>, from);
         });
     }
 
@@ -181,7 +181,7 @@ private:
     template <class... Ts, class Command>
     void queue(Command command) {
         if constexpr (sizeof...(Ts) == 0 || !(detail::traits_of<Ts>.transient && ...)) {
-            if (transient_hook_ != nullptr) fail_in_transient_hook();
+            if (deferred_ != nullptr && !deferred_->transient_hook.empty()) fail_in_transient_hook();
         }
         list_.push(std::move(command));
     }
@@ -193,7 +193,7 @@ private:
                 // Noted first, since a spawn whose hook throws has happened all the same.
                 at.spawned.push_back(at.storage.slots.upcoming());
                 detail::Finally failed{[&] { at.forget_spawn_unless_alive(); }};
-                detail::spawn(at.storage, static_cast<Ts&>(own)...);
+                detail::spawn(at.mutator, static_cast<Ts&>(own)...);
                 failed.dismiss();
             });
         }
@@ -205,7 +205,7 @@ private:
         if constexpr (detail::check_components<Ts...>()) {
             queue<Ts...>([entity = aim(target), ... own = detail::Held<Ts>(static_cast<Given&&>(values))](
                              detail::Applying& at) mutable {
-                if (at.resolve(entity)) detail::set(at.storage, entity, static_cast<Ts&>(own)...);
+                if (at.resolve(entity)) detail::set(at.mutator, entity, static_cast<Ts&>(own)...);
             });
         }
     }
@@ -230,8 +230,8 @@ private:
     [[noreturn]] WEFT_COLD static void fail_stale();
 
     detail::CommandList list_;
-    /// The transient type whose hook is queuing, if any.
-    const detail::TypeInfo* transient_hook_ = nullptr;
+    /// Null unless this is the buffer that hooks are given.
+    const detail::DeferredCommands* deferred_ = nullptr;
 };
 
 template <class F>
@@ -254,14 +254,14 @@ void Commands::upsert(Target target, T initial, F update) {
         const detail::Place place = detail::locate<T>(at.storage, entity);
         if (!place) {
             own(static_cast<T&>(first));
-            return detail::set(at.storage, entity, static_cast<T&>(first));
+            return detail::set(at.mutator, entity, static_cast<T&>(first));
         }
         T& present = *place.column->as<T>(place.row);
         if constexpr (detail::type_info<T>->traits.copyable) {
             if (place.column->store->watched) {
                 detail::Held<T> changed(std::as_const(present));
                 own(static_cast<T&>(changed));
-                return detail::set(at.storage, entity, static_cast<T&>(changed));
+                return detail::set(at.mutator, entity, static_cast<T&>(changed));
             }
         } else {
             require_no_set_hooks(at, *detail::type_info<T>, entity);

@@ -1,20 +1,19 @@
-// Spawning, setting and removing in general: with rules, hooks and records of removal.
+// Setting and removing components in general: with rules, hooks and records of removal.
+
+#include <weft/world/changes/private/components.hpp>
 
 #include <algorithm>
 
-#include <weft/world/private/core.hpp>
+#include <weft/storage/detail/misuse.hpp>
+#include <weft/world/private/few.hpp>
 
 namespace weft::detail {
 namespace {
 
-bool any_watched(std::span<const Item> items) {
-    return std::ranges::any_of(items, [](const Item& item) { return item.store->watched; });
-}
-
-std::string describe_set(std::string_view call, Entity entity, std::span<const Item> items) {
+std::string describe_set(std::string_view call, Entity entity, std::span<const NewValue> values) {
     std::vector<const TypeInfo*> types;
-    types.reserve(items.size());
-    for (const Item& item : items) types.push_back(item.store->type);
+    types.reserve(values.size());
+    for (const NewValue& value : values) types.push_back(value.store->type);
     return describe_call(call, types, entity);
 }
 
@@ -25,14 +24,14 @@ std::string describe_set(std::string_view call, Entity entity, std::span<const I
 // The values that a `set` replaces, kept for its hooks.
 class OldValues {
 public:
-    OldValues(Core& core, std::span<const Item> items) : pool_(core.scratch), kept_(core.memory) {
+    OldValues(Mutator& world, std::span<const NewValue> values) : pool_(world.storage.scratch), kept_(world.storage.memory) {
         std::size_t size = 0;
         std::size_t alignment = 1;
-        for (const Item& item : items) {
-            const TypeInfo& type = *item.store->type;
-            if (core.hooks.at(Moment::set, type).empty()) continue;
+        for (const NewValue& value : values) {
+            const TypeInfo& type = *value.store->type;
+            if (!world.hooks.has(HookKind::set, type)) continue;
             size = (size + type.alignment - 1) / type.alignment * type.alignment;
-            kept_.push({item.store, size, false});
+            kept_.push({value.store, size, false});
             size += type.size;
             alignment = std::max(alignment, type.alignment);
         }
@@ -47,11 +46,10 @@ public:
         if (buffer_.size() != 0) pool_.give_back(std::move(buffer_));
     }
 
-    /// Moves from the value, if its type has hooks, and returns where to.
-    void* keep(Place place) noexcept {
+    /// Where the caller must now move the store's old value, or null if no hook wants it.
+    void* claim(const Store& store) noexcept {
         for (Kept& kept : kept_.all()) {
-            if (kept.store != place.column->store) continue;
-            move_value(*kept.store->type, buffer_.data() + kept.offset, place.value());
+            if (kept.store != &store) continue;
             kept.filled = true;
             return buffer_.data() + kept.offset;
         }
@@ -66,67 +64,39 @@ private:
     };
 
     ScratchPool& pool_;
-    Few<Kept> kept_;
+    SmallVector<Kept> kept_;
     Buffer buffer_;
 };
 
 }  // namespace
 
-std::optional<std::string> find_refusal(Core& core, const TypeInfo& type, Entity entity, void* value,
-                                        Core* seen) {
-    if (core.hooks.at(Moment::validate, type).empty()) return std::nullopt;
-    Round round{core};
-    std::string reason;
-    if (round.accepts(type, entity, value, reason, seen != nullptr ? *seen : core)) return std::nullopt;
-    return join({"a rule refused the value of ", type.name, reason.empty() ? "." : ": ", reason});
+std::optional<std::string> find_refusal(Hooks& hooks, Entity entity, std::span<const NewValue> values) {
+    for (const auto& [store, value] : values) {
+        if (!store->hooked) continue;
+        if (auto refusal = hooks.find_refusal(*store->type, entity, value)) return refusal;
+    }
+    return std::nullopt;
 }
 
-void require_valid(Core& core, std::string_view call, Entity entity, std::span<const Item> items) {
-    for (const auto& [store, value] : items) {
-        if (!store->watched) continue;
-        if (const std::optional<std::string> refusal = find_refusal(core, *store->type, entity, value)) {
-            fail({entity ? describe_set(call, entity, items) : std::string{call}, ": ", *refusal});
-        }
+void require_valid(Hooks& hooks, std::string_view call, Entity entity, std::span<const NewValue> values) {
+    if (const std::optional<std::string> refusal = find_refusal(hooks, entity, values))
+        fail({entity ? describe_set(call, entity, values) : std::string{call}, ": ", *refusal});
+}
+
+void add_arrivals(HookRun& run, const Storage& storage, Entity entity, std::span<const NewValue> values) noexcept {
+    for (const NewValue& value : values) {
+        const Store& store = *value.store;
+        if (store.hooked)
+            run.add(HookKind::add, *store.type, entity, store.locate(entity, storage.slots[slot_of(entity)]).value());
     }
 }
 
-void note_added(Core& core, Round& round, Entity entity, Place place) noexcept {
-    const Store& store = *place.column->store;
-    if (!store.watched) return;
-    if (core.names.follows(store)) core.names.add(entity, place.value());
-    round.note(Moment::add, *store.type, entity, place.value());
+void prepare_removals(Storage& storage, const Store& store, std::size_t count) {
+    if (store.type->traits.tracked && count != 0) storage.channels[{store.type, true}].prepare_to_send(count);
 }
 
-void prepare_removals(Core& core, const Store& store, std::size_t count) {
-    if (store.type->traits.tracked && count != 0) core.channels[{store.type, true}].prepare_to_send(count);
-}
-
-void record_removal(Core& core, Round& round, Entity entity, Place place) noexcept {
-    const Store& store = *place.column->store;
-    if (core.names.follows(store)) core.names.remove(entity, place.value());
-    if (store.type->traits.tracked)
-        round.error.attempt([&] { core.channels[{store.type, true}].send(&entity); });
-}
-
-Entity spawn_with_hooks(Core& core, Table& table, std::span<const Item> items) {
-    Round round{core};
-    const Entity entity = core.insert(table, items);
-    for (const Item& item : items)
-        note_added(core, round, entity, item.store->locate(entity, core.slots[slot_of(entity)]));
-    round.finish();
-    return entity;
-}
-
-Entity spawn_values(Storage& storage, const Pack& pack, void* const* values) {
-    Core& core = core_of(storage);
-    core.require_unlocked("spawn()", "spawn");
-    const SpawnPlan& plan = core.plan(pack);
-    Few<Item> items{core.memory};
-    for (const Column* column : plan.columns) items.push({column->store, *values++});
-    if (!any_watched(items.all())) return core.insert(*plan.table, items.all());
-
-    require_valid(core, "spawn()", {}, items.all());
-    return spawn_with_hooks(core, *plan.table, items.all());
+void record_removal(Storage& storage, HookRun& run, Entity entity, const Store& store) noexcept {
+    if (store.type->traits.tracked) run.error.attempt([&] { storage.channels[{store.type, true}].send(&entity); });
 }
 
 Store& store_for_set(Storage& storage, std::string_view call, Entity entity, const TypeInfo& type) {
@@ -136,70 +106,80 @@ Store& store_for_set(Storage& storage, std::string_view call, Entity entity, con
     return storage.store(type);
 }
 
-void set_items(Core& core, std::string_view call, Entity entity, std::span<const Item> items) {
-    Slot* slot = core.slots.find(entity);
+void set_in_stores(Mutator& world, std::string_view call, Entity entity, std::span<const NewValue> values) {
+    Storage& storage = world.storage;
+    Slot* slot = storage.slots.find(entity);
     if (slot == nullptr) {
-        fail({describe_set(call, entity, items), ": ", why_dead(core, entity),
+        fail({describe_set(call, entity, values), ": ", why_dead(storage.slots, entity),
               ". Check alive() first where it may be gone."});
     }
-    Few<Item> fresh{core.memory};
-    Few<Item> present{core.memory};
-    for (const Item& item : items) (item.store->locate(entity, *slot) ? present : fresh).push(item);
-    if (!fresh.empty() && core.locks != 0) refuse_adding(core, describe_set(call, entity, fresh.all()));
-    if (!any_watched(items)) {
-        if (!fresh.empty()) core.add(entity, *slot, fresh.all());
-        for (const Item& item : present.all()) core.overwrite(item.store->locate(entity, *slot), item.value);
+    SmallVector<NewValue> fresh{storage.memory};
+    SmallVector<NewValue> present{storage.memory};
+    for (const NewValue& value : values) {
+        if (value.store->locate(entity, *slot)) {
+            present.push(value);
+        } else {
+            fresh.push(value);
+        }
+    }
+    if (!fresh.empty() && storage.locks != 0) refuse_adding(storage, describe_set(call, entity, fresh.all()));
+    if (!any_watched(values)) {
+        if (!fresh.empty()) storage.add(entity, *slot, fresh.all());
+        for (const auto& [store, value] : present.all()) storage.overwrite(entity, store->locate(entity, *slot), value);
         return;
     }
 
-    require_valid(core, call, entity, items);
-    OldValues old{core, present.all()};
-    Round round{core};
-    if (!fresh.empty()) core.add(entity, *slot, fresh.all());
-    for (const Item& item : fresh.all()) note_added(core, round, entity, item.store->locate(entity, *slot));
+    require_valid(world.hooks, call, entity, values);
+    OldValues old_values{world, present.all()};
+    HookRun run{world.hooks};
+    if (!fresh.empty()) storage.add(entity, *slot, fresh.all());
+    add_arrivals(run, storage, entity, fresh.all());
     for (const auto& [store, value] : present.all()) {
         const Place place = store->locate(entity, *slot);
-        const bool named = core.names.follows(*store);
-        if (named) core.names.remove(entity, place.value());
-        round.note(Moment::set, *store->type, entity, old.keep(place), place.value());
-        core.overwrite(place, value);
-        if (named) core.names.add(entity, place.value());
+        void* old = old_values.claim(*store);
+        run.add(HookKind::set, *store->type, entity, old, place.value());
+        storage.overwrite(entity, place, value, old);
     }
-    round.finish();
+    run.finish();
 }
 
-void set_values(Storage& storage, Entity entity, const Pack& pack, void* const* values) {
-    Few<Item> items{storage.memory};
-    for (const TypeInfo* type : pack.types) {
-        items.push({&store_for_set(storage, "set", entity, *type), *values++});
-    }
-    set_items(core_of(storage), "set", entity, items.all());
+void set_values(Mutator& world, Entity entity, const Pack& pack, void* const* values) {
+    SmallVector<NewValue> listed{world.storage.memory};
+    for (const TypeInfo* type : pack.types) listed.push({&store_for_set(world.storage, "set", entity, *type), *values++});
+    set_in_stores(world, "set", entity, listed.all());
 }
 
-bool remove_types(Storage& storage, Entity entity, const Pack& pack) {
-    Core& core = core_of(storage);
-    Slot* slot = core.slots.find(entity);
+bool remove_types(Mutator& world, Entity entity, const Pack& pack) {
+    Storage& storage = world.storage;
+    Slot* slot = storage.slots.find(entity);
     if (slot == nullptr) return false;
-    Few<Store*> lost{core.memory};
+    SmallVector<Store*> lost{storage.memory};
     for (const TypeInfo* type : pack.types) {
-        Store* store = core.find_store(*type);
+        Store* store = storage.find_store(*type);
         if (store != nullptr && store->locate(entity, *slot)) lost.push(store);
     }
     if (lost.empty()) return false;
-    if (core.locks != 0) core.refuse(describe_call("remove", pack.types, entity), "remove");
+    if (storage.locks != 0) storage.refuse(describe_call("remove", pack.types, entity), "remove");
 
-    Round round{core};
-    for (const Store* store : lost.all()) prepare_removals(core, *store, 1);
-    Table& to = core.prepare_removal(*slot, lost.all());
+    HookRun run{world.hooks};
+    for (const Store* store : lost.all()) prepare_removals(storage, *store, 1);
+    Table& to = storage.prepare_removal(*slot, lost.all());
     for (const Store* store : lost.all()) {
-        if (store->watched)
-            round.note(Moment::remove, *store->type, entity, store->locate(entity, *slot).value());
+        if (store->hooked) run.add(HookKind::remove, *store->type, entity, store->locate(entity, *slot).value());
     }
-    round.fire();
-    for (const Store* store : lost.all()) record_removal(core, round, entity, store->locate(entity, *slot));
-    core.remove(entity, *slot, lost.all(), to);
-    round.finish();
+    run.call_added();
+    for (const Store* store : lost.all()) record_removal(storage, run, entity, *store);
+    storage.remove(entity, *slot, lost.all(), to);
+    run.finish();
     return true;
+}
+
+void send_value(Storage& storage, const TypeInfo& type, void* event) {
+    if (storage.threaded) {
+        refuse_in_task(join({"world.send<", type.name, ">() was called"}),
+                       "Use an EventWriter in a .parallel() system.");
+    }
+    storage.channels[{&type}].send(event);
 }
 
 }  // namespace weft::detail

@@ -1,148 +1,145 @@
 // The end of entities: one, with all that dies with it, or every one.
 
-#include <weft/world/private/core.hpp>
+#include <weft/world/changes/private/despawner.hpp>
+
+#include <weft/storage/detail/misuse.hpp>
+#include <weft/world/changes/private/components.hpp>
 
 namespace weft::detail {
 namespace {
 
+template <class Visit>
+void each_entity(const Storage& storage, Visit visit) {
+    for (const Table* table : storage.tables.by_rank()) {
+        for (std::uint32_t row = 0; row < table->size; ++row) visit(table->entities()[row]);
+    }
+}
+
+}  // namespace
+
 // Lists the entity and all that its death takes along: nearest first, by rank of link kind, and then in
 // order of linking. It uses no recursion, since a chain may be of any length.
-void list_doomed(Core& core, Entity first) {
+void Despawner::list_doomed(Entity first) {
     const auto doom = [&](std::uint32_t slot) {
-        if (core.is_doomed[slot]) return;
-        core.doomed.push_back(core.slots.entity_in(slot));
-        core.is_doomed[slot] = true;
+        if (is_doomed_[slot]) return;
+        doomed_.push_back(storage_.slots.entity_in(slot));
+        is_doomed_[slot] = true;
     };
-    if (core.is_doomed.size() < core.slots.all().size()) core.is_doomed.resize(core.slots.all().size());
+    if (is_doomed_.size() < storage_.slots.all().size()) is_doomed_.resize(storage_.slots.all().size());
     doom(slot_of(first));
-    for (std::size_t next = 0; next < core.doomed.size(); ++next) {
-        for (const LinkStore* links : core.links.ranked) {
-            if (links->kind.traits.despawn_sources) links->each_source(slot_of(core.doomed[next]), doom);
+    for (std::size_t next = 0; next < doomed_.size(); ++next) {
+        for (const LinkStore* links : storage_.links.ranked) {
+            if (links->kind.traits.despawn_sources) links->each_source(slot_of(doomed_[next]), doom);
         }
     }
 }
 
-void forget_doomed(Core& core) noexcept {
-    for (const Entity entity : core.doomed) core.is_doomed[slot_of(entity)] = false;
-    core.doomed.clear();
+void Despawner::forget_doomed() noexcept {
+    for (const Entity entity : doomed_) is_doomed_[slot_of(entity)] = false;
+    doomed_.clear();
 }
 
 // Runs the hooks for the entity's components and for the links of which it is the source.
-void fire_farewells(Core& core, Round& round, Entity entity) noexcept {
-    core.each_component(entity, core.slots[slot_of(entity)], [&](Place place) {
-        if (place.column->store->watched)
-            round.note(Moment::remove, *place.column->type, entity, place.value());
+void Despawner::run_remove_hooks(HookRun& run, Entity entity) noexcept {
+    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Place place) {
+        if (place.column->store->hooked)
+            run.add(HookKind::remove, *place.column->type, entity, place.value());
     });
-    for (const LinkStore* links : core.links.ranked) {
+    for (const LinkStore* links : storage_.links.ranked) {
         if (const Entity target = links->target(entity))
-            round.note_link(Moment::unlink, *links->kind.type, entity, target);
+            run.add_link(HookKind::unlink, *links->kind.type, entity, target);
     }
-    round.fire();
+    run.call_added();
 }
 
-void fire_for_survivors(Core& core, Round& round, Entity target) noexcept {
-    for (const LinkStore* links : core.links.ranked) {
-        if (core.hooks.at(Moment::unlink, *links->kind.type).empty()) continue;
+void Despawner::run_unlink_hooks_of_survivors(HookRun& run, Entity target) noexcept {
+    for (const LinkStore* links : storage_.links.ranked) {
+        if (!hooks_.has(HookKind::unlink, *links->kind.type)) continue;
         links->each_source(slot_of(target), [&](std::uint32_t source) {
-            if (core.is_doomed[source]) return;
-            round.note_link(Moment::unlink, *links->kind.type, core.slots.entity_in(source), target);
-            round.fire();
+            if (is_doomed_[source]) return;
+            run.add_link(HookKind::unlink, *links->kind.type, storage_.slots.entity_in(source), target);
+            run.call_added();
         });
     }
 }
 
-void record_removals(Core& core, Round& round, Entity entity) noexcept {
-    core.each_component(entity, core.slots[slot_of(entity)], [&](Place place) {
-        if (place.column->store->watched) record_removal(core, round, entity, place);
+void Despawner::record_removals(HookRun& run, Entity entity) noexcept {
+    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Place place) {
+        record_removal(storage_, run, entity, *place.column->store);
     });
 }
 
-void cut_links(Core& core, std::uint32_t slot) noexcept {
-    for (LinkStore* links : core.links.ranked) {
+void Despawner::cut_links(std::uint32_t slot) noexcept {
+    for (LinkStore* links : storage_.links.ranked) {
         if (links->target_of(slot) != none) links->unlink(slot);
         while (links->count_sources(slot) != 0) links->unlink(links->first_source(slot));
     }
 }
 
-void despawn_with_consequences(Core& core, Entity first) {
-    Round round{core};
+void Despawner::despawn_with_consequences(Entity first) {
+    HookRun run{hooks_};
     {
-        const Finally forget{[&] { forget_doomed(core); }};
-        list_doomed(core, first);
-        for (const Entity entity : core.doomed) {
-            core.each_component(entity, core.slots[slot_of(entity)], [&](Place place) {
-                prepare_removals(core, *place.column->store, core.doomed.size());
+        const Finally forget{[&] { forget_doomed(); }};
+        list_doomed(first);
+        for (const Entity entity : doomed_) {
+            storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Place place) {
+                prepare_removals(storage_, *place.column->store, doomed_.size());
             });
         }
         // Every hook runs before anything is destroyed, so a child's hook can still read its parent.
-        for (const Entity entity : core.doomed) {
-            fire_farewells(core, round, entity);
-            fire_for_survivors(core, round, entity);
+        for (const Entity entity : doomed_) {
+            run_remove_hooks(run, entity);
+            run_unlink_hooks_of_survivors(run, entity);
         }
-        for (const Entity entity : core.doomed) {
-            record_removals(core, round, entity);
-            cut_links(core, slot_of(entity));
-            core.erase(entity, core.slots[slot_of(entity)]);
+        for (const Entity entity : doomed_) {
+            record_removals(run, entity);
+            cut_links(slot_of(entity));
+            storage_.erase(entity, storage_.slots[slot_of(entity)]);
         }
     }
-    round.finish();
+    run.finish();
 }
 
-template <class Visit>
-void each_entity(const Core& core, Visit visit) {
-    for (const Table* table : core.tables.by_rank()) {
-        for (std::uint32_t row = 0; row < table->size; ++row) visit(table->entities()[row]);
-    }
-}
-
-void despawn_everything(Core& core, bool record) {
-    Round round{core};
+void Despawner::despawn_everything(bool record) {
+    HookRun run{hooks_};
     bool hooked = false;
     bool tracked = false;
-    for (const Owned<Store>& store : core.stores.all()) {
-        hooked = hooked || !core.hooks.at(Moment::remove, *store->type).empty();
+    for (const Owned<Store>& store : storage_.stores.all()) {
+        hooked = hooked || hooks_.has(HookKind::remove, *store->type);
         tracked = tracked || store->type->traits.tracked;
     }
-    for (const LinkStore* links : core.links.ranked) {
-        hooked = hooked || !core.hooks.at(Moment::unlink, *links->kind.type).empty();
+    for (const LinkStore* links : storage_.links.ranked) {
+        hooked = hooked || hooks_.has(HookKind::unlink, *links->kind.type);
     }
-    if (hooked) each_entity(core, [&](Entity entity) { fire_farewells(core, round, entity); });
-    core.names.forget();
-    if (record && tracked) each_entity(core, [&](Entity entity) { record_removals(core, round, entity); });
-    for (LinkStore* links : core.links.ranked) links->clear();
-    core.erase_all();
-    round.finish();
+    if (hooked) each_entity(storage_, [&](Entity entity) { run_remove_hooks(run, entity); });
+    if (record && tracked) each_entity(storage_, [&](Entity entity) { record_removals(run, entity); });
+    storage_.erase_all();
+    run.finish();
 }
 
-}  // namespace
+void Despawner::prepare_clear() {
+    for (const Owned<Store>& store : storage_.stores.all()) {
+        if (store->type->traits.tracked) prepare_removals(storage_, *store, store->count());
+    }
+}
 
-bool despawn(Storage& storage, Entity entity) {
-    Core& core = core_of(storage);
-    Slot* slot = core.slots.find(entity);
+void Despawner::clear() {
+    storage_.require_unlocked("clear()");
+    prepare_clear();
+    despawn_everything(true);
+}
+
+bool despawn(Mutator& world, Entity entity) {
+    Storage& storage = world.storage;
+    Slot* slot = storage.slots.find(entity);
     if (slot == nullptr) return false;
-    if (core.locks != 0) core.refuse(describe_call("despawn", {}, entity), "despawn");
-    if (core.is_watched(entity, *slot) || core.links.involves(slot_of(entity))) {
-        despawn_with_consequences(core, entity);
+    if (storage.locks != 0) storage.refuse(describe_call("despawn", {}, entity), "despawn");
+    if (storage.is_watched(entity, *slot) || storage.links.involves(slot_of(entity))) {
+        world.despawner.despawn_with_consequences(entity);
     } else {
-        core.erase(entity, *slot);
+        storage.erase(entity, *slot);
     }
     return true;
-}
-
-void prepare_clear(Core& core) {
-    for (const Owned<Store>& store : core.stores.all()) {
-        if (store->type->traits.tracked) prepare_removals(core, *store, count_values(*store));
-    }
-}
-
-void clear(Core& core) {
-    core.require_unlocked("clear()");
-    prepare_clear(core);
-    despawn_everything(core, true);
-}
-
-void clear_for_teardown(Core& core) {
-    despawn_everything(core, false);
 }
 
 }  // namespace weft::detail

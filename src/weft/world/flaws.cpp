@@ -7,8 +7,6 @@
 #include <set>
 #include <tuple>
 
-#include <weft/world/private/core.hpp>
-
 namespace weft::detail {
 namespace {
 

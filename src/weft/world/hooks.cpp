@@ -1,10 +1,12 @@
+// Connecting and disconnecting handlers, which is safe at any moment, and calling them.
+
 #include <weft/world/private/hooks.hpp>
 
 #include <algorithm>
 #include <string>
 
-#include <weft/world/private/binding.hpp>
-#include <weft/world/private/core.hpp>
+#include <weft/storage/detail/misuse.hpp>
+#include <weft/world/private/few.hpp>
 
 namespace weft {
 namespace detail {
@@ -12,8 +14,8 @@ namespace {
 
 constexpr std::size_t deepest_nesting = 200;
 
-bool is_about_components(Moment moment) {
-    return moment <= Moment::validate;
+bool is_about_components(HookKind kind) {
+    return kind <= HookKind::validate;
 }
 
 // The first type of state that the parameter could change, if any.
@@ -26,10 +28,9 @@ const TypeInfo* written_state(const Parameter& parameter) {
     return nullptr;
 }
 
-void refuse_changes_of_state(const Core& core, const TypeInfo& type, const Routine& routine) {
+void refuse_changes_of_state(const Resources* app, const TypeInfo& type, const Routine& routine) {
     for (const Parameter& parameter : routine.parameters) {
         const TypeInfo* state = written_state(parameter);
-        const Resources* app = core.resources.shared;
         if (state == nullptr || (parameter.source == Source::resource && app != nullptr && app->find(*state)))
             continue;
         fail({"A hook on the transient type ", type.name, " may not change state, but this one can write ",
@@ -39,7 +40,7 @@ void refuse_changes_of_state(const Core& core, const TypeInfo& type, const Routi
 
 }  // namespace
 
-Hooks::Hooks(Core& core) : core_(core), by_type_(core.memory), firings_(&core.memory) {}
+Hooks::Hooks(Storage& storage) : storage_(storage), by_type_(storage.memory), calls_(&storage.memory) {}
 
 Hooks::~Hooks() {
     // A handler may own subscriptions to others, which must find nothing left to do.
@@ -50,17 +51,17 @@ Hooks::~Hooks() {
     }
 }
 
-Subscription Hooks::connect(Moment moment, const TypeInfo& type, Callback callback) {
-    if (core_.threaded) refuse_in_task("A hook or handler was connected", "Connect it before the loop.");
+Subscription Hooks::connect(HookKind kind, const TypeInfo& type, Callback callback, Binder& binder) {
+    if (storage_.threaded) refuse_in_task("A hook or handler was connected", "Connect it before the loop.");
     const Routine& routine = *callback.routine;
-    if (is_about_components(moment)) {
-        core_.store(type);
-        if (type.traits.transient) refuse_changes_of_state(core_, type, routine);
+    if (is_about_components(kind)) {
+        storage_.store(type);
+        if (type.traits.transient) refuse_changes_of_state(storage_.resources.shared, type, routine);
     }
     auto handler =
-        std::make_shared<Handler>(Handler{this, &type, moment, ++connections_, std::move(callback), {}});
-    for (const Parameter& parameter : routine.parameters) handler->bound.push_back(bind(core_, parameter));
-    HandlerList& list = by_type_.obtain(type)[static_cast<std::size_t>(moment)];
+        std::make_shared<Handler>(Handler{this, &type, kind, ++connections_, std::move(callback), {}});
+    for (const Parameter& parameter : routine.parameters) handler->bound.push_back(binder.bind(parameter));
+    HandlerList& list = by_type_.obtain(type)[static_cast<std::size_t>(kind)];
     make_room(handlers_ + 1);
     handler->place = list.insert(list.end(), handler);
     ++handlers_;
@@ -69,18 +70,15 @@ Subscription Hooks::connect(Moment moment, const TypeInfo& type, Callback callba
 }
 
 void Hooks::make_room(std::size_t handlers) {
-    if (firings_.capacity() - firings_.size() < handlers)
-        firings_.reserve(grown(firings_.capacity(), firings_.size() + handlers));
+    if (calls_.capacity() - calls_.size() < handlers)
+        calls_.reserve(grown(calls_.capacity(), calls_.size() + handlers));
 }
 
 void Hooks::update_watch(const TypeInfo& type) noexcept {
-    Store* store = core_.find_store(type);
+    Store* store = storage_.find_store(type);
     if (store == nullptr) return;
-    bool watched = type.traits.tracked || core_.names.follows(*store);
-    for (const Moment moment : {Moment::add, Moment::set, Moment::remove, Moment::validate}) {
-        watched = watched || !at(moment, type).empty();
-    }
-    core_.set_watched(*store, watched);
+    store->hooked = has(HookKind::add, type) || has(HookKind::set, type) || has(HookKind::remove, type) || has(HookKind::validate, type);
+    storage_.update_watch(*store);
 }
 
 void Hooks::disconnect(Handler& handler) noexcept {
@@ -96,18 +94,18 @@ void Hooks::sweep() noexcept {
     while (first_dead_ != nullptr) {
         const std::shared_ptr<Handler> dead = *first_dead_->place;
         first_dead_ = dead->next_dead;
-        (*by_type_.find(*dead->type))[static_cast<std::size_t>(dead->moment)].erase(dead->place);
+        (*by_type_.find(*dead->type))[static_cast<std::size_t>(dead->kind)].erase(dead->place);
         --handlers_;
         update_watch(*dead->type);
     }
 }
 
-void Hooks::prepare_round() {
-    if (core_.threaded) {
+void Hooks::prepare_run() {
+    if (storage_.threaded) {
         refuse_in_task("The world was changed, or a signal emitted,",
                        "Write only what the loop hands out, and use Commands for the rest.");
     }
-    // The remaining handlers of each outer round still run. Were each to dive anew, two would take 2^200
+    // The remaining handlers of each outer run still run. Were each to dive anew, two would take 2^200
     // calls.
     if (depth_ == deepest_nesting || too_deep_) {
         too_deep_ = true;
@@ -117,98 +115,107 @@ void Hooks::prepare_round() {
     make_room(handlers_);
 }
 
-Round::Round(Core& core, Locking locking) : core_(core), first_(core.hooks.firings_.size()) {
-    core.hooks.prepare_round();
-    if (locking == locked) lock_ = Lock{core};
-    ++core.hooks.depth_;
+void Hooks::emit(const TypeInfo& type, const void* signal) {
+    if (!has(HookKind::signal, type)) return;
+    HookRun run{*this, HookRun::unlocked};
+    // Handlers get it as const.
+    run.add(HookKind::signal, type, {}, const_cast<void*>(signal));
+    run.finish();
 }
 
-Round::~Round() {
-    core_.hooks.firings_.resize(first_);
-    if (--core_.hooks.depth_ == 0) core_.hooks.too_deep_ = false;
-    if (core_.hooks.first_dead_ != nullptr) core_.hooks.sweep();
+std::optional<std::string> Hooks::find_refusal(const TypeInfo& type, Entity entity, void* value, Binder* seen) {
+    if (!has(HookKind::validate, type)) return std::nullopt;
+    HookRun run{*this};
+    std::string reason;
+    for (const std::shared_ptr<Handler>& rule : at(HookKind::validate, type)) {
+        SmallVector<void*> rebound{storage_.memory};
+        if (seen != nullptr) {
+            for (const Parameter& parameter : rule->callback.routine->parameters) rebound.push(seen->bind(parameter));
+        }
+        if (!run.call({rule.get(), entity, {}, value, nullptr}, &reason, seen != nullptr ? rebound.all().data() : nullptr))
+            return join({"a rule refused the value of ", type.name, reason.empty() ? "." : ": ", reason});
+    }
+    return std::nullopt;
 }
 
-void Round::note_all(Moment moment, const TypeInfo& type, Firing firing) noexcept {
-    for (const std::shared_ptr<Handler>& handler : core_.hooks.at(moment, type)) {
-        firing.handler = handler.get();
-        core_.hooks.firings_.push_back(firing);
+HookRun::HookRun(Hooks& hooks, Locking locking) : hooks_(hooks), first_(hooks.calls_.size()) {
+    hooks.prepare_run();
+    if (locking == locked) lock_ = Lock{hooks.storage_};
+    ++hooks.depth_;
+}
+
+HookRun::~HookRun() {
+    hooks_.calls_.resize(first_);
+    if (--hooks_.depth_ == 0) hooks_.too_deep_ = false;
+    if (hooks_.first_dead_ != nullptr) hooks_.sweep();
+}
+
+void HookRun::add_all(HookKind kind, const TypeInfo& type, HookCall due) noexcept {
+    for (const std::shared_ptr<Handler>& handler : hooks_.at(kind, type)) {
+        due.handler = handler.get();
+        hooks_.calls_.push_back(due);
     }
 }
 
-void Round::note(Moment moment, const TypeInfo& type, Entity entity, void* first, void* second) noexcept {
-    note_all(moment, type, {nullptr, entity, {}, first, second});
+void HookRun::add(HookKind kind, const TypeInfo& type, Entity entity, void* first, void* second) noexcept {
+    add_all(kind, type, {nullptr, entity, {}, first, second});
 }
 
-void Round::note_link(Moment moment, const TypeInfo& kind, Entity source, Entity target) noexcept {
-    note_all(moment, kind, {nullptr, source, target, nullptr, nullptr});
+void HookRun::add_link(HookKind kind, const TypeInfo& link_kind, Entity source, Entity target) noexcept {
+    add_all(kind, link_kind, {nullptr, source, target, nullptr, nullptr});
 }
 
-bool Round::call(Firing firing, std::string* refusal, void* const* bound) {
-    const Handler& handler = *firing.handler;
+bool HookRun::call(HookCall due, std::string* refusal, void* const* bound) {
+    const Handler& handler = *due.handler;
     if (!handler.connected) return true;
     const TypeInfo& type = *handler.type;
-    if (firing.target) {
-        firing.first = &firing.target;
+    Storage& storage = hooks_.storage_;
+    if (due.target) {
+        due.first = &due.target;
     } else if (type.size == 0) {
-        firing.first = firing.second = type.tag;
+        due.first = due.second = type.tag;
     }
-    void* const leading[] = {&firing.entity, firing.first, firing.second};
-    const bool signal = handler.moment == Moment::signal;
-    const Override hooked{core_.hooked_type, signal ? core_.hooked_type : type.name};
-    const bool transient = is_about_components(handler.moment) && type.traits.transient;
-    const auto restriction = core_.queue.restrict_to_transient(transient ? &type : nullptr);
-    const Finally note_commands{[&] { core_.queue.note(); }};
+    void* const leading[] = {&due.entity, due.first, due.second};
+    const bool signal = handler.kind == HookKind::signal;
+    const Override hooked{storage.hooked_type, signal ? storage.hooked_type : type.name};
+    const bool transient = is_about_components(handler.kind) && type.traits.transient;
+    const Override restriction{storage.deferred->transient_hook, transient ? type.name : std::string_view{}};
+    const Finally announce_commands{[&] { storage.deferred->announce(); }};
     // Like its commands, what a hook has sent counts even if it then throws.
     bool verdict = true;
     FirstError thrown;
     thrown.attempt([&] {
         const Call call{.bound = bound != nullptr ? bound : handler.bound.data(),
-                        .window = {0, core_.clock.now},
+                        .window = {0, storage.clock.now},
                         .leading = leading,
                         .refusal = refusal};
         const ResourceHold hold{signal ? handler.callback.routine->parameters : std::span<const Parameter>{},
                                 call};
         verdict = handler.callback(call);
     });
-    thrown.attempt([&] { flush_writers(core_, *handler.callback.routine); });
+    thrown.attempt([&] { flush_writers(storage.channels, *handler.callback.routine); });
     thrown.rethrow();
     return verdict;
 }
 
-void Round::fire() noexcept {
-    Vector<Firing>& firings = core_.hooks.firings_;
-    if (firings.size() == first_) return;
-    std::ranges::sort(std::span{firings}.subspan(first_), {},
-                      [](const Firing& firing) { return firing.handler->order; });
-    // By index, since an inner round may move them.
-    for (std::size_t index = first_; index < firings.size(); ++index) {
-        error.attempt([&] { call(firings[index], nullptr); });
-        if (core_.hooks.depth_ == 1) core_.hooks.too_deep_ = false;
+void HookRun::call_added() noexcept {
+    Vector<HookCall>& calls = hooks_.calls_;
+    if (calls.size() == first_) return;
+    std::ranges::sort(std::span{calls}.subspan(first_), {},
+                      [](const HookCall& due) { return due.handler->order; });
+    // By index, since an inner run may move them.
+    for (std::size_t index = first_; index < calls.size(); ++index) {
+        error.attempt([&] { call(calls[index], nullptr); });
+        if (hooks_.depth_ == 1) hooks_.too_deep_ = false;
     }
-    firings.resize(first_);
+    calls.resize(first_);
 }
 
-bool Round::accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal, Core& seen) {
-    Few<void*> bound{core_.memory};
-    for (const std::shared_ptr<Handler>& rule : core_.hooks.at(Moment::validate, type)) {
-        bound.clear();
-        if (&seen != &core_) {
-            for (const Parameter& parameter : rule->callback.routine->parameters)
-                bound.push(bind(seen, parameter));
-        }
-        if (!call({rule.get(), entity, {}, value, nullptr}, &refusal,
-                  bound.empty() ? nullptr : bound.all().data()))
-            return false;
-    }
-    return true;
-}
-
-void Round::finish() {
-    fire();
+void HookRun::finish() {
+    call_added();
     error.attempt([&] {
         lock_.release();
-        core_.settle_if_free();
+        hooks_.storage_.settle_if_free();
     });
     error.rethrow();
 }

@@ -21,12 +21,8 @@
 #include <weft/storage/tick.hpp>
 #include <weft/storage/values.hpp>
 #include <weft/world/channel.hpp>
-#include <weft/world/link_traits.hpp>
+#include <weft/world/link_store.hpp>
 #include <weft/world/time.hpp>
-
-namespace weft {
-class World;
-}
 
 namespace weft::detail {
 
@@ -165,23 +161,9 @@ void each_array(AnyImage& image, Visit visit, Pick pick = {}) {
     }
 }
 
-/// Fills the image with views of the world's own memory, good until the world next changes.
-/// Works for types that cannot be copied, and between two systems of a serial run.
-void borrow(const World& world, Image& image);
-
-/// Fills the image with copies.
-void capture(const World& world, Image& image);
-
-/// Replaces the world's state with a copy of the image's.
-void restore(World& world, const Image& image);
-
 /// Says what makes the image impossible as a world's state, if anything does.
 [[nodiscard]] std::optional<std::string> find_flaw(const Image& image);
-
-/// Clears the world and moves the state of an image that owns its values into it. If the image has a flaw or
-/// a `validate` rule refuses a value, returns why and leaves the world as it was. Resources of the `kept`
-/// types stay.
-[[nodiscard]] std::optional<std::string> load(World& world, Image& image,
-                                              std::span<const TypeInfo* const> kept = {});
+/// Says why these links, between entities that exist, cannot all be made, if they cannot.
+[[nodiscard]] std::optional<std::string> find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs);
 
 }  // namespace weft::detail

@@ -18,11 +18,8 @@ struct LinkStore::Walk {
     std::uint64_t version = 0;
 };
 
-LinkStore::LinkStore(Storage& owner, LinkKind its_kind)
-    : storage(owner),
-      kind(its_kind),
-      nodes_(owner.memory),
-      walk_(make_owned<Walk>(owner.memory, owner.memory)) {}
+LinkStore::LinkStore(Memory& memory, const Slots& its_slots, Guard& its_guard, LinkKind its_kind)
+    : slots(its_slots), guard(its_guard), kind(its_kind), memory_(memory), nodes_(memory), walk_(make_owned<Walk>(memory, memory)) {}
 
 LinkStore::~LinkStore() = default;
 
@@ -39,7 +36,7 @@ bool LinkStore::would_close_cycle(std::uint32_t source, std::uint32_t target) co
 }
 
 WEFT_COLD bool LinkStore::reaches_by_index(std::uint32_t slot, std::uint32_t above) const {
-    if (ancestors_ == nullptr) ancestors_ = make_owned<AncestorIndex>(storage.memory, *this, storage.memory);
+    if (ancestors_ == nullptr) ancestors_ = make_owned<AncestorIndex>(memory_, *this, memory_);
     return ancestors_->reaches(slot, above);
 }
 
@@ -112,13 +109,13 @@ void LinkStore::list_tree(std::uint32_t root) const {
     for (list_family(root); next < walk.sources.size(); ++next) list_family(walk.sources[next]);
 }
 
-LinkStores::LinkStores(Storage& storage)
-    : ranked(&storage.memory), kinds_(storage.memory), storage_(storage) {}
+LinkStores::LinkStores(Memory& memory, const Slots& slots, Guard& guard)
+    : ranked(&memory), no_links(memory, slots, guard, link_kind<ChildOf>), kinds_(memory), memory_(memory) {}
 
 LinkStore& LinkStores::operator[](LinkKind kind) {
     if (find(*kind.type) == nullptr && ranked.capacity() <= kinds_.all().size())
         ranked.reserve(2 * kinds_.all().size() + 1);
-    LinkStore& links = kinds_.obtain(*kind.type, storage_, kind);
+    LinkStore& links = kinds_.obtain(*kind.type, memory_, no_links.slots, no_links.guard, kind);
     if (links.kind.traits != kind.traits) {
         fail({"The link kind ", kind.type->name, " was met with two different link_traits. ",
               "Specialise them in the header that defines the kind."});

@@ -7,7 +7,10 @@
 #include <cstdint>
 #include <span>
 
-#include <weft/storage/storage.hpp>
+#include <weft/storage/guard.hpp>
+#include <weft/storage/paged.hpp>
+#include <weft/storage/slots.hpp>
+#include <weft/storage/type_table.hpp>
 #include <weft/world/link_traits.hpp>
 
 namespace weft::detail {
@@ -38,7 +41,7 @@ inline constexpr LinkKind link_kind{type_info<Kind>, link_traits<Kind>};
 /// time. It deals in slots, whose entities are alive.
 class LinkStore {
 public:
-    LinkStore(Storage& owner, LinkKind its_kind);
+    LinkStore(Memory& memory, const Slots& its_slots, Guard& its_guard, LinkKind its_kind);
     ~LinkStore();
 
     /// `none` if the slot has no target.
@@ -55,8 +58,8 @@ public:
 
     /// Null if the entity is dead or has no target.
     [[nodiscard]] Entity target(Entity source) const {
-        const std::uint32_t found = storage.slots.find(source) != nullptr ? target_of(slot_of(source)) : none;
-        return found != none ? storage.slots.entity_in(found) : Entity{};
+        const std::uint32_t found = slots.find(source) != nullptr ? target_of(slot_of(source)) : none;
+        return found != none ? slots.entity_in(found) : Entity{};
     }
 
     template <class Visit>
@@ -92,7 +95,9 @@ public:
     /// Lasts until the links change. Any thread may call it.
     [[nodiscard]] Lineage lineage() const;
 
-    Storage& storage;
+    const Slots& slots;
+    /// The world's, for loops over the links to lock.
+    Guard& guard;
     const LinkKind kind;
     /// Whether it has ever had a link, on this timeline.
     bool ranked = false;
@@ -113,6 +118,7 @@ private:
     void list_tree(std::uint32_t root) const;
     [[nodiscard]] bool reaches_by_index(std::uint32_t slot, std::uint32_t above) const;
 
+    Memory& memory_;
     Paged<Node> nodes_;
     std::size_t size_ = 0;
     std::uint64_t version_ = 0;
@@ -123,7 +129,7 @@ private:
 /// A world's link kinds.
 class LinkStores {
 public:
-    explicit LinkStores(Storage& storage);
+    LinkStores(Memory& memory, const Slots& slots, Guard& guard);
 
     [[nodiscard]] LinkStore* find(const TypeInfo& type) const { return kinds_.find(type); }
     /// Also makes sure that `rank` cannot fail.
@@ -140,10 +146,12 @@ public:
 
     /// In order of first receiving a link.
     Vector<LinkStore*> ranked;
+    /// Stands in for a kind that is first asked for by a task, which may not add one.
+    const LinkStore no_links;
 
 private:
     TypeTable<LinkStore> kinds_;
-    Storage& storage_;
+    Memory& memory_;
 };
 
 }  // namespace weft::detail

@@ -18,8 +18,8 @@ void walk_down(const LinkStore& links, Selection targets, Selection sources, F& 
         fits,
         "top_down(): the function must take what the first query hands out, for the target, and then "
         "what the second hands out, for the source. For a handle, put Entity in the query.");
-    targets.require_world(links.storage, "top_down()");
-    sources.require_world(links.storage, "top_down()");
+    targets.require_world(links.guard, "top_down()");
+    sources.require_world(links.guard, "top_down()");
     const Lineage lineage = links.lineage();
     Matches& parents = targets.view.matches();
     Matches& children = sources.view.matches();
@@ -31,7 +31,7 @@ void walk_down(const LinkStore& links, Selection targets, Selection sources, F& 
     const Window below =
         &sources.view == &targets.view ? above : Window{sources.view.look(sources.observes).since, stamp};
 
-    Lock lock{links.storage};
+    Lock lock{links.guard};
     const std::uint32_t* next = lineage.sources.data();
     for (const Lineage::Family& family : lineage.families) {
         SlotCursor siblings{children, below.since, next, family.size};

@@ -1,6 +1,8 @@
 // Making and cutting links, with their checks and hooks.
 
-#include <weft/world/private/core.hpp>
+#include <weft/storage/detail/misuse.hpp>
+#include <weft/world/changes/detail/mutator.hpp>
+#include <weft/world/private/hooks.hpp>
 
 namespace weft::detail {
 namespace {
@@ -9,24 +11,24 @@ std::string describe_link(const TypeInfo& kind, Entity source, Entity target) {
     return join({"link<", kind.name, ">(", to_string(source), ", ", to_string(target), ")"});
 }
 
-void cut(Round& round, LinkStore& links, Entity source) noexcept {
-    round.note_link(Moment::unlink, *links.kind.type, source, links.target(source));
-    round.fire();
+void cut(HookRun& run, LinkStore& links, Entity source) noexcept {
+    run.add_link(HookKind::unlink, *links.kind.type, source, links.target(source));
+    run.call_added();
     links.unlink(slot_of(source));
 }
 
 }  // namespace
 
-void link(Storage& storage, LinkKind kind, Entity source, Entity target) {
-    Core& core = core_of(storage);
+void link(Mutator& world, LinkKind kind, Entity source, Entity target) {
+    Storage& storage = world.storage;
     for (const Entity end : {source, target}) {
-        if (core.slots.find(end) != nullptr) continue;
+        if (storage.slots.find(end) != nullptr) continue;
         fail({describe_link(*kind.type, source, target), ": for the ",
-              end == source ? "source, " : "target, ", why_dead(core, end),
+              end == source ? "source, " : "target, ", why_dead(storage.slots, end),
               ". Check alive() first, and use unlink() to remove a link."});
     }
-    if (core.locks != 0) core.refuse(describe_link(*kind.type, source, target), "link");
-    LinkStore& links = core.links[kind];
+    if (storage.locks != 0) storage.refuse(describe_link(*kind.type, source, target), "link");
+    LinkStore& links = storage.links[kind];
     const Entity previous = links.target(source);
     if (previous == target) return;
     if (kind.traits.acyclic && links.would_close_cycle(slot_of(source), slot_of(target))) {
@@ -37,23 +39,23 @@ void link(Storage& storage, LinkKind kind, Entity source, Entity target) {
     }
     links.make_room(slot_of(source), slot_of(target));
 
-    Round round{core};
-    if (previous) cut(round, links, source);
-    core.links.rank(links);
+    HookRun run{world.hooks};
+    if (previous) cut(run, links, source);
+    storage.links.rank(links);
     links.link(slot_of(source), slot_of(target));
-    round.note_link(Moment::link, *kind.type, source, target);
-    round.finish();
+    run.add_link(HookKind::link, *kind.type, source, target);
+    run.finish();
 }
 
-bool unlink(Storage& storage, const TypeInfo& kind, Entity source) {
-    Core& core = core_of(storage);
-    LinkStore* links = core.links.find(kind);
+bool unlink(Mutator& world, const TypeInfo& kind, Entity source) {
+    Storage& storage = world.storage;
+    LinkStore* links = storage.links.find(kind);
     if (links == nullptr || !links->target(source)) return false;
     const TypeInfo* const types[] = {&kind};
-    if (core.locks != 0) core.refuse(describe_call("unlink", types, source), "unlink");
-    Round round{core};
-    cut(round, *links, source);
-    round.finish();
+    if (storage.locks != 0) storage.refuse(describe_call("unlink", types, source), "unlink");
+    HookRun run{world.hooks};
+    cut(run, *links, source);
+    run.finish();
     return true;
 }
 

@@ -31,7 +31,7 @@ public:
 
         iterator() = default;
 
-        Entity operator*() const { return links_->storage.slots.entity_in(slot_); }
+        Entity operator*() const { return links_->slots.entity_in(slot_); }
         iterator& operator++() {
             slot_ = links_->next_source(slot_);
             if (--left_ == 0) lock_.release();
@@ -48,7 +48,7 @@ public:
         friend Sources;
         iterator(const detail::LinkStore& links, std::uint32_t target)
             : links_(&links),
-              lock_(links.storage),
+              lock_(links.guard),
               slot_(links.first_source(target)),
               left_(links.count_sources(target)) {}
 
@@ -63,7 +63,7 @@ public:
 
     /// How many there are. A dead target has none.
     [[nodiscard]] std::size_t size() const {
-        const bool alive = links_ != nullptr && links_->storage.slots.find(target_) != nullptr;
+        const bool alive = links_ != nullptr && links_->slots.find(target_) != nullptr;
         return alive ? links_->count_sources(detail::slot_of(target_)) : 0;
     }
     /// Whether there are none.
@@ -72,7 +72,7 @@ public:
     /// The first that was linked, or null. Unlike an iterator, it leaves the world free to change.
     [[nodiscard]] Entity front() const {
         return empty() ? Entity{}
-                       : links_->storage.slots.entity_in(links_->first_source(detail::slot_of(target_)));
+                       : links_->slots.entity_in(links_->first_source(detail::slot_of(target_)));
     }
 
     /// A forward iterator that gives entities, at the first that was linked.

@@ -1,64 +1,83 @@
+// The index is an ordered set of (text, slot), so the first entry for a text is that of its lowest slot.
+
 #include <weft/world/private/name_index.hpp>
 
-#include <weft/world/name.hpp>
+#include <set>
+#include <string>
 
 namespace weft::detail {
 namespace {
 
-// Calls `visit(name, slot)` for each entity that has a name.
-template <class Visit>
-void each_name(const Storage& storage, Visit visit) {
-    const Store* store = storage.find_store(*type_info<Name>);
-    if (store == nullptr) return;
-    for (const Table* table : storage.tables.by_rank()) {
-        const Column* column = store->column_in(table->rank);
-        for (std::uint32_t row = 0; column != nullptr && row < table->size; ++row) {
-            visit(column->as<Name>(row)->value, slot_of(table->entities()[row]));
-        }
-    }
-}
+using Key = std::pair<std::string_view, std::uint32_t>;
 
-Entity find_without_index(const Storage& storage, std::string_view name) {
-    std::uint32_t lowest = none;
-    each_name(storage, [&](std::string_view its_name, std::uint32_t slot) {
-        if (slot < lowest && its_name == name) lowest = slot;
-    });
-    return lowest != none ? storage.slots.entity_in(lowest) : Entity{};
+struct Less {
+    using is_transparent = void;
+    bool operator()(const Key& a, const Key& b) const { return a < b; }
+};
+
+// Calls `visit(value, slot)` for each value of a table type.
+template <class Visit>
+void each_value(const Store& store, Visit visit) {
+    for (const Table* table : store.tables) {
+        for (std::uint32_t row = 0; row < table->size; ++row)
+            visit(store.column_in(table->rank)->at(row), slot_of(table->entities()[row]));
+    }
 }
 
 }  // namespace
 
-Entity NameIndex::find(std::string_view name) {
-    if (!complete_) {
-        // Tasks may not build the index, and the answer must not depend on whether there are threads.
-        if (storage_.threaded) return find_without_index(storage_, name);
-        store_ = &storage_.store(*type_info<Name>);
-        storage_.set_watched(*store_, true);
-        entries_.clear();
-        each_name(storage_,
-                  [&](std::string_view its_name, std::uint32_t slot) { entries_.emplace(its_name, slot); });
-        complete_ = true;
+struct NameIndex::Entries : std::pmr::set<std::pair<std::pmr::string, std::uint32_t>, Less> {
+    using set::set;
+};
+
+NameIndex::NameIndex(Memory& memory) : entries_(make_owned<Entries>(memory, &memory)) {}
+NameIndex::~NameIndex() = default;
+
+std::uint32_t NameIndex::find(const Store& store, TextOf text_of, std::string_view text) {
+    if (!is_complete()) {
+        entries_->clear();
+        each_value(store, [&](const void* value, std::uint32_t slot) { entries_->emplace(text_of(value), slot); });
+        text_of_ = text_of;
     }
-    const auto found = entries_.lower_bound(Key{name, 0});
-    return found != entries_.end() && found->first == name ? storage_.slots.entity_in(found->second)
-                                                           : Entity{};
+    return peek(store, text_of, text);
 }
 
-void NameIndex::add(Entity entity, const void* name) noexcept {
-    if (!complete_) return;
+std::uint32_t NameIndex::peek(const Store& store, TextOf text_of, std::string_view text) const {
+    if (is_complete()) {
+        const auto found = entries_->lower_bound(Key{text, 0});
+        return found != entries_->end() && found->first == text ? found->second : none;
+    }
+    std::uint32_t lowest = none;
+    each_value(store, [&](const void* value, std::uint32_t slot) {
+        if (slot < lowest && text_of(value) == text) lowest = slot;
+    });
+    return lowest;
+}
+
+void NameIndex::add(Entity entity, const void* value) noexcept {
+    if (!is_complete()) return;
     FirstError out_of_memory;
-    out_of_memory.attempt([&] { entries_.emplace(static_cast<const Name*>(name)->value, slot_of(entity)); });
+    out_of_memory.attempt([&] { entries_->emplace(text_of_(value), slot_of(entity)); });
     if (out_of_memory) forget();
 }
 
-void NameIndex::remove(Entity entity, const void* name) noexcept {
-    const auto found = entries_.find(Key{static_cast<const Name*>(name)->value, slot_of(entity)});
-    if (found != entries_.end()) entries_.erase(found);
+void NameIndex::remove(Entity entity, const void* value) noexcept {
+    if (!is_complete()) return;
+    const auto found = entries_->find(Key{text_of_(value), slot_of(entity)});
+    if (found != entries_->end()) entries_->erase(found);
 }
 
 void NameIndex::forget() noexcept {
-    entries_.clear();
-    complete_ = false;
+    entries_->clear();
+    text_of_ = nullptr;
+}
+
+std::size_t NameIndex::size() const {
+    return entries_->size();
+}
+
+bool NameIndex::contains(std::string_view text, std::uint32_t slot) const {
+    return entries_->contains(Key{text, slot});
 }
 
 }  // namespace weft::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 // The changes that both `World` and `Commands` make: a fast path for plain values that nothing watches,
-// over a general one that is compiled once. `storage` is always that of a world.
+// over a general one that is compiled once. 
 
 #include <cstddef>
 #include <memory>
@@ -9,20 +9,9 @@
 #include <type_traits>
 
 #include <weft/base/held.hpp>
-#include <weft/storage/storage.hpp>
-#include <weft/world/link_store.hpp>
+#include <weft/world/changes/detail/mutator.hpp>
 
 namespace weft::detail {
-
-Entity spawn_values(Storage& storage, const Pack& pack, void* const* values);
-void set_values(Storage& storage, Entity entity, const Pack& pack, void* const* values);
-bool remove_types(Storage& storage, Entity entity, const Pack& pack);
-bool despawn(Storage& storage, Entity entity);
-void link(Storage& storage, LinkKind kind, Entity source, Entity target);
-bool unlink(Storage& storage, const TypeInfo& kind, Entity source);
-void send_value(Storage& storage, const TypeInfo& type, void* event);
-
-[[noreturn]] WEFT_COLD void fail_get(const Storage& storage, Entity entity, const TypeInfo& type);
 
 template <class T>
 inline constexpr bool is_plain = std::is_trivially_copyable_v<T> && !traits_of<T>.tracked;
@@ -87,8 +76,9 @@ using Passed = std::conditional_t<std::is_trivially_copyable_v<T> && !AnyLarge<T
 // Here and below the values are moved from. They must be the caller's own copies: one of the world's could
 // move under our feet, and a constructor that throws should do so before anything has changed.
 template <class... Ts>
-WEFT_INLINE Entity spawn(Storage& storage, Ts&... values) {
+WEFT_INLINE Entity spawn(Mutator& world, Ts&... values) {
     if constexpr (((is_plain<Ts> && !is_sparse<Ts>) && ...)) {
+        Storage& storage = world.storage;
         const SpawnPlan* plan = storage.find_plan(pack_of<Ts...>);
         if (plan != nullptr && plan->table->size < plan->table->limit && storage.locks == 0 &&
             storage.slots.has_room()) [[likely]] {
@@ -101,7 +91,7 @@ WEFT_INLINE Entity spawn(Storage& storage, Ts&... values) {
     }
     return [&](Passed<Ts>... own) {
         void* const pointers[] = {std::addressof(own)..., nullptr};
-        return spawn_values(storage, pack_of<Ts...>, pointers);
+        return spawn_values(world, pack_of<Ts...>, pointers);
     }(std::move(values)...);
 }
 
@@ -131,15 +121,15 @@ WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
 }
 
 template <class... Ts>
-WEFT_INLINE void set(Storage& storage, Entity entity, Ts&... values) {
+WEFT_INLINE void set(Mutator& world, Entity entity, Ts&... values) {
     if constexpr (sizeof...(Ts) == 1 && (is_plain<Ts> && ...)) {
-        if (set_quickly(storage, entity, values...)) [[likely]] {
+        if (set_quickly(world.storage, entity, values...)) [[likely]] {
             return;
         }
     }
     [&](Passed<Ts>... own) {
         void* const pointers[] = {std::addressof(own)..., nullptr};
-        set_values(storage, entity, pack_of<Ts...>, pointers);
+        set_values(world, entity, pack_of<Ts...>, pointers);
     }(std::move(values)...);
 }
 
@@ -163,13 +153,13 @@ WEFT_INLINE bool remove_quickly(Storage& storage, Entity entity) {
 }
 
 template <class T, class... Others>
-WEFT_INLINE bool remove(Storage& storage, Entity entity) {
+WEFT_INLINE bool remove(Mutator& world, Entity entity) {
     if constexpr (sizeof...(Others) == 0 && is_plain<T>) {
-        if (remove_quickly<T>(storage, entity)) [[likely]] {
+        if (remove_quickly<T>(world.storage, entity)) [[likely]] {
             return true;
         }
     }
-    return remove_types(storage, entity, pack_of<T, Others...>);
+    return remove_types(world, entity, pack_of<T, Others...>);
 }
 
 }  // namespace weft::detail

@@ -1,4 +1,4 @@
-#include <weft/world/resources.hpp>
+#include <weft/storage/detail/resources.hpp>
 
 #include <weft/base/error.hpp>
 

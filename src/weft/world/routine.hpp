@@ -81,10 +81,17 @@ private:
     void* const* bound_;
 };
 
-/// When a hook runs.
-enum class Moment : std::uint8_t { add, set, remove, validate, link, unlink, signal };
+/// Finds what the arguments of routines are made from, in one world.
+class Binder {
+public:
+    /// Null for a parameter that only a schedule can give.
+    [[nodiscard]] virtual void* bind(const Parameter& parameter) = 0;
 
-/// Runs a per-entity routine over a world, as `World::each` does.
-void run_loop(Storage& storage, const Routine& routine, void* callable);
+protected:
+    ~Binder() = default;
+};
+
+/// Sends what a routine's writers were given, if they came from a `Binder`.
+void flush_writers(Channels& channels, const Routine& routine);
 
 }  // namespace weft::detail

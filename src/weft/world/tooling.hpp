@@ -10,11 +10,6 @@ namespace weft::detail {
 /// For reading only, such as to walk the slots a slice at a time.
 [[nodiscard]] const Storage& storage_of(const World& world);
 
-/// Whether `default_value` takes the type.
-[[nodiscard]] bool has_default(const TypeInfo& type);
-/// One default-constructed value, or zeros for a type that was defined at run time.
-[[nodiscard]] Values default_value(const World& world, const TypeInfo& type);
-
 /// Asks the rules of a type about a value. Unlike in `set`, a refusal is not misuse.
 Result<> check_rules(World& world, Entity entity, TypeId type, void* value);
 

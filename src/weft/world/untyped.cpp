@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstring>
 
+#include <weft/world/changes/private/components.hpp>
 #include <weft/world/private/core.hpp>
-#include <weft/world/tooling.hpp>
 #include <weft/world/world.hpp>
 
 namespace weft {
@@ -27,9 +27,9 @@ std::vector<TypeId> by_name(std::vector<TypeId> types) {
     return types;
 }
 
-detail::Place place_of(const Core& core, Entity entity, TypeId type) {
-    const detail::Store* store = core.find_store(detail::info_of(type));
-    const detail::Slot* slot = core.slots.find(entity);
+detail::Place place_of(const detail::Storage& storage, Entity entity, TypeId type) {
+    const detail::Store* store = storage.find_store(detail::info_of(type));
+    const detail::Slot* slot = storage.slots.find(entity);
     return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : detail::Place{};
 }
 
@@ -47,7 +47,7 @@ std::string_view find_flaw(const TypeDefinition& type) {
 TypeId adopt(World& world, TypeId type) {
     const TypeInfo& info = detail::info_of(type);
     if (info.binary != nullptr) return type;
-    if (const detail::Store* known = core_of(world).find_store(info)) return TypeId{known->type};
+    if (const detail::Store* known = core_of(world).storage.find_store(info)) return TypeId{known->type};
     return world.define_type({std::string{info.name}, info.size, info.alignment, info.traits});
 }
 
@@ -86,7 +86,7 @@ TypeId World::define_type(const TypeDefinition& definition) {
         return known;
     }
     core.defined_types.emplace(defined, &type);
-    return TypeId{core.store(type).type};
+    return TypeId{storage().store(type).type};
 }
 
 TypeId World::find_type(std::string_view name) const {
@@ -116,15 +116,14 @@ std::vector<TypeId> World::components(Entity entity) const {
 }
 
 bool World::has(Entity entity, TypeId type) const {
-    return static_cast<bool>(place_of(core_of(*this), entity, type));
+    return static_cast<bool>(place_of(storage(), entity, type));
 }
 
 const void* World::try_get(Entity entity, TypeId type) const {
-    return detail::address_of(place_of(core_of(*this), entity, type));
+    return detail::address_of(place_of(storage(), entity, type));
 }
 
 void World::set_copy(Entity entity, TypeId type, const void* value) {
-    Core& core = core_of(*this);
     const TypeInfo& info = detail::info_of(adopt(*this, type));
     const auto refuse = [&](std::string_view why) {
         detail::fail({"set_copy(", to_string(entity), "): ", info.name, why});
@@ -133,10 +132,10 @@ void World::set_copy(Entity entity, TypeId type, const void* value) {
     alignas(std::max_align_t) std::array<std::byte, 256> room;
     const bool fits =
         info.trivial() && info.size <= room.size() && info.alignment <= alignof(std::max_align_t);
-    detail::Values copy{core.memory, &info};
+    detail::Values copy{storage().memory, &info};
     if (value == nullptr) {
-        if (!detail::has_default(info)) refuse(" has no default value. Give one to copy.");
-        copy = detail::default_value(*this, info);
+        if (!info.has_default()) refuse(" has no default value. Give one to copy.");
+        copy.push_default();
     } else if (!info.traits.copyable) {
         refuse(" cannot be copied. Use set() with its C++ type.");
     } else if (fits) {
@@ -144,18 +143,18 @@ void World::set_copy(Entity entity, TypeId type, const void* value) {
     } else {
         copy.assign(info, value, 1);
     }
-    const detail::Item item{&detail::store_for_set(core, "set_copy", entity, info),
+    const detail::NewValue item{&detail::store_for_set(storage(), "set_copy", entity, info),
                             copy.empty() ? room.data() : copy.data()};
-    detail::set_items(core, "set_copy", entity, {&item, 1});
+    detail::set_in_stores(mutator(), "set_copy", entity, {&item, 1});
 }
 
 bool World::remove(Entity entity, TypeId type) {
     const TypeInfo* const types[] = {&detail::info_of(type)};
-    return detail::remove_types(storage(), entity, {types});
+    return detail::remove_types(mutator(), entity, {types});
 }
 
 UntypedQuery World::query(std::span<const TypeTerm> terms, QueryOptions options) {
-    detail::QueryCache& cache = detail::query_cache(core_of(*this));
+    detail::QueryCache& cache = query_cache();
     std::vector<TypeTerm> own{terms.begin(), terms.end()};
     for (TypeTerm& term : own) term.type = adopt(*this, term.type);
     return {cache, own, options};
@@ -183,17 +182,17 @@ void* World::try_resource(TypeId type) {
 
 std::vector<TypeId> World::link_kinds() const {
     std::vector<TypeId> kinds;
-    for (const detail::LinkStore* links : core_of(*this).links.ranked) kinds.emplace_back(links->kind.type);
+    for (const detail::LinkStore* links : storage().links.ranked) kinds.emplace_back(links->kind.type);
     return kinds;
 }
 
 Entity World::target(Entity source, TypeId kind) const {
-    const detail::LinkStore* links = core_of(*this).links.find(detail::info_of(kind));
+    const detail::LinkStore* links = storage().links.find(detail::info_of(kind));
     return links != nullptr ? links->target(source) : Entity{};
 }
 
 Sources World::sources(Entity target, TypeId kind) const {
-    return {core_of(*this).links.find(detail::info_of(kind)), target};
+    return {storage().links.find(detail::info_of(kind)), target};
 }
 
 std::vector<TableInfo> World::tables() const {

@@ -1,7 +1,11 @@
+// The life of a world, and those of its calls that need no user type. Each hands the work to one part of the core.
+
 #include <weft/world/world.hpp>
 
+#include <weft/world/changes/private/spawn.hpp>
 #include <weft/world/entity_ref.hpp>
 #include <weft/world/private/core.hpp>
+#include <weft/world/private/schedule_host.hpp>
 
 namespace weft {
 
@@ -11,35 +15,42 @@ using detail::core_of;
 namespace {
 
 // Being a scene of an app goes with the variable, and not with the contents.
-void adopt(World& world, detail::Storage* storage, detail::AppRequests* app,
-           const detail::Resources* shared) {
-    if (storage == nullptr) return;
-    Core& core = core_of(*storage);
-    core.world = &world;
-    core.app = app;
-    core.resources.shared = shared;
+void adopt(World& world, Core* core, detail::AppRequests* app, const detail::Resources* shared) {
+    if (core == nullptr) return;
+    core->commands.world = &world;
+    core->commands.app = app;
+    core->storage.resources.shared = shared;
 }
 
 }  // namespace
 
 Core& detail::core_of(const World& world) {
-    return core_of(world.storage());
+    if (world.parts_.core == nullptr) World::fail_moved();
+    return *world.parts_.core;
 }
 
-World::World(std::pmr::memory_resource* memory) : storage_(new Core{*this, memory}) {}
+detail::ScheduleHost detail::schedule_host(const World& world) {
+    Core& core = core_of(world);
+    return {core.storage, core.queries, core.binder, core.commands, core.schedules};
+}
 
-World::World(World&& other) noexcept : storage_(std::exchange(other.storage_, nullptr)) {
-    adopt(*this, storage_, nullptr, nullptr);
+World::World(std::pmr::memory_resource* memory) {
+    auto* core = new Core{*this, memory};
+    parts_ = {core, &core->storage, &core->mutator};
+}
+
+World::World(World&& other) noexcept : parts_(std::exchange(other.parts_, {})) {
+    adopt(*this, parts_.core, nullptr, nullptr);
 }
 
 World& World::operator=(World&& other) noexcept {
     if (this == &other) return *this;
     // A scene stays part of its app when it is given another world.
-    const detail::Resources* shared = storage_ != nullptr ? resources().shared : nullptr;
-    detail::AppRequests* app = storage_ != nullptr ? core_of(*this).app : nullptr;
+    const detail::Resources* shared = parts_.core != nullptr ? resources().shared : nullptr;
+    detail::AppRequests* app = parts_.core != nullptr ? parts_.core->commands.app : nullptr;
     tear_down();
-    storage_ = std::exchange(other.storage_, nullptr);
-    adopt(*this, storage_, app, shared);
+    parts_ = std::exchange(other.parts_, {});
+    adopt(*this, parts_.core, app, shared);
     return *this;
 }
 
@@ -48,23 +59,23 @@ World::~World() {
 }
 
 void World::tear_down() noexcept {
-    if (storage_ == nullptr) return;
-    Core& core = core_of(*this);
-    if (core.locks != 0 || core.schedule_depth != 0) {
+    if (parts_.core == nullptr) return;
+    Core& core = *parts_.core;
+    if (core.storage.locks != 0 || core.schedules.depth != 0) {
         detail::abort_with(
             "A World was destroyed or assigned to while a loop, hook or schedule was running on it. "
             "Use clear(), or replace it between frames.");
     }
     // Hooks may spawn as entities go. Those that never stop are cut short, and errors have nowhere to go.
     constexpr int most_rounds = 16;
-    for (int round = 0; round < most_rounds && core.slots.alive() != 0; ++round) {
-        detail::FirstError{}.attempt([&] { detail::clear_for_teardown(core); });
+    for (int round = 0; round < most_rounds && size() != 0; ++round) {
+        detail::FirstError{}.attempt([&] { core.despawner.clear_for_teardown(); });
     }
-    core.erase_all();
-    core.attachments.clear();
-    core.resources.clear();
+    core.storage.erase_all();
+    core.schedules.attachments.clear();
+    core.storage.resources.clear();
     delete &core;
-    storage_ = nullptr;
+    parts_ = {};
 }
 
 void World::fail_moved() {
@@ -73,15 +84,16 @@ void World::fail_moved() {
 }
 
 Entity World::clone(Entity original) {
-    return detail::clone(core_of(*this), original);
+    return detail::clone(mutator(), original);
 }
 
 void World::clear() {
-    detail::clear(core_of(*this));
+    core_of(*this).despawner.clear();
 }
 
 Entity World::find(std::string_view name) const {
-    return core_of(*this).names.find(name);
+    const auto text_of = [](const void* value) -> std::string_view { return static_cast<const Name*>(value)->value; };
+    return storage().find_named(*detail::type_info<Name>, text_of, name);
 }
 
 EntityRef World::entity(Entity entity) {
@@ -89,35 +101,40 @@ EntityRef World::entity(Entity entity) {
 }
 
 void World::reserve_for(const detail::Pack* pack, std::size_t count) {
-    Core& core = core_of(*this);
-    core.require_unlocked("reserve()");
-    core.slots.reserve(count);
+    storage().require_unlocked("reserve()");
+    storage().slots.reserve(count);
     if (pack == nullptr) return;
-    const detail::SpawnPlan& plan = core.plan(*pack);
+    const detail::SpawnPlan& plan = storage().plan(*pack);
     if (plan.table->capacity < count) plan.table->resize(count);
-    if (plan.table->rank != 0) core.tables.update(*plan.table);
+    if (plan.table->rank != 0) storage().tables.update(*plan.table);
     for (const detail::Column* column : plan.columns) {
         if (column->store->sparse && column->store->set.capacity < count) column->store->set.resize(count);
     }
 }
 
 void World::shrink_to_fit() {
-    Core& core = core_of(*this);
-    core.require_unlocked("shrink_to_fit()");
-    core.shrink_to_fit();
-    for (detail::LinkStore* links : core.links.ranked) links->shrink_to_fit();
+    storage().require_unlocked("shrink_to_fit()");
+    storage().shrink_to_fit();
 }
 
 detail::Matches& World::matches(const detail::QuerySpec& spec) const {
-    return detail::query_cache(core_of(*this)).matches(spec);
+    return query_cache().matches(spec);
+}
+
+// A task is refused even a query that is cached, since the cache is not state.
+detail::QueryCache& World::query_cache() const {
+    if (storage().threaded)
+        detail::refuse_in_task("world.query() was called",
+                               "Make the query before the loop, or take it as a parameter of the system.");
+    return parts_.core->queries;
+}
+
+void World::run_loop(const detail::Routine& routine, void* callable) {
+    core_of(*this).binder.run_loop(routine, callable);
 }
 
 std::uint64_t World::skipped_commands() const {
-    return core_of(*this).skipped_commands;
-}
-
-detail::Resources& World::resources() const {
-    return core_of(*this).resources;
+    return core_of(*this).commands.skipped;
 }
 
 bool World::remove_resource_of(const detail::TypeInfo& type) {
@@ -126,14 +143,14 @@ bool World::remove_resource_of(const detail::TypeInfo& type) {
 }
 
 const detail::LinkStore& World::link_store(detail::LinkKind kind) const {
-    Core& core = core_of(*this);
-    if (const detail::LinkStore* known = core.links.find(*kind.type)) return *known;
-    return core.threaded ? core.no_links : core.links[kind];
+    if (const detail::LinkStore* known = storage().links.find(*kind.type)) return *known;
+    return storage().threaded ? storage().links.no_links : storage().links[kind];
 }
 
-Subscription World::subscribe(detail::Moment moment, const detail::TypeInfo& type,
+Subscription World::subscribe(detail::HookKind kind, const detail::TypeInfo& type,
                               detail::Callback callback) {
-    return core_of(*this).hooks.connect(moment, type, std::move(callback));
+    Core& core = core_of(*this);
+    return core.hooks.connect(kind, type, std::move(callback), core.binder);
 }
 
 void World::set_cascade_limit(std::size_t commands) {
@@ -141,11 +158,26 @@ void World::set_cascade_limit(std::size_t commands) {
 }
 
 void World::set_capacity_of(detail::ChannelKey key, std::size_t capacity) {
-    core_of(*this).channels[key].set_capacity(capacity);
+    storage().channels[key].set_capacity(capacity);
 }
 
 void World::emit_value(const detail::TypeInfo& type, const void* signal) {
-    detail::emit(core_of(*this), type, signal);
+    core_of(*this).hooks.emit(type, signal);
+}
+
+void World::snapshot(Snapshot& snapshot) const {
+    if (snapshot.image_ == nullptr) snapshot.image_ = std::make_unique<detail::Image>();
+    detail::capture(core_of(*this).state(), *snapshot.image_);
+}
+
+void World::restore(const Snapshot& snapshot) {
+    if (snapshot.empty())
+        detail::fail("restore(): the snapshot is empty. Fill it with world.snapshot() first.");
+    detail::restore(core_of(*this).state(), *snapshot.image_);
+}
+
+std::size_t Commands::apply(World& world) {
+    return core_of(world).queue.apply(*this);
 }
 
 }  // namespace weft

@@ -11,7 +11,10 @@
 #include <weft/query/untyped_query.hpp>
 #include <weft/world/batch.hpp>
 #include <weft/world/bulk.hpp>
+#include <weft/storage/detail/misuse.hpp>
+#include <weft/world/history.hpp>
 #include <weft/world/name.hpp>
+#include <weft/world/reactions/detail/hook_kind.hpp>
 #include <weft/world/reflection.hpp>
 #include <weft/world/signature.hpp>
 #include <weft/world/snapshot.hpp>
@@ -64,7 +67,7 @@ public:
     /// copied. A component that cannot be copied is an error.
     Entity clone(Entity original);
     /// Destroys the entity, and the sources of links that die with it. False if it was dead already.
-    bool despawn(Entity entity) { return detail::despawn(storage(), entity); }
+    bool despawn(Entity entity) { return detail::despawn(mutator(), entity); }
     /// Despawns every entity. Resources, events and hooks stay.
     void clear();
 
@@ -327,8 +330,12 @@ private:
     friend detail::Preview;
 
     [[nodiscard]] detail::Storage& storage() const {
-        if (storage_ == nullptr) fail_moved();
-        return *storage_;
+        if (parts_.storage == nullptr) fail_moved();
+        return *parts_.storage;
+    }
+    [[nodiscard]] detail::Mutator& mutator() const {
+        if (parts_.mutator == nullptr) fail_moved();
+        return *parts_.mutator;
     }
     [[noreturn]] WEFT_COLD static void fail_moved();
     void tear_down() noexcept;
@@ -336,14 +343,23 @@ private:
     // The untyped halves of the templates above.
     void reserve_for(const detail::Pack* pack, std::size_t count);
     [[nodiscard]] detail::Matches& matches(const detail::QuerySpec& spec) const;
-    [[nodiscard]] detail::Resources& resources() const;
+    [[nodiscard]] detail::QueryCache& query_cache() const;
+    void run_loop(const detail::Routine& routine, void* callable);
+    [[nodiscard]] detail::Resources& resources() const { return storage().resources; }
     bool remove_resource_of(const detail::TypeInfo& type);
     [[nodiscard]] const detail::LinkStore& link_store(detail::LinkKind kind) const;
-    Subscription subscribe(detail::Moment moment, const detail::TypeInfo& type, detail::Callback callback);
+    Subscription subscribe(detail::HookKind kind, const detail::TypeInfo& type, detail::Callback callback);
     void set_capacity_of(detail::ChannelKey key, std::size_t capacity);
     void emit_value(const detail::TypeInfo& type, const void* signal);
 
-    detail::Storage* storage_;
+    /// The core, and the two parts of it that the templates use. All are null after a move.
+    struct Parts {
+        detail::Core* core = nullptr;
+        detail::Storage* storage = nullptr;
+        detail::Mutator* mutator = nullptr;
+    };
+
+    Parts parts_;
 };
 
 }  // namespace weft

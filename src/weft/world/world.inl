@@ -21,7 +21,7 @@ inline constexpr ChannelKey channel_of<Removed<T>>{&checked_type<T>(), true};
 template <class... Ts>
 Entity World::spawn([[maybe_unused]] Ts... values) {
     if constexpr (detail::check_components<Ts...>()) {
-        return detail::spawn(storage(), values...);
+        return detail::spawn(mutator(), values...);
     } else {
         return {};
     }
@@ -31,7 +31,7 @@ template <class T, class... Ts>
     requires detail::AnyLarge<T, Ts...>
 Entity World::spawn(T&& first, Ts&&... others) {
     detail::check_components<std::remove_cvref_t<T>, std::remove_cvref_t<Ts>...>();
-    return detail::with_copies([&](auto&... own) { return detail::spawn(storage(), own...); },
+    return detail::with_copies([&](auto&... own) { return detail::spawn(mutator(), own...); },
                                std::forward<T>(first), std::forward<Ts>(others)...);
 }
 
@@ -39,7 +39,7 @@ template <class Make>
 std::vector<Entity> World::spawn_many(std::size_t count, Make make) {
     static_assert(std::is_invocable_v<Make&, std::size_t>,
                   "spawn_many(count, make): make must take a std::size_t.");
-    return detail::BatchOf<std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>>::spawn(storage(),
+    return detail::BatchOf<std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>>::spawn(mutator(),
                                                                                                  count, make);
 }
 
@@ -51,21 +51,21 @@ void World::reserve(std::size_t count) {
 
 template <class... Ts>
 inline void World::set([[maybe_unused]] Entity entity, [[maybe_unused]] Ts... values) {
-    if constexpr (detail::check_components<Ts...>()) detail::set(storage(), entity, values...);
+    if constexpr (detail::check_components<Ts...>()) detail::set(mutator(), entity, values...);
 }
 
 template <class T, class... Ts>
     requires detail::AnyLarge<T, Ts...>
 void World::set(Entity entity, T&& first, Ts&&... others) {
     detail::check_components<std::remove_cvref_t<T>, std::remove_cvref_t<Ts>...>();
-    detail::with_copies([&](auto&... own) { detail::set(storage(), entity, own...); }, std::forward<T>(first),
+    detail::with_copies([&](auto&... own) { detail::set(mutator(), entity, own...); }, std::forward<T>(first),
                         std::forward<Ts>(others)...);
 }
 
 template <class T, class... Others>
 inline bool World::remove(Entity entity) {
     detail::check_components<T, Others...>();
-    return detail::remove<std::remove_const_t<T>, Others...>(storage(), entity);
+    return detail::remove<std::remove_const_t<T>, Others...>(mutator(), entity);
 }
 
 template <class T>
@@ -73,7 +73,7 @@ detail::Accessed<T>& World::get(Entity entity) {
     // As a constant, so that its check comes before any other error.
     constexpr const detail::TypeInfo& type = detail::checked_type<T>();
     const detail::Place place = detail::locate<T>(storage(), entity);
-    if (!place) detail::fail_get(storage(), entity, type);
+    if (!place) detail::fail_get(storage().slots, entity, type);
     return detail::access<T>(storage(), place);
 }
 
@@ -128,7 +128,7 @@ void World::each(F&& function) {
     } else if constexpr (detail::check_callable<Callable>()) {
         static_assert(!std::is_const_v<std::remove_reference_t<F>> || detail::Signature<Callable>::is_const,
                       "world.each() was given a const object whose call operator is not const.");
-        detail::run_loop(storage(), detail::routine_of<detail::Use::loop, Callable>,
+        run_loop(detail::routine_of<detail::Use::loop, Callable>,
                          const_cast<Callable*>(std::addressof(function)));
     }
 }
@@ -140,7 +140,7 @@ void World::each() {
 
 template <class... Terms>
 std::size_t World::despawn_all(const Query<Terms...>& query) {
-    return detail::despawn_all(storage(), detail::Selection{query});
+    return detail::despawn_all(mutator(), detail::Selection{query});
 }
 
 template <class... Terms, class... Ts>
@@ -150,7 +150,7 @@ std::size_t World::set_all([[maybe_unused]] const Query<Terms...>& query, [[mayb
     static_assert(
         copies, "set_all() needs one or more components that can be copied, since each match gets its own.");
     if constexpr (copies && detail::check_components<Ts...>()) {
-        return detail::set_all(storage(), detail::Selection{query}, values...);
+        return detail::set_all(mutator(), detail::Selection{query}, values...);
     } else {
         return 0;
     }
@@ -159,7 +159,7 @@ std::size_t World::set_all([[maybe_unused]] const Query<Terms...>& query, [[mayb
 template <class T, class... Others, class... Terms>
 std::size_t World::remove_all(const Query<Terms...>& query) {
     detail::check_components<T, Others...>();
-    return detail::remove_all<std::remove_const_t<T>, Others...>(storage(), detail::Selection{query});
+    return detail::remove_all<std::remove_const_t<T>, Others...>(mutator(), detail::Selection{query});
 }
 
 template <class T>
@@ -197,12 +197,12 @@ bool World::remove_resource() {
 
 template <class Kind>
 void World::link(Entity source, Entity target) {
-    detail::link(storage(), {&detail::checked_type<Kind>(), link_traits<Kind>}, source, target);
+    detail::link(mutator(), {&detail::checked_type<Kind>(), link_traits<Kind>}, source, target);
 }
 
 template <class Kind>
 bool World::unlink(Entity source) {
-    return detail::unlink(storage(), detail::checked_type<Kind>(), source);
+    return detail::unlink(mutator(), detail::checked_type<Kind>(), source);
 }
 
 template <class Kind>
@@ -223,13 +223,13 @@ Links<Kind> World::links() const {
 template <class T, class F>
 Subscription World::on_add(F hook) {
     return subscribe(
-        detail::Moment::add, detail::checked_type<T>(),
+        detail::HookKind::add, detail::checked_type<T>(),
         detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
 }
 
 template <class T, class F>
 Subscription World::on_set(F hook) {
-    return subscribe(detail::Moment::set, detail::checked_type<T>(),
+    return subscribe(detail::HookKind::set, detail::checked_type<T>(),
                      detail::make_reaction<detail::Use::hook, 0, const Entity, const T, detail::Accessed<T>>(
                          std::move(hook)));
 }
@@ -237,31 +237,31 @@ Subscription World::on_set(F hook) {
 template <class T, class F>
 Subscription World::on_remove(F hook) {
     return subscribe(
-        detail::Moment::remove, detail::checked_type<T>(),
+        detail::HookKind::remove, detail::checked_type<T>(),
         detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
 }
 
 template <class Kind, class F>
 Subscription World::on_link(F hook) {
     return subscribe(
-        detail::Moment::link, detail::checked_type<Kind>(),
+        detail::HookKind::link, detail::checked_type<Kind>(),
         detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
 }
 
 template <class Kind, class F>
 Subscription World::on_unlink(F hook) {
     return subscribe(
-        detail::Moment::unlink, detail::checked_type<Kind>(),
+        detail::HookKind::unlink, detail::checked_type<Kind>(),
         detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
 }
 
 template <class T, class F>
 Subscription World::validate(F rule) {
     if constexpr (detail::reacts_to<F, const T>) {
-        return subscribe(detail::Moment::validate, detail::checked_type<T>(),
+        return subscribe(detail::HookKind::validate, detail::checked_type<T>(),
                          detail::make_reaction<detail::Use::rule, 1, const T>(std::move(rule)));
     } else {
-        return subscribe(detail::Moment::validate, detail::checked_type<T>(),
+        return subscribe(detail::HookKind::validate, detail::checked_type<T>(),
                          detail::make_reaction<detail::Use::rule, 0, const Entity, const T>(std::move(rule)));
     }
 }
@@ -278,7 +278,7 @@ void World::set_event_capacity(std::size_t capacity) {
 
 template <class S, class F>
 Subscription World::connect(F handler) {
-    return subscribe(detail::Moment::signal, detail::checked_type<S>(),
+    return subscribe(detail::HookKind::signal, detail::checked_type<S>(),
                      detail::make_reaction<detail::Use::handler, 1, const S>(std::move(handler)));
 }
 

@@ -10,7 +10,7 @@
 
 #include <weft/save/private/document.hpp>
 #include <weft/save/private/reading.hpp>
-#include <weft/world/image.hpp>
+#include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include <weft/save/private/catalog.hpp>
-#include <weft/world/image.hpp>
+#include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {
 

@@ -21,9 +21,9 @@ struct BoundPlan {
 };
 
 /// Gives the world the resources and handlers of those of the roster's modules that are new to it.
-void install_modules(Core& core, const Roster& roster);
+void install_modules(const ScheduleHost& host, const Roster& roster);
 
 /// The roster's present plan in the world, which keeps it. An error, naming `call`, if it cannot run now.
-[[nodiscard]] BoundPlan& bind_plan(Core& core, Roster& roster, std::string_view call);
+[[nodiscard]] BoundPlan& bind_plan(const ScheduleHost& host, Roster& roster, std::string_view call);
 
 }  // namespace weft::detail

@@ -13,7 +13,7 @@ namespace weft::detail {
 /// A stage in one world, and the running of it.
 class BoundStage {
 public:
-    BoundStage(Core& core, Roster& roster, const StagePlan& its_plan);
+    BoundStage(const ScheduleHost& host, Roster& roster, const StagePlan& its_plan);
 
     void run();
     /// Lets renamed systems take over their state, which a restore or load may have brought.
@@ -52,7 +52,7 @@ private:
     void run_task(Task& task) const noexcept;
     void note_failure(std::size_t system, FirstError& error) noexcept;
 
-    Core& core_;
+    const ScheduleHost host_;
     Roster& roster_;
     /// The systems that take `Commands`.
     std::vector<std::size_t> queuers_;

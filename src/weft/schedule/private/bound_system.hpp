@@ -8,14 +8,14 @@
 
 #include <weft/query/pieces.hpp>
 #include <weft/schedule/private/plan.hpp>
-#include <weft/world/private/core.hpp>
+#include <weft/world/private/schedule_host.hpp>
 
 namespace weft::detail {
 
 /// A system in one world: its arguments, and what it queues.
 class BoundSystem {
 public:
-    BoundSystem(Core& core, const StagePlan& stage, const Step& its_step);
+    BoundSystem(const ScheduleHost& host, const StagePlan& stage, const Step& its_step);
 
     /// Whether a run is no more than `call_directly`.
     [[nodiscard]] bool is_simple() const { return simple_; }
@@ -87,7 +87,7 @@ private:
     void* callable_;
     Call call_;
     bool simple_ = false;
-    Core& core_;
+    const ScheduleHost host_;
     std::string_view stage_name_;
     bool at_startup_;
     std::vector<std::unique_ptr<Lane>> lanes_;

@@ -36,7 +36,7 @@ private:
     void claim_readers(bool simulating) const noexcept;
 
     std::shared_ptr<Roster> roster_;
-    Core& core_;
+    const ScheduleHost host_;
     BoundPlan& bound_;
     void* outer_time_;
     Executor* outer_executor_;

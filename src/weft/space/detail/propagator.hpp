@@ -42,9 +42,9 @@ public:
         const std::uint32_t* source = lineage.sources.data();
         for (const Lineage::Family& family : lineage.families) {
             // It is copied, since making room for a child may move the entries.
-            const space::Transform parent = value_of(store.storage.slots.entity_in(family.target));
+            const space::Transform parent = value_of(store.slots.entity_in(family.target));
             for (std::uint32_t left = family.size; left != 0; --left) {
-                space::Transform& child = value_of(store.storage.slots.entity_in(*source++));
+                space::Transform& child = value_of(store.slots.entity_in(*source++));
                 child = combine(parent, child);
             }
         }

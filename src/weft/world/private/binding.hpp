@@ -1,19 +1,33 @@
 #pragma once
 
+// Finds, in a world, what each parameter of a routine is made from. Hooks and systems do that once and keep the
+// result. `World::each` does it for every loop.
+
+#include <string_view>
+
+#include <weft/world/private/command_queue.hpp>
 #include <weft/world/routine.hpp>
 
 namespace weft::detail {
 
-struct Core;
+class WorldBinder final : public Binder {
+public:
+    WorldBinder(QueryCache& queries, CommandQueue& queue, World*& world)
+        : storage_(queries.storage), queries_(queries), queue_(queue), world_(world) {}
 
-/// What the argument for a parameter is made from, outside a schedule. Null for those that only a
-/// schedule can give.
-[[nodiscard]] void* bind(Core& core, const Parameter& parameter);
+    [[nodiscard]] void* bind(const Parameter& parameter) override;
 
-/// Sends what a routine's writers were given, if they came from `bind`.
-void flush_writers(Core& core, const Routine& routine);
+    /// Runs a per-entity routine over the world and then applies its commands, as `World::each` does.
+    void run_loop(const Routine& routine, void* callable);
+
+private:
+    Storage& storage_;
+    QueryCache& queries_;
+    CommandQueue& queue_;
+    World*& world_;
+};
 
 /// Refuses a per-entity routine that needs a component which exists only as a resource.
-void refuse_resources_as_components(const Core& core, const Matches& rows, std::string_view who);
+void refuse_resources_as_components(const Matches& rows, std::string_view who);
 
 }  // namespace weft::detail

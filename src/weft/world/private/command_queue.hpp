@@ -1,28 +1,24 @@
 #pragma once
 
+// Hooks and inner loops cannot change the world while it is locked, so their commands wait here. They apply when
+// the last lock goes, and may run hooks that queue more.
+
 #include <cstddef>
 
 #include <weft/world/commands.hpp>
 
 namespace weft::detail {
 
-/// The commands of hooks and inner loops, which wait until no loop is running.
-class CommandQueue {
+class CommandQueue final : public DeferredCommands {
 public:
     static constexpr std::size_t default_cascade_limit = 1'000'000;
 
-    explicit CommandQueue(Storage& storage)
-        : waiting(&storage.memory), applying_(storage.memory), spares_(&storage.memory), storage_(storage) {}
+    explicit CommandQueue(CommandContext& context);
 
-    /// Applies the waiting commands, and those that they give rise to, first in first out.
-    void settle(FirstError& error) noexcept;
-    /// Call after something may have been queued.
-    void note() noexcept { storage_.unsettled = storage_.unsettled || (!waiting.empty() && !settling_); }
-
-    /// Keeps the waiting buffer to transient changes while the result lasts. Null lifts the limit.
-    [[nodiscard]] Override<const TypeInfo*> restrict_to_transient(const TypeInfo* hooked) {
-        return {waiting.transient_hook_, hooked};
-    }
+    void announce() noexcept override { storage_.unsettled = storage_.unsettled || (!waiting.empty() && !settling_); }
+    void apply(FirstError& error) noexcept override;
+    /// Applies another buffer to this queue's world, and returns how many commands were skipped.
+    std::size_t apply(Commands& buffer) { return buffer.list_.apply(context_); }
 
     /// An empty buffer, to be given back.
     [[nodiscard]] Owned<Commands> borrow();
@@ -32,10 +28,11 @@ public:
     std::size_t cascade_limit = default_cascade_limit;
 
 private:
+    CommandContext& context_;
+    Storage& storage_;
     CommandList applying_;
     Vector<Owned<Commands>> spares_;
     std::size_t buffers_ = 0;
-    Storage& storage_;
     bool settling_ = false;
 };
 

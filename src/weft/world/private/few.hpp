@@ -11,14 +11,14 @@ namespace weft::detail {
 
 /// A list of plain values that allocates nothing while it is short.
 template <class T>
-class Few {
+class SmallVector {
     static_assert(std::is_trivially_copyable_v<T>);
 
 public:
-    explicit Few(Memory& memory) : memory_(memory) {}
-    Few(const Few&) = delete;
-    Few& operator=(const Few&) = delete;
-    ~Few() {
+    explicit SmallVector(Memory& memory) : memory_(memory) {}
+    SmallVector(const SmallVector&) = delete;
+    SmallVector& operator=(const SmallVector&) = delete;
+    ~SmallVector() {
         if (capacity_ != short_size) memory_.deallocate(data_, capacity_ * sizeof(T), alignof(T));
     }
 

@@ -1,18 +1,23 @@
 #pragma once
 
+// The hooks, rules and signal handlers of a world, and the calling of them. An operation gathers the calls that it
+// owes in a `HookRun`, which locks the world, makes the calls in order of connecting, keeps the first exception,
+// and at the end lets the commands that they queued apply.
+
 #include <array>
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <weft/world/reactions/detail/hook_kind.hpp>
 #include <weft/world/routine.hpp>
 #include <weft/world/subscription.hpp>
 
 namespace weft::detail {
 
-struct Core;
 class Hooks;
 struct Handler;
 
@@ -22,7 +27,7 @@ using HandlerList = std::list<std::shared_ptr<Handler>>;
 struct Handler {
     Hooks* owner;
     const TypeInfo* type;
-    Moment moment;
+    HookKind kind;
     std::uint64_t order;
     Callback callback;
     std::vector<void*> bound;
@@ -33,7 +38,7 @@ struct Handler {
 };
 
 /// One call of a handler that is due.
-struct Firing {
+struct HookCall {
     Handler* handler;
     Entity entity;
     Entity target;
@@ -41,84 +46,89 @@ struct Firing {
     void* second;
 };
 
-/// A world's handlers, by type and moment.
+/// A world's handlers, by type and kind.
 class Hooks {
 public:
-    explicit Hooks(Core& core);
+    explicit Hooks(Storage& storage);
     ~Hooks();
 
-    [[nodiscard]] Subscription connect(Moment moment, const TypeInfo& type, Callback callback);
+    [[nodiscard]] Subscription connect(HookKind kind, const TypeInfo& type, Callback callback, Binder& binder);
     void disconnect(Handler& handler) noexcept;
-    /// Makes sure that starting a `Round` cannot fail.
-    void prepare_round();
+    /// Makes sure that starting a `HookRun` cannot fail.
+    void prepare_run();
 
-    /// In order of connecting. Some may be disconnected, while a round is running.
-    [[nodiscard]] const HandlerList& at(Moment moment, const TypeInfo& type) const {
+    /// Calls the handlers of a signal.
+    void emit(const TypeInfo& type, const void* signal);
+    /// Says why a rule refuses the value, if one does. With `seen`, the rules get their parameters from that world
+    /// instead of their own, as they do during a load.
+    [[nodiscard]] std::optional<std::string> find_refusal(const TypeInfo& type, Entity entity, void* value,
+                                                          Binder* seen = nullptr);
+
+    [[nodiscard]] bool has(HookKind kind, const TypeInfo& type) const { return !at(kind, type).empty(); }
+    /// In order of connecting. Some may be disconnected, while a run is under way.
+    [[nodiscard]] const HandlerList& at(HookKind kind, const TypeInfo& type) const {
         const Lists* lists = by_type_.find(type);
-        return lists != nullptr ? (*lists)[static_cast<std::size_t>(moment)] : no_handlers_;
+        return lists != nullptr ? (*lists)[static_cast<std::size_t>(kind)] : no_handlers_;
     }
 
 private:
-    friend class Round;
+    friend class HookRun;
     friend class Validator;
-    using Lists = std::array<HandlerList, static_cast<std::size_t>(Moment::signal) + 1>;
+    using Lists = std::array<HandlerList, static_cast<std::size_t>(HookKind::signal) + 1>;
 
     void make_room(std::size_t handlers);
     void update_watch(const TypeInfo& type) noexcept;
-    /// Destroys the disconnected handlers, unless a round is running.
+    /// Destroys the disconnected handlers, unless a run is under way.
     void sweep() noexcept;
 
-    Core& core_;
+    Storage& storage_;
     TypeTable<Lists> by_type_;
     const HandlerList no_handlers_{};
-    /// The calls of the running rounds, the innermost last. A round notes each handler at most once before
-    /// it fires, so with room for one call of each, noting cannot fail.
-    Vector<Firing> firings_;
+    /// The calls of the runs that are under way, the innermost last. A run adds each handler at most once before
+    /// it makes its calls, so with room for one call of each, adding cannot fail.
+    Vector<HookCall> calls_;
     std::size_t handlers_ = 0;
     std::uint64_t connections_ = 0;
     std::size_t depth_ = 0;
     Handler* first_dead_ = nullptr;
-    /// Whether rounds nested too deeply, and have not all ended since.
+    /// Whether runs nested too deeply, and have not all ended since.
     bool too_deep_ = false;
 };
 
 /// The hooks of one operation. They all run even if some throw, with the world locked. Only its start can
 /// fail, so start it before the operation changes anything.
-class Round {
+class HookRun {
 public:
-    /// Handlers of signals may change the world, so their round does not lock it.
+    /// Handlers of signals may change the world, so their run does not lock it.
     enum Locking : std::uint8_t { locked, unlocked };
 
-    explicit Round(Core& core, Locking locking = locked);
-    Round(const Round&) = delete;
-    Round& operator=(const Round&) = delete;
-    ~Round();
+    explicit HookRun(Hooks& hooks, Locking locking = locked);
+    HookRun(const HookRun&) = delete;
+    HookRun& operator=(const HookRun&) = delete;
+    ~HookRun();
 
-    /// Notes the calls for one value. `second` is the new value of a `set`, whose `first` is the old.
-    void note(Moment moment, const TypeInfo& type, Entity entity, void* first,
+    /// Adds the calls for one value. `second` is the new value of a `set`, whose `first` is the old.
+    void add(HookKind kind, const TypeInfo& type, Entity entity, void* first,
               void* second = nullptr) noexcept;
-    /// Notes the calls for one link.
-    void note_link(Moment moment, const TypeInfo& kind, Entity source, Entity target) noexcept;
-    /// Makes the calls noted so far, in order of connecting.
-    void fire() noexcept;
+    /// Adds the calls for one link.
+    void add_link(HookKind kind, const TypeInfo& link_kind, Entity source, Entity target) noexcept;
+    /// Makes the calls added so far, in order of connecting.
+    void call_added() noexcept;
 
-    /// Returns whether every rule accepts the value, and otherwise the reason, if one was given. The rules'
-    /// parameters come from `seen`, which during a load is the preview of the loaded world.
-    [[nodiscard]] bool accepts(const TypeInfo& type, Entity entity, void* value, std::string& refusal,
-                               Core& seen);
-
-    /// Ends the round: applies the hooks' commands if no loop is running, and throws the first error.
+    /// Ends the run: applies the hooks' commands if no loop is running, and throws the first error.
     void finish();
 
     FirstError error;
 
 private:
-    void note_all(Moment moment, const TypeInfo& type, Firing firing) noexcept;
-    bool call(Firing firing, std::string* refusal, void* const* bound = nullptr);
+    friend Hooks;
 
-    Core& core_;
+    void add_all(HookKind kind, const TypeInfo& type, HookCall due) noexcept;
+    bool call(HookCall due, std::string* refusal, void* const* bound = nullptr);
+
+    Hooks& hooks_;
     Lock lock_;
-    /// Where its calls start among those of all rounds.
+    /// Where its calls start among those of all runs.
     std::size_t first_;
 };
 

@@ -1,42 +1,45 @@
 #pragma once
 
-#include <set>
-#include <string>
+// Finds entities by `Name`. The index is a cache and no part of the state: it is built by the first search, and
+// thrown away whenever keeping it up would be harder. `Storage` alone tells it of the values that come and go.
+
+#include <cstdint>
 #include <string_view>
 
-#include <weft/storage/storage.hpp>
+#include <weft/storage/store.hpp>
 
 namespace weft::detail {
 
-/// Finds entities by `Name`. It costs nothing until the first search.
 class NameIndex {
 public:
-    explicit NameIndex(Storage& storage) : entries_(&storage.memory), storage_(storage) {}
+    /// Gives the text of one of the store's values.
+    using TextOf = std::string_view (*)(const void* value);
 
-    /// Of several entities with the name, the one in the lowest slot.
-    [[nodiscard]] Entity find(std::string_view name);
+    explicit NameIndex(Memory& memory);
+    ~NameIndex();
 
-    /// Whether the index must be told of this store's values.
-    [[nodiscard]] bool follows(const Store& store) const { return &store == store_; }
-    void add(Entity entity, const void* name) noexcept;
-    void remove(Entity entity, const void* name) noexcept;
+    /// The lowest slot whose value has this text, or `none`. It starts to follow the store, which is always the
+    /// same one.
+    [[nodiscard]] std::uint32_t find(const Store& store, TextOf text_of, std::string_view text);
+    /// The same answer from a walk over the values, unless the index is complete. Any thread may call it.
+    [[nodiscard]] std::uint32_t peek(const Store& store, TextOf text_of, std::string_view text) const;
+
+    void add(Entity entity, const void* value) noexcept;
+    void remove(Entity entity, const void* value) noexcept;
     /// Has the next search start afresh.
     void forget() noexcept;
 
+    /// Whether it has an entry for each value.
+    [[nodiscard]] bool is_complete() const { return text_of_ != nullptr; }
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] bool contains(std::string_view text, std::uint32_t slot) const;
+
 private:
-    friend class Validator;
+    struct Entries;
 
-    using Entry = std::pair<std::pmr::string, std::uint32_t>;
-    using Key = std::pair<std::string_view, std::uint32_t>;
-    struct Less {
-        using is_transparent = void;
-        bool operator()(const Key& a, const Key& b) const { return a < b; }
-    };
-
-    std::pmr::set<Entry, Less> entries_;
-    Storage& storage_;
-    Store* store_ = nullptr;
-    bool complete_ = false;
+    Owned<Entries> entries_;
+    /// Null while the index is empty and waits for a search.
+    TextOf text_of_ = nullptr;
 };
 
 }  // namespace weft::detail

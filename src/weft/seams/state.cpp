@@ -1,0 +1,107 @@
+// The last steps of a load: the state is checked, the rules judge it in a preview, and it is moved into the world.
+
+#include <weft/seams/detail/state.hpp>
+
+#include <weft/world/private/core.hpp>
+#include <weft/world/world.hpp>
+
+namespace weft::detail {
+namespace {
+
+// Calls `visit(entities, values)` for each array of components.
+template <class Visit>
+void each_column(const Image& image, Visit visit) {
+    for (const TableImage& table : image.tables) {
+        for (const ColumnImage& column : table.columns) visit(table.entities, column.values);
+    }
+    for (const SetImage& set : image.sets) visit(set.entities, set.column.values);
+}
+
+bool has_rules(const Hooks& hooks, const Values& values) {
+    return !values.empty() && hooks.has(HookKind::validate, *values.type());
+}
+
+}  // namespace
+
+// A second world that holds a save's state while rules judge it. They see all that the load would give, and
+// a refusal leaves the real world untouched.
+class Preview {
+public:
+    explicit Preview(World& world)
+        : world_(world), real_(core_of(world)), preview_(take_spare(real_)), own_(core_of(*preview_)) {}
+    Preview(const Preview&) = delete;
+    Preview& operator=(const Preview&) = delete;
+    ~Preview() {
+        own_.storage.resources.clear();
+        for (const Owned<ResourceSlot>& slot : own_.storage.resources.slots()) slot->value = nullptr;
+        own_.storage.resources.shared = nullptr;
+        FirstError{}.attempt([&] {
+            move_in(own_.state(), Image{});
+            own_.storage.shrink_to_fit();
+        });
+        real_.preview = std::move(preview_);
+    }
+
+    /// Moves from the image's values, and makes `shown` a view of the preview.
+    void fill(const Image& image, std::span<const TypeInfo* const> kept, Image& shown) {
+        move_in(own_.state(), image);
+        borrow(*preview_, shown);
+        // The resources that a load leaves in place are lent.
+        own_.storage.resources.shared = real_.storage.resources.shared;
+        for (const Owned<ResourceSlot>& slot : real_.storage.resources.slots()) {
+            if (!slot->is_filled() || !survives(*slot->held.type(), kept)) continue;
+            ResourceSlot& lent = own_.storage.resources.slot(*slot->held.type());
+            if (lent.value == nullptr) lent.value = slot->value;
+        }
+    }
+
+    [[nodiscard]] std::optional<std::string> find_refusal_in(const Image& shown) {
+        // A rule that captured its world sees the same as one that takes it as a parameter.
+        const Override redirect{world_.parts_, preview_->parts_};
+        const Lock lock{own_.storage};
+        std::optional<std::string> found;
+        each_column(shown, [&](const Values& entities, const Values& values) {
+            for (std::size_t row = 0; !found && row < values.size() && has_rules(real_.hooks, values); ++row) {
+                const Entity entity = entities.as<const Entity>()[row];
+                if (auto refusal = real_.hooks.find_refusal(*values.type(), entity, values.at(row), &own_.binder))
+                    found = join({"for entity ", to_string(entity), ", ", *refusal});
+            }
+        });
+        return found;
+    }
+
+private:
+    // Taken rather than shared, since a hook of this load may start another.
+    static std::unique_ptr<World> take_spare(Core& real) {
+        return real.preview != nullptr ? std::move(real.preview) : std::make_unique<World>(&real.storage.memory);
+    }
+
+    World& world_;
+    Core& real_;
+    std::unique_ptr<World> preview_;
+    Core& own_;
+};
+
+void borrow(const World& world, Image& image) {
+    borrow(core_of(world).state(), image);
+}
+
+std::optional<std::string> load(World& world, Image& image, std::span<const TypeInfo* const> kept) {
+    const StateHolder target = core_of(world).state();
+    require_replaceable(target, "A load");
+    if (auto flaw = find_flaw(image)) return flaw;
+    bool ruled = false;
+    each_column(image, [&](const Values&, const Values& values) { ruled = ruled || has_rules(target.hooks, values); });
+    if (!ruled) {
+        clear_and_move_in(target, image, kept);
+        return std::nullopt;
+    }
+    Preview preview{world};
+    Image shown;
+    preview.fill(image, kept, shown);
+    if (auto refusal = preview.find_refusal_in(shown)) return refusal;
+    clear_and_move_in(target, shown, kept);
+    return std::nullopt;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+// The steps of setting and removing components that other changes share: asking the rules, and recording a
+// removal for `Removed<T>`.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <weft/world/changes/detail/mutator.hpp>
+#include <weft/world/private/hooks.hpp>
+
+namespace weft::detail {
+
+/// Says why a rule refuses one of the values, if one does. The entity is null for a spawn.
+[[nodiscard]] std::optional<std::string> find_refusal(Hooks& hooks, Entity entity, std::span<const NewValue> values);
+/// Fails if a rule refuses one of the values.
+void require_valid(Hooks& hooks, std::string_view call, Entity entity, std::span<const NewValue> values);
+/// Adds to the run the `on_add` hooks of values that the entity has just been given.
+void add_arrivals(HookRun& run, const Storage& storage, Entity entity, std::span<const NewValue> values) noexcept;
+
+/// The store of a type that is being set. A task may not make one, since others are reading them.
+[[nodiscard]] Store& store_for_set(Storage& storage, std::string_view call, Entity entity, const TypeInfo& type);
+void set_in_stores(Mutator& world, std::string_view call, Entity entity, std::span<const NewValue> values);
+
+/// Makes sure that recording the removal of that many values of the type cannot fail.
+void prepare_removals(Storage& storage, const Store& store, std::size_t count);
+/// Records that the entity's value, whose hooks have run, is about to go.
+void record_removal(Storage& storage, HookRun& run, Entity entity, const Store& store) noexcept;
+
+[[nodiscard]] inline bool any_watched(std::span<const NewValue> values) {
+    for (const NewValue& value : values) {
+        if (value.store->watched) return true;
+    }
+    return false;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,101 @@
+// The general path of spawning, and the two calls that are little more than it: `spawn` and `clone`.
+
+#include <weft/world/changes/private/spawn.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include <weft/storage/detail/misuse.hpp>
+#include <weft/world/changes/private/components.hpp>
+#include <weft/world/private/few.hpp>
+
+namespace weft::detail {
+
+// Taking entities back after a failure would not do: their slots would be a generation on, and their tables ranked.
+void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_t times) {
+    std::pmr::map<Rows*, std::size_t> counts{&storage.memory};
+    std::size_t last_rank = storage.tables.by_rank().size();
+    for (const auto& [table, values] : entities) {
+        if (!counts.contains(table) && table->rank == 0) storage.tables.prepare_rank(*table, ++last_rank);
+        table->make_room(counts[table] += times);
+        if (table->rank != 0) storage.tables.update(*table);
+        for (const NewValue& value : values) {
+            if (value.store->sparse) value.store->set.make_room(counts[&value.store->set] += times);
+        }
+    }
+    storage.slots.make_room(entities.size() * times);
+    std::size_t index = 0;
+    each_upcoming(storage.slots, entities.size() * times, [&](Entity entity) {
+        for (const NewValue& value : entities[index++ / times].values) {
+            if (value.store->sparse) value.store->set.index.make_room(slot_of(entity));
+        }
+    });
+}
+
+Entity spawn_group(Mutator& world, std::span<const NewEntity> entities, std::span<const NewLink> links) {
+    Storage& storage = world.storage;
+    if (entities.size() == 1 && links.empty() && !any_watched(entities[0].values))
+        return storage.insert(*entities[0].table, entities[0].values);
+
+    for (const auto& [kind, source, target] : links) kind->make_room(slot_of(source), slot_of(target));
+    SmallVector<Entity> handles{storage.memory};
+    each_upcoming(storage.slots, entities.size(), [&](Entity entity) { handles.push(entity); });
+    HookRun run{world.hooks};
+    for (const auto& [table, values] : entities) storage.insert(*table, values);
+    for (const auto& [kind, source, target] : links) {
+        storage.links.rank(*kind);
+        kind->link(slot_of(source), slot_of(target));
+    }
+
+    for (std::size_t index = 0; index < entities.size(); ++index) {
+        add_arrivals(run, storage, handles.all()[index], entities[index].values);
+        run.call_added();
+    }
+    for (const auto& [kind, source, target] : links) {
+        run.add_link(HookKind::link, *kind->kind.type, source, target);
+        run.call_added();
+    }
+    run.finish();
+    return handles.empty() ? Entity{} : handles.all().back();
+}
+
+Entity spawn_values(Mutator& world, const Pack& pack, void* const* values) {
+    world.storage.require_unlocked("spawn()", "spawn");
+    const SpawnPlan& plan = world.storage.plan(pack);
+    SmallVector<NewValue> listed{world.storage.memory};
+    for (const Column* column : plan.columns) listed.push({column->store, *values++});
+    if (any_watched(listed.all())) require_valid(world.hooks, "spawn()", {}, listed.all());
+    const NewEntity entity{plan.table, listed.all()};
+    return spawn_group(world, {&entity, 1});
+}
+
+Entity clone(Mutator& world, Entity original) {
+    Storage& storage = world.storage;
+    const auto call = [&] { return describe_call("clone", {}, original); };
+    const Slot* slot = storage.slots.find(original);
+    if (slot == nullptr) fail({call(), ": ", why_dead(storage.slots, original), ". Check alive() first."});
+    if (storage.locks != 0) storage.refuse(call(), "call");
+    Vector<Values> copies{&storage.memory};
+    SmallVector<NewValue> values{storage.memory};
+    {
+        const Lock lock{storage};
+        storage.each_component(original, *slot, [&](Place place) {
+            const TypeInfo& type = *place.column->type;
+            if (!type.traits.copyable && type.traits.transient) return;
+            if (!type.traits.copyable)
+                fail({call(), ": ", type.name, " cannot be copied. Spawn the new entity from its values instead."});
+            copies.emplace_back(storage.memory).assign(type, place.value(), 1);
+            values.push({place.column->store, copies.back().data()});
+        });
+    }
+    storage.slots.make_room(1);
+    SmallVector<NewLink> links{storage.memory};
+    for (LinkStore* kind : storage.links.ranked) {
+        if (const Entity target = kind->target(original)) links.push({kind, storage.slots.upcoming(), target});
+    }
+    if (const auto refusal = find_refusal(world.hooks, {}, values.all())) fail({call(), ": ", *refusal});
+    const NewEntity entity{&storage.table_with(storage.tables.without_components(), values.all()), values.all()};
+    return spawn_group(world, {&entity, 1}, links.all());
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+// What schedules keep in a world, so that it is saved and rewound with that world and ends with it.
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <weft/storage/storage.hpp>
+#include <weft/world/private/system_states.hpp>
+#include <weft/world/time.hpp>
+
+namespace weft::detail {
+
+/// What a schedule has worked out for one world. It goes when either of them does.
+struct Attachment {
+    std::weak_ptr<const void> owner;
+    const void* key = nullptr;
+    std::shared_ptr<void> data;
+};
+
+struct ScheduleState {
+    explicit ScheduleState(Storage& storage) : systems(storage.memory), time_slot(storage.resources.slot(*type_info<Time>)) {
+        show_resting_time();
+    }
+
+    /// Makes `Time` that of the call that last advanced the world.
+    void show_resting_time() { time_slot.value = time.stepped ? &time.fixed : &time.frame; }
+
+    // These two are state.
+    SystemStates systems;
+    SimulationTime time;
+
+    Time presentation_time;
+    /// The resource `Time`, which points to the clock of the running stage.
+    ResourceSlot& time_slot;
+    std::vector<Attachment> attachments;
+    /// The modules whose handlers are connected, by the prefix of their systems.
+    std::vector<std::string> modules;
+    /// How many calls of schedules are running.
+    std::size_t depth = 0;
+};
+
+}  // namespace weft::detail

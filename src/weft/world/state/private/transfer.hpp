@@ -1,0 +1,46 @@
+#pragma once
+
+// Moves state between a world and its flat form. Going out, the arrays are either views or copies. Coming in, all
+// that can fail is done before the world changes.
+
+#include <memory>
+#include <set>
+#include <span>
+#include <string_view>
+
+#include <weft/world/changes/detail/mutator.hpp>
+#include <weft/world/image.hpp>
+#include <weft/world/state/private/schedule_state.hpp>
+
+namespace weft::detail {
+
+/// Keeps alive the records of the types that were defined at run time.
+using DefinedTypes = std::set<std::shared_ptr<const TypeInfo>>;
+
+/// The parts of a world that hold its state, and those that must hear when it is replaced.
+struct StateHolder {
+    Storage& storage;
+    ScheduleState& schedules;
+    DefinedTypes& defined_types;
+    Hooks& hooks;
+    Despawner& despawner;
+};
+
+/// Fills the image with views of the world's own memory, good until the world next changes.
+void borrow(const StateHolder& world, Image& image);
+/// Fills the image with copies.
+void capture(const StateHolder& world, Image& image);
+
+/// Fails if the world is locked, or if a running system holds state that would be replaced.
+void require_replaceable(const StateHolder& world, std::string_view call);
+/// Replaces the world's state with a copy of the image's.
+void restore(const StateHolder& world, const Image& image);
+/// Replaces the world's state with the image's, whose values are moved from. Resources of the `kept` types stay.
+void move_in(const StateHolder& world, const Image& image, std::span<const TypeInfo* const> kept = {});
+/// As `move_in`, after a `clear` with its hooks.
+void clear_and_move_in(const StateHolder& world, const Image& image, std::span<const TypeInfo* const> kept);
+
+/// Whether a resource stays in a world although the image that replaces its state lacks it.
+[[nodiscard]] bool survives(const TypeInfo& type, std::span<const TypeInfo* const> kept);
+
+}  // namespace weft::detail
