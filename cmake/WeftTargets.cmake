@@ -155,7 +155,7 @@ function(_weft_install_module name target uses depends)
             DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/weft")
     set(folders ${name})
     if(name STREQUAL "weft")
-        set(folders base storage query world schedule)
+        set(folders base reflect storage query world schedule seams)
     endif()
     list(TRANSFORM folders PREPEND "${weft_SOURCE_DIR}/src/weft/")
     install(DIRECTORY ${folders} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft"

@@ -1,7 +1,7 @@
 """Checks that each folder of src/weft includes only what it may, and that its headers need no other library.
 
 A header that does need one belongs in a subfolder named `private`, which is not installed.
-Also checks that only base/compiler.hpp uses what is specific to a compiler or a processor.
+Also checks that only base/detail/compiler.hpp uses what is specific to a compiler or a processor.
 """
 
 import os
@@ -25,7 +25,7 @@ OUTSIDE_LIBRARIES = {"save": r"rapidjson/|fast_float/|xxh", "media": r"SDL|imgui
 STANDARD_HEADER = r"[a-z_]+"
 SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows)\.h"
 
-COMPILER_HEADER = LIBRARY / "base/compiler.hpp"
+COMPILER_HEADER = LIBRARY / "base/detail/compiler.hpp"
 # Names reserved for the compiler, attributes and pragmas of its own, assembly and intrinsics.
 EXTENSION = re.compile(r"\b(__\w+|_[A-Z]\w*|_mm\w+|asm|WEFT_GNU|WEFT_GCC)\b|\b(gnu|clang|msvc)::|#\s*pragma\s+\w+")
 # The standard's own, and those of an operating system.

@@ -1,23 +1,31 @@
 weft_add_module(weft
     SOURCES
         base/dispatch.cpp base/entity.cpp base/error.cpp base/executor.cpp base/thread_pool.cpp
-        base/type.cpp
-        storage/column.cpp storage/guard.cpp storage/mapping.cpp
-        storage/memory.cpp storage/rows.cpp storage/scratch.cpp
-        storage/slots.cpp storage/storage.cpp storage/store.cpp storage/tables.cpp storage/type_table.cpp
-        storage/table_map.cpp storage/values.cpp
+        reflect/type.cpp
+        storage/events/channel.cpp
+        storage/links/ancestor_index.cpp storage/links/link_store.cpp
+        storage/memory/mapping.cpp storage/memory/memory.cpp storage/memory/scratch.cpp
+        storage/memory/type_table.cpp storage/memory/values.cpp
+        storage/misuse.cpp storage/storage.cpp
+        storage/resources/resources.cpp
+        storage/tables/column.cpp storage/tables/guard.cpp storage/tables/name_index.cpp
+        storage/tables/rows.cpp storage/tables/slots.cpp storage/tables/store.cpp storage/tables/table_map.cpp
+        storage/tables/tables.cpp
         query/cursor.cpp query/gather.cpp query/matches.cpp query/pieces.cpp query/untyped_query.cpp
-        world/ancestor_index.cpp world/batch.cpp world/binding.cpp world/bulk.cpp
-        world/capture.cpp world/channel.cpp world/command_list.cpp
-        world/command_queue.cpp world/commands.cpp world/components.cpp world/despawn.cpp
-        world/flaws.cpp world/hooks.cpp world/link_store.cpp world/linking.cpp world/merge.cpp
-        world/name_index.cpp world/resources.cpp world/restore.cpp world/snapshot.cpp
-        world/system_states.cpp world/tooling.cpp world/untyped.cpp world/world.cpp
+        world/changes/batch.cpp world/changes/bulk.cpp world/changes/components.cpp
+        world/changes/despawner.cpp world/changes/links.cpp world/changes/spawn.cpp
+        world/commands/command_list.cpp world/commands/command_queue.cpp world/commands/commands.cpp
+        world/history.cpp world/untyped.cpp world/world.cpp
+        world/parameters/binder.cpp
+        world/reactions/hooks.cpp
+        world/routines/routine.cpp
+        world/state/capture.cpp world/state/check.cpp world/state/restore.cpp world/state/snapshot.cpp
+        world/state/system_states.cpp
         schedule/access.cpp schedule/app.cpp schedule/bound_plan.cpp schedule/bound_stage.cpp
-        schedule/bound_system.cpp schedule/module.cpp schedule/names.cpp
-        schedule/frame.cpp schedule/graph.cpp schedule/plan.cpp schedule/profiler.cpp schedule/quote.cpp
-        schedule/roster.cpp schedule/schedule.cpp schedule/system.cpp schedule/waves.cpp
-        seams/state.cpp storage/misuse.cpp world/changes/spawn.cpp world/history.cpp world/routines/routine.cpp
+        schedule/bound_system.cpp schedule/frame.cpp schedule/graph.cpp schedule/module.cpp schedule/names.cpp
+        schedule/plan.cpp schedule/profiler.cpp schedule/quote.cpp schedule/roster.cpp schedule/schedule.cpp
+        schedule/system.cpp schedule/waves.cpp
+        seams/editing.cpp seams/merge.cpp seams/state.cpp
     DEPENDS Threads::Threads)
 
 file(STRINGS base/version.hpp version REGEX "^#define WEFT_VERSION_[A-Z]+ ")

@@ -2,7 +2,7 @@
 
 // weft::media: a window, input, assets and sprites. See docs/media.md.
 
-#include <weft/base/hide_macros.inl>
+#include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
 #include <weft/media/assets.hpp>
 #include <weft/media/camera.hpp>
@@ -14,4 +14,4 @@
 #include <weft/media/window.hpp>
 #include <weft/space.hpp>
 // The program has its macros back from here on.
-#include <weft/base/restore_macros.inl>
+#include <weft/base/detail/restore_macros.inl>

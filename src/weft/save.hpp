@@ -2,14 +2,14 @@
 
 // Saves, prefabs, hashes, diffs and the replay check. Link with weft::save.
 
-#include <weft/base/hide_macros.inl>
+#include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
-#include <weft/save/compare.hpp>
-#include <weft/save/definitions.hpp>
-#include <weft/save/options.hpp>
-#include <weft/save/prefab.hpp>
+#include <weft/save/compare/compare.hpp>
+#include <weft/save/prefab/definitions.hpp>
+#include <weft/save/io/options.hpp>
+#include <weft/save/prefab/prefab.hpp>
 #include <weft/save/saves.hpp>
-#include <weft/save/schema.hpp>
+#include <weft/save/schema/schema.hpp>
 #include <weft/weft.hpp>
 // The program has its macros back from here on.
-#include <weft/base/restore_macros.inl>
+#include <weft/base/detail/restore_macros.inl>

@@ -2,7 +2,7 @@
 
 // weft::space: 2D transforms, motion, a broadphase and collisions. See docs/space.md.
 
-#include <weft/base/hide_macros.inl>
+#include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
 #include <weft/space/broadphase.hpp>
 #include <weft/space/collider.hpp>
@@ -13,4 +13,4 @@
 #include <weft/space/vec2.hpp>
 #include <weft/weft.hpp>
 // The program has its macros back from here on.
-#include <weft/base/restore_macros.inl>
+#include <weft/base/detail/restore_macros.inl>

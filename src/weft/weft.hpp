@@ -2,11 +2,11 @@
 
 // The core of Weft. It needs nothing but the standard library.
 
-#include <weft/base/hide_macros.inl>
+#include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
 #include <weft/base/dispatch.hpp>
-#include <weft/base/fields.hpp>
-#include <weft/base/random.hpp>
+#include <weft/reflect/fields.hpp>
+#include <weft/world/stock/random.hpp>
 #include <weft/base/result.hpp>
 #include <weft/base/thread_pool.hpp>
 #include <weft/base/version.hpp>
@@ -15,4 +15,4 @@
 #include <weft/world/entity_ref.hpp>
 #include <weft/world/world.hpp>
 // The program has its macros back from here on.
-#include <weft/base/restore_macros.inl>
+#include <weft/base/detail/restore_macros.inl>

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <support/errors.hpp>
-#include <weft/base/fields.hpp>
-#include <weft/base/random.hpp>
+#include <weft/reflect/fields.hpp>
+#include <weft/world/stock/random.hpp>
 #include <weft/base/result.hpp>
 
 namespace game {

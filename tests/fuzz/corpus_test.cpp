@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include <weft/save/private/files.hpp>
+#include <weft/save/io/private/files.hpp>
 
 #include "target.hpp"
 

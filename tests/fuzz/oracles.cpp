@@ -3,8 +3,8 @@
 #include <stdexcept>
 
 #include <support/validator.hpp>
-#include <weft/save/private/bytes.hpp>
-#include <weft/save/private/text.hpp>
+#include <weft/save/io/private/bytes.hpp>
+#include <weft/save/io/private/text.hpp>
 
 namespace fuzz {
 

@@ -1,6 +1,6 @@
 weft_add_test(save_test
-    SOURCES changing_test.cpp compare_test.cpp files_test.cpp game.cpp json_test.cpp limits_test.cpp
-            prefab_test.cpp round_trip_test.cpp unusual_test.cpp
+    SOURCES schema/changing_test.cpp compare/compare_test.cpp io/files_test.cpp game.cpp json/json_test.cpp load/limits_test.cpp
+            prefab/prefab_test.cpp round_trip_test.cpp codec/unusual_test.cpp
     DEPENDS weft::save glm::glm)
 if(TARGET save_test)
     foreach(name prefabs.json world.json world.weft)
@@ -20,6 +20,6 @@ if(TARGET save_test AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCO
     endif()
 endif()
 
-weft_add_test(save_rules_test SOURCES rules_test.cpp DEPENDS weft::save)
-weft_add_test(save_maps_test SOURCES maps_test.cpp DEPENDS weft::save)
+weft_add_test(save_rules_test SOURCES load/rules_test.cpp DEPENDS weft::save)
+weft_add_test(save_maps_test SOURCES codec/maps_test.cpp DEPENDS weft::save)
 weft_add_test(save_exit_test SOURCES exit_test.cpp DEPENDS weft::save)

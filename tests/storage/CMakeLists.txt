@@ -1,1 +1,2 @@
-weft_add_test(weft_storage_test SOURCES storage_test.cpp memory_test.cpp many_types_test.cpp)
+weft_add_test(weft_storage_test SOURCES storage_test.cpp memory/memory_test.cpp tables/many_types_test.cpp)
+weft_add_test(weft_links_test SOURCES links/deep_links_test.cpp)

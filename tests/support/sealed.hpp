@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include <weft/save/private/binary.hpp>
+#include <weft/save/binary/private/binary.hpp>
 
 namespace support {
 

@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
-#include <weft/storage/private/mapping.hpp>
-#include <weft/world/name.hpp>
+#include <weft/storage/memory/private/mapping.hpp>
+#include <weft/world/stock/name.hpp>
 #include <weft/world/private/core.hpp>
 
 namespace weft::detail {

@@ -7,7 +7,7 @@
 
 #include <support/errors.hpp>
 
-#include "types.hpp"
+#include "state/types.hpp"
 
 namespace {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include <weft/save.hpp>
-#include <weft/save/private/binary.hpp>
-#include <weft/save/private/catalog.hpp>
+#include <weft/save/binary/private/binary.hpp>
+#include <weft/save/schema/private/catalog.hpp>
 
 namespace weft::detail::saving {
 

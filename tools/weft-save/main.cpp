@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <weft/save.hpp>
-#include <weft/save/private/files.hpp>
+#include <weft/save/io/private/files.hpp>
 
 #include "examine.hpp"
 

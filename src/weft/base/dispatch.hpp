@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <weft/base/compiler.hpp>
+#include <weft/base/detail/compiler.hpp>
 
 namespace weft {
 

@@ -6,7 +6,7 @@
 #include <iosfwd>
 #include <string>
 
-#include <weft/base/compiler.hpp>
+#include <weft/base/detail/compiler.hpp>
 
 namespace weft {
 

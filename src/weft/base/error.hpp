@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include <weft/base/compiler.hpp>
+#include <weft/base/detail/compiler.hpp>
 
 namespace weft {
 

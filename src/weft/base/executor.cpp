@@ -2,7 +2,7 @@
 
 #include <cfenv>
 
-#include <weft/base/compiler.hpp>
+#include <weft/base/detail/compiler.hpp>
 
 namespace weft {
 namespace {

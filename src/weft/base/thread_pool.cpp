@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include <weft/base/compiler.hpp>
+#include <weft/base/detail/compiler.hpp>
 #include <weft/base/error.hpp>
 
 namespace weft {

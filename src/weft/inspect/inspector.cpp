@@ -1,4 +1,4 @@
-#include <weft/world/tooling.hpp>
+#include <weft/seams/detail/editing.hpp>
 #include <weft/inspect/inspector.hpp>
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 
 #include <weft/inspect/private/edit.hpp>
 #include <weft/inspect/private/panels.hpp>
-#include <weft/world/tooling.hpp>
+#include <weft/seams/detail/editing.hpp>
 
 namespace weft::inspect {
 namespace {

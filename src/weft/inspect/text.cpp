@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <weft/base/private/utf8.hpp>
-#include <weft/world/name.hpp>
+#include <weft/base/detail/text.hpp>
+#include <weft/world/stock/name.hpp>
 
 namespace weft::inspect {
 namespace {

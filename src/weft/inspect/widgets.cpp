@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <weft/base/private/utf8.hpp>
+#include <weft/base/detail/text.hpp>
 
 namespace weft::inspect {
 namespace {

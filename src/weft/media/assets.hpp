@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include <weft/base/fields.hpp>
+#include <weft/reflect/fields.hpp>
 
 namespace weft::detail {
 

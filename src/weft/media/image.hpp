@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/base/fields.hpp>
+#include <weft/reflect/fields.hpp>
 
 namespace weft::media {
 

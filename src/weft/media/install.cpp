@@ -8,7 +8,7 @@
 #include <weft/media/camera.hpp>
 #include <weft/media/canvas.hpp>
 #include <weft/media/input.hpp>
-#include <weft/schedule/module.hpp>
+#include <weft/schedule/detail/module.hpp>
 
 namespace weft::detail {
 namespace {

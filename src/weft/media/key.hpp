@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <weft/base/fields.hpp>
+#include <weft/reflect/fields.hpp>
 
 // Recordings hold the keys' numbers, so new ones go at the end.
 // clang-format off

@@ -1,4 +1,4 @@
-#include <weft/query/cursor.hpp>
+#include <weft/query/detail/cursor.hpp>
 
 #include <algorithm>
 

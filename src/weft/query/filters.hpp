@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <weft/storage/column.hpp>
+#include <weft/storage/tables/detail/column.hpp>
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include <weft/query/gather.hpp>
+#include <weft/query/detail/gather.hpp>
 
 #include <algorithm>
 #include <numeric>

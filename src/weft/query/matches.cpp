@@ -1,4 +1,4 @@
-#include <weft/query/matches.hpp>
+#include <weft/query/detail/matches.hpp>
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include <weft/query/cursor.hpp>
+#include <weft/query/detail/cursor.hpp>
 
 namespace weft::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include <weft/query/pieces.hpp>
+#include <weft/query/detail/pieces.hpp>
 
 #include <algorithm>
 #include <bit>

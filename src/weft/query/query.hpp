@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include <weft/query/pass.hpp>
-#include <weft/query/pieces.hpp>
+#include <weft/query/detail/pass.hpp>
+#include <weft/query/detail/pieces.hpp>
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include <weft/query/pass.hpp>
+#include <weft/query/detail/pass.hpp>
 
 namespace weft {
 

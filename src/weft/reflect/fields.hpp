@@ -12,12 +12,12 @@
 #include <utility>
 #include <vector>
 
-#include <weft/base/description.hpp>
+#include <weft/reflect/detail/description.hpp>
+#include <weft/base/detail/held.hpp>
 #include <weft/base/entity.hpp>
-#include <weft/base/held.hpp>
-#include <weft/base/member_count.hpp>
+#include <weft/reflect/detail/member_count.hpp>
 #include <weft/base/result.hpp>
-#include <weft/base/type.hpp>
+#include <weft/reflect/type.hpp>
 
 /// Describes a struct for hashes, diffs, saves, prefabs and the inspector: `WEFT_FIELDS(Position, x, y);`
 /// Write it right after the type, in the type's namespace or the global one, and list inherited members too.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <weft/base/traits.hpp>
+#include <weft/reflect/traits.hpp>
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include <weft/base/type.hpp>
+#include <weft/reflect/type.hpp>
 
 #include <weft/base/error.hpp>
 

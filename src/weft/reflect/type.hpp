@@ -9,8 +9,8 @@
 #include <typeinfo>
 #include <utility>
 
-#include <weft/base/compiler.hpp>
-#include <weft/base/traits.hpp>
+#include <weft/base/detail/compiler.hpp>
+#include <weft/reflect/traits.hpp>
 
 /// Internal: makes argument-dependent lookup search the global namespace too.
 struct WeftGlobalNamespace;

@@ -1,8 +1,16 @@
 weft_add_module(save
     SOURCES
-        assembly.cpp binary_load.cpp binary_parse.cpp binary_write.cpp blueprint.cpp catalog.cpp codec.cpp
-        definitions.cpp diff.cpp document.cpp files.cpp forecast.cpp hash.cpp json_load.cpp json_parse.cpp
-        json_write.cpp layout.cpp link_check.cpp prefab.cpp prefab_builder.cpp prefab_copy.cpp prefab_file.cpp
-        reading.cpp replay.cpp saves.cpp schema.cpp sink.cpp text.cpp tree.cpp
+        binary/load.cpp binary/parse.cpp binary/write.cpp
+        codec/codec.cpp codec/layout.cpp
+        compare/diff.cpp compare/hash.cpp compare/replay.cpp
+        document/document.cpp
+        io/files.cpp io/text.cpp
+        json/load.cpp json/write.cpp
+        load/forecast.cpp load/link_check.cpp load/load_context.cpp load/state_builder.cpp
+        prefab/blueprint.cpp prefab/definitions.cpp prefab/prefab.cpp prefab/prefab_builder.cpp
+        prefab/prefab_copy.cpp prefab/prefab_file.cpp
+        saves.cpp
+        schema/catalog.cpp schema/schema.cpp
+        tree/json_parse.cpp tree/sink.cpp tree/tree.cpp
     DEPENDS xxHash::xxhash
     INCLUDES RapidJSON::RapidJSON FastFloat::fast_float)

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include <weft/save/private/assembly.hpp>
-#include <weft/save/private/binary.hpp>
-#include <weft/save/private/files.hpp>
+#include <weft/save/load/private/state_builder.hpp>
+#include <weft/save/binary/private/binary.hpp>
+#include <weft/save/io/private/files.hpp>
 
 namespace weft {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <weft/base/result.hpp>
-#include <weft/save/options.hpp>
-#include <weft/save/schema.hpp>
+#include <weft/save/io/options.hpp>
+#include <weft/save/schema/schema.hpp>
 
 namespace weft {
 

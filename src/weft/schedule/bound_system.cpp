@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <weft/world/private/binding.hpp>
+#include <weft/world/parameters/private/binder.hpp>
 
 namespace weft::detail {
 

@@ -1,6 +1,6 @@
 // Installs modules, so that doing it twice changes nothing, and a new world gets what the old one had.
 
-#include <weft/schedule/module.hpp>
+#include <weft/schedule/detail/module.hpp>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <weft/base/error.hpp>
-#include <weft/storage/memory.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
 
 namespace weft::detail {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <weft/base/executor.hpp>
-#include <weft/schedule/module.hpp>
+#include <weft/schedule/detail/module.hpp>
 #include <weft/schedule/profiler.hpp>
 #include <weft/schedule/stage.hpp>
 #include <weft/schedule/system.hpp>

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include <weft/base/error.hpp>
-#include <weft/base/type.hpp>
+#include <weft/reflect/type.hpp>
 
 namespace weft {
 

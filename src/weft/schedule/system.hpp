@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <weft/world/signature.hpp>
+#include <weft/world/parameters/detail/signature.hpp>
 
 namespace weft {
 namespace detail {

@@ -1,13 +1,13 @@
 // Checks a group of entities that came from outside, and hands it to the general path of spawning.
 
-#include <weft/world/merge.hpp>
+#include <weft/seams/detail/merge.hpp>
 
 #include <algorithm>
 #include <map>
 
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/spawn.hpp>
-#include <weft/world/image.hpp>
+#include <weft/world/state/detail/flat_state.hpp>
 #include <weft/world/private/core.hpp>
 
 namespace weft::detail {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <weft/base/fields.hpp>
+#include <weft/reflect/fields.hpp>
 
 namespace weft::space {
 

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include <weft/base/fields.hpp>
+#include <weft/reflect/fields.hpp>
 
 namespace weft::space {
 

@@ -1,4 +1,4 @@
-#include <weft/storage/storage.hpp>
+#include <weft/storage/detail/storage.hpp>
 
 #include <algorithm>
 

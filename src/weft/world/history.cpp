@@ -6,7 +6,7 @@
 #include <ranges>
 #include <utility>
 
-#include <weft/world/image.hpp>
+#include <weft/world/state/detail/flat_state.hpp>
 #include <weft/world/world.hpp>
 
 namespace weft {

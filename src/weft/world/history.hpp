@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include <weft/world/snapshot.hpp>
+#include <weft/world/state/snapshot.hpp>
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <weft/base/type.hpp>
+#include <weft/reflect/type.hpp>
 
 namespace weft {
 

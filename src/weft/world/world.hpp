@@ -9,16 +9,16 @@
 #include <vector>
 
 #include <weft/query/untyped_query.hpp>
-#include <weft/world/batch.hpp>
-#include <weft/world/bulk.hpp>
+#include <weft/world/changes/detail/batch.hpp>
+#include <weft/world/changes/detail/bulk.hpp>
 #include <weft/storage/detail/misuse.hpp>
 #include <weft/world/history.hpp>
-#include <weft/world/name.hpp>
+#include <weft/world/stock/name.hpp>
 #include <weft/world/reactions/detail/hook_kind.hpp>
-#include <weft/world/reflection.hpp>
-#include <weft/world/signature.hpp>
-#include <weft/world/snapshot.hpp>
-#include <weft/world/subscription.hpp>
+#include <weft/world/untyped.hpp>
+#include <weft/world/parameters/detail/signature.hpp>
+#include <weft/world/state/snapshot.hpp>
+#include <weft/world/reactions/subscription.hpp>
 
 namespace weft {
 
@@ -364,4 +364,4 @@ private:
 
 }  // namespace weft
 
-#include <weft/world/world.inl>
+#include <weft/world/detail/world.inl>

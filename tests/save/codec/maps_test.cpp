@@ -11,7 +11,7 @@
 #include <support/errors.hpp>
 #include <support/sealed.hpp>
 
-#include "../../tools/weft-save/examine.hpp"
+#include "../../../tools/weft-save/examine.hpp"
 
 namespace {
 

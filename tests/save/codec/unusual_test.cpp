@@ -7,7 +7,7 @@
 #include <pthread.h>
 #endif
 
-#include "game.hpp"
+#include <save/game.hpp>
 
 namespace game {
 namespace {

@@ -1,7 +1,7 @@
 #include <cstring>
 #include <functional>
 
-#include "game.hpp"
+#include <save/game.hpp>
 
 namespace game {
 namespace {

@@ -13,7 +13,7 @@
 
 #include <support/sealed.hpp>
 
-#include "game.hpp"
+#include <save/game.hpp>
 
 namespace game {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "game.hpp"
+#include <save/game.hpp>
 
 namespace game {
 namespace {

@@ -9,7 +9,7 @@
 #include <support/memory_cap.hpp>
 #include <support/sealed.hpp>
 
-#include "game.hpp"
+#include <save/game.hpp>
 
 namespace game {
 namespace {

@@ -1,4 +1,4 @@
-#include "game.hpp"
+#include <save/game.hpp>
 
 namespace game {
 namespace {

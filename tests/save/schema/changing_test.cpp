@@ -1,6 +1,6 @@
 // Saves from an older version of a game, loaded by a newer one.
 
-#include "game.hpp"
+#include <save/game.hpp>
 
 namespace game {
 namespace {

@@ -9,7 +9,7 @@
 
 #include <support/errors.hpp>
 #include <weft/weft.hpp>
-#include <weft/world/private/ancestor_index.hpp>
+#include <weft/storage/links/private/ancestor_index.hpp>
 
 namespace {
 

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/base/description.hpp>
+#include <weft/reflect/detail/description.hpp>
 #include <weft/base/entity.hpp>
 
 namespace weft::inspect {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/base/type.hpp>
+#include <weft/reflect/type.hpp>
 
 namespace weft::inspect {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <weft/query/matches.hpp>
+#include <weft/query/detail/matches.hpp>
 
 namespace weft::detail {
 

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <span>
 
-#include <weft/query/cursor.hpp>
+#include <weft/query/detail/cursor.hpp>
 #include <weft/query/filters.hpp>
 
 namespace weft::detail {

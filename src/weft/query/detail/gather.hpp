@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <weft/query/cursor.hpp>
+#include <weft/query/detail/cursor.hpp>
 
 namespace weft::detail {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include <weft/base/dispatch.hpp>
-#include <weft/query/fetch.hpp>
+#include <weft/query/detail/fetch.hpp>
 
 namespace weft::detail {
 

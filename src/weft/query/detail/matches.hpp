@@ -5,7 +5,7 @@
 #include <span>
 
 #include <weft/base/executor.hpp>
-#include <weft/storage/storage.hpp>
+#include <weft/storage/detail/storage.hpp>
 
 namespace weft::detail {
 

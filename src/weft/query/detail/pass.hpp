@@ -8,9 +8,9 @@
 #include <tuple>
 #include <type_traits>
 
-#include <weft/query/gather.hpp>
-#include <weft/query/loops.hpp>
-#include <weft/query/terms.hpp>
+#include <weft/query/detail/gather.hpp>
+#include <weft/query/detail/loops.hpp>
+#include <weft/query/detail/terms.hpp>
 
 namespace weft::detail {
 

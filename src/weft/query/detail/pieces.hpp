@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-#include <weft/query/matches.hpp>
+#include <weft/query/detail/matches.hpp>
 
 namespace weft::detail {
 

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <weft/query/fetch.hpp>
+#include <weft/query/detail/fetch.hpp>
 
 namespace weft::detail {
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include <weft/base/error.hpp>
-#include <weft/base/type.hpp>
+#include <weft/reflect/type.hpp>
 
 namespace weft::detail {
 

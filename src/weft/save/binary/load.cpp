@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include <weft/save/private/assembly.hpp>
-#include <weft/save/private/binary.hpp>
+#include <weft/save/load/private/state_builder.hpp>
+#include <weft/save/binary/private/binary.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include <weft/save/private/binary.hpp>
-#include <weft/save/private/text.hpp>
+#include <weft/save/binary/private/binary.hpp>
+#include <weft/save/io/private/text.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -1,6 +1,6 @@
 // From a document to a binary save.
 
-#include <weft/save/private/binary.hpp>
+#include <weft/save/binary/private/binary.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -1,4 +1,4 @@
-#include <weft/save/private/codec.hpp>
+#include <weft/save/codec/private/codec.hpp>
 
 #include <algorithm>
 #include <cstring>

@@ -1,12 +1,12 @@
-#include <weft/save/private/layout.hpp>
+#include <weft/save/codec/private/layout.hpp>
 
 #include <algorithm>
 #include <limits>
 #include <string_view>
 #include <unordered_set>
 
-#include <weft/save/private/budget.hpp>
-#include <weft/save/private/text.hpp>
+#include <weft/save/io/private/budget.hpp>
+#include <weft/save/io/private/text.hpp>
 
 namespace weft::detail::saving {
 namespace {

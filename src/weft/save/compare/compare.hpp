@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <weft/base/entity.hpp>
-#include <weft/save/schema.hpp>
+#include <weft/save/schema/schema.hpp>
 
 namespace weft {
 

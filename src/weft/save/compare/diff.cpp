@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include <weft/save/private/document.hpp>
-#include <weft/save/private/text.hpp>
+#include <weft/save/document/private/document.hpp>
+#include <weft/save/io/private/text.hpp>
 
 namespace weft {
 namespace detail::saving {

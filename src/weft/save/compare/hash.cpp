@@ -4,8 +4,8 @@
 
 #include <xxhash.h>
 
-#include <weft/save/private/catalog.hpp>
-#include <weft/save/private/document.hpp>
+#include <weft/save/schema/private/catalog.hpp>
+#include <weft/save/document/private/document.hpp>
 
 namespace weft {
 namespace detail::saving {

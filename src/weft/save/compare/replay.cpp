@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <limits>
 
-#include <weft/save/private/binary.hpp>
+#include <weft/save/binary/private/binary.hpp>
 #include <weft/weft.hpp>
 
 namespace weft {

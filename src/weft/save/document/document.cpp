@@ -1,10 +1,10 @@
 // From a world to a document.
 
-#include <weft/save/private/document.hpp>
+#include <weft/save/document/private/document.hpp>
 
 #include <algorithm>
 
-#include <weft/save/private/catalog.hpp>
+#include <weft/save/schema/private/catalog.hpp>
 #include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {

@@ -1,7 +1,7 @@
 // Reads whole files, and replaces them so that a path always holds a whole one: the content goes to a draft
 // beside the file, which is flushed and then renamed.
 
-#include <weft/save/private/files.hpp>
+#include <weft/save/io/private/files.hpp>
 
 #include <algorithm>
 #include <cerrno>
@@ -20,7 +20,7 @@
 #include <unistd.h>
 #endif
 
-#include <weft/save/private/budget.hpp>
+#include <weft/save/io/private/budget.hpp>
 
 namespace weft::detail::saving {
 namespace {

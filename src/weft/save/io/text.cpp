@@ -1,11 +1,11 @@
-#include <weft/save/private/text.hpp>
+#include <weft/save/io/private/text.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <utility>
 
 #include <weft/base/error.hpp>
-#include <weft/base/private/utf8.hpp>
+#include <weft/base/detail/text.hpp>
 
 namespace weft::detail::saving {
 namespace {

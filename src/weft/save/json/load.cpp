@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <weft/save/private/assembly.hpp>
-#include <weft/save/private/link_check.hpp>
+#include <weft/save/load/private/state_builder.hpp>
+#include <weft/save/load/private/link_check.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include <weft/save/private/catalog.hpp>
-#include <weft/save/private/document.hpp>
+#include <weft/save/schema/private/catalog.hpp>
+#include <weft/save/document/private/document.hpp>
 
 namespace weft::detail::saving {
 namespace {

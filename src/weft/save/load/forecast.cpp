@@ -1,6 +1,6 @@
 // Follows a value's pieces down its description, with a level for each array or object that is open.
 
-#include <weft/save/private/forecast.hpp>
+#include <weft/save/load/private/forecast.hpp>
 
 #include <algorithm>
 #include <limits>

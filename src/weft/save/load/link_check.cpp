@@ -1,4 +1,4 @@
-#include <weft/save/private/link_check.hpp>
+#include <weft/save/load/private/link_check.hpp>
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include <weft/save/private/reading.hpp>
+#include <weft/save/load/private/load_context.hpp>
 
 #include <algorithm>
 #include <bit>

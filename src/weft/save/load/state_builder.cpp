@@ -1,4 +1,4 @@
-#include <weft/save/private/assembly.hpp>
+#include <weft/save/load/private/state_builder.hpp>
 
 #include <algorithm>
 #include <unordered_map>

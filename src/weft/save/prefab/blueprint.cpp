@@ -1,4 +1,4 @@
-#include <weft/save/private/blueprint.hpp>
+#include <weft/save/prefab/private/blueprint.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include <weft/save/definitions.hpp>
+#include <weft/save/prefab/definitions.hpp>
 
-#include <weft/save/private/files.hpp>
-#include <weft/save/private/reading.hpp>
+#include <weft/save/io/private/files.hpp>
+#include <weft/save/load/private/load_context.hpp>
 
 namespace weft::detail::saving {
 

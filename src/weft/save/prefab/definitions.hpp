@@ -4,9 +4,9 @@
 #include <string_view>
 #include <utility>
 
-#include <weft/base/fields.hpp>
+#include <weft/reflect/fields.hpp>
 #include <weft/base/result.hpp>
-#include <weft/save/options.hpp>
+#include <weft/save/io/options.hpp>
 
 namespace weft {
 namespace detail::saving {

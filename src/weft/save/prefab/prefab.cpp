@@ -1,12 +1,12 @@
 // Spawning prefabs.
 
-#include <weft/save/prefab.hpp>
+#include <weft/save/prefab/prefab.hpp>
 
 #include <algorithm>
 #include <limits>
 #include <numeric>
 
-#include <weft/save/private/blueprint.hpp>
+#include <weft/save/prefab/private/blueprint.hpp>
 #include <weft/world/world.hpp>
 
 namespace weft {

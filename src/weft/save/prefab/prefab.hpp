@@ -10,11 +10,11 @@
 #include <vector>
 
 #include <weft/base/entity.hpp>
-#include <weft/base/held.hpp>
+#include <weft/base/detail/held.hpp>
 #include <weft/base/result.hpp>
-#include <weft/save/options.hpp>
-#include <weft/save/schema.hpp>
-#include <weft/world/merge.hpp>
+#include <weft/save/io/options.hpp>
+#include <weft/save/schema/schema.hpp>
+#include <weft/seams/detail/merge.hpp>
 
 namespace weft {
 

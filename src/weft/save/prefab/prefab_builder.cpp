@@ -1,8 +1,8 @@
 // From one definition in a file to a prefab.
 
-#include <weft/save/private/link_check.hpp>
-#include <weft/save/private/prefab_file.hpp>
-#include <weft/storage/slots.hpp>
+#include <weft/save/load/private/link_check.hpp>
+#include <weft/save/prefab/private/prefab_file.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -1,7 +1,7 @@
 // Making prefabs from the entities of a world or a save.
 
-#include <weft/save/prefab.hpp>
-#include <weft/save/private/blueprint.hpp>
+#include <weft/save/prefab/prefab.hpp>
+#include <weft/save/prefab/private/blueprint.hpp>
 #include <weft/save/saves.hpp>
 #include <weft/seams/detail/state.hpp>
 #include <weft/world/world.hpp>

@@ -1,11 +1,11 @@
 // Files of prefabs, and the set that they add to.
 
-#include <weft/save/private/prefab_file.hpp>
+#include <weft/save/prefab/private/prefab_file.hpp>
 
 #include <algorithm>
 
-#include <weft/save/private/files.hpp>
-#include <weft/storage/slots.hpp>
+#include <weft/save/io/private/files.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
 
 namespace weft {
 namespace detail::saving {

@@ -1,8 +1,8 @@
-#include <weft/save/private/catalog.hpp>
+#include <weft/save/schema/private/catalog.hpp>
 
 #include <algorithm>
 
-#include <weft/save/private/text.hpp>
+#include <weft/save/io/private/text.hpp>
 
 namespace weft::detail::saving {
 

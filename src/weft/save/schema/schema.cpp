@@ -1,9 +1,9 @@
-#include <weft/save/schema.hpp>
+#include <weft/save/schema/schema.hpp>
 
 #include <algorithm>
 
-#include <weft/save/private/catalog.hpp>
-#include <weft/save/private/text.hpp>
+#include <weft/save/schema/private/catalog.hpp>
+#include <weft/save/io/private/text.hpp>
 #include <weft/weft.hpp>
 
 namespace weft {

@@ -8,9 +8,9 @@
 #include <type_traits>
 #include <utility>
 
-#include <weft/base/fields.hpp>
-#include <weft/base/type.hpp>
-#include <weft/world/link_traits.hpp>
+#include <weft/reflect/fields.hpp>
+#include <weft/reflect/type.hpp>
+#include <weft/reflect/link_traits.hpp>
 
 namespace weft {
 

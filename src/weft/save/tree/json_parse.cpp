@@ -23,7 +23,7 @@
 #include <rapidjson/reader.h>
 #undef fast_float
 
-#include <weft/save/private/tree.hpp>
+#include <weft/save/tree/private/tree.hpp>
 
 namespace weft::detail::saving {
 

@@ -1,4 +1,4 @@
-#include <weft/save/private/sink.hpp>
+#include <weft/save/tree/private/sink.hpp>
 
 #include <bit>
 #include <charconv>
@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <weft/base/error.hpp>
-#include <weft/save/private/text.hpp>
+#include <weft/save/io/private/text.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -1,4 +1,4 @@
-#include <weft/save/private/tree.hpp>
+#include <weft/save/tree/private/tree.hpp>
 
 #include <bit>
 #include <limits>

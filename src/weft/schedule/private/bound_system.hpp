@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include <weft/query/pieces.hpp>
+#include <weft/query/detail/pieces.hpp>
 #include <weft/schedule/private/plan.hpp>
 #include <weft/world/private/schedule_host.hpp>
 

@@ -16,11 +16,11 @@
 #include <vector>
 
 #include <weft/base/executor.hpp>
-#include <weft/schedule/module.hpp>
+#include <weft/schedule/detail/module.hpp>
 #include <weft/schedule/private/names.hpp>
 #include <weft/schedule/profiler.hpp>
 #include <weft/schedule/stage.hpp>
-#include <weft/world/routine.hpp>
+#include <weft/world/routines/detail/routine.hpp>
 
 namespace weft::detail {
 

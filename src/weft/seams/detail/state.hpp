@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include <weft/world/image.hpp>
+#include <weft/world/state/detail/flat_state.hpp>
 
 namespace weft {
 class World;

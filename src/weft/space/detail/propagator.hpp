@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <weft/space/detail/combiner.hpp>
-#include <weft/world/links.hpp>
+#include <weft/world/parameters/links.hpp>
 
 namespace weft::detail {
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include <weft/base/compiler.hpp>
+#include <weft/base/detail/compiler.hpp>
 
 namespace weft::detail {
 

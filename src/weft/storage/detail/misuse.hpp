@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include <weft/base/type.hpp>
-#include <weft/storage/slots.hpp>
+#include <weft/reflect/type.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
 
 namespace weft::detail {
 

@@ -8,14 +8,14 @@
 #include <memory>
 #include <span>
 
-#include <weft/storage/detail/resources.hpp>
-#include <weft/world/channel.hpp>
-#include <weft/world/link_store.hpp>
-#include <weft/world/private/name_index.hpp>
-#include <weft/storage/guard.hpp>
-#include <weft/storage/scratch.hpp>
-#include <weft/storage/tables.hpp>
-#include <weft/storage/type_table.hpp>
+#include <weft/storage/resources/detail/resources.hpp>
+#include <weft/storage/events/detail/channel.hpp>
+#include <weft/storage/links/detail/link_store.hpp>
+#include <weft/storage/tables/detail/name_index.hpp>
+#include <weft/storage/tables/detail/guard.hpp>
+#include <weft/storage/memory/detail/scratch.hpp>
+#include <weft/storage/tables/detail/tables.hpp>
+#include <weft/storage/memory/detail/type_table.hpp>
 
 namespace weft::detail {
 

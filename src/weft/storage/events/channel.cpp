@@ -1,4 +1,4 @@
-#include <weft/world/channel.hpp>
+#include <weft/storage/events/detail/channel.hpp>
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // The splay trees behind `AncestorIndex`. Nothing here recurses, since a path may be of any length.
 
-#include <weft/world/private/ancestor_index.hpp>
+#include <weft/storage/links/private/ancestor_index.hpp>
 
-#include <weft/world/link_store.hpp>
+#include <weft/storage/links/detail/link_store.hpp>
 
 namespace weft::detail {
 

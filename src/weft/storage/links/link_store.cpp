@@ -1,11 +1,11 @@
 // Linking and unlinking in constant time, and the two caches over the links: the order of `top_down`, and the
 // index that finds cycles in deep trees.
 
-#include <weft/world/link_store.hpp>
+#include <weft/storage/links/detail/link_store.hpp>
 
 #include <mutex>
 
-#include <weft/world/private/ancestor_index.hpp>
+#include <weft/storage/links/private/ancestor_index.hpp>
 
 namespace weft::detail {
 

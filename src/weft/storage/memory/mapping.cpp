@@ -1,4 +1,4 @@
-#include <weft/storage/private/mapping.hpp>
+#include <weft/storage/memory/private/mapping.hpp>
 
 #include <cstdint>
 #include <new>

@@ -1,4 +1,4 @@
-#include <weft/storage/memory.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -7,7 +7,7 @@
 #include <string>
 
 #include <weft/base/error.hpp>
-#include <weft/storage/private/mapping.hpp>
+#include <weft/storage/memory/private/mapping.hpp>
 
 namespace weft::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include <weft/storage/scratch.hpp>
+#include <weft/storage/memory/detail/scratch.hpp>
 
 #include <algorithm>
 #include <array>

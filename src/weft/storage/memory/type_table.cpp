@@ -1,4 +1,4 @@
-#include <weft/storage/type_table.hpp>
+#include <weft/storage/memory/detail/type_table.hpp>
 
 #include <string>
 

@@ -1,4 +1,4 @@
-#include <weft/storage/values.hpp>
+#include <weft/storage/memory/detail/values.hpp>
 
 namespace weft::detail {
 

@@ -1,4 +1,4 @@
-#include <weft/storage/detail/resources.hpp>
+#include <weft/storage/resources/detail/resources.hpp>
 
 #include <weft/base/error.hpp>
 

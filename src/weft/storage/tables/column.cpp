@@ -1,4 +1,4 @@
-#include <weft/storage/column.hpp>
+#include <weft/storage/tables/detail/column.hpp>
 
 #include <algorithm>
 

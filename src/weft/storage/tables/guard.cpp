@@ -1,4 +1,4 @@
-#include <weft/storage/guard.hpp>
+#include <weft/storage/tables/detail/guard.hpp>
 
 #include <string>
 

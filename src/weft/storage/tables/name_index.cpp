@@ -1,6 +1,6 @@
 // The index is an ordered set of (text, slot), so the first entry for a text is that of its lowest slot.
 
-#include <weft/world/private/name_index.hpp>
+#include <weft/storage/tables/detail/name_index.hpp>
 
 #include <set>
 #include <string>

@@ -1,9 +1,9 @@
-#include <weft/storage/rows.hpp>
+#include <weft/storage/tables/detail/rows.hpp>
 
 #include <algorithm>
 
 #include <weft/base/error.hpp>
-#include <weft/storage/slots.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
 
 namespace weft::detail {
 

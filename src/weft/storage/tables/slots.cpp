@@ -1,4 +1,4 @@
-#include <weft/storage/slots.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
 
 #include <algorithm>
 #include <cstring>

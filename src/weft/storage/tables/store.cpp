@@ -1,4 +1,4 @@
-#include <weft/storage/store.hpp>
+#include <weft/storage/tables/detail/store.hpp>
 
 namespace weft::detail {
 

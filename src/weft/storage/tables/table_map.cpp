@@ -1,8 +1,8 @@
-#include <weft/storage/table_map.hpp>
+#include <weft/storage/tables/detail/table_map.hpp>
 
 #include <algorithm>
 
-#include <weft/storage/rows.hpp>
+#include <weft/storage/tables/detail/rows.hpp>
 
 namespace weft::detail {
 

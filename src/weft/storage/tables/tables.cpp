@@ -1,4 +1,4 @@
-#include <weft/storage/tables.hpp>
+#include <weft/storage/tables/detail/tables.hpp>
 
 #include <algorithm>
 

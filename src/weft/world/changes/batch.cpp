@@ -1,13 +1,13 @@
 // `spawn_many`. Values are built straight in their table, unless a hook, a rule or a sparse type stands in the way.
 // Then they are built aside, and each entity takes the general path in turn.
 
-#include <weft/world/batch.hpp>
+#include <weft/world/changes/detail/batch.hpp>
 
 #include <algorithm>
 
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/spawn.hpp>
-#include <weft/world/private/few.hpp>
+#include <weft/storage/memory/private/small_vector.hpp>
 
 namespace weft::detail {
 namespace {

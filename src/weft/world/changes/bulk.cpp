@@ -1,4 +1,4 @@
-#include <weft/world/bulk.hpp>
+#include <weft/world/changes/detail/bulk.hpp>
 
 #include <algorithm>
 

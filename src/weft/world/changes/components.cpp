@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <weft/storage/detail/misuse.hpp>
-#include <weft/world/private/few.hpp>
+#include <weft/storage/memory/private/small_vector.hpp>
 
 namespace weft::detail {
 namespace {

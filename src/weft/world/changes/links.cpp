@@ -2,7 +2,7 @@
 
 #include <weft/storage/detail/misuse.hpp>
 #include <weft/world/changes/detail/mutator.hpp>
-#include <weft/world/private/hooks.hpp>
+#include <weft/world/reactions/private/hooks.hpp>
 
 namespace weft::detail {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <weft/storage/detail/misuse.hpp>
 #include <weft/world/changes/private/components.hpp>
-#include <weft/world/private/few.hpp>
+#include <weft/storage/memory/private/small_vector.hpp>
 
 namespace weft::detail {
 

@@ -1,4 +1,4 @@
-#include <weft/world/command_list.hpp>
+#include <weft/world/commands/detail/command_list.hpp>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <weft/world/private/command_queue.hpp>
+#include <weft/world/commands/private/command_queue.hpp>
 
 #include <string>
 

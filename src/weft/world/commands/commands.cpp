@@ -1,9 +1,9 @@
-#include <weft/world/commands.hpp>
+#include <weft/world/commands/commands.hpp>
 
 #include <string>
 
 #include <weft/storage/detail/misuse.hpp>
-#include <weft/world/private/hooks.hpp>
+#include <weft/world/reactions/private/hooks.hpp>
 
 namespace weft {
 namespace {

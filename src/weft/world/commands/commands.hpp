@@ -5,8 +5,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include <weft/world/command_list.hpp>
-#include <weft/world/operations.hpp>
+#include <weft/world/commands/detail/command_list.hpp>
+#include <weft/world/changes/detail/fast_paths.hpp>
 
 namespace weft {
 

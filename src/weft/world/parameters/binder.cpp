@@ -1,9 +1,9 @@
-#include <weft/world/private/binding.hpp>
+#include <weft/world/parameters/private/binder.hpp>
 
 #include <algorithm>
 
 #include <weft/storage/detail/misuse.hpp>
-#include <weft/world/private/few.hpp>
+#include <weft/storage/memory/private/small_vector.hpp>
 
 namespace weft::detail {
 

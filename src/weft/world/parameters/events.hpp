@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <iterator>
 
-#include <weft/world/channel.hpp>
+#include <weft/storage/events/detail/channel.hpp>
 
 namespace weft {
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <iterator>
 
-#include <weft/world/link_store.hpp>
-#include <weft/world/link_walk.hpp>
+#include <weft/storage/links/detail/link_store.hpp>
+#include <weft/world/parameters/detail/top_down.hpp>
 
 namespace weft {
 

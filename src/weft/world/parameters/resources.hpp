@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <weft/query/filters.hpp>
-#include <weft/storage/detail/resources.hpp>
+#include <weft/storage/resources/detail/resources.hpp>
 
 namespace weft {
 

@@ -5,11 +5,11 @@
 
 #include <memory>
 
-#include <weft/query/matches.hpp>
+#include <weft/query/detail/matches.hpp>
 #include <weft/world/changes/private/despawner.hpp>
-#include <weft/world/private/binding.hpp>
-#include <weft/world/private/command_queue.hpp>
-#include <weft/world/private/hooks.hpp>
+#include <weft/world/parameters/private/binder.hpp>
+#include <weft/world/commands/private/command_queue.hpp>
+#include <weft/world/reactions/private/hooks.hpp>
 #include <weft/world/state/private/schedule_state.hpp>
 #include <weft/world/state/private/transfer.hpp>
 #include <weft/world/world.hpp>

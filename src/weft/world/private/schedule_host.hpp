@@ -2,8 +2,8 @@
 
 // A world as a schedule sees it. The schedule runs systems and applies their commands, and needs no more than this.
 
-#include <weft/query/matches.hpp>
-#include <weft/world/private/binding.hpp>
+#include <weft/query/detail/matches.hpp>
+#include <weft/world/parameters/private/binder.hpp>
 #include <weft/world/state/private/schedule_state.hpp>
 #include <weft/world/world.hpp>
 

@@ -1,12 +1,12 @@
 // Connecting and disconnecting handlers, which is safe at any moment, and calling them.
 
-#include <weft/world/private/hooks.hpp>
+#include <weft/world/reactions/private/hooks.hpp>
 
 #include <algorithm>
 #include <string>
 
 #include <weft/storage/detail/misuse.hpp>
-#include <weft/world/private/few.hpp>
+#include <weft/storage/memory/private/small_vector.hpp>
 
 namespace weft {
 namespace detail {

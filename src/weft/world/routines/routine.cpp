@@ -1,6 +1,6 @@
 // What a call of a routine needs done around it, whatever its signature.
 
-#include <weft/world/routine.hpp>
+#include <weft/world/routines/detail/routine.hpp>
 
 namespace weft::detail {
 

@@ -1,6 +1,6 @@
 // Checks an image that came from outside, before any world takes it over.
 
-#include <weft/world/image.hpp>
+#include <weft/world/state/detail/flat_state.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -7,7 +7,7 @@
 
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/despawner.hpp>
-#include <weft/world/snapshot.hpp>
+#include <weft/world/state/snapshot.hpp>
 
 namespace weft::detail {
 namespace {

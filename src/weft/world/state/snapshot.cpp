@@ -1,8 +1,8 @@
 // What a snapshot says of itself. `World` fills and restores it.
 
-#include <weft/world/snapshot.hpp>
+#include <weft/world/state/snapshot.hpp>
 
-#include <weft/world/image.hpp>
+#include <weft/world/state/detail/flat_state.hpp>
 
 namespace weft {
 

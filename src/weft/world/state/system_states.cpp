@@ -1,4 +1,4 @@
-#include <weft/world/private/system_states.hpp>
+#include <weft/world/state/private/system_states.hpp>
 
 #include <algorithm>
 

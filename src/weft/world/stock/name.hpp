@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include <weft/base/fields.hpp>
-#include <weft/base/traits.hpp>
+#include <weft/reflect/fields.hpp>
+#include <weft/reflect/traits.hpp>
 
 namespace weft {
 

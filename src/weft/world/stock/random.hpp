@@ -5,7 +5,7 @@
 
 #include <weft/base/entity.hpp>
 #include <weft/base/error.hpp>
-#include <weft/base/fields.hpp>
+#include <weft/reflect/fields.hpp>
 
 namespace weft {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <weft/base/traits.hpp>
+#include <weft/reflect/traits.hpp>
 
 namespace weft {
 

@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include <weft/base/description.hpp>
-#include <weft/base/type.hpp>
-#include <weft/save/private/budget.hpp>
-#include <weft/save/private/bytes.hpp>
-#include <weft/save/private/layout.hpp>
-#include <weft/storage/values.hpp>
+#include <weft/reflect/detail/description.hpp>
+#include <weft/reflect/type.hpp>
+#include <weft/save/io/private/budget.hpp>
+#include <weft/save/io/private/bytes.hpp>
+#include <weft/save/codec/private/layout.hpp>
+#include <weft/storage/memory/detail/values.hpp>
 
 namespace weft::detail::saving {
 

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include <weft/base/description.hpp>
-#include <weft/save/private/bytes.hpp>
-#include <weft/save/private/sink.hpp>
+#include <weft/reflect/detail/description.hpp>
+#include <weft/save/io/private/bytes.hpp>
+#include <weft/save/tree/private/sink.hpp>
 
 namespace weft::detail::saving {
 

@@ -12,12 +12,12 @@
 #include <utility>
 #include <vector>
 
-#include <weft/base/fields.hpp>
-#include <weft/save/compare.hpp>
-#include <weft/save/private/bytes.hpp>
-#include <weft/save/private/codec.hpp>
-#include <weft/save/private/layout.hpp>
-#include <weft/save/schema.hpp>
+#include <weft/reflect/fields.hpp>
+#include <weft/save/compare/compare.hpp>
+#include <weft/save/io/private/bytes.hpp>
+#include <weft/save/codec/private/codec.hpp>
+#include <weft/save/codec/private/layout.hpp>
+#include <weft/save/schema/schema.hpp>
 
 namespace weft::detail::saving {
 

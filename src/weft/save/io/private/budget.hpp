@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <string>
 
-#include <weft/save/options.hpp>
-#include <weft/save/private/text.hpp>
+#include <weft/save/io/options.hpp>
+#include <weft/save/io/private/text.hpp>
 
 namespace weft::detail::saving {
 

@@ -4,8 +4,8 @@
 #include <string>
 
 #include <weft/base/result.hpp>
-#include <weft/save/options.hpp>
-#include <weft/save/private/bytes.hpp>
+#include <weft/save/io/options.hpp>
+#include <weft/save/io/private/bytes.hpp>
 
 namespace weft::detail::saving {
 

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/base/description.hpp>
-#include <weft/save/private/catalog.hpp>
-#include <weft/save/private/sink.hpp>
+#include <weft/reflect/detail/description.hpp>
+#include <weft/save/schema/private/catalog.hpp>
+#include <weft/save/tree/private/sink.hpp>
 
 namespace weft::detail::saving {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include <weft/save/private/catalog.hpp>
+#include <weft/save/schema/private/catalog.hpp>
 #include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {

@@ -12,12 +12,12 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/base/fields.hpp>
-#include <weft/save/options.hpp>
-#include <weft/save/private/budget.hpp>
-#include <weft/save/private/catalog.hpp>
-#include <weft/save/private/forecast.hpp>
-#include <weft/save/private/tree.hpp>
+#include <weft/reflect/fields.hpp>
+#include <weft/save/io/options.hpp>
+#include <weft/save/io/private/budget.hpp>
+#include <weft/save/schema/private/catalog.hpp>
+#include <weft/save/load/private/forecast.hpp>
+#include <weft/save/tree/private/tree.hpp>
 
 namespace weft::detail::saving {
 

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/save/private/document.hpp>
-#include <weft/save/private/reading.hpp>
+#include <weft/save/document/private/document.hpp>
+#include <weft/save/load/private/load_context.hpp>
 #include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {

@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include <weft/save/private/catalog.hpp>
+#include <weft/save/schema/private/catalog.hpp>
 
 namespace weft::detail::saving {
 

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/save/prefab.hpp>
-#include <weft/save/private/blueprint.hpp>
-#include <weft/save/private/reading.hpp>
+#include <weft/save/prefab/prefab.hpp>
+#include <weft/save/prefab/private/blueprint.hpp>
+#include <weft/save/load/private/load_context.hpp>
 
 namespace weft::detail::saving {
 

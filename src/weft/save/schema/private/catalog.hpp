@@ -15,8 +15,8 @@
 #include <vector>
 
 #include <weft/base/result.hpp>
-#include <weft/save/private/codec.hpp>
-#include <weft/save/schema.hpp>
+#include <weft/save/codec/private/codec.hpp>
+#include <weft/save/schema/schema.hpp>
 
 namespace weft::detail::saving {
 

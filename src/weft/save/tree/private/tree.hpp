@@ -13,9 +13,9 @@
 #include <vector>
 
 #include <weft/base/result.hpp>
-#include <weft/save/options.hpp>
-#include <weft/save/private/budget.hpp>
-#include <weft/save/private/sink.hpp>
+#include <weft/save/io/options.hpp>
+#include <weft/save/io/private/budget.hpp>
+#include <weft/save/tree/private/sink.hpp>
 
 namespace weft::detail::saving {
 

@@ -5,8 +5,8 @@
 #include <limits>
 #include <span>
 
-#include <weft/storage/type_table.hpp>
-#include <weft/storage/values.hpp>
+#include <weft/storage/memory/detail/type_table.hpp>
+#include <weft/storage/memory/detail/values.hpp>
 
 namespace weft::detail {
 

@@ -8,8 +8,8 @@
 
 #include <cstdint>
 
-#include <weft/base/compiler.hpp>
-#include <weft/storage/paged.hpp>
+#include <weft/base/detail/compiler.hpp>
+#include <weft/storage/memory/detail/paged.hpp>
 
 namespace weft::detail {
 

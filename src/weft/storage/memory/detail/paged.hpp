@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include <weft/storage/memory.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
 
 namespace weft::detail {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-#include <weft/storage/memory.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
 
 namespace weft::detail {
 

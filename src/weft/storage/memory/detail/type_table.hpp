@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
-#include <weft/base/type.hpp>
-#include <weft/storage/memory.hpp>
+#include <weft/reflect/type.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
 
 namespace weft::detail {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <type_traits>
 
-#include <weft/storage/memory.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
 
 namespace weft::detail {
 

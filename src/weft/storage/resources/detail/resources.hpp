@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <span>
 
-#include <weft/base/held.hpp>
-#include <weft/storage/type_table.hpp>
-#include <weft/storage/values.hpp>
+#include <weft/base/detail/held.hpp>
+#include <weft/storage/memory/detail/type_table.hpp>
+#include <weft/storage/memory/detail/values.hpp>
 
 namespace weft::detail {
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <cstring>
 
-#include <weft/base/type.hpp>
-#include <weft/storage/memory.hpp>
-#include <weft/storage/tick.hpp>
+#include <weft/reflect/type.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
+#include <weft/storage/tables/detail/tick.hpp>
 
 namespace weft::detail {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <weft/storage/store.hpp>
+#include <weft/storage/tables/detail/store.hpp>
 
 namespace weft::detail {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include <weft/base/entity.hpp>
-#include <weft/storage/column.hpp>
+#include <weft/storage/tables/detail/column.hpp>
 
 namespace weft::detail {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include <weft/base/entity.hpp>
-#include <weft/storage/memory.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
 
 namespace weft::detail {
 

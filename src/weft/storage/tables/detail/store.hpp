@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include <weft/storage/paged.hpp>
-#include <weft/storage/rows.hpp>
-#include <weft/storage/slots.hpp>
-#include <weft/storage/table_map.hpp>
+#include <weft/storage/memory/detail/paged.hpp>
+#include <weft/storage/tables/detail/rows.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
+#include <weft/storage/tables/detail/table_map.hpp>
 
 namespace weft::detail {
 

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <weft/storage/memory.hpp>
+#include <weft/storage/memory/detail/memory.hpp>
 
 namespace weft::detail {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include <weft/storage/store.hpp>
+#include <weft/storage/tables/detail/store.hpp>
 
 namespace weft::detail {
 

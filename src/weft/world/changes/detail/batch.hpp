@@ -4,8 +4,8 @@
 #include <tuple>
 #include <vector>
 
-#include <weft/storage/values.hpp>
-#include <weft/world/operations.hpp>
+#include <weft/storage/memory/detail/values.hpp>
+#include <weft/world/changes/detail/fast_paths.hpp>
 
 namespace weft::detail {
 

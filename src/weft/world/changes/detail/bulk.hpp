@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include <weft/query/query.hpp>
-#include <weft/world/operations.hpp>
+#include <weft/world/changes/detail/fast_paths.hpp>
 
 namespace weft::detail {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <weft/base/held.hpp>
+#include <weft/base/detail/held.hpp>
 #include <weft/world/changes/detail/mutator.hpp>
 
 namespace weft::detail {

@@ -4,7 +4,7 @@
 // all its memory, and only then changes the storage and runs the hooks. They are compiled once, and know no
 // user types.
 
-#include <weft/storage/storage.hpp>
+#include <weft/storage/detail/storage.hpp>
 
 namespace weft::detail {
 

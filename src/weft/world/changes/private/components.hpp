@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include <weft/world/changes/detail/mutator.hpp>
-#include <weft/world/private/hooks.hpp>
+#include <weft/world/reactions/private/hooks.hpp>
 
 namespace weft::detail {
 

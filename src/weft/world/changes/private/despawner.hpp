@@ -3,8 +3,8 @@
 // The end of entities. A despawn takes along the sources of links that die with their target, so it first lists
 // all that is doomed, then runs every hook, and only then destroys anything.
 
-#include <weft/storage/storage.hpp>
-#include <weft/world/private/hooks.hpp>
+#include <weft/storage/detail/storage.hpp>
+#include <weft/world/reactions/private/hooks.hpp>
 
 namespace weft::detail {
 

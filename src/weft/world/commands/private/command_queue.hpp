@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include <weft/world/commands.hpp>
+#include <weft/world/commands/commands.hpp>
 
 namespace weft::detail {
 

@@ -7,12 +7,12 @@
 #include <type_traits>
 
 #include <weft/query/query.hpp>
-#include <weft/world/commands.hpp>
-#include <weft/world/events.hpp>
-#include <weft/world/links.hpp>
-#include <weft/world/resources.hpp>
-#include <weft/world/routine.hpp>
-#include <weft/world/time.hpp>
+#include <weft/world/commands/commands.hpp>
+#include <weft/world/parameters/events.hpp>
+#include <weft/world/parameters/links.hpp>
+#include <weft/world/parameters/resources.hpp>
+#include <weft/world/routines/detail/routine.hpp>
+#include <weft/world/stock/time.hpp>
 
 namespace weft::detail {
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include <weft/base/result.hpp>
-#include <weft/world/parameters.hpp>
+#include <weft/world/parameters/detail/parameters.hpp>
 
 namespace weft::detail {
 

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <weft/query/query.hpp>
-#include <weft/world/link_store.hpp>
+#include <weft/storage/links/detail/link_store.hpp>
 
 namespace weft::detail {
 

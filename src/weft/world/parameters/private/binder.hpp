@@ -5,8 +5,8 @@
 
 #include <string_view>
 
-#include <weft/world/private/command_queue.hpp>
-#include <weft/world/routine.hpp>
+#include <weft/world/commands/private/command_queue.hpp>
+#include <weft/world/routines/detail/routine.hpp>
 
 namespace weft::detail {
 

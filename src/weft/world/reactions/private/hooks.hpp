@@ -13,8 +13,8 @@
 #include <vector>
 
 #include <weft/world/reactions/detail/hook_kind.hpp>
-#include <weft/world/routine.hpp>
-#include <weft/world/subscription.hpp>
+#include <weft/world/routines/detail/routine.hpp>
+#include <weft/world/reactions/subscription.hpp>
 
 namespace weft::detail {
 

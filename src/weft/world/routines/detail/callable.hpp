@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <weft/base/type.hpp>
+#include <weft/reflect/type.hpp>
 
 namespace weft::detail {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include <weft/base/callable.hpp>
-#include <weft/query/cursor.hpp>
-#include <weft/world/link_traits.hpp>
+#include <weft/world/routines/detail/callable.hpp>
+#include <weft/query/detail/cursor.hpp>
+#include <weft/reflect/link_traits.hpp>
 
 namespace weft::detail {
 

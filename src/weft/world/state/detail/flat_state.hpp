@@ -16,13 +16,13 @@
 #include <vector>
 
 #include <weft/base/entity.hpp>
-#include <weft/base/type.hpp>
-#include <weft/storage/slots.hpp>
-#include <weft/storage/tick.hpp>
-#include <weft/storage/values.hpp>
-#include <weft/world/channel.hpp>
-#include <weft/world/link_store.hpp>
-#include <weft/world/time.hpp>
+#include <weft/reflect/type.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
+#include <weft/storage/tables/detail/tick.hpp>
+#include <weft/storage/memory/detail/values.hpp>
+#include <weft/storage/events/detail/channel.hpp>
+#include <weft/storage/links/detail/link_store.hpp>
+#include <weft/world/stock/time.hpp>
 
 namespace weft::detail {
 

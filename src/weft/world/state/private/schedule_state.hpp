@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include <weft/storage/storage.hpp>
-#include <weft/world/private/system_states.hpp>
-#include <weft/world/time.hpp>
+#include <weft/storage/detail/storage.hpp>
+#include <weft/world/state/private/system_states.hpp>
+#include <weft/world/stock/time.hpp>
 
 namespace weft::detail {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include <weft/storage/tick.hpp>
-#include <weft/world/channel.hpp>
+#include <weft/storage/tables/detail/tick.hpp>
+#include <weft/storage/events/detail/channel.hpp>
 
 namespace weft::detail {
 

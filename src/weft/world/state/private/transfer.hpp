@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include <weft/world/changes/detail/mutator.hpp>
-#include <weft/world/image.hpp>
+#include <weft/world/state/detail/flat_state.hpp>
 #include <weft/world/state/private/schedule_state.hpp>
 
 namespace weft::detail {
