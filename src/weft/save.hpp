@@ -5,8 +5,8 @@
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
 #include <weft/save/compare/compare.hpp>
-#include <weft/save/prefab/definitions.hpp>
 #include <weft/save/io/options.hpp>
+#include <weft/save/prefab/definitions.hpp>
 #include <weft/save/prefab/prefab.hpp>
 #include <weft/save/saves.hpp>
 #include <weft/save/schema/schema.hpp>

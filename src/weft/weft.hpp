@@ -5,14 +5,14 @@
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
 #include <weft/base/dispatch.hpp>
-#include <weft/reflect/fields.hpp>
-#include <weft/world/stock/random.hpp>
 #include <weft/base/result.hpp>
 #include <weft/base/thread_pool.hpp>
 #include <weft/base/version.hpp>
+#include <weft/reflect/fields.hpp>
 #include <weft/schedule/app.hpp>
 #include <weft/schedule/schedule.hpp>
 #include <weft/world/entity_ref.hpp>
+#include <weft/world/stock/random.hpp>
 #include <weft/world/world.hpp>
 // The program has its macros back from here on.
 #include <weft/base/detail/restore_macros.inl>

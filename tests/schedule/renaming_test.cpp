@@ -6,8 +6,8 @@
 
 #include <support/errors.hpp>
 #include <support/journal.hpp>
-#include <weft/weft.hpp>
 #include <weft/seams/detail/state.hpp>
+#include <weft/weft.hpp>
 
 namespace {
 
@@ -60,9 +60,9 @@ struct Renaming : testing::Test, support::Journal {
 
     /// How many systems keep something in the world.
     [[nodiscard]] std::size_t keepers() const {
-        weft::detail::Image image;
-        weft::detail::borrow(world, image);
-        return image.systems.size();
+        weft::detail::FlatState flat;
+        weft::detail::borrow(world, flat);
+        return flat.systems.size();
     }
 
     weft::Snapshot saved;

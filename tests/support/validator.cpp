@@ -7,20 +7,21 @@
 #include <vector>
 
 #include <weft/storage/memory/private/mapping.hpp>
-#include <weft/world/stock/name.hpp>
 #include <weft/world/private/core.hpp>
+#include <weft/world/stock/name.hpp>
 
 namespace weft::detail {
 
 /// Each check relies on those before it, so that a corrupt index is reported and never followed.
-/// It shares no code with `find_flaw`, so that it can tell when that lets a bad save through.
+/// It shares no code with `find_problem`, so that it can tell when that lets a bad save through.
 class Validator {
 public:
     struct Broken {
         std::string invariant;
     };
 
-    explicit Validator(const Core& core) : core_(core), storage_(core.storage), slots_(storage_.slots.all()) {}
+    explicit Validator(const Core& core)
+        : core_(core), storage_(core.storage), slots_(storage_.slots.all()) {}
 
     void run() const {
         check_at_rest();
@@ -48,8 +49,9 @@ private:
 
     void check_at_rest() const {
         expect(storage_.locks == 0 && !storage_.threaded, "the world is still locked");
-        expect(core_.schedules.depth == 0 && core_.queries.executor == nullptr && !storage_.channels.replaying &&
-                   core_.schedules.systems.locals_in_use == 0 && storage_.system.empty(),
+        expect(core_.schedules.depth == 0 && core_.queries.executor == nullptr &&
+                   !storage_.channels.replaying && core_.schedules.systems.locals_in_use == 0 &&
+                   storage_.system.empty(),
                "a schedule seems to be running");
         expect(core_.hooks.depth_ == 0 && !core_.hooks.too_deep_ && storage_.hooked_type.empty(),
                "a hook seems to be running");
@@ -181,9 +183,9 @@ private:
     void check_store(const Store& store) const {
         const TypeInfo* type = store.type;
         const std::span<const Owned<Store>> stores = storage_.stores.all();
-        expect(
-            storage_.find_store(*type) == &store && store.id < stores.size() && stores[store.id].get() == &store,
-            "a store cannot be found", type);
+        expect(storage_.find_store(*type) == &store && store.id < stores.size() &&
+                   stores[store.id].get() == &store,
+               "a store cannot be found", type);
         expect(store.sparse == type->traits.sparse &&
                    std::ranges::count(storage_.sparse_stores, &store) == (store.sparse ? 1 : 0),
                "the list of sparse stores is wrong", type);
@@ -191,7 +193,8 @@ private:
         for (const HookKind moment : {HookKind::add, HookKind::set, HookKind::remove, HookKind::validate}) {
             hooked = hooked || !core_.hooks.at(moment, *type).empty();
         }
-        expect(store.hooked == hooked && store.watched == (hooked || store.indexed || type->traits.tracked), "a store is watched by nothing, or the reverse", type);
+        expect(store.hooked == hooked && store.watched == (hooked || store.indexed || type->traits.tracked),
+               "a store is watched by nothing, or the reverse", type);
 
         const std::span<Table* const> ranked = storage_.tables.by_rank();
         for (std::uint32_t rank = 0; rank < std::max(store.by_rank.array_size(), ranked.size() + 1); ++rank) {
@@ -310,7 +313,8 @@ private:
 
     void check_systems() const {
         std::size_t readers = 0;
-        for (const auto* states : {&core_.schedules.systems.simulation, &core_.schedules.systems.presentation_}) {
+        for (const auto* states :
+             {&core_.schedules.systems.simulation, &core_.schedules.systems.presentation_}) {
             for (const auto& [name, state] : *states) {
                 expect(state.last_run <= counter_of(storage_.clock.now), "a system last ran in the future");
                 for (const LocalSlot& local : state.locals)

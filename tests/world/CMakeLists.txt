@@ -1,5 +1,6 @@
 weft_add_test(weft_world_test
-    SOURCES changes/entities_test.cpp changes/links_test.cpp commands/commands_test.cpp untyped_test.cpp)
+    SOURCES changes/entities_test.cpp changes/links_test.cpp commands/commands_test.cpp
+            stock/random_test.cpp untyped_test.cpp)
 weft_add_test(weft_reactions_test SOURCES reactions/hooks_test.cpp reactions/signals_test.cpp)
 weft_add_test(weft_parameters_test
     SOURCES parameters/events_test.cpp parameters/resources_test.cpp parameters/top_down_test.cpp)

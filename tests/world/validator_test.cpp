@@ -159,7 +159,8 @@ TEST_F(Validating, FindsABrokenIndexOfNames) {
 
 TEST_F(Validating, FindsBrokenResourcesAndHooks) {
     plant(storage.resources.slot(*type_info<Ping>).value, nullptr, "a resource is not where");
-    plant(core.schedules.time_slot.value, &core.schedules.presentation_time, "Time is not that of the last call");
+    plant(core.schedules.time_slot.value, &core.schedules.presentation_time,
+          "Time is not that of the last call");
     const weft::Subscription hook = world.on_add<Position>([](Entity, Position&) {});
     plant(core.hooks.at(HookKind::add, *type_info<Position>).front()->connected, false,
           "a disconnected handler");

@@ -22,7 +22,7 @@ inline Result<Document> examine(Bytes bytes, LoadOptions options) {
     });
     if (repeater != nullptr) {
         return Error{
-            from_source(options.source, join({name_of(repeater->role), " ", in_quotes(repeater->name),
+            from_source(options.source, join({name_of(repeater->category), " ", in_quotes(repeater->name),
                                               ": a map has the same key twice."}))};
     }
     // A load without the game's types still checks the entities and the clocks.

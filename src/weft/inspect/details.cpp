@@ -4,8 +4,8 @@
 
 #include <weft/inspect/private/fields.hpp>
 #include <weft/inspect/private/panels.hpp>
-#include <weft/storage/memory/detail/values.hpp>
 #include <weft/seams/detail/editing.hpp>
+#include <weft/storage/memory/detail/values.hpp>
 
 namespace weft::inspect {
 namespace {

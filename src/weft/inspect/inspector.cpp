@@ -1,5 +1,5 @@
-#include <weft/seams/detail/editing.hpp>
 #include <weft/inspect/inspector.hpp>
+#include <weft/seams/detail/editing.hpp>
 
 #include <algorithm>
 

@@ -22,7 +22,7 @@ Cursor::Cursor(Matches& matches, Tick since, const Piece* piece) : matches_(&mat
     row_ = rows.first;
     end_ = rows.first + rows.count;
     for (const Matches::Check& check : matches.row_checks_) {
-        if (check.store == driver_ && reads_marks(check.role)) marks_ = &driver_->set.column();
+        if (check.store == driver_ && reads_marks(check.kind)) marks_ = &driver_->set.column();
     }
 }
 
@@ -45,11 +45,11 @@ WEFT_INLINE bool Cursor::test(Spot& spot) const {
         spot.row = slot.row;
         if (!matches_->has_rank(slot.rank)) return false;
     }
-    if (checks.size() == 1 && checks[0].role == Role::changed && marks_ != nullptr)
+    if (checks.size() == 1 && checks[0].kind == TermKind::changed && marks_ != nullptr)
         return marks_->changed[row_] > since_;
-    if (checks.size() == 1 && !reads_marks(checks[0].role)) {
+    if (checks.size() == 1 && !reads_marks(checks[0].kind)) {
         if (checks[0].store == driver_) return true;
-        return (checks[0].store->set.row_of(spot.entity) == none) == (checks[0].role == Role::excluded);
+        return (checks[0].store->set.row_of(spot.entity) == none) == (checks[0].kind == TermKind::excluded);
     }
     return matches_->passes(spot, since_, driver_);
 }
@@ -67,7 +67,7 @@ WEFT_INLINE bool Cursor::next_spot(Spot& spot) {
         }
         if (!next_table()) return false;
         for (const Matches::Check& check : matches_->row_checks_) {
-            if (!check.store->sparse && reads_marks(check.role)) marks_ = check.store->column_in(rank_);
+            if (!check.store->sparse && reads_marks(check.kind)) marks_ = check.store->column_in(rank_);
         }
     }
 }
@@ -100,14 +100,14 @@ bool Cursor::next(Run& run) {
     if (matches_->whole_tables_) return tables_.next(run);
     const auto& checks = matches_->row_checks_;
     const bool one_check = checks.size() == 1 && matches_->fetched_sets_.empty() && driver_ == nullptr;
-    if (one_check && checks[0].role == Role::changed && !checks[0].store->sparse)
+    if (one_check && checks[0].kind == TermKind::changed && !checks[0].store->sparse)
         return next_changed(run, *checks[0].store);
     Spot last{};
     if (!next_spot(last)) return false;
     run = {entities_ + row_ - 1, last.rank, last.row, 1};
     const std::uint32_t first = row_;
     const std::uint32_t stop = first + std::min(end_ - first, longest_run);
-    if (one_check && checks[0].role == Role::excluded) {
+    if (one_check && checks[0].kind == TermKind::excluded) {
         // All of a table but the few that have some status, which is common enough for a loop of its own.
         const SparseSet& excluded = checks[0].store->set;
         const auto has_it = [&](Entity entity) { return excluded.row_of(entity) != none; };

@@ -13,9 +13,9 @@ namespace {
 
 void refuse_contradictions(std::span<const Term> terms) {
     for (const Term& excluded : terms) {
-        if (excluded.role != Role::excluded) continue;
+        if (excluded.kind != TermKind::excluded) continue;
         for (const Term& term : terms) {
-            if (is_needed(term.role) && same_type(*term.type, *excluded.type)) {
+            if (is_needed(term.kind) && same_type(*term.type, *excluded.type)) {
                 fail({"A query both needs and excludes ", term.type->name,
                       ", so it could never match. Drop one of the two."});
             }
@@ -28,7 +28,7 @@ template <class Checks, class Holds>
 bool all_hold(const Checks& checks, Holds holds) {
     for (auto check = checks.begin(); check != checks.end();) {
         const std::uint32_t position = check->position;
-        const bool alternatives = check->role == Role::any_of;
+        const bool alternatives = check->kind == TermKind::any_of;
         bool held = holds(*check++);
         for (; alternatives && check != checks.end() && check->position == position; ++check) {
             held = held || holds(*check);
@@ -70,23 +70,23 @@ void Matches::add_checks() {
         if (&its == &disabled) hides_disabled = false;
 
         const bool per_row = std::ranges::any_of(terms_, [&](const Term& other) {
-            const bool together = term.role == Role::any_of && other.position == term.position;
+            const bool together = term.kind == TermKind::any_of && other.position == term.position;
             return (&other == &term || together) && other.type->traits.sparse;
         });
-        if (term.role != Role::optional) {
-            if (per_row || reads_marks(term.role)) row_checks_.push_back({&its, term.role, term.position});
-            if (!per_row) table_checks_.push_back({&its, term.role, term.position});
+        if (term.kind != TermKind::optional) {
+            if (per_row || reads_marks(term.kind)) row_checks_.push_back({&its, term.kind, term.position});
+            if (!per_row) table_checks_.push_back({&its, term.kind, term.position});
         }
-        if (its.sparse && term.access != Access::nothing && !reads_marks(term.role))
+        if (its.sparse && term.access != Access::nothing && !reads_marks(term.kind))
             fetched_sets_.push_back(&its);
-        if (is_needed(term.role) && its.sparse) drivers_.push_back(&its);
-        if (is_needed(term.role) || term.role == Role::any_of) {
+        if (is_needed(term.kind) && its.sparse) drivers_.push_back(&its);
+        if (is_needed(term.kind) || term.kind == TermKind::any_of) {
             needs_state = needs_state || !term.type->traits.transient;
             tables_may_drive_ = tables_may_drive_ || !per_row;
         }
     }
     whole_tables_ = row_checks_.empty() && fetched_sets_.empty();
-    if (hides_disabled) table_checks_.push_back({&disabled, Role::excluded, none});
+    if (hides_disabled) table_checks_.push_back({&disabled, TermKind::excluded, none});
     // The order of a transient set is not state, so it must not decide the order in which state is visited.
     const auto is_transient = [](const Store* set) { return set->type->traits.transient; };
     const bool writes_state = std::ranges::any_of(terms_, [](const Term& term) {
@@ -103,7 +103,7 @@ bool Matches::is_for(const QuerySpec& spec) const {
 
 bool Matches::accepts(std::uint32_t rank) const {
     return all_hold(table_checks_, [&](const Check& check) {
-        return (check.store->column_in(rank) != nullptr) != (check.role == Role::excluded);
+        return (check.store->column_in(rank) != nullptr) != (check.kind == TermKind::excluded);
     });
 }
 
@@ -127,12 +127,12 @@ void Matches::catch_up() {
 
 bool Matches::passes(const Spot& spot, Tick since, const Store* driver) const {
     return all_hold(row_checks_, [&](const Check& check) {
-        if (check.store == driver && check.role == Role::required) return true;
-        const Place place = check.store->locate(spot.entity, {0, spot.rank, spot.row});
-        if (!place) return check.role == Role::excluded;
-        if (check.role == Role::added) return place.column->added[place.row] > since;
-        if (check.role == Role::changed) return place.column->changed[place.row] > since;
-        return check.role != Role::excluded;
+        if (check.store == driver && check.kind == TermKind::required) return true;
+        const Location place = check.store->locate(spot.entity, {0, spot.rank, spot.row});
+        if (!place) return check.kind == TermKind::excluded;
+        if (check.kind == TermKind::added) return place.column->added[place.row] > since;
+        if (check.kind == TermKind::changed) return place.column->changed[place.row] > since;
+        return check.kind != TermKind::excluded;
     });
 }
 
@@ -184,7 +184,7 @@ std::size_t Matches::find_single(Tick since, Spot& spot) {
 void Matches::fail_single(Tick since) {
     std::string types;
     for (const Term& term : terms_) {
-        if (is_needed(term.role)) types += join({types.empty() ? " for " : ", ", term.type->name});
+        if (is_needed(term.kind)) types += join({types.empty() ? " for " : ", ", term.type->name});
     }
     fail({"single() needs exactly one match, but the query", types, " has ", std::to_string(count(since)),
           ". Use try_single() where there may be none or several."});
@@ -195,7 +195,7 @@ QueryCache::QueryCache(Storage& owner) : storage(owner), by_spec_(owner.memory),
 Matches& QueryCache::matches_by_content(const QuerySpec& spec) {
     std::uint64_t hash = 0;
     for (const Term& term : spec.terms)
-        hash = hash * 31 + term.type->name_hash + static_cast<unsigned>(term.role);
+        hash = hash * 31 + term.type->name_hash + static_cast<unsigned>(term.kind);
     auto place = std::ranges::lower_bound(all_, hash, {}, &Known::hash);
     for (; place != all_.end() && place->hash == hash; ++place) {
         if (place->matches->is_for(spec)) return *place->matches;

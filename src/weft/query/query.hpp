@@ -142,7 +142,7 @@ public:
     [[nodiscard]] auto* try_get(Entity entity) const {
         using Chosen = detail::Pick<T, Terms...>;
         detail::Spot spot{};
-        const detail::Window window = view_.peek();
+        const detail::TickWindow window = view_.peek();
         if (!view_.matches().find(entity, window.since, spot))
             return static_cast<typename Chosen::Value*>(nullptr);
         return detail::take(typename Chosen::Fetch{view_.matches(), Chosen::position, window.stamp}, spot);

@@ -7,25 +7,25 @@ namespace weft {
 namespace {
 
 using detail::Access;
-using detail::Role;
 using detail::Term;
+using detail::TermKind;
 
 Term term_for(const TypeTerm& term, std::uint32_t position) {
     const detail::TypeInfo* type = &detail::info_of(term.type);
     const Access write = type->traits.immutable ? Access::read : Access::write;
     switch (term.use) {
         case TypeTerm::write:
-            return {type, Role::required, write, position};
+            return {type, TermKind::required, write, position};
         case TypeTerm::read:
-            return {type, Role::required, Access::read, position};
+            return {type, TermKind::required, Access::read, position};
         case TypeTerm::optional_write:
-            return {type, Role::optional, write, position};
+            return {type, TermKind::optional, write, position};
         case TypeTerm::optional_read:
-            return {type, Role::optional, Access::read, position};
+            return {type, TermKind::optional, Access::read, position};
         case TypeTerm::with:
-            return {type, Role::required, Access::nothing, position};
+            return {type, TermKind::required, Access::nothing, position};
         case TypeTerm::without:
-            return {type, Role::excluded, Access::nothing, position};
+            return {type, TermKind::excluded, Access::nothing, position};
         case TypeTerm::added:
         case TypeTerm::changed:
             break;
@@ -34,7 +34,7 @@ Term term_for(const TypeTerm& term, std::uint32_t position) {
         detail::fail({"query(): ", type->name, " is not tracked, so its changes cannot be asked for. ",
                       "Give it the trait `tracked`."});
     }
-    return {type, term.use == TypeTerm::added ? Role::added : Role::changed, Access::read, position};
+    return {type, term.use == TypeTerm::added ? TermKind::added : TermKind::changed, Access::read, position};
 }
 
 detail::Matches& matches_for(detail::QueryCache& cache, std::span<const TypeTerm> terms,
@@ -47,12 +47,12 @@ detail::Matches& matches_for(detail::QueryCache& cache, std::span<const TypeTerm
 }
 
 bool reads_marks(const Term& term) {
-    return detail::reads_marks(term.role);
+    return detail::reads_marks(term.kind);
 }
 
 }  // namespace
 
-void* detail::address_of(Place place) {
+void* detail::address_of(Location place) {
     if (!place) return nullptr;
     return place.column->stride != 0 ? place.value() : place.column->type->tag;
 }
@@ -81,7 +81,7 @@ void UntypedQuery::each_erased(void* function, void (*call)(void*, Entity, std::
     detail::Cursor cursor{matches, pass.window.since};
     for (detail::Spot spot{}; cursor.next(&spot, 1) != 0;) {
         for (const Term& term : matches.terms()) {
-            detail::Place place;
+            detail::Location place;
             if (term.access != Access::nothing && !reads_marks(term)) {
                 place = matches.store(term.position).locate(spot.entity, {0, spot.rank, spot.row});
             }

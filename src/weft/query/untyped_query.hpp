@@ -72,7 +72,7 @@ private:
 namespace detail {
 
 /// The value for the untyped side, which is not null even for a tag.
-[[nodiscard]] void* address_of(Place place);
+[[nodiscard]] void* address_of(Location place);
 
 }  // namespace detail
 }  // namespace weft

@@ -12,11 +12,11 @@
 #include <utility>
 #include <vector>
 
-#include <weft/reflect/detail/description.hpp>
 #include <weft/base/detail/held.hpp>
 #include <weft/base/entity.hpp>
-#include <weft/reflect/detail/member_count.hpp>
 #include <weft/base/result.hpp>
+#include <weft/reflect/detail/description.hpp>
+#include <weft/reflect/detail/member_count.hpp>
 #include <weft/reflect/type.hpp>
 
 /// Describes a struct for hashes, diffs, saves, prefabs and the inspector: `WEFT_FIELDS(Position, x, y);`

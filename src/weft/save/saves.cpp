@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include <weft/save/load/private/state_builder.hpp>
 #include <weft/save/binary/private/binary.hpp>
 #include <weft/save/io/private/files.hpp>
+#include <weft/save/load/private/state_builder.hpp>
 
 namespace weft {
 
@@ -21,7 +21,7 @@ Document loadable_document(const World& world, const Schema& schema, std::string
     each_values(document, [&](const SavedValues& saved) {
         const Layout& layout = *saved.type->layout;
         if (!layout.may_merge_keys() || !layout.repeats_a_key(saved.values.bytes())) return;
-        detail::fail({call, ": two keys of a map in the ", name_of(saved.type->role), " ",
+        detail::fail({call, ": two keys of a map in the ", name_of(saved.type->category), " ",
                       in_quotes(saved.type->name),
                       " are saved as the same value, so the save would not load. Describe all that tells the "
                       "keys apart."});
@@ -40,14 +40,14 @@ std::vector<std::byte> to_binary(const World& world, const Schema& schema) {
 }
 
 Result<> from_json(World& world, const Schema& schema, std::string_view text, const LoadOptions& options) {
-    Reading reading{catalog_of(schema), options};
-    return reading.finish(load_json(world, text, reading));
+    LoadContext context{catalog_of(schema), options};
+    return context.finish(load_json(world, text, context));
 }
 
 Result<> from_binary(World& world, const Schema& schema, std::span<const std::byte> bytes,
                      const LoadOptions& options) {
-    Reading reading{catalog_of(schema), options};
-    return reading.finish(load_binary(world, bytes, reading));
+    LoadContext context{catalog_of(schema), options};
+    return context.finish(load_binary(world, bytes, context));
 }
 
 Result<> save_file(const World& world, const Schema& schema, const std::filesystem::path& path) {

@@ -38,7 +38,7 @@ Footprint::Footprint(const SystemEntry& entry) {
 
 void Footprint::add(const QuerySpec& query) {
     for (const Term& term : query.terms) {
-        observes = observes || reads_marks(term.role);
+        observes = observes || reads_marks(term.kind);
         if (term.access != Access::nothing)
             touches.push_back({Touch::component, term.type, term.access == Access::write});
     }

@@ -21,7 +21,7 @@ void record_time(SystemEntry& entry, double seconds, Work::Kind kind) {
 BoundStage::BoundStage(const ScheduleHost& host, Roster& roster, const StagePlan& its_plan)
     : plan(its_plan), host_(host), roster_(roster), costs_(plan.segments.size(), -1) {
     systems.reserve(plan.steps.size());
-    for (const Step& step : plan.steps) {
+    for (const PlannedSystem& step : plan.steps) {
         if (systems.emplace_back(host, plan, step).takes_commands()) queuers_.push_back(systems.size() - 1);
         has_heirs_ = has_heirs_ || !step.former_names.empty() || !step.legacy_names.empty();
     }

@@ -6,7 +6,7 @@
 
 namespace weft::detail {
 
-BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const Step& its_step)
+BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const PlannedSystem& its_step)
     : step(its_step),
       state(host.state.systems.obtain(step.name, is_presentation(family_of(stage.stage)))),
       hold_(state.hold()),
@@ -22,7 +22,7 @@ BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const
     for (const Callback& condition : step.entry->conditions)
         conditions_.push_back({&condition, bind_all(*condition.routine), readers_.size()});
     add_lanes(1);
-    call_.bound = lanes_.front()->bound.data();
+    call_.bound = task_buffers_.front()->bound.data();
     simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
               !step.footprint.observes && !step.parallel;
     holds_state_ = !state.presentation && !locals_.empty();
@@ -60,24 +60,24 @@ void BoundSystem::split(std::size_t parts) {
 
 void BoundSystem::add_lanes(std::size_t count) {
     const std::span<const Parameter> parameters = step.entry->callback.routine->parameters;
-    while (lanes_.size() < count) {
-        auto lane = std::make_unique<Lane>();
-        lane->bound = shared_;
+    while (task_buffers_.size() < count) {
+        auto buffers = std::make_unique<TaskBuffers>();
+        buffers->bound = shared_;
         for (const Channel* channel : outputs_)
-            lane->outboxes.emplace_back(host_.storage.memory, &channel->event_type());
+            buffers->outboxes.emplace_back(host_.storage.memory, &channel->event_type());
         for (std::size_t position = 0; position < parameters.size(); ++position) {
             const Parameter& parameter = parameters[position];
             if (parameter.source == Source::commands) {
-                if (lane->commands == nullptr)
-                    lane->commands = make_owned<Commands>(host_.storage.memory, &host_.storage.memory);
-                lane->bound[position] = lane->commands.get();
+                if (buffers->commands == nullptr)
+                    buffers->commands = make_owned<Commands>(host_.storage.memory, &host_.storage.memory);
+                buffers->bound[position] = buffers->commands.get();
             } else if (parameter.source == Source::writer) {
                 const auto output =
                     std::ranges::find(outputs_, &host_.storage.channels[{parameter.type}]) - outputs_.begin();
-                lane->bound[position] = lane->outboxes.data() + output;
+                buffers->bound[position] = buffers->outboxes.data() + output;
             }
         }
-        lanes_.push_back(std::move(lane));
+        task_buffers_.push_back(std::move(buffers));
     }
 }
 
@@ -132,7 +132,7 @@ void BoundSystem::run(Share share) const {
     if (!step.parallel) return static_cast<void>(function_(callable_, call_));
     Call call = call_;
     auto run_piece = [&, lane_per_piece = takes_commands()](const Piece* piece, std::size_t number) {
-        call.bound = lanes_[lane_per_piece ? number : share.index]->bound.data();
+        call.bound = task_buffers_[lane_per_piece ? number : share.index]->bound.data();
         call.piece = piece;
         function_(callable_, call);
     };
@@ -150,31 +150,33 @@ void BoundSystem::close(bool keep_events) {
     if (holds_state_) --host_.state.systems.locals_in_use;
     for (Reader* reader : readers_) reader->channel->close(*reader);
     const Finally drop_the_rest{[&] {
-        for (const std::unique_ptr<Lane>& lane :
-             outputs_.empty() ? std::span<std::unique_ptr<Lane>>{} : lanes_) {
-            for (Values& outbox : lane->outboxes) outbox.clear();
+        for (const std::unique_ptr<TaskBuffers>& buffers :
+             outputs_.empty() ? std::span<std::unique_ptr<TaskBuffers>>{} : task_buffers_) {
+            for (Values& outbox : buffers->outboxes) outbox.clear();
         }
     }};
     FirstError error;
     for (const Reader* reader : readers_) error.attempt([&] { reader->channel->flush(); });
     error.rethrow();
     for (std::size_t output = 0; keep_events && output < outputs_.size(); ++output) {
-        for (const std::unique_ptr<Lane>& lane : lanes_) outputs_[output]->send_all(lane->outboxes[output]);
+        for (const std::unique_ptr<TaskBuffers>& buffers : task_buffers_)
+            outputs_[output]->send_all(buffers->outboxes[output]);
     }
 }
 
 bool BoundSystem::has_commands() const {
-    return std::ranges::any_of(lanes_,
-                               [](const std::unique_ptr<Lane>& lane) { return !lane->commands->empty(); });
+    return std::ranges::any_of(task_buffers_, [](const std::unique_ptr<TaskBuffers>& buffers) {
+        return !buffers->commands->empty();
+    });
 }
 
 void BoundSystem::apply_commands(FirstError& error) noexcept {
-    for (const std::unique_ptr<Lane>& lane : lanes_)
-        error.attempt([&] { lane->commands->apply(*host_.commands.world); });
+    for (const std::unique_ptr<TaskBuffers>& buffers : task_buffers_)
+        error.attempt([&] { buffers->commands->apply(*host_.commands.world); });
 }
 
 void BoundSystem::drop_commands() noexcept {
-    for (const std::unique_ptr<Lane>& lane : lanes_) lane->commands->clear();
+    for (const std::unique_ptr<TaskBuffers>& buffers : task_buffers_) buffers->commands->clear();
 }
 
 void BoundSystem::check_resources() const {

@@ -124,7 +124,8 @@ void Frame::step(bool replay) {
 
 void Frame::present(double seconds, std::optional<float> fraction) {
     require_duration(seconds);
-    const double left_over = host_.state.time.stepped ? 1 : std::min(1.0, host_.state.time.owed / roster_->fixed_step);
+    const double left_over =
+        host_.state.time.stepped ? 1 : std::min(1.0, host_.state.time.owed / roster_->fixed_step);
     advance(host_.state.presentation_time, seconds);
     host_.state.presentation_time.fraction = fraction.value_or(static_cast<float>(left_over));
     run(Family::render);
@@ -140,7 +141,8 @@ void Frame::end_simulation() noexcept {
 
 void Frame::end_presentation() noexcept {
     if (host_.state.depth != 1) return;
-    host_.storage.channels.each([](Channel& channel) { channel.is_state() ? channel.compact() : channel.trim(); });
+    host_.storage.channels.each(
+        [](Channel& channel) { channel.is_state() ? channel.compact() : channel.trim(); });
 }
 
 }  // namespace weft::detail

@@ -22,8 +22,8 @@ std::string describe(const Conflict& conflict) {
 
 // Empty if the two may overlap.
 std::string why_later_waits(const StagePlan& stage, std::size_t earlier, std::size_t later) {
-    const Step& a = stage.steps[earlier];
-    const Step& b = stage.steps[later];
+    const PlannedSystem& a = stage.steps[earlier];
+    const PlannedSystem& b = stage.steps[later];
     if (a.footprint.alone || b.footprint.alone) return "takes the whole World";
     if (const auto conflict = find_conflict(a.footprint, b.footprint)) return describe(*conflict);
     const auto has_it = [&](std::size_t tie) { return std::ranges::binary_search(stage.ties[tie], earlier); };
@@ -33,7 +33,7 @@ std::string why_later_waits(const StagePlan& stage, std::size_t earlier, std::si
     return is_presentation(family_of(stage.stage)) ? "presentation runs in order" : "";
 }
 
-std::string node_of(const Step& step) {
+std::string node_of(const PlannedSystem& step) {
     return join({"s", std::to_string(step.entry->serial)});
 }
 
@@ -66,7 +66,7 @@ private:
 // For each step, those that it might wait for: all in earlier waves, and those that share its thread.
 std::vector<Steps> find_candidates(const StagePlan& stage) {
     const std::size_t count = stage.steps.size();
-    const auto is_on_caller = [&](const Step& step) {
+    const auto is_on_caller = [&](const PlannedSystem& step) {
         return step.footprint.pinned || is_presentation(family_of(stage.stage));
     };
     Steps on_caller{count};
@@ -95,7 +95,7 @@ std::string draw_stage(const StagePlan& stage, std::size_t number) {
     std::vector<Steps> waits_for(count, Steps{count});
     const std::vector<Steps> candidates = find_candidates(stage);
     for (std::size_t later = 0; later < count; ++later) {
-        const Step& step = stage.steps[later];
+        const PlannedSystem& step = stage.steps[later];
         const std::string label = join({step.name, step.parallel           ? "\n(parallel)"
                                                    : step.footprint.pinned ? "\n(calling thread)"
                                                                            : ""});

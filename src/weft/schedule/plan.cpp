@@ -171,7 +171,7 @@ void make_segments(StagePlan& stage) {
     Indices after_tie(stage.ties.size());
     std::size_t first_wave = 0;
     for (std::size_t index = 0; index < stage.steps.size(); ++index) {
-        Step& step = stage.steps[index];
+        PlannedSystem& step = stage.steps[index];
         if (index == 0 || step.entry->sync_before || step.footprint.exclusive ||
             stage.steps[index - 1].footprint.exclusive) {
             stage.segments.push_back({index, index, {}});

@@ -24,19 +24,19 @@ std::string microseconds(Clock::duration duration) {
 }  // namespace
 
 struct ChromeTrace::Log {
-    struct Lane {
+    struct TaskBuffers {
         std::thread::id thread;
         std::vector<Clock::time_point> open;
     };
     struct Slice {
         Work work;
-        std::size_t lane;
+        std::size_t buffers;
         Clock::time_point start;
         Clock::time_point stop;
     };
 
     std::size_t own_lane() {
-        const auto found = std::ranges::find(lanes, std::this_thread::get_id(), &Lane::thread);
+        const auto found = std::ranges::find(lanes, std::this_thread::get_id(), &TaskBuffers::thread);
         const auto index = static_cast<std::size_t>(found - lanes.begin());
         if (found == lanes.end()) lanes.push_back({std::this_thread::get_id(), {}});
         return index;
@@ -51,7 +51,7 @@ struct ChromeTrace::Log {
     std::size_t capacity = 0;
     std::size_t dropped = 0;
     Clock::time_point origin = Clock::now();
-    std::vector<Lane> lanes;
+    std::vector<TaskBuffers> lanes;
     std::vector<Slice> slices;
     std::set<std::string, std::less<>> names;
 };
@@ -70,8 +70,8 @@ void ChromeTrace::begin(const Work&) {
 void ChromeTrace::end(const Work& work) {
     const Clock::time_point stop = Clock::now();
     const std::lock_guard lock{log_->mutex};
-    const std::size_t lane = log_->own_lane();
-    std::vector<Clock::time_point>& open = log_->lanes[lane].open;
+    const std::size_t buffers = log_->own_lane();
+    std::vector<Clock::time_point>& open = log_->lanes[buffers].open;
     if (open.empty()) return;
     const Clock::time_point start = open.back();
     open.pop_back();
@@ -79,7 +79,7 @@ void ChromeTrace::end(const Work& work) {
         ++log_->dropped;
     } else {
         log_->slices.push_back(
-            {{log_->keep(work.name), log_->keep(work.stage), work.kind}, lane, start, stop});
+            {{log_->keep(work.name), log_->keep(work.stage), work.kind}, buffers, start, stop});
     }
 }
 
@@ -92,7 +92,7 @@ std::string ChromeTrace::to_json() const {
         json += detail::join(
             {&slice == log_->slices.data() ? "\n" : ",\n", R"({"name":)", detail::quote_for_json(name),
              R"(,"cat":)", detail::quote_for_json(slice.work.stage), R"(,"ph":"X","pid":1,"tid":)",
-             std::to_string(slice.lane + 1), R"(,"ts":)", microseconds(slice.start - log_->origin),
+             std::to_string(slice.buffers + 1), R"(,"ts":)", microseconds(slice.start - log_->origin),
              R"(,"dur":)", microseconds(slice.stop - slice.start), "}"});
     }
     return json + "\n]}\n";

@@ -110,7 +110,7 @@ Profiler* Schedule::set_profiler(Profiler* profiler) {
 std::vector<SystemInfo> Schedule::systems() const {
     std::vector<SystemInfo> list;
     for (const detail::StagePlan& stage : roster().plan()->stages) {
-        for (const detail::Step& step : stage.steps) {
+        for (const detail::PlannedSystem& step : stage.steps) {
             const detail::SystemEntry& entry = *step.entry;
             list.push_back({System{roster_, step.entry}, step.name, stage.stage, entry.enabled, entry.seconds,
                             entry.total_seconds, entry.runs_measured});

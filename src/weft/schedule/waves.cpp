@@ -97,7 +97,7 @@ double BoundStage::run_in_waves(const Segment& segment) {
         for (const std::size_t system : wave) {
             // After a failure only earlier systems run, since one of them may have an earlier exception.
             if (!systems[system].enabled || system >= failed_) continue;
-            const Step& step = systems[system].step;
+            const PlannedSystem& step = systems[system].step;
             host_.storage.system = step.name;
             if (step.footprint.undeclared)
                 host_.storage.clock.now = std::max(host_.storage.clock.now, systems[system].stamp());

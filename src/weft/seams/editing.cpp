@@ -9,7 +9,8 @@ const Storage& storage_of(const World& world) {
 }
 
 Result<> check_rules(World& world, Entity entity, TypeId type, void* value) {
-    std::optional<std::string> refusal = core_of(world).hooks.find_refusal(detail::info_of(type), entity, value);
+    std::optional<std::string> refusal =
+        core_of(world).hooks.find_refusal(detail::info_of(type), entity, value);
     if (refusal) return Error(std::move(*refusal));
     return {};
 }
@@ -18,9 +19,9 @@ Result<> relink(World& world, TypeId kind, Entity source, Entity target) {
     Mutator& mutator = core_of(world).mutator;
     LinkStores& kinds = mutator.storage.links;
     if (!target) {
- unlink(mutator, info_of(kind), source);
- return {};
-}
+        unlink(mutator, info_of(kind), source);
+        return {};
+    }
     for (const Entity end : {source, target}) {
         if (!world.alive(end)) return Error(join({to_string(end), " is not alive."}));
     }

@@ -7,17 +7,19 @@
 
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/spawn.hpp>
-#include <weft/world/state/detail/flat_state.hpp>
 #include <weft/world/private/core.hpp>
+#include <weft/world/state/detail/flat_state.hpp>
 
 namespace weft::detail {
 namespace {
 
-std::optional<std::string> find_problem_in_links(const Slots& slots, std::vector<Entity> handles, std::span<const NewLink> links) {
+std::optional<std::string> find_problem_in_links(const Slots& slots, std::vector<Entity> handles,
+                                                 std::span<const NewLink> links) {
     std::ranges::sort(handles);
     std::map<const LinkStore*, std::vector<LinkPair>> by_kind;
     for (const auto& [kind, source, target] : links) {
-        const bool known_target = std::ranges::binary_search(handles, target) || slots.find(target) != nullptr;
+        const bool known_target =
+            std::ranges::binary_search(handles, target) || slots.find(target) != nullptr;
         if (!std::ranges::binary_search(handles, source) || !known_target)
             return join({"a link of kind ", kind->kind.type->name, " has an end that does not exist."});
         by_kind[kind].push_back({source, target});
@@ -26,7 +28,7 @@ std::optional<std::string> find_problem_in_links(const Slots& slots, std::vector
     for (const NewLink& link : links) {
         const auto pairs = by_kind.extract(link.kind);
         if (pairs.empty()) continue;
-        if (auto problem = find_flaw_in_pairs(link.kind->kind, pairs.mapped())) return problem;
+        if (auto problem = find_problem_in_pairs(link.kind->kind, pairs.mapped())) return problem;
     }
     return std::nullopt;
 }
@@ -69,7 +71,8 @@ std::optional<std::string> merge(World& world, std::span<const std::span<const M
 
     Vector<NewLink> new_links{&storage.memory};
     new_links.reserve(links.size());
-    for (const MergeLink& link : links) new_links.push_back({&storage.links[{link.kind, link.traits}], link.source, link.target});
+    for (const MergeLink& link : links)
+        new_links.push_back({&storage.links[{link.kind, link.traits}], link.source, link.target});
     if (auto problem = find_problem_in_links(storage.slots, std::move(handles), new_links)) return problem;
 
     if (group.size() > 1) make_room(storage, group);

@@ -1,4 +1,5 @@
-// The last steps of a load: the state is checked, the rules judge it in a preview, and it is moved into the world.
+// The last steps of a load: the state is checked, the rules judge it in a preview, and it is moved into the
+// world.
 
 #include <weft/seams/detail/state.hpp>
 
@@ -10,11 +11,11 @@ namespace {
 
 // Calls `visit(entities, values)` for each array of components.
 template <class Visit>
-void each_column(const Image& image, Visit visit) {
-    for (const TableImage& table : image.tables) {
-        for (const ColumnImage& column : table.columns) visit(table.entities, column.values);
+void each_column(const FlatState& flat, Visit visit) {
+    for (const FlatTable& table : flat.tables) {
+        for (const FlatColumn& column : table.columns) visit(table.entities, column.values);
     }
-    for (const SetImage& set : image.sets) visit(set.entities, set.column.values);
+    for (const FlatSet& set : flat.sets) visit(set.entities, set.column.values);
 }
 
 bool has_rules(const Hooks& hooks, const Values& values) {
@@ -36,15 +37,15 @@ public:
         for (const Owned<ResourceSlot>& slot : own_.storage.resources.slots()) slot->value = nullptr;
         own_.storage.resources.shared = nullptr;
         FirstError{}.attempt([&] {
-            move_in(own_.state(), Image{});
+            move_in(own_.state(), FlatState{});
             own_.storage.shrink_to_fit();
         });
         real_.preview = std::move(preview_);
     }
 
-    /// Moves from the image's values, and makes `shown` a view of the preview.
-    void fill(const Image& image, std::span<const TypeInfo* const> kept, Image& shown) {
-        move_in(own_.state(), image);
+    /// Moves from the flat state's values, and makes `shown` a view of the preview.
+    void fill(const FlatState& flat, std::span<const TypeInfo* const> kept, FlatState& shown) {
+        move_in(own_.state(), flat);
         borrow(*preview_, shown);
         // The resources that a load leaves in place are lent.
         own_.storage.resources.shared = real_.storage.resources.shared;
@@ -55,15 +56,17 @@ public:
         }
     }
 
-    [[nodiscard]] std::optional<std::string> find_refusal_in(const Image& shown) {
+    [[nodiscard]] std::optional<std::string> find_refusal_in(const FlatState& shown) {
         // A rule that captured its world sees the same as one that takes it as a parameter.
         const Override redirect{world_.parts_, preview_->parts_};
         const Lock lock{own_.storage};
         std::optional<std::string> found;
         each_column(shown, [&](const Values& entities, const Values& values) {
-            for (std::size_t row = 0; !found && row < values.size() && has_rules(real_.hooks, values); ++row) {
+            for (std::size_t row = 0; !found && row < values.size() && has_rules(real_.hooks, values);
+                 ++row) {
                 const Entity entity = entities.as<const Entity>()[row];
-                if (auto refusal = real_.hooks.find_refusal(*values.type(), entity, values.at(row), &own_.binder))
+                if (auto refusal =
+                        real_.hooks.find_refusal(*values.type(), entity, values.at(row), &own_.binder))
                     found = join({"for entity ", to_string(entity), ", ", *refusal});
             }
         });
@@ -73,7 +76,8 @@ public:
 private:
     // Taken rather than shared, since a hook of this load may start another.
     static std::unique_ptr<World> take_spare(Core& real) {
-        return real.preview != nullptr ? std::move(real.preview) : std::make_unique<World>(&real.storage.memory);
+        return real.preview != nullptr ? std::move(real.preview)
+                                       : std::make_unique<World>(&real.storage.memory);
     }
 
     World& world_;
@@ -82,23 +86,24 @@ private:
     Core& own_;
 };
 
-void borrow(const World& world, Image& image) {
-    borrow(core_of(world).state(), image);
+void borrow(const World& world, FlatState& flat) {
+    borrow(core_of(world).state(), flat);
 }
 
-std::optional<std::string> load(World& world, Image& image, std::span<const TypeInfo* const> kept) {
+std::optional<std::string> load(World& world, FlatState& flat, std::span<const TypeInfo* const> kept) {
     const StateHolder target = core_of(world).state();
     require_replaceable(target, "A load");
-    if (auto flaw = find_flaw(image)) return flaw;
+    if (auto problem = find_problem(flat)) return problem;
     bool ruled = false;
-    each_column(image, [&](const Values&, const Values& values) { ruled = ruled || has_rules(target.hooks, values); });
+    each_column(
+        flat, [&](const Values&, const Values& values) { ruled = ruled || has_rules(target.hooks, values); });
     if (!ruled) {
-        clear_and_move_in(target, image, kept);
+        clear_and_move_in(target, flat, kept);
         return std::nullopt;
     }
     Preview preview{world};
-    Image shown;
-    preview.fill(image, kept, shown);
+    FlatState shown;
+    preview.fill(flat, kept, shown);
     if (auto refusal = preview.find_refusal_in(shown)) return refusal;
     clear_and_move_in(target, shown, kept);
     return std::nullopt;

@@ -100,7 +100,7 @@ void Storage::make_room_in_sets(std::uint32_t slot, std::span<const NewValue> it
 void Storage::place_values(Entity entity, const Slot& slot, std::span<const NewValue> items) noexcept {
     for (const auto& [store, value] : items) {
         if (store->sparse) store->set.push(entity);
-        const Place place = store->locate(entity, slot);
+        const Location place = store->locate(entity, slot);
         move_value(*store->type, place.value(), value);
         if (place.column->plain) continue;
         place.column->mark_added(place.row, 1, clock.now);
@@ -125,14 +125,17 @@ void Storage::append(Table& table, Entity* handles, std::size_t count) {
     std::copy_n(handles, count, table.entities() + table.size);
     for (const Column& column : table.filled()) {
         column.mark_added(table.size, count, clock.now);
-        for (std::size_t at = 0; column.store->indexed && at < count; ++at) names_.add(handles[at], column.at(table.size + at));
+        for (std::size_t at = 0; column.store->indexed && at < count; ++at)
+            names_.add(handles[at], column.at(table.size + at));
     }
     table.size += static_cast<std::uint32_t>(count);
     tables.update(table);
 }
 
-void Storage::unindex(const Column& column, const Entity* entities, std::size_t first, std::size_t count) noexcept {
-    for (std::size_t at = 0; column.store->indexed && at < count; ++at) names_.remove(entities[at], column.at(first + at));
+void Storage::unindex(const Column& column, const Entity* entities, std::size_t first,
+                      std::size_t count) noexcept {
+    for (std::size_t at = 0; column.store->indexed && at < count; ++at)
+        names_.remove(entities[at], column.at(first + at));
 }
 
 void Storage::add(Entity entity, Slot& slot, std::span<const NewValue> items) {
@@ -146,7 +149,7 @@ void Storage::add(Entity entity, Slot& slot, std::span<const NewValue> items) {
     place_values(entity, slot, items);
 }
 
-void Storage::overwrite(Entity entity, Place place, void* value, void* old) noexcept {
+void Storage::overwrite(Entity entity, Location place, void* value, void* old) noexcept {
     const Lock lock{*this};
     unindex(*place.column, &entity, place.row, 1);
     if (old != nullptr) move_value(*place.column->type, old, place.value());

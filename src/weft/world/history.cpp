@@ -63,7 +63,7 @@ std::size_t History::count_before(std::uint64_t tick) const {
 
 void History::keep_as_spare(Entry entry) noexcept {
     // Only the buffers are kept: what the values own is outside the budget.
-    detail::each_array(*entry.snapshot.image_, [](detail::Values& values) { values.clear(); });
+    detail::each_array(*entry.snapshot.flat_, [](detail::Values& values) { values.clear(); });
     spares_.push_back(std::move(entry));
 }
 

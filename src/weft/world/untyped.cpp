@@ -27,13 +27,13 @@ std::vector<TypeId> by_name(std::vector<TypeId> types) {
     return types;
 }
 
-detail::Place place_of(const detail::Storage& storage, Entity entity, TypeId type) {
+detail::Location place_of(const detail::Storage& storage, Entity entity, TypeId type) {
     const detail::Store* store = storage.find_store(detail::info_of(type));
     const detail::Slot* slot = storage.slots.find(entity);
-    return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : detail::Place{};
+    return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : detail::Location{};
 }
 
-std::string_view find_flaw(const TypeDefinition& type) {
+std::string_view find_problem(const TypeDefinition& type) {
     if (type.name.empty()) return "it needs a name";
     if (type.size > TypeDefinition::max_size || type.alignment > TypeDefinition::max_size) {
         return "its size and alignment may be at most 16 MiB";
@@ -65,7 +65,7 @@ TypeId World::define_type(const TypeDefinition& definition) {
     const auto refuse = [&](std::string_view why) {
         detail::fail({"define_type(\"", definition.name, "\"): ", why, "."});
     };
-    if (const std::string_view flaw = find_flaw(definition); !flaw.empty()) refuse(flaw);
+    if (const std::string_view problem = find_problem(definition); !problem.empty()) refuse(problem);
 
     const auto defined = std::make_shared<DefinedType>(DefinedType{definition.name, {}});
     TypeInfo& type = defined->info;
@@ -110,7 +110,7 @@ std::vector<TypeId> World::components(Entity entity) const {
     std::vector<TypeId> types;
     if (const detail::Slot* slot = storage().slots.find(entity)) {
         storage().each_component(entity, *slot,
-                                 [&](detail::Place place) { types.emplace_back(place.column->type); });
+                                 [&](detail::Location place) { types.emplace_back(place.column->type); });
     }
     return by_name(std::move(types));
 }
@@ -144,7 +144,7 @@ void World::set_copy(Entity entity, TypeId type, const void* value) {
         copy.assign(info, value, 1);
     }
     const detail::NewValue item{&detail::store_for_set(storage(), "set_copy", entity, info),
-                            copy.empty() ? room.data() : copy.data()};
+                                copy.empty() ? room.data() : copy.data()};
     detail::set_in_stores(mutator(), "set_copy", entity, {&item, 1});
 }
 

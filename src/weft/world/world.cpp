@@ -1,4 +1,5 @@
-// The life of a world, and those of its calls that need no user type. Each hands the work to one part of the core.
+// The life of a world, and those of its calls that need no user type. Each hands the work to one part of the
+// core.
 
 #include <weft/world/world.hpp>
 
@@ -92,7 +93,9 @@ void World::clear() {
 }
 
 Entity World::find(std::string_view name) const {
-    const auto text_of = [](const void* value) -> std::string_view { return static_cast<const Name*>(value)->value; };
+    const auto text_of = [](const void* value) -> std::string_view {
+        return static_cast<const Name*>(value)->value;
+    };
     return storage().find_named(*detail::type_info<Name>, text_of, name);
 }
 
@@ -166,14 +169,14 @@ void World::emit_value(const detail::TypeInfo& type, const void* signal) {
 }
 
 void World::snapshot(Snapshot& snapshot) const {
-    if (snapshot.image_ == nullptr) snapshot.image_ = std::make_unique<detail::Image>();
-    detail::capture(core_of(*this).state(), *snapshot.image_);
+    if (snapshot.flat_ == nullptr) snapshot.flat_ = std::make_unique<detail::FlatState>();
+    detail::capture(core_of(*this).state(), *snapshot.flat_);
 }
 
 void World::restore(const Snapshot& snapshot) {
     if (snapshot.empty())
         detail::fail("restore(): the snapshot is empty. Fill it with world.snapshot() first.");
-    detail::restore(core_of(*this).state(), *snapshot.image_);
+    detail::restore(core_of(*this).state(), *snapshot.flat_);
 }
 
 std::size_t Commands::apply(World& world) {

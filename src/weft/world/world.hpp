@@ -9,16 +9,16 @@
 #include <vector>
 
 #include <weft/query/untyped_query.hpp>
+#include <weft/storage/detail/misuse.hpp>
 #include <weft/world/changes/detail/batch.hpp>
 #include <weft/world/changes/detail/bulk.hpp>
-#include <weft/storage/detail/misuse.hpp>
 #include <weft/world/history.hpp>
-#include <weft/world/stock/name.hpp>
-#include <weft/world/reactions/detail/hook_kind.hpp>
-#include <weft/world/untyped.hpp>
 #include <weft/world/parameters/detail/signature.hpp>
-#include <weft/world/state/snapshot.hpp>
+#include <weft/world/reactions/detail/hook_kind.hpp>
 #include <weft/world/reactions/subscription.hpp>
+#include <weft/world/state/snapshot.hpp>
+#include <weft/world/stock/name.hpp>
+#include <weft/world/untyped.hpp>
 
 namespace weft {
 

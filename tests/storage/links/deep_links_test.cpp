@@ -8,8 +8,8 @@
 #include <gtest/gtest.h>
 
 #include <support/errors.hpp>
-#include <weft/weft.hpp>
 #include <weft/storage/links/private/ancestor_index.hpp>
+#include <weft/weft.hpp>
 
 namespace {
 

@@ -36,28 +36,28 @@ protected:
         weft::Schedule schedule;
         schedule.add<listen>(weft::stage::fixed_update);
         schedule.step(source);
-        capture(core_of(source).state(), image);
+        capture(core_of(source).state(), flat);
     }
 
-    // Checks that a load refuses the image in these words, and mends it.
+    // Checks that a load refuses the flat state in these words, and mends it.
     testing::AssertionResult is_refused(std::string_view words) {
         weft::World world;
         const Entity only = world.spawn(Red{});
-        const std::string flaw = load(world, image).value_or("it was loaded");
-        image = {};
-        capture(core_of(source).state(), image);
-        if (!world.has<Red>(only)) return testing::AssertionFailure() << "the world changed: " << flaw;
-        return support::mentions(flaw, words);
+        const std::string problem = load(world, flat).value_or("it was loaded");
+        flat = {};
+        capture(core_of(source).state(), flat);
+        if (!world.has<Red>(only)) return testing::AssertionFailure() << "the world changed: " << problem;
+        return support::mentions(problem, words);
     }
 
-    Slot& slot(std::size_t index) const { return image.slots.as<Slot>()[index]; }
-    ColumnImage& health() { return image.tables[0].columns[0]; }
-    LinkPair& link(std::size_t index) { return image.links[0].pairs.as<LinkPair>()[index]; }
-    SystemImage& system() { return image.systems[0]; }
+    Slot& slot(std::size_t index) const { return flat.slots.as<Slot>()[index]; }
+    FlatColumn& health() { return flat.tables[0].columns[0]; }
+    LinkPair& link(std::size_t index) { return flat.links[0].pairs.as<LinkPair>()[index]; }
+    FlatSystem& system() { return flat.systems[0]; }
 
     weft::World source;
     Entities all;
-    Image image;
+    FlatState flat;
 };
 
 TEST_F(Flaws, ASoundImageLoadsAfterAClearAndKeepsTheResourcesItIsToldTo) {
@@ -72,7 +72,7 @@ TEST_F(Flaws, ASoundImageLoadsAfterAClearAndKeepsTheResourcesItIsToldTo) {
         [&](const weft::Restored& restored) { appeared = restored.appeared.size(); });
 
     const TypeInfo* const kept[] = {type_info<Position>};
-    EXPECT_EQ(load(world, image, kept), std::nullopt);
+    EXPECT_EQ(load(world, flat, kept), std::nullopt);
     EXPECT_EQ(farewells, 1);
     EXPECT_EQ(appeared, 3U);
     EXPECT_EQ(world.get<Health>(all[1]).points, 2);
@@ -84,18 +84,18 @@ TEST_F(Flaws, ASoundImageLoadsAfterAClearAndKeepsTheResourcesItIsToldTo) {
 TEST_F(Flaws, AValueThatARuleRefusesStopsTheLoad) {
     weft::World world;
     const auto rule = world.validate<Health>([](const Health& value) { return value.points < 2; });
-    EXPECT_TRUE(support::mentions(load(world, image).value_or(""), "entity 1v1...a rule refused...Health"));
+    EXPECT_TRUE(support::mentions(load(world, flat).value_or(""), "entity 1v1...a rule refused...Health"));
     EXPECT_EQ(world.size(), 0U);
 }
 
 TEST_F(Flaws, InClocks) {
-    image.now = 0;
+    flat.now = 0;
     EXPECT_TRUE(is_refused("change counter"));
-    image.now = std::numeric_limits<Tick>::max();
+    flat.now = std::numeric_limits<Tick>::max();
     EXPECT_TRUE(is_refused("change counter"));
-    image.time.owed = std::numeric_limits<double>::quiet_NaN();
+    flat.time.owed = std::numeric_limits<double>::quiet_NaN();
     EXPECT_TRUE(is_refused("not a number"));
-    image.time.fixed.delta = -1;
+    flat.time.fixed.delta = -1;
     EXPECT_TRUE(is_refused("negative"));
 }
 
@@ -104,7 +104,7 @@ TEST_F(Flaws, InTheListOfFreeSlots) {
         slot(3).row = next;
         EXPECT_TRUE(is_refused("free slots is broken")) << next;
     }
-    image.first_free = 3;
+    flat.first_free = 3;
     EXPECT_TRUE(is_refused("a free slot is missing"));
 }
 
@@ -113,15 +113,15 @@ TEST_F(Flaws, InWhereEntitiesAre) {
     EXPECT_TRUE(is_refused("1v1...not where its slot says"));
     slot(2).rank = 99;
     EXPECT_TRUE(is_refused("2v1...not where its slot says"));
-    image.tables[0].entities.as<Entity>()[1] = all[0];
+    flat.tables[0].entities.as<Entity>()[1] = all[0];
     EXPECT_TRUE(is_refused("0v1 is listed twice"));
-    image.tables[1].entities.as<Entity>()[0] = make_entity(1000, 1);
+    flat.tables[1].entities.as<Entity>()[0] = make_entity(1000, 1);
     EXPECT_TRUE(is_refused("1000v1"));
-    image.slots.push(Slot{1, 1, 2});
+    flat.slots.push(Slot{1, 1, 2});
     EXPECT_TRUE(is_refused("in no table"));
-    image.sets[0].entities.as<Entity>()[1] = all[0];
+    flat.sets[0].entities.as<Entity>()[1] = all[0];
     EXPECT_TRUE(is_refused("0v1 has...Poison twice"));
-    image.sets[0].entities.as<Entity>()[1] = all[3];
+    flat.sets[0].entities.as<Entity>()[1] = all[3];
     EXPECT_TRUE(is_refused("3v1...not alive"));
 }
 
@@ -130,19 +130,19 @@ TEST_F(Flaws, InColumns) {
     EXPECT_TRUE(is_refused("Health are not as many"));
     health().changed.clear();
     EXPECT_TRUE(is_refused("Health are not as many"));
-    health().changed.as<Tick>()[1] = image.now + tick_of(1);
+    health().changed.as<Tick>()[1] = flat.now + tick_of(1);
     EXPECT_TRUE(is_refused("change mark of...Health"));
     health().added.as<Tick>()[0] = 0;
     EXPECT_TRUE(is_refused("change mark of...Health"));
-    add_value(image.tables[1].columns.add().values, Position{});
+    add_value(flat.tables[1].columns.add().values, Position{});
     EXPECT_TRUE(is_refused("same component twice"));
-    add_value(image.tables[1].columns.add().values, Poison{});
+    add_value(flat.tables[1].columns.add().values, Poison{});
     EXPECT_TRUE(is_refused("Poison is in the wrong kind of storage"));
-    image.sets[0].column.values.reset(*type_info<Texture>);
+    flat.sets[0].column.values.reset(*type_info<Texture>);
     EXPECT_TRUE(is_refused("Texture is transient"));
-    image.tables.add().columns.add().values.reset(*type_info<Position>);
+    flat.tables.add().columns.add().values.reset(*type_info<Position>);
     EXPECT_TRUE(is_refused("two tables have the same components"));
-    SetImage& again = image.sets.add();
+    FlatSet& again = flat.sets.add();
     add_value(again.entities, all[2]);
     add_value(again.column.values, Poison{});
     EXPECT_TRUE(is_refused("sparse component is listed twice"));
@@ -155,29 +155,29 @@ TEST_F(Flaws, InLinks) {
     EXPECT_TRUE(is_refused("1v1 has two links"));
     link(0).target = all[1];
     EXPECT_TRUE(is_refused("cycle through entity 1v1"));
-    image.links[0].pairs.push(LinkPair{all[0], all[2]});
+    flat.links[0].pairs.push(LinkPair{all[0], all[2]});
     EXPECT_TRUE(is_refused("ChildOf form a cycle"));
-    image.links.add().kind = type_info<weft::ChildOf>;
+    flat.links.add().kind = type_info<weft::ChildOf>;
     EXPECT_TRUE(is_refused("kind of link is listed twice"));
 }
 
 TEST_F(Flaws, InResourcesAndEvents) {
-    add_value(image.resources.add(), Score{});
+    add_value(flat.resources.add(), Score{});
     EXPECT_TRUE(is_refused("resource is listed twice"));
-    add_value(image.resources.add(), weft::Time{});
+    add_value(flat.resources.add(), weft::Time{});
     EXPECT_TRUE(is_refused("Time is not one value of state"));
-    image.resources[0].clear();
+    flat.resources[0].clear();
     EXPECT_TRUE(is_refused("Score is not one value"));
-    image.channels[0].key.removals = true;
+    flat.channels[0].key.removals = true;
     EXPECT_TRUE(is_refused("events of...Hit...another type"));
-    ChannelImage& again = image.channels.add();
+    FlatChannel& again = flat.channels.add();
     again.key = {type_info<Hit>};
     add_value(again.events, Hit{});
     EXPECT_TRUE(is_refused("event is listed twice"));
 }
 
 TEST_F(Flaws, InWhatSystemsKeep) {
-    system().last_run = counter_of(image.now) + 1;
+    system().last_run = counter_of(flat.now) + 1;
     EXPECT_TRUE(is_refused("'listen' last ran in the future"));
     add_value(system().locals.add().value, 0);
     EXPECT_TRUE(is_refused("same Local twice"));
@@ -189,7 +189,7 @@ TEST_F(Flaws, InWhatSystemsKeep) {
     }
     system().readers.add().key = {type_info<Hit>};
     EXPECT_TRUE(is_refused("same event reader twice"));
-    image.systems.add().name = "listen";
+    flat.systems.add().name = "listen";
     EXPECT_TRUE(is_refused("system is listed twice"));
 }
 

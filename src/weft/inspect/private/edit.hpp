@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/reflect/detail/description.hpp>
 #include <weft/base/entity.hpp>
+#include <weft/reflect/detail/description.hpp>
 
 namespace weft::inspect {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // How each kind of argument reaches a callback. A fetch has:
-//   lane(run)      something to index by the position in a run
+//   slice(run)      something to index by the position in a run
 //   chunk(run)     the run's values as a span
 //   peek(spot)     the argument for one entity
 //   mark(run or spot), which leaves the change marks that handing out the argument calls for.
@@ -22,11 +22,11 @@ struct Unmarked {
 struct FetchEntity : Unmarked {
     FetchEntity(const Matches&, std::size_t, Tick) {}
 
-    struct Lane {
+    struct Slice {
         const Entity* entities;
         WEFT_INLINE Entity operator[](std::size_t index) const { return entities[index]; }
     };
-    static Lane lane(const Run& run) { return {run.entities}; }
+    static Slice slice(const Run& run) { return {run.entities}; }
     static std::span<const Entity> chunk(const Run& run) { return {run.entities, run.count}; }
     static Entity peek(const Spot& spot) { return spot.entity; }
 };
@@ -36,7 +36,7 @@ template <class T>
 struct FetchSame : Unmarked {
     T value;
 
-    FetchSame lane(const Run&) const { return *this; }
+    FetchSame slice(const Run&) const { return *this; }
     WEFT_INLINE T& operator[](std::size_t) { return value; }
     T& peek(const Spot&) { return value; }
 };
@@ -47,7 +47,7 @@ struct FetchComponent {
     FetchComponent(const Matches& matches, std::size_t position, Tick its_stamp)
         : store(&matches.store(position)), stamp(its_stamp) {}
 
-    [[nodiscard]] WEFT_INLINE Place locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
+    [[nodiscard]] WEFT_INLINE Location locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
         if constexpr (!Required) {
             return store->template locate<is_sparse<T>>(entity, rank, row);
         } else if constexpr (is_sparse<T>) {
@@ -56,30 +56,30 @@ struct FetchComponent {
             return {store->by_rank[rank], row};
         }
     }
-    [[nodiscard]] WEFT_INLINE Place locate(const Spot& spot) const {
+    [[nodiscard]] WEFT_INLINE Location locate(const Spot& spot) const {
         if constexpr (Required && is_sparse<T>) {
             if (spot.set_row != none) return {&store->set.column(), spot.set_row};
         }
         return locate(spot.entity, spot.rank, spot.row);
     }
-    [[nodiscard]] WEFT_INLINE Place locate(const Run& run) const {
+    [[nodiscard]] WEFT_INLINE Location locate(const Run& run) const {
         return locate(is_sparse<T> ? *run.entities : Entity{}, run.rank, run.row);
     }
 
     template <class Where>
     [[nodiscard]] WEFT_INLINE T* first(const Where& where) const {
-        const Place place = locate(where);
+        const Location place = locate(where);
         return Required || place ? place.column->template as<T>(place.row) : nullptr;
     }
 
     void mark([[maybe_unused]] const Run& run) const {
         if constexpr (marks_changes<T>) {
-            if (const Place place = locate(run)) place.column->mark(place.row, run.count, stamp);
+            if (const Location place = locate(run)) place.column->mark(place.row, run.count, stamp);
         }
     }
     void mark([[maybe_unused]] const Spot& spot) const {
         if constexpr (marks_changes<T>) {
-            if (const Place place = locate(spot)) place.column->mark(place.row, stamp);
+            if (const Location place = locate(spot)) place.column->mark(place.row, stamp);
         }
     }
 
@@ -102,11 +102,11 @@ template <class T>
 struct FetchReference : FetchComponent<T, true> {
     using FetchComponent<T, true>::FetchComponent;
 
-    struct Lane {
+    struct Slice {
         T* values;
         WEFT_INLINE T& operator[](std::size_t index) const { return values[is_tag<T> ? 0 : index]; }
     };
-    [[nodiscard]] Lane lane(const Run& run) const { return {this->first(run)}; }
+    [[nodiscard]] Slice slice(const Run& run) const { return {this->first(run)}; }
     [[nodiscard]] T& peek(const Spot& spot) const { return *this->first(spot); }
 };
 
@@ -114,13 +114,13 @@ template <class T>
 struct FetchPointer : FetchComponent<T, false> {
     using FetchComponent<T, false>::FetchComponent;
 
-    struct Lane {
+    struct Slice {
         T* values;
         WEFT_INLINE T* operator[](std::size_t index) const {
             return values == nullptr || is_tag<T> ? values : values + index;
         }
     };
-    [[nodiscard]] Lane lane(const Run& run) const { return {this->first(run)}; }
+    [[nodiscard]] Slice slice(const Run& run) const { return {this->first(run)}; }
     [[nodiscard]] T* peek(const Spot& spot) const { return this->first(spot); }
 };
 
@@ -128,15 +128,15 @@ template <class T>
 struct FetchMut : FetchComponent<const T, true> {
     using FetchComponent<const T, true>::FetchComponent;
 
-    struct Lane {
-        Place place;
+    struct Slice {
+        Location place;
         Tick stamp;
         WEFT_INLINE Mut<T> operator[](std::size_t index) const {
             return {*place.column, place.row + index, stamp};
         }
     };
-    [[nodiscard]] Lane lane(const Run& run) const { return {this->locate(run), this->stamp}; }
-    [[nodiscard]] Mut<T> peek(const Spot& spot) const { return Lane{this->locate(spot), this->stamp}[0]; }
+    [[nodiscard]] Slice slice(const Run& run) const { return {this->locate(run), this->stamp}; }
+    [[nodiscard]] Mut<T> peek(const Spot& spot) const { return Slice{this->locate(spot), this->stamp}[0]; }
 
     template <class Where>
     void chunk(const Where&) const {

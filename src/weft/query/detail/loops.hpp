@@ -9,31 +9,31 @@
 
 namespace weft::detail {
 
-template <class F, class... Lanes>
-WEFT_INLINE void each_row(F& function, std::size_t count, Lanes... lanes) {
-    for (std::size_t i = 0; i < count; ++i) function(lanes[i]...);
+template <class F, class... Slices>
+WEFT_INLINE void each_row(F& function, std::size_t count, Slices... slices) {
+    for (std::size_t i = 0; i < count; ++i) function(slices[i]...);
 }
 
-template <class F, class... Lanes>
-WEFT_AVX2 WEFT_VECTORISE WEFT_FLATTEN void each_row_avx2(F& function, std::size_t count, Lanes... lanes) {
-    each_row(function, count, lanes...);
+template <class F, class... Slices>
+WEFT_AVX2 WEFT_VECTORISE WEFT_FLATTEN void each_row_avx2(F& function, std::size_t count, Slices... slices) {
+    each_row(function, count, slices...);
 }
 
-template <class F, class... Lanes>
-WEFT_VECTORISE void each_row_vectorised(F& function, std::size_t count, Lanes... lanes) {
-    each_row(function, count, lanes...);
+template <class F, class... Slices>
+WEFT_VECTORISE void each_row_vectorised(F& function, std::size_t count, Slices... slices) {
+    each_row(function, count, slices...);
 }
 
 /// A long run goes to a copy of the loop that is compiled for vectors, if the build gains from one.
-template <bool Vectorises, class F, class... Lanes>
-WEFT_INLINE void each_in_run(F& function, std::size_t count, Lanes... lanes) {
+template <bool Vectorises, class F, class... Slices>
+WEFT_INLINE void each_in_run(F& function, std::size_t count, Slices... slices) {
     [[maybe_unused]] constexpr std::size_t worth_a_call = 16;
     if constexpr (Vectorises && wants_avx2_copy) {
-        if (count >= worth_a_call && uses_avx2_copies()) return each_row_avx2(function, count, lanes...);
+        if (count >= worth_a_call && uses_avx2_copies()) return each_row_avx2(function, count, slices...);
     } else if constexpr (Vectorises && wants_vectorised_copy) {
-        if (count >= worth_a_call) return each_row_vectorised(function, count, lanes...);
+        if (count >= worth_a_call) return each_row_vectorised(function, count, slices...);
     }
-    each_row(function, count, lanes...);
+    each_row(function, count, slices...);
 }
 
 /// Calls the function for each match in the piece, or with null in the whole pass. `Form` is the query's
@@ -64,7 +64,7 @@ WEFT_INLINE void each_match(Matches& matches, Tick since, const Piece* piece, F&
     } else {
         for (Run run; cursor.next(run);) {
             (fetches.mark(run), ...);
-            each_in_run<Vectorises>(function, run.count, fetches.lane(run)...);
+            each_in_run<Vectorises>(function, run.count, fetches.slice(run)...);
         }
     }
 }

@@ -9,16 +9,16 @@
 
 namespace weft::detail {
 
-enum class Role : std::uint8_t { required, optional, excluded, any_of, added, changed };
+enum class TermKind : std::uint8_t { required, optional, excluded, any_of, added, changed };
 enum class Access : std::uint8_t { nothing, read, write };
 
-constexpr bool reads_marks(Role role) {
-    return role == Role::added || role == Role::changed;
+constexpr bool reads_marks(TermKind kind) {
+    return kind == TermKind::added || kind == TermKind::changed;
 }
 
 /// Whether only entities that have the type can match.
-constexpr bool is_needed(Role role) {
-    return role == Role::required || reads_marks(role);
+constexpr bool is_needed(TermKind kind) {
+    return kind == TermKind::required || reads_marks(kind);
 }
 
 WEFT_INLINE bool has_bit(const std::uint64_t* words, std::uint32_t bit) {
@@ -28,7 +28,7 @@ WEFT_INLINE bool has_bit(const std::uint64_t* words, std::uint32_t bit) {
 /// What a query asks about one type.
 struct Term {
     const TypeInfo* type = nullptr;
-    Role role = Role::required;
+    TermKind kind = TermKind::required;
     Access access = Access::nothing;
     /// Which of the query's arguments it comes from. The members of an `AnyOf` share one.
     std::uint32_t position = 0;
@@ -118,7 +118,7 @@ private:
 
     struct Check {
         const Store* store;
-        Role role;
+        TermKind kind;
         std::uint32_t position;
     };
 

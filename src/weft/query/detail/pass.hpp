@@ -16,7 +16,7 @@ namespace weft::detail {
 
 /// One walk over a query, during which the world is locked.
 struct Pass {
-    Pass(Matches& its_matches, Window its_window)
+    Pass(Matches& its_matches, TickWindow its_window)
         : matches(its_matches), window(its_window), lock(its_matches.storage) {}
 
     Pass(const Pass&) = delete;
@@ -24,7 +24,7 @@ struct Pass {
     WEFT_INLINE ~Pass() = default;
 
     Matches& matches;
-    Window window;
+    TickWindow window;
     Lock lock;
 };
 
@@ -34,20 +34,20 @@ public:
     /// That of a query that stands alone.
     explicit Viewpoint(Matches& matches) : matches_(&matches) {}
     /// That of a running system. A copy may outlast the run, as in `Commands::call`.
-    Viewpoint(Matches& matches, Window window)
+    Viewpoint(Matches& matches, TickWindow window)
         : matches_(&matches), window_(window), turn_(matches.storage.clock.turn) {}
 
     [[nodiscard]] Matches& matches() const { return *matches_; }
 
     /// The window for a look that leaves changes to be seen again.
-    [[nodiscard]] Window peek() const {
+    [[nodiscard]] TickWindow peek() const {
         const ChangeClock& clock = matches_->storage.clock;
         if (window_.stamp != 0) return {window_.since, turn_ == clock.turn ? window_.stamp : clock.now};
         return {clock.seen_by(last_), clock.now};
     }
 
     /// The window for a loop, after which the changes count as seen.
-    [[nodiscard]] Window look(bool observes) const {
+    [[nodiscard]] TickWindow look(bool observes) const {
         const bool looks = observes && window_.stamp == 0 && !matches_->storage.threaded;
         return looks ? matches_->storage.clock.look(last_) : peek();
     }
@@ -56,7 +56,7 @@ public:
 
 private:
     Matches* matches_;
-    Window window_;
+    TickWindow window_;
     std::uint64_t turn_ = 0;
     mutable LastLook last_;
 };
@@ -143,7 +143,7 @@ struct Calls<List<Fetches...>> {
 
         WEFT_INLINE Item operator*() const {
             (Fetches{*matches_, stamp_}.mark(run_.spot(index_)), ...);
-            return std::apply([&](const auto&... lanes) { return Item{lanes[index_]...}; }, lanes_);
+            return std::apply([&](const auto&... slices) { return Item{slices[index_]...}; }, slices_);
         }
         WEFT_INLINE iterator& operator++() {
             if (++index_ == run_.count) [[unlikely]] {
@@ -163,7 +163,7 @@ struct Calls<List<Fetches...>> {
             run_ = run;
             index_ = 0;
             if (found) {
-                lanes_ = {Fetches{*matches_, stamp_}.lane(run)...};
+                slices_ = {Fetches{*matches_, stamp_}.slice(run)...};
             } else {
                 lock_.release();
             }
@@ -175,7 +175,7 @@ struct Calls<List<Fetches...>> {
         Walker cursor_;
         Run run_;
         std::uint32_t index_ = 0;
-        std::tuple<typename Fetches::Lane...> lanes_;
+        std::tuple<typename Fetches::Slice...> slices_;
     };
 };
 

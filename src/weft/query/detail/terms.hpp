@@ -10,7 +10,7 @@
 
 namespace weft::detail {
 
-template <Role TheRole, Access TheAccess, class... Ts>
+template <TermKind TheKind, Access TheAccess, class... Ts>
 struct TermsOn {
     static_assert((Component<Ts> && ...),
                   "A query takes components (movable classes or enums), written as T or const T with no & or "
@@ -21,13 +21,13 @@ struct TermsOn {
 
     static constexpr std::size_t count = sizeof...(Ts);
     static constexpr bool writes = TheAccess == Access::write;
-    static constexpr bool observes = reads_marks(TheRole);
+    static constexpr bool observes = reads_marks(TheKind);
     /// Whether matches will seldom lie side by side.
     static constexpr bool scatters =
-        TheRole != Role::excluded && TheRole != Role::any_of && (is_sparse<Ts> || ...);
+        TheKind != TermKind::excluded && TheKind != TermKind::any_of && (is_sparse<Ts> || ...);
     /// How many of the terms may hold for some rows of a table and not for others.
     static constexpr std::size_t by_row = (std::size_t{0} + ... + (observes || is_sparse<Ts> ? 1 : 0));
-    static constexpr bool needs_set = TheRole == Role::required && (is_sparse<Ts> || ...);
+    static constexpr bool needs_set = TheKind == TermKind::required && (is_sparse<Ts> || ...);
     static constexpr bool plain = TheAccess == Access::nothing || (std::is_trivially_copyable_v<Ts> && ...);
     /// Void for a filter, which is not handed out.
     using Fetch = void;
@@ -35,33 +35,33 @@ struct TermsOn {
     using Value = void;
 
     static constexpr void append([[maybe_unused]] Term*& out, [[maybe_unused]] std::uint32_t position) {
-        ((*out++ = {type_info<Ts>, TheRole, TheAccess, position}), ...);
+        ((*out++ = {type_info<Ts>, TheKind, TheAccess, position}), ...);
     }
 };
 
-using NoTerms = TermsOn<Role::required, Access::nothing>;
+using NoTerms = TermsOn<TermKind::required, Access::nothing>;
 
-template <Role TheRole, class T, class TheFetch>
-struct ValueTerm : TermsOn<TheRole, std::is_const_v<Accessed<T>> ? Access::read : Access::write, T> {
+template <TermKind TheKind, class T, class TheFetch>
+struct ValueTerm : TermsOn<TheKind, std::is_const_v<Accessed<T>> ? Access::read : Access::write, T> {
     using Fetch = TheFetch;
     using Value = std::remove_const_t<T>;
 };
 
-template <Role TheRole, class T>
-struct ChangeTerm : TermsOn<TheRole, Access::read, T> {
+template <TermKind TheKind, class T>
+struct ChangeTerm : TermsOn<TheKind, Access::read, T> {
     static_assert(traits_of<T>.tracked,
                   "Added<T> and Changed<T> need a tracked type: "
                   "template <> inline constexpr weft::Traits weft::traits<T>{.tracked = true};");
 };
 
 template <class T>
-struct TermOf : ValueTerm<Role::required, T, FetchReference<Accessed<T>>> {};
+struct TermOf : ValueTerm<TermKind::required, T, FetchReference<Accessed<T>>> {};
 template <class T>
-struct TermOf<T&> : TermsOn<Role::required, Access::nothing, T&> {};
+struct TermOf<T&> : TermsOn<TermKind::required, Access::nothing, T&> {};
 template <class T>
-struct TermOf<Optional<T>> : ValueTerm<Role::optional, T, FetchPointer<Accessed<T>>> {};
+struct TermOf<Optional<T>> : ValueTerm<TermKind::optional, T, FetchPointer<Accessed<T>>> {};
 template <class T>
-struct TermOf<Mut<T>> : ValueTerm<Role::required, T, FetchMut<T>> {
+struct TermOf<Mut<T>> : ValueTerm<TermKind::required, T, FetchMut<T>> {
     static_assert(!std::is_const_v<Accessed<T>>, "Mut<T> writes, so T can be neither const nor immutable.");
 };
 template <>
@@ -71,17 +71,17 @@ struct TermOf<Entity> : NoTerms {
 template <>
 struct TermOf<const Entity> : TermOf<Entity> {};
 template <class... Ts>
-struct TermOf<With<Ts...>> : TermsOn<Role::required, Access::nothing, Ts...> {};
+struct TermOf<With<Ts...>> : TermsOn<TermKind::required, Access::nothing, Ts...> {};
 template <class... Ts>
-struct TermOf<Without<Ts...>> : TermsOn<Role::excluded, Access::nothing, Ts...> {};
+struct TermOf<Without<Ts...>> : TermsOn<TermKind::excluded, Access::nothing, Ts...> {};
 template <class... Ts>
-struct TermOf<AnyOf<Ts...>> : TermsOn<Role::any_of, Access::nothing, Ts...> {
+struct TermOf<AnyOf<Ts...>> : TermsOn<TermKind::any_of, Access::nothing, Ts...> {
     static_assert(sizeof...(Ts) > 0, "AnyOf<> could never match. Name at least one component.");
 };
 template <class T>
-struct TermOf<Added<T>> : ChangeTerm<Role::added, T> {};
+struct TermOf<Added<T>> : ChangeTerm<TermKind::added, T> {};
 template <class T>
-struct TermOf<Changed<T>> : ChangeTerm<Role::changed, T> {};
+struct TermOf<Changed<T>> : ChangeTerm<TermKind::changed, T> {};
 template <>
 struct TermOf<IncludeDisabled> : NoTerms {};
 /// Holds the position of a system parameter that is no part of the query.

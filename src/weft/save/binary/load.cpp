@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include <weft/save/load/private/state_builder.hpp>
 #include <weft/save/binary/private/binary.hpp>
+#include <weft/save/load/private/state_builder.hpp>
 
 namespace weft::detail::saving {
 namespace {
@@ -31,16 +31,16 @@ void append_handles(const Handles& handles, std::vector<Entity>& to) {
 
 class BinaryLoader {
 public:
-    BinaryLoader(const Document& document, Reading& reading)
-        : document_(document), reading_(reading), assembly_(reading) {}
+    BinaryLoader(const Document& document, LoadContext& context)
+        : document_(document), context_(context), builder_(context) {}
 
     bool run(World& world) {
-        assembly_.set_time(document_.time);
-        assembly_.retired = document_.retired;
-        append_handles(document_.free, assembly_.free);
+        builder_.set_time(document_.time);
+        builder_.retired = document_.retired;
+        append_handles(document_.free, builder_.free);
         if (!count_entities() || !match_types() || !has_room()) return false;
         return (keeps_its_tables() ? take_tables() : pool_tables()) && pool_sets() && take_the_rest() &&
-               take_systems() && assembly_.load(world, false);
+               take_systems() && builder_.load(world, false);
     }
 
 private:
@@ -52,20 +52,20 @@ private:
     bool count_entities() {
         std::size_t count = 0;
         for (const SavedTable& table : document_.tables) count += table.entities.size();
-        return count <= reading_.limits.max_entities || reading_.refuse(too_many_entities(reading_.limits));
+        return count <= context_.limits.max_entities || context_.refuse(too_many_entities(context_.limits));
     }
 
     bool match_types() {
         std::map<const Listing*, std::string_view> taken;
         for (const auto& [key, type] : document_.types) {
             Match& match = matches_.emplace_back();
-            if (!assembly_.find(type.role, type.name, type.layout ? type.version : 0, {}, match))
+            if (!builder_.find(type.category, type.name, type.layout ? type.version : 0, {}, match))
                 return false;
             if (match.listing == nullptr) continue;
             if (const auto [earlier, is_new] = taken.emplace(match.listing, type.name); !is_new) {
-                return reading_.refuse(
+                return context_.refuse(
                     join({"it has both ", in_quotes(earlier->second), " and ", in_quotes(type.name),
-                          ", which the schema takes for one ", name_of(type.role), "."}));
+                          ", which the schema takes for one ", name_of(type.category), "."}));
             }
             match.direct =
                 type.layout && match.migrations.empty() && *type.layout == match.listing->codec->layout();
@@ -75,24 +75,24 @@ private:
 
     /// Looks into the values only if the worst case, in which each byte is an element, would not fit.
     bool has_room() {
-        Forecast least{reading_.catalog};
-        Forecast most{reading_.catalog};
+        Forecast least{context_.catalog};
+        Forecast most{context_.catalog};
         each_values(document_, [&](const SavedValues& saved) {
             const Match& match = matches_[saved.type->index];
             if (match.listing == nullptr) return;
             for (Forecast* forecast : {&least, &most}) forecast->add(saved.count, match.listing->type->size);
             if (has_elements(match)) most.add(saved.values.bytes().size(), match.listing->largest_part);
         });
-        if (most.bytes() <= reading_.budget.left()) return true;
+        if (most.bytes() <= context_.budget.left()) return true;
         each_values(document_, [&](const SavedValues& saved) {
             const Match& match = matches_[saved.type->index];
             if (match.listing == nullptr || !has_elements(match)) return;
             least.expect(match.saved_type());
             Cells cells{saved};
-            for (std::size_t row = 0; row < saved.count && least.bytes() <= reading_.budget.left(); ++row)
+            for (std::size_t row = 0; row < saved.count && least.bytes() <= context_.budget.left(); ++row)
                 saved.type->layout->emit(cells.next({}).value, least);
         });
-        return reading_.has_room(least);
+        return context_.has_room(least);
     }
 
     static bool has_elements(const Match& match) {
@@ -128,48 +128,48 @@ private:
     bool decode(const SavedValues& saved, Values& values, const Handles* owners = nullptr) {
         const Match& match = matches_[saved.type->index];
         std::optional<std::size_t> row;
-        reading_.context = [&] {
+        context_.subject = [&] {
             const bool owned = owners != nullptr && row;
-            return join({name_of(saved.type->role), " ", in_quotes(saved.type->name),
+            return join({name_of(saved.type->category), " ", in_quotes(saved.type->name),
                          owned ? " of " + to_string((*owners)[*row]) : "", ": "});
         };
-        const Finally forget{[&] { reading_.context = nullptr; }};
+        const Finally forget{[&] { context_.subject = nullptr; }};
         if (match.direct) {
-            Decoding from{ByteReader{saved.values.bytes()}, reading_.budget};
-            return match.listing->codec->decode(from, saved.count, values) || reading_.refuse(from.error);
+            Decoding from{ByteReader{saved.values.bytes()}, context_.budget};
+            return match.listing->codec->decode(from, saved.count, values) || context_.refuse(from.error);
         }
         Cells cells{saved};
         for (row = 0; *row < saved.count; ++*row) {
             tree_.clear();
             saved.type->layout->emit(cells.next({}).value, tree_);
-            if (tree_.overdrawn()) return reading_.refuse(reading_.budget.complaint());
-            if (!assembly_.append(match, tree_.root(), values)) return false;
+            if (tree_.overdrawn()) return context_.refuse(context_.budget.complaint());
+            if (!builder_.append(match, tree_.root(), values)) return false;
         }
         return true;
     }
 
-    bool decode(const SavedTable& table, const SavedValues& saved, ColumnImage& column) {
+    bool decode(const SavedTable& table, const SavedValues& saved, FlatColumn& column) {
         if (!decode(saved, column.values, &table.entities)) return false;
         if (!column.values.type()->traits.tracked) return true;
-        if (!reading_.afford(saved.count, 2 * sizeof(Tick))) return false;
+        if (!context_.afford(saved.count, 2 * sizeof(Tick))) return false;
         ByteReader marks{saved.marks.bytes()};
         for (std::size_t row = 0; row < saved.count; ++row) {
             const std::uint64_t added = marks.count();
-            assembly_.append_marks(column, added, marks.count());
+            builder_.append_marks(column, added, marks.count());
         }
         return true;
     }
 
     bool take_tables() {
         for (const SavedTable& saved : document_.tables) {
-            if (!assembly_.afford_table(saved.columns.size())) return false;
-            TableImage& table = assembly_.image.tables.add();
+            if (!builder_.afford_table(saved.columns.size())) return false;
+            FlatTable& table = builder_.flat.tables.add();
             table.entities.reset(*type_info<Entity>);
             append_handles(saved.entities, table.entities);
             for (const SavedValues& values : saved.columns) {
                 const Listing* listing = listing_of(values.type);
                 if (listing == nullptr) continue;
-                ColumnImage& column = table.columns.add();
+                FlatColumn& column = table.columns.add();
                 init_column(column, *listing->type);
                 if (!decode(saved, values, column)) return false;
             }
@@ -181,8 +181,8 @@ private:
         return std::ranges::all_of(saved.columns, [&](const SavedValues& values) {
             const Listing* listing = listing_of(values.type);
             if (listing == nullptr) return true;
-            if (!reading_.afford(values.count, sizeof(Entity))) return false;
-            SetImage& set = assembly_.pool(*listing);
+            if (!context_.afford(values.count, sizeof(Entity))) return false;
+            FlatSet& set = builder_.pool(*listing);
             append_handles(saved.entities, set.entities);
             return decode(saved, values, set.column);
         });
@@ -190,8 +190,8 @@ private:
 
     bool pool_tables() {
         return std::ranges::all_of(document_.tables, [&](const SavedTable& saved) {
-            assembly_.ranks.push_back(listings_in(saved));
-            append_handles(saved.entities, assembly_.entities);
+            builder_.ranks.push_back(listings_in(saved));
+            append_handles(saved.entities, builder_.entities);
             return pool(saved);
         });
     }
@@ -203,38 +203,38 @@ private:
     bool take_the_rest() {
         for (const SavedHandles& links : document_.links) {
             if (const Listing* kind = listing_of(links.type))
-                append_handles(links.handles, assembly_.add_links(*kind));
+                append_handles(links.handles, builder_.add_links(*kind));
         }
         for (const SavedHandles& removals : document_.removals) {
             const Listing* listing = listing_of(removals.type);
-            if (Assembly::channel_of(listing))
-                append_handles(removals.handles, assembly_.add_channel(*listing));
+            if (StateBuilder::channel_of(listing))
+                append_handles(removals.handles, builder_.add_channel(*listing));
         }
         for (const SavedValues& resource : document_.resources) {
             const Listing* listing = listing_of(resource.type);
-            if (listing != nullptr && !decode(resource, assembly_.add_resource(*listing))) return false;
+            if (listing != nullptr && !decode(resource, builder_.add_resource(*listing))) return false;
         }
         return std::ranges::all_of(document_.events, [&](const SavedValues& events) {
             const Listing* listing = listing_of(events.type);
-            return listing == nullptr || decode(events, assembly_.add_channel(*listing));
+            return listing == nullptr || decode(events, builder_.add_channel(*listing));
         });
     }
 
     bool take_systems() {
         for (const SavedSystem& saved : document_.systems) {
-            SystemImage* system = assembly_.add_system();
+            FlatSystem* system = builder_.add_system();
             if (system == nullptr) return false;
             system->name = saved.name;
             system->last_run = saved.last_run;
             for (const SavedLocal& local : saved.locals) {
                 const Listing* listing = listing_of(local.value.type);
                 if (listing == nullptr) continue;
-                Values* value = assembly_.add_local(*system, *listing, local.ordinal, {});
+                Values* value = builder_.add_local(*system, *listing, local.ordinal, {});
                 if (value == nullptr || !decode(local.value, *value)) return false;
             }
             for (const SavedReader& reader : saved.readers) {
-                const std::optional<ChannelKey> key = Assembly::channel_of(listing_of(reader.type));
-                if (key && !assembly_.add_reader(*system, {*key, reader.ordinal, reader.position}, {}))
+                const std::optional<ChannelKey> key = StateBuilder::channel_of(listing_of(reader.type));
+                if (key && !builder_.add_reader(*system, {*key, reader.ordinal, reader.position}, {}))
                     return false;
             }
         }
@@ -242,19 +242,19 @@ private:
     }
 
     const Document& document_;
-    Reading& reading_;
-    Assembly assembly_;
+    LoadContext& context_;
+    StateBuilder builder_;
     /// By the index of the saved type.
     std::vector<Match> matches_;
-    Tree tree_{reading_.budget};
+    Tree tree_{context_.budget};
 };
 
 }  // namespace
 
-bool load_binary(World& world, Bytes bytes, Reading& reading) {
-    const Result<Document> document = read_binary(bytes, reading.limits, reading.budget);
-    if (!document) return reading.refuse(document.error().message);
-    return BinaryLoader{*document, reading}.run(world);
+bool load_binary(World& world, Bytes bytes, LoadContext& context) {
+    const Result<Document> document = read_binary(bytes, context.limits, context.budget);
+    if (!document) return context.refuse(document.error().message);
+    return BinaryLoader{*document, context}.run(world);
 }
 
 }  // namespace weft::detail::saving

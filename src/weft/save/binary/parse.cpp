@@ -31,7 +31,7 @@ public:
         require_ascending(document_.sets, [](const SavedTable& it) { return it.columns[0].type->index; });
         part("links");
         list(document_.links, [&](SavedHandles& it) {
-            it.type = reference(Role::link);
+            it.type = reference(Category::link);
             handles(it.handles);
             in_.require(it.handles.size() % 2 == 0);
         });
@@ -68,28 +68,28 @@ private:
         return afford(count, item_size) ? count : 0;
     }
 
-    template <class Item, class Read>
-    void list(std::vector<Item>& items, Read read) {
-        for (std::size_t left = length(sizeof(Item)); left > 0 && in_.ok(); --left)
+    template <class Element, class Read>
+    void list(std::vector<Element>& items, Read read) {
+        for (std::size_t left = length(sizeof(Element)); left > 0 && in_.ok(); --left)
             read(items.emplace_back());
     }
 
-    template <class Item, class Key>
-    void require_ascending(const std::vector<Item>& items, Key key) {
+    template <class Element, class Key>
+    void require_ascending(const std::vector<Element>& items, Key key) {
         for (std::size_t i = 1; i < items.size() && in_.ok(); ++i)
             in_.require(key(items[i - 1]) < key(items[i]));
     }
 
     void type() {
         SavedType it;
-        it.role = static_cast<Role>(in_.count_up_to(static_cast<std::uint64_t>(Role::link)));
+        it.category = static_cast<Category>(in_.count_up_to(static_cast<std::uint64_t>(Category::link)));
         it.name = in_.text();
         it.version = count32();
         it.index = types_.size();
-        if (it.role != Role::link) {
+        if (it.category != Category::link) {
             it.layout = std::make_shared<Layout>(in_, [&](std::size_t size) { return afford(1, size); });
         }
-        std::pair key{it.role, it.name};
+        std::pair key{it.category, it.name};
         const bool in_order = types_.empty() || document_.types.rbegin()->first < key;
         if (!in_.require(is_name(it.name) && it.version != 0 && in_order) || !afford(2, it.name.size()))
             return;
@@ -104,21 +104,21 @@ private:
     }
 
     /// Null only once the input has failed.
-    const SavedType* reference(Role role, Role other_role) {
+    const SavedType* reference(Category category, Category other_role) {
         const std::uint64_t index = in_.count();
         if (!in_.require(index < types_.size())) return nullptr;
         const SavedType* found = types_[static_cast<std::size_t>(index)];
-        return in_.require(found->role == role || found->role == other_role) ? found : nullptr;
+        return in_.require(found->category == category || found->category == other_role) ? found : nullptr;
     }
-    const SavedType* reference(Role role) { return reference(role, role); }
+    const SavedType* reference(Category category) { return reference(category, category); }
 
     void handles(Handles& to) {
         to.borrow(in_.block());
         in_.require(to.bytes().size() % handle_size == 0);
     }
 
-    void values(SavedValues& to, Role role, std::size_t count) {
-        to.type = reference(role);
+    void values(SavedValues& to, Category category, std::size_t count) {
+        to.type = reference(category);
         to.count = count;
         to.values.borrow(in_.block());
         if (!in_.ok()) return;
@@ -130,7 +130,7 @@ private:
     void table(SavedTable& to) {
         handles(to.entities);
         list(to.columns, [&](SavedValues& column) {
-            values(column, Role::component, to.entities.size());
+            values(column, Category::component, to.entities.size());
             column.marks.borrow(in_.block());
             if (column.marks.bytes().empty()) return;
             ByteReader check{column.marks.bytes()};
@@ -143,15 +143,15 @@ private:
     void resources_and_events() {
         part("removals");
         list(document_.removals, [&](SavedHandles& it) {
-            it.type = reference(Role::component);
+            it.type = reference(Category::component);
             handles(it.handles);
         });
         require_ascending(document_.removals, [](const SavedHandles& it) { return it.type->index; });
         part("resources");
-        list(document_.resources, [&](SavedValues& it) { values(it, Role::resource, 1); });
+        list(document_.resources, [&](SavedValues& it) { values(it, Category::resource, 1); });
         require_ascending(document_.resources, by_type);
         part("events");
-        list(document_.events, [&](SavedValues& it) { values(it, Role::event, in_.length()); });
+        list(document_.events, [&](SavedValues& it) { values(it, Category::event, in_.length()); });
         require_ascending(document_.events, by_type);
     }
 
@@ -160,12 +160,12 @@ private:
         to.last_run = in_.count();
         list(to.locals, [&](SavedLocal& local) {
             local.ordinal = count32();
-            values(local.value, Role::local, 1);
+            values(local.value, Category::local, 1);
         });
         require_ascending(to.locals,
                           [](const SavedLocal& it) { return std::pair{it.value.type->index, it.ordinal}; });
         list(to.readers, [&](SavedReader& reader) {
-            reader = {reference(Role::event, Role::component), count32(),
+            reader = {reference(Category::event, Category::component), count32(),
                       static_cast<std::int64_t>(in_.number(8))};
         });
         require_ascending(to.readers,

@@ -44,7 +44,7 @@ private:
     }
 
     void type(const SavedType& it) {
-        out_.count(static_cast<std::uint64_t>(it.role));
+        out_.count(static_cast<std::uint64_t>(it.category));
         out_.text(it.name);
         out_.count(it.version);
         if (it.layout) it.layout->write(out_);

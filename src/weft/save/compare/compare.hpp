@@ -20,7 +20,7 @@ class World;
 
 /// The hash of one part of a world's state.
 struct TypeHash {
-    /// "entities", "time", or a role and a name, as in "component health" and "system bury".
+    /// "entities", "time", or a category and a name, as in "component health" and "system bury".
     std::string name;
     /// Changes with that part alone.
     std::uint64_t hash = 0;

@@ -54,8 +54,9 @@ void emit(const std::vector<std::string_view>& names, Sink& sink) {
 }
 
 /// Calls `visit(key, left, right)` for each key of two lists, in order of keys. One of the two may be null.
-template <class Key, class Item, class Visit>
-void pair_up(std::vector<std::pair<Key, Item>> left, std::vector<std::pair<Key, Item>> right, Visit visit) {
+template <class Key, class Element, class Visit>
+void pair_up(std::vector<std::pair<Key, Element>> left, std::vector<std::pair<Key, Element>> right,
+             Visit visit) {
     for (auto* side : {&left, &right}) {
         std::sort(side->begin(), side->end(), [](const auto& a, const auto& b) { return a.first < b.first; });
     }
@@ -74,25 +75,25 @@ std::string_view name_in(const SavedSystem& system) {
 std::string_view name_in(const SavedTable& set) {
     return set.columns[0].type->name;
 }
-template <class Item>
-std::string_view name_in(const Item& item) {
+template <class Element>
+std::string_view name_in(const Element& item) {
     return item.type->name;
 }
 
-template <class Item>
-std::vector<std::string_view> names_in(const std::vector<Item>& items) {
+template <class Element>
+std::vector<std::string_view> names_in(const std::vector<Element>& items) {
     std::vector<std::string_view> names;
     names.reserve(items.size());
-    for (const Item& item : items) names.push_back(name_in(item));
+    for (const Element& item : items) names.push_back(name_in(item));
     return names;
 }
 
 /// Calls `visit(name, left, right)` for each name of two lists.
-template <class Item, class Visit>
-void pair_by_name(const std::vector<Item>& left, const std::vector<Item>& right, Visit visit) {
-    std::map<std::string_view, std::pair<const Item*, const Item*>> pairs;
-    for (const Item& item : left) pairs[name_in(item)].first = &item;
-    for (const Item& item : right) pairs[name_in(item)].second = &item;
+template <class Element, class Visit>
+void pair_by_name(const std::vector<Element>& left, const std::vector<Element>& right, Visit visit) {
+    std::map<std::string_view, std::pair<const Element*, const Element*>> pairs;
+    for (const Element& item : left) pairs[name_in(item)].first = &item;
+    for (const Element& item : right) pairs[name_in(item)].second = &item;
     for (const auto& [name, pair] : pairs) visit(name, pair.first, pair.second);
 }
 
@@ -224,7 +225,7 @@ private:
         std::map<std::string_view, std::vector<const Layout*>> layouts;
         for (const Document* document : {&left_, &right_}) {
             for (const auto& [key, type] : document->types) {
-                if (type.role == Role::component) layouts[type.name].push_back(type.layout.get());
+                if (type.category == Category::component) layouts[type.name].push_back(type.layout.get());
             }
         }
         for (const auto& entry : layouts) {

@@ -4,8 +4,8 @@
 
 #include <xxhash.h>
 
-#include <weft/save/schema/private/catalog.hpp>
 #include <weft/save/document/private/document.hpp>
+#include <weft/save/schema/private/catalog.hpp>
 
 namespace weft {
 namespace detail::saving {
@@ -38,7 +38,7 @@ public:
         parts.push_back({std::move(name), XXH3_64bits_digest(state_.get())});
         XXH3_64bits_reset(state_.get());
     }
-    void end(const SavedType& type) { end(join({name_of(type.role), " ", type.name})); }
+    void end(const SavedType& type) { end(join({name_of(type.category), " ", type.name})); }
 
     std::vector<TypeHash> parts;
 
@@ -97,7 +97,7 @@ void hash_system(const SavedSystem& system, PartHasher& hasher) {
     }
     out.count(system.readers.size());
     for (const SavedReader& reader : system.readers) {
-        out.count(static_cast<std::uint64_t>(reader.type->role));
+        out.count(static_cast<std::uint64_t>(reader.type->category));
         out.text(reader.type->name);
         out.count(reader.ordinal);
         out.number(static_cast<std::uint64_t>(reader.position), 8);

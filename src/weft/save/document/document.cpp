@@ -14,26 +14,27 @@ SavedClock saved_clock(const Time& time) {
     return {time.delta, time.elapsed, time.tick};
 }
 
-template <class Item, class Key>
-void sort_by(std::vector<Item>& items, Key key) {
-    std::sort(items.begin(), items.end(), [&](const Item& a, const Item& b) { return key(a) < key(b); });
+template <class Element, class Key>
+void sort_by(std::vector<Element>& items, Key key) {
+    std::sort(items.begin(), items.end(),
+              [&](const Element& a, const Element& b) { return key(a) < key(b); });
 }
 
 class Encoder {
 public:
-    Encoder(const Image& image, const Catalog& catalog) : image_(image), inventory_(catalog) {}
+    Encoder(const FlatState& flat, const Catalog& catalog) : flat_(flat), inventory_(catalog) {}
 
     Document run(std::string_view call) {
         // Binding every member makes a new one a compile error, rather than state that saves lose.
-        const auto& [frame, fixed, owed, stepped, started] = image_.time;
-        document_.time = {saved_clock(frame),    saved_clock(fixed), owed, stepped, started,
-                          counter_of(image_.now)};
+        const auto& [frame, fixed, owed, stepped, started] = flat_.time;
+        document_.time = {saved_clock(frame),   saved_clock(fixed), owed, stepped, started,
+                          counter_of(flat_.now)};
         add_slots();
         add_tables();
         add_sets();
         add_links();
         add_resources_and_events();
-        for (const SystemImage& system : image_.systems) add_system(system);
+        for (const FlatSystem& system : flat_.systems) add_system(system);
         inventory_.require_complete(call);
         put_in_order();
         return std::move(document_);
@@ -41,9 +42,9 @@ public:
 
 private:
     const SavedType* type_of(const Listing& listing) {
-        SavedType& type = document_.types[{listing.role, listing.name}];
+        SavedType& type = document_.types[{listing.category, listing.name}];
         if (type.name.empty()) {
-            type = {listing.role, listing.name, listing.version, nullptr};
+            type = {listing.category, listing.name, listing.version, nullptr};
             if (listing.codec) type.layout = {listing.codec, &listing.codec->layout()};
         }
         return &type;
@@ -55,7 +56,7 @@ private:
         listing.codec->encode(values, to.values);
     }
 
-    void append(const Listing& listing, const ColumnImage& column, SavedValues& to) {
+    void append(const Listing& listing, const FlatColumn& column, SavedValues& to) {
         append(listing, column.values, to);
         ByteWriter marks = to.marks.append();
         for (std::size_t row = 0; row < column.added.size(); ++row) {
@@ -65,12 +66,12 @@ private:
     }
 
     void add_slots() {
-        const std::span<const Slot> slots = image_.slots.as<const Slot>();
-        for (std::uint32_t at = image_.first_free; at != none; at = slots[at].row) {
+        const std::span<const Slot> slots = flat_.slots.as<const Slot>();
+        for (std::uint32_t at = flat_.first_free; at != none; at = slots[at].row) {
             document_.free.add(make_entity(at, slots[at].generation));
         }
         std::size_t listed = document_.free.size();
-        for (const TableImage& table : image_.tables) listed += table.entities.size();
+        for (const FlatTable& table : flat_.tables) listed += table.entities.size();
         for (std::uint32_t at = 0; listed + document_.retired.size() < slots.size(); ++at) {
             if (slots[at].generation == 0) document_.retired.push_back(at);
         }
@@ -79,10 +80,10 @@ private:
     // Tables that differ only in skipped types become one, as they will be once loaded.
     void add_tables() {
         std::map<std::vector<const Listing*>, std::size_t> positions;
-        for (const TableImage& table : image_.tables) {
-            std::vector<std::pair<const Listing*, const ColumnImage*>> columns;
-            for (const ColumnImage& column : table.columns) {
-                const Listing* listing = inventory_.find(Role::component, *column.values.type());
+        for (const FlatTable& table : flat_.tables) {
+            std::vector<std::pair<const Listing*, const FlatColumn*>> columns;
+            for (const FlatColumn& column : table.columns) {
+                const Listing* listing = inventory_.find(Category::component, *column.values.type());
                 if (listing != nullptr) columns.emplace_back(listing, &column);
             }
             sort_by(columns, [](const auto& column) { return std::string_view{column.first->name}; });
@@ -101,8 +102,8 @@ private:
     }
 
     void add_sets() {
-        for (const SetImage& set : image_.sets) {
-            const Listing* listing = inventory_.find(Role::component, *set.column.values.type());
+        for (const FlatSet& set : flat_.sets) {
+            const Listing* listing = inventory_.find(Category::component, *set.column.values.type());
             if (listing == nullptr) continue;
             SavedTable& to = document_.sets.emplace_back();
             to.entities.borrow_handles(set.entities.data(), set.entities.size());
@@ -110,10 +111,10 @@ private:
         }
     }
 
-    // The pairs belong to the image, which the document outlives, so they are copied.
+    // The pairs belong to the flat state, which the document outlives, so they are copied.
     void add_links() {
-        for (const LinkImage& links : image_.links) {
-            const Listing* listing = inventory_.find(Role::link, *links.kind);
+        for (const FlatLinks& links : flat_.links) {
+            const Listing* listing = inventory_.find(Category::link, *links.kind);
             if (listing == nullptr) continue;
             document_.links.push_back({type_of(*listing)});
             Handles& ends = document_.links.back().handles;
@@ -123,15 +124,15 @@ private:
     }
 
     const Listing* listing_of(ChannelKey key) {
-        return inventory_.find(key.removals ? Role::component : Role::event, *key.type);
+        return inventory_.find(key.removals ? Category::component : Category::event, *key.type);
     }
 
     void add_resources_and_events() {
-        for (const Values& resource : image_.resources) {
-            const Listing* listing = inventory_.find(Role::resource, *resource.type());
+        for (const Values& resource : flat_.resources) {
+            const Listing* listing = inventory_.find(Category::resource, *resource.type());
             if (listing != nullptr) append(*listing, resource, document_.resources.emplace_back());
         }
-        for (const ChannelImage& channel : image_.channels) {
+        for (const FlatChannel& channel : flat_.channels) {
             const Listing* listing = listing_of(channel.key);
             if (listing != nullptr && channel.key.removals) {
                 document_.removals.push_back({type_of(*listing)});
@@ -143,15 +144,15 @@ private:
         }
     }
 
-    void add_system(const SystemImage& system) {
+    void add_system(const FlatSystem& system) {
         SavedSystem to{system.name, system.last_run};
-        for (const LocalImage& local : system.locals) {
-            const Listing* listing = inventory_.find(Role::local, *local.value.type());
+        for (const FlatLocal& local : system.locals) {
+            const Listing* listing = inventory_.find(Category::local, *local.value.type());
             if (listing == nullptr) continue;
             to.locals.push_back({local.ordinal, {}});
             append(*listing, local.value, to.locals.back().value);
         }
-        for (const ReaderImage& reader : system.readers) {
+        for (const FlatReader& reader : system.readers) {
             const Listing* listing = listing_of(reader.key);
             if (listing != nullptr)
                 to.readers.push_back({type_of(*listing), reader.ordinal, reader.position});
@@ -177,7 +178,7 @@ private:
         }
     }
 
-    const Image& image_;
+    const FlatState& flat_;
     Inventory inventory_;
     Document document_;
 };
@@ -204,9 +205,9 @@ std::vector<std::byte> encode(const SavedTime& time) {
 }
 
 Document document_of(const World& world, const Schema& schema, std::string_view call) {
-    Image image;
-    borrow(world, image);
-    return Encoder{image, catalog_of(schema)}.run(call);
+    FlatState flat;
+    borrow(world, flat);
+    return Encoder{flat, catalog_of(schema)}.run(call);
 }
 
 void append_cells(const SavedTable& table, const SavedValues& column, std::vector<Cell>& cells) {

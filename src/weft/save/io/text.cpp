@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/base/error.hpp>
 #include <weft/base/detail/text.hpp>
+#include <weft/base/error.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include <weft/save/schema/private/catalog.hpp>
 #include <weft/save/document/private/document.hpp>
+#include <weft/save/schema/private/catalog.hpp>
 
 namespace weft::detail::saving {
 namespace {
@@ -13,10 +13,10 @@ void emit_versions(const Document& document, Sink& sink) {
     sink.open(Token::object, true);
     const SavedType* last = nullptr;
     for (const auto& [key, type] : document.types) {
-        if (type.role == Role::link) continue;
-        if (last == nullptr || last->role != type.role) {
+        if (type.category == Category::link) continue;
+        if (last == nullptr || last->category != type.category) {
             if (last != nullptr) sink.close();
-            sink.key(name_of(type.role));
+            sink.key(name_of(type.category));
             sink.open(Token::object, false);
         }
         sink.key(type.name);
@@ -97,12 +97,13 @@ void emit_links(const SavedHandles& links, Sink& sink) {
 }
 
 /// Leaves the section out if it has no items.
-template <class Item, class Emit>
-void section(Sink& sink, std::string_view name, Token token, const std::vector<Item>& items, Emit emit_item) {
+template <class Element, class Emit>
+void section(Sink& sink, std::string_view name, Token token, const std::vector<Element>& items,
+             Emit emit_item) {
     if (items.empty()) return;
     sink.key(name);
     sink.open(token, true);
-    for (const Item& item : items) emit_item(item);
+    for (const Element& item : items) emit_item(item);
     sink.close();
 }
 
@@ -113,7 +114,7 @@ void emit(const SavedTime& time, Sink& sink) {
 }
 
 void emit(const SavedValues& values, Sink& sink) {
-    const bool many = values.type->role == Role::event;
+    const bool many = values.type->category == Category::event;
     if (many) sink.open(Token::array, true);
     Cells cells{values};
     for (std::size_t i = 0; i < values.count; ++i) values.type->layout->emit(cells.next({}).value, sink);
@@ -146,7 +147,7 @@ void emit(const SavedSystem& system, Sink& sink) {
         sink.close();
     });
     section(sink, "readers", Token::array, system.readers, [&](const SavedReader& reader) {
-        start(reader.type->role == Role::event ? "event" : "removed", *reader.type, reader.ordinal);
+        start(reader.type->category == Category::event ? "event" : "removed", *reader.type, reader.ordinal);
         sink.key("position");
         sink.scalar(signed_scalar(static_cast<std::uint64_t>(reader.position)));
         sink.close();

@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint32_t infinity32 = 0x7F800000;
 constexpr std::uint64_t infinity64 = 0x7FF0000000000000;
 
-std::string shown(Item item) {
+std::string shown(Element item) {
     if (item.token() == Token::array) return "an array";
     if (item.token() == Token::object) return "an object";
     return excerpt(to_json(item.scalar()));
@@ -59,18 +59,18 @@ std::optional<std::uint64_t> parse_special(std::string_view text, bool is_float)
 }
 
 /// Whether reading the item overwrites every part of a value.
-bool leaves_nothing_out(const Description& described, Item item) {
+bool leaves_nothing_out(const Description& described, Element item) {
     const Description& type = plain_form(described);
     if (type.shape == Shape::record && item.token() == Token::object) {
         return std::ranges::all_of(type.fields, [&](const Field& field) {
-            const std::optional<Item> member = item.find(field.name);
+            const std::optional<Element> member = item.find(field.name);
             return member && leaves_nothing_out(field.type(), *member);
         });
     }
     const bool wraps = type.shape == Shape::optional && plain_form(type.element()).shape == Shape::optional;
     if (type.shape == Shape::optional && !wraps) return leaves_nothing_out(type.element(), item);
     if ((type.shape != Shape::array && !wraps) || item.token() != Token::array) return true;
-    for (const Item element : item) {
+    for (const Element element : item) {
         if (!leaves_nothing_out(type.element(), element)) return false;
     }
     return true;
@@ -78,19 +78,19 @@ bool leaves_nothing_out(const Description& described, Item item) {
 
 }  // namespace
 
-bool Reading::refuse(std::string_view why) {
-    error_ = join({context ? context() : "", why});
+bool LoadContext::refuse(std::string_view why) {
+    error_ = join({subject ? subject() : "", why});
     return false;
 }
 
-Result<> Reading::finish(bool succeeded) {
+Result<> LoadContext::finish(bool succeeded) {
     if (!succeeded) return Error{from_source(options_.source, error_)};
     for (const std::string& note : notes_) options_.unknown->push_back(from_source(options_.source, note));
     return {};
 }
 
-bool Reading::unknown(std::string_view what, std::string_view name, std::optional<Item> at,
-                      const std::function<std::vector<std::string_view>()>& known) {
+bool LoadContext::unknown(std::string_view what, std::string_view name, std::optional<Element> at,
+                          const std::function<std::vector<std::string_view>()>& known) {
     std::string message = join({in_quotes(name), " is not a known ", what, ". "});
     if (options_.unknown != nullptr && !reported_.insert(message).second) return true;
     // Finding a line takes a pass over the text, which a file full of unknown names must not multiply.
@@ -98,42 +98,44 @@ bool Reading::unknown(std::string_view what, std::string_view name, std::optiona
     if (notes_.size() < most_located)
         message = join({at ? at->where() : "", message, suggest(name, known())});
     if (options_.unknown == nullptr) return refuse(message);
-    notes_.push_back(join({context ? context() : "", message}));
+    notes_.push_back(join({subject ? subject() : "", message}));
     return afford(2, message.size());
 }
 
-bool Reading::mismatch(Item item, std::string_view wanted) {
+bool LoadContext::mismatch(Element item, std::string_view wanted) {
     return refuse(item, {"expected ", wanted, ", but found ", shown(item), "."});
 }
 
-bool Reading::expect(Item item, Token token) {
+bool LoadContext::expect(Element item, Token token) {
     return item.token() == token || mismatch(item, token == Token::array    ? "an array"
                                                    : token == Token::object ? "an object"
                                                                             : "a string");
 }
 
-bool Reading::expect_keys(Item object, Words keys) {
+bool LoadContext::expect_keys(Element object, Words keys) {
     if (!expect(object, Token::object)) return false;
-    for (const Item member : object) {
+    for (const Element member : object) {
         if (std::find(keys.begin(), keys.end(), member.key()) != keys.end()) continue;
         if (!unknown("key", member.key(), member, [&] { return std::vector(keys); })) return false;
     }
     return true;
 }
 
-std::optional<Item> Reading::require(Item object, std::string_view key) {
-    const std::optional<Item> member = object.find(key);
+std::optional<Element> LoadContext::require(Element object, std::string_view key) {
+    const std::optional<Element> member = object.find(key);
     if (!member) refuse(object, {in_quotes(key), " is missing."});
     return member;
 }
 
-bool Reading::look_up(Role role, std::string_view name, std::optional<Item> at, const Listing*& listing) {
-    listing = catalog.find(role, name);
+bool LoadContext::look_up(Category category, std::string_view name, std::optional<Element> at,
+                          const Listing*& listing) {
+    listing = catalog.find(category, name);
     return listing != nullptr || catalog.drops(name) ||
-           unknown(name_of(role), name, at, [&] { return catalog.names(role); });
+           unknown(name_of(category), name, at, [&] { return catalog.names(category); });
 }
 
-bool Reading::read_integer(const Description& type, Item item, Scalar given, bool is_key, void* value) {
+bool LoadContext::read_integer(const Description& type, Element item, Scalar given, bool is_key,
+                               void* value) {
     const std::string_view text = given.text;
     if (given.token == Token::string) {
         const std::string* renamed = catalog.redirect(type, text);
@@ -181,7 +183,7 @@ bool Reading::read_integer(const Description& type, Item item, Scalar given, boo
     return true;
 }
 
-bool Reading::read_real(const Description& type, Item item, void* value) {
+bool LoadContext::read_real(const Description& type, Element item, void* value) {
     const Scalar given = item.scalar();
     const bool is_float = type.size == sizeof(float);
     std::optional<std::uint64_t> bits;
@@ -203,8 +205,8 @@ bool Reading::read_real(const Description& type, Item item, void* value) {
     return bits || mismatch(item, "a number");
 }
 
-bool Reading::read_string(Item item, std::string& value) {
-    const std::optional<Item> hex = item.find("hex");
+bool LoadContext::read_string(Element item, std::string& value) {
+    const std::optional<Element> hex = item.find("hex");
     if (!hex || item.size() != 1) {
         if (!expect(item, Token::string) || !afford(1, item.scalar().text.size())) return false;
         value = item.scalar().text;
@@ -220,7 +222,7 @@ bool Reading::read_string(Item item, std::string& value) {
     return afford(1, value.size());
 }
 
-bool Reading::read_handle(Item item, std::string_view text, void* value) {
+bool LoadContext::read_handle(Element item, std::string_view text, void* value) {
     if (resolve) {
         const Result<Entity> named = resolve(text);
         if (named) write_as(value, *named);
@@ -231,7 +233,7 @@ bool Reading::read_handle(Item item, std::string_view text, void* value) {
     return handle || refuse(item, {in_quotes(text), " is not an entity's handle, such as \"12v3\"."});
 }
 
-bool Reading::read_record(const Description& type, Item item, void* value) {
+bool LoadContext::read_record(const Description& type, Element item, void* value) {
     if (item.token() == Token::string && type.fields.size() == 1 &&
         type.fields[0].type().shape == Shape::string) {
         return read(type.fields[0].type(), item, type.fields[0].in(value));
@@ -240,11 +242,11 @@ bool Reading::read_record(const Description& type, Item item, void* value) {
         return mismatch(item,
                         type.fields.empty() ? "{}" : join({"an object with the fields of ", type.name}));
     }
-    for (const Item member : item) {
+    for (const Element member : item) {
         const Field* field = find_named(type.fields, member.key());
         if (const std::string* renamed = field == nullptr ? catalog.redirect(type, member.key()) : nullptr) {
             if (renamed->empty()) continue;
-            for (const Item other : item) {
+            for (const Element other : item) {
                 const std::string* also = other == member ? nullptr : catalog.redirect(type, other.key());
                 if ((also != nullptr ? *also : other.key()) != *renamed) continue;
                 return refuse(member, {in_quotes(member.key()), " and ", in_quotes(other.key()),
@@ -261,7 +263,7 @@ bool Reading::read_record(const Description& type, Item item, void* value) {
     return true;
 }
 
-bool Reading::read_sequence(const Description& type, Item item, void* value) {
+bool LoadContext::read_sequence(const Description& type, Element item, void* value) {
     if (!expect(item, Token::array)) return false;
     if (type.shape == Shape::vector) {
         if (!afford(item.size(), type.element().size)) return false;
@@ -272,13 +274,13 @@ bool Reading::read_sequence(const Description& type, Item item, void* value) {
                              std::to_string(item.size()), "."});
     }
     std::size_t index = 0;
-    for (const Item element : item) {
+    for (const Element element : item) {
         if (!read(type.element(), element, type.at(value, index++))) return false;
     }
     return true;
 }
 
-bool Reading::read_optional(const Description& type, Item item, void* value) {
+bool LoadContext::read_optional(const Description& type, Element item, void* value) {
     type.resize(value, item.token() == Token::null ? 0 : 1);
     if (item.token() == Token::null) return true;
     if (plain_form(type.element()).shape == Shape::optional) {
@@ -289,7 +291,7 @@ bool Reading::read_optional(const Description& type, Item item, void* value) {
     return read(type.element(), item, type.data(value));
 }
 
-bool Reading::read_key(const Description& type, Item member, void* key) {
+bool LoadContext::read_key(const Description& type, Element member, void* key) {
     switch (type.shape) {
         case Shape::string:
             static_cast<std::string*>(key)->assign(member.key());
@@ -308,12 +310,12 @@ bool Reading::read_key(const Description& type, Item member, void* key) {
     }
 }
 
-bool Reading::read_map(const Description& type, Item item, void* value) {
+bool LoadContext::read_map(const Description& type, Element item, void* value) {
     const bool in_pairs = item.token() == Token::array;
     if (!in_pairs && !expect(item, Token::object)) return false;
     if (!afford(item.size(), element_cost(type))) return false;
     type.resize(value, 0);
-    for (const Item entry : item) {
+    for (const Element entry : item) {
         if (in_pairs && (entry.token() != Token::array || entry.size() != 2)) {
             return mismatch(entry, "a [key, value] pair");
         }
@@ -329,12 +331,12 @@ bool Reading::read_map(const Description& type, Item item, void* value) {
     return true;
 }
 
-bool Reading::convert(const Description& type, Item item, void* plain, void* value) {
+bool LoadContext::convert(const Description& type, Element item, void* plain, void* value) {
     const Result<> converted = type.from_plain(value, plain);
     return converted || refuse(item, {converted.error().message});
 }
 
-bool Reading::read(const Description& type, Item item, void* value) {
+bool LoadContext::read(const Description& type, Element item, void* value) {
     switch (type.shape) {
         case Shape::real:
             return read_real(type, item, value);

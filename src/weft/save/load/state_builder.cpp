@@ -6,7 +6,7 @@
 namespace weft::detail::saving {
 namespace {
 
-// Roughly what the image and the world take for things that a file can ask for in a few bytes.
+// Roughly what the flat state and the world take for things that a file can ask for in a few bytes.
 constexpr std::size_t system_cost = 2048;
 constexpr std::size_t parameter_cost = 192;
 constexpr std::size_t table_cost = 512;
@@ -23,10 +23,10 @@ bool is_unclaimed(const Slot& slot) {
 }
 
 /// Moves the values at these rows, in this order.
-void gather(const ColumnImage& from, std::span<const std::uint32_t> rows, ColumnImage& to) {
+void gather(const FlatColumn& from, std::span<const std::uint32_t> rows, FlatColumn& to) {
     init_column(to, *from.values.type());
     if (rows.empty()) return;
-    for (const auto part : {&ColumnImage::values, &ColumnImage::added, &ColumnImage::changed}) {
+    for (const auto part : {&FlatColumn::values, &FlatColumn::added, &FlatColumn::changed}) {
         const Values& source = from.*part;
         Values& target = to.*part;
         if (source.empty()) continue;
@@ -67,29 +67,29 @@ private:
 
 }  // namespace
 
-void init_column(ColumnImage& column, const TypeInfo& type) {
+void init_column(FlatColumn& column, const TypeInfo& type) {
     column.values.reset(type);
     column.added.reset(*type_info<Tick>);
     column.changed.reset(*type_info<Tick>);
 }
 
-bool Assembly::find(Role role, std::string_view name, std::uint32_t version, std::optional<Item> at,
-                    Destination& to) {
-    if (!reading.look_up(role, name, at, to.listing)) return false;
+bool StateBuilder::find(Category category, std::string_view name, std::uint32_t version,
+                        std::optional<Element> at, Destination& to) {
+    if (!context.look_up(category, name, at, to.listing)) return false;
     if (to.listing != nullptr && !to.listing->is_state()) to.listing = nullptr;
     if (to.listing == nullptr || version == 0) return true;
     const auto migrations = to.listing->migrations_from(version);
-    if (!migrations) return reading.refuse(migrations.error().message);
+    if (!migrations) return context.refuse(migrations.error().message);
     to.migrations = *migrations;
     return true;
 }
 
-bool Assembly::append(const Destination& to, Item value, Values& values) {
-    if (!reading.afford(1, values.type()->size)) return false;
+bool StateBuilder::append(const Destination& to, Element value, Values& values) {
+    if (!context.afford(1, values.type()->size)) return false;
     void* result = append_default(values);
-    if (to.migrations.empty()) return reading.read(to.listing->codec->description(), value, result);
+    if (to.migrations.empty()) return context.read(to.listing->codec->description(), value, result);
     auto old = std::make_unique<Temporary>(to.migrations.front()->from());
-    if (!reading.read(to.migrations.front()->from(), value, old->get())) return false;
+    if (!context.read(to.migrations.front()->from(), value, old->get())) return false;
     for (const Migration* step : std::span{to.migrations}.first(to.migrations.size() - 1)) {
         auto next = std::make_unique<Temporary>(step->to());
         step->apply(old->get(), next->get());
@@ -99,24 +99,24 @@ bool Assembly::append(const Destination& to, Item value, Values& values) {
     return true;
 }
 
-void Assembly::set_time(const SavedTime& time) {
+void StateBuilder::set_time(const SavedTime& time) {
     const auto clock = [](const SavedClock& it) { return Time{it.delta, 0, it.elapsed, it.tick}; };
-    image.time = {clock(time.frame), clock(time.fixed), time.owed, time.stepped, time.started};
+    flat.time = {clock(time.frame), clock(time.fixed), time.owed, time.stepped, time.started};
     // A counter too large to be a tick becomes one that the world refuses.
-    image.now = tick_of(std::min(time.change_counter, counter_of(~Tick{0})));
+    flat.now = tick_of(std::min(time.change_counter, counter_of(~Tick{0})));
 }
 
-void Assembly::append_marks(ColumnImage& column, std::uint64_t added, std::uint64_t changed) const {
+void StateBuilder::append_marks(FlatColumn& column, std::uint64_t added, std::uint64_t changed) const {
     if (!column.values.type()->traits.tracked) return;
     const auto mark = [&](std::uint64_t counter) {
-        return added == 0 && changed == 0 ? image.now : tick_of(std::min(counter, counter_of(~Tick{0})));
+        return added == 0 && changed == 0 ? flat.now : tick_of(std::min(counter, counter_of(~Tick{0})));
     };
     column.added.push(mark(added));
     column.changed.push(mark(changed));
 }
 
-SetImage& Assembly::pool(const Listing& listing) {
-    SetImage& set = pools_[&listing];
+FlatSet& StateBuilder::pool(const Listing& listing) {
+    FlatSet& set = pools_[&listing];
     if (set.entities.type() == nullptr) {
         set.entities.reset(*type_info<Entity>);
         init_column(set.column, *listing.type);
@@ -124,7 +124,7 @@ SetImage& Assembly::pool(const Listing& listing) {
     return set;
 }
 
-void Assembly::reorder(SetImage& pool, std::span<const Entity> first) {
+void StateBuilder::reorder(FlatSet& pool, std::span<const Entity> first) {
     const std::span<Entity> present = pool.entities.as<Entity>();
     if (std::ranges::equal(present, first)) return;
     std::unordered_map<Entity, std::size_t> positions;
@@ -136,7 +136,7 @@ void Assembly::reorder(SetImage& pool, std::span<const Entity> first) {
                             static_cast<std::uint32_t>(ranked.size()));
     }
     std::sort(ranked.begin(), ranked.end());
-    SetImage sorted;
+    FlatSet sorted;
     sorted.entities.reset(*type_info<Entity>);
     std::vector<std::uint32_t> rows;
     for (const auto& [position, row] : ranked) {
@@ -147,78 +147,78 @@ void Assembly::reorder(SetImage& pool, std::span<const Entity> first) {
     pool = std::move(sorted);
 }
 
-Values& Assembly::add_resource(const Listing& listing) {
-    Values& resource = image.resources.add();
+Values& StateBuilder::add_resource(const Listing& listing) {
+    Values& resource = flat.resources.add();
     resource.reset(*listing.type);
     return resource;
 }
 
-std::optional<ChannelKey> Assembly::channel_of(const Listing* listing) {
+std::optional<ChannelKey> StateBuilder::channel_of(const Listing* listing) {
     if (listing == nullptr) return std::nullopt;
-    const bool removals = listing->role == Role::component;
+    const bool removals = listing->category == Category::component;
     if (removals && !listing->type->traits.tracked) return std::nullopt;
     return ChannelKey{listing->type, removals};
 }
 
-Values& Assembly::add_channel(const Listing& listing) {
-    ChannelImage& channel = image.channels.add();
+Values& StateBuilder::add_channel(const Listing& listing) {
+    FlatChannel& channel = flat.channels.add();
     channel.key = *channel_of(&listing);
     channel.events.reset(channel.key.removals ? *type_info<Entity> : *listing.type);
     return channel.events;
 }
 
-Values& Assembly::add_links(const Listing& listing) {
-    LinkImage& links = image.links.add();
+Values& StateBuilder::add_links(const Listing& listing) {
+    FlatLinks& links = flat.links.add();
     links.kind = listing.type;
     links.traits = listing.link;
     links.pairs.reset(*type_info<LinkPair>);
     return links.pairs;
 }
 
-SystemImage* Assembly::add_system() {
-    return reading.afford(1, system_cost) ? &image.systems.add() : nullptr;
+FlatSystem* StateBuilder::add_system() {
+    return context.afford(1, system_cost) ? &flat.systems.add() : nullptr;
 }
 
-bool Assembly::check_ordinal(std::uint32_t ordinal, std::optional<Item> at) {
-    if (ordinal <= highest_ordinal) return reading.afford(1, parameter_cost);
-    return reading.refuse(
+bool StateBuilder::check_ordinal(std::uint32_t ordinal, std::optional<Element> at) {
+    if (ordinal <= highest_ordinal) return context.afford(1, parameter_cost);
+    return context.refuse(
         join({at ? at->where() : "", "a system's Local or reader has the ordinal ", std::to_string(ordinal),
               ", and the highest is ", std::to_string(highest_ordinal), "."}));
 }
 
-Values* Assembly::add_local(SystemImage& system, const Listing& listing, std::uint32_t ordinal,
-                            std::optional<Item> at) {
+Values* StateBuilder::add_local(FlatSystem& system, const Listing& listing, std::uint32_t ordinal,
+                                std::optional<Element> at) {
     if (!check_ordinal(ordinal, at)) return nullptr;
-    LocalImage& local = system.locals.add();
+    FlatLocal& local = system.locals.add();
     local.ordinal = ordinal;
     local.value.reset(*listing.type);
     return &local.value;
 }
 
-bool Assembly::add_reader(SystemImage& system, const ReaderImage& reader, std::optional<Item> at) {
+bool StateBuilder::add_reader(FlatSystem& system, const FlatReader& reader, std::optional<Element> at) {
     if (!check_ordinal(reader.ordinal, at)) return false;
     system.readers.add() = reader;
     return true;
 }
 
-bool Assembly::afford_table(std::size_t columns) {
-    return reading.afford(1, table_cost) && reading.afford(columns, column_cost);
+bool StateBuilder::afford_table(std::size_t columns) {
+    return context.afford(1, table_cost) && context.afford(columns, column_cost);
 }
 
-bool Assembly::claim(std::uint32_t index, Slot slot) {
-    const std::span<Slot> slots = image.slots.as<Slot>();
+bool StateBuilder::claim(std::uint32_t index, Slot slot) {
+    const std::span<Slot> slots = flat.slots.as<Slot>();
     if (index < slots.size() && is_unclaimed(slots[index])) [[likely]] {
         slots[index] = slot;
         return true;
     }
-    return reading.refuse(join({"entity slot ", std::to_string(index),
+    return context.refuse(join({"entity slot ", std::to_string(index),
                                 index < slots.size() ? " is used twice, by living, free or retired entities."
                                                      : " is beyond the last one."}));
 }
 
-bool Assembly::make_slots(bool allow_gaps) {
+bool StateBuilder::make_slots(bool allow_gaps) {
     std::size_t count = entities.size() + free.size() + retired.size();
-    for (const TableImage& table : image.tables) count += table.entities.size();
+    for (const FlatTable& table : flat.tables) count += table.entities.size();
     const std::size_t listed = count;
     if (allow_gaps) {
         for (const auto* handles : {&entities, &free}) {
@@ -226,26 +226,26 @@ bool Assembly::make_slots(bool allow_gaps) {
         }
         for (const std::uint32_t index : retired) count = std::max(count, std::size_t{index} + 1);
     }
-    if (count > std::min(reading.limits.max_entities, Slots::limit)) {
-        return reading.refuse(too_many_entities(reading.limits));
+    if (count > std::min(context.limits.max_entities, Slots::limit)) {
+        return context.refuse(too_many_entities(context.limits));
     }
-    if (count - listed > reading.limits.max_unlisted_slots) {
-        return reading.refuse(over_limit(R"(its "slots" or its highest handle leaves more slots unlisted)",
-                                         "max_unlisted_slots", reading.limits.max_unlisted_slots));
+    if (count - listed > context.limits.max_unlisted_slots) {
+        return context.refuse(over_limit(R"(its "slots" or its highest handle leaves more slots unlisted)",
+                                         "max_unlisted_slots", context.limits.max_unlisted_slots));
     }
-    if (!reading.afford(count, sizeof(Slot))) return false;
-    image.slots.reset(*type_info<Slot>);
-    std::uninitialized_fill_n(static_cast<Slot*>(image.slots.extend(count)), count, unclaimed);
-    image.slots.commit(count);
+    if (!context.afford(count, sizeof(Slot))) return false;
+    flat.slots.reset(*type_info<Slot>);
+    std::uninitialized_fill_n(static_cast<Slot*>(flat.slots.extend(count)), count, unclaimed);
+    flat.slots.commit(count);
 
     const auto place = [&](Entity entity, std::uint32_t rank, std::uint32_t row) {
         if (generation_of(entity) == 0)
-            return reading.refuse("an entity's handle is null, or of generation 0.");
+            return context.refuse("an entity's handle is null, or of generation 0.");
         return claim(slot_of(entity), {generation_of(entity), rank, row});
     };
-    for (std::uint32_t rank = 1; rank <= image.tables.size(); ++rank) {
+    for (std::uint32_t rank = 1; rank <= flat.tables.size(); ++rank) {
         std::uint32_t row = 0;
-        for (const Entity entity : image.tables[rank - 1].entities.as<const Entity>()) {
+        for (const Entity entity : flat.tables[rank - 1].entities.as<const Entity>()) {
             if (!place(entity, rank, row++)) return false;
         }
     }
@@ -254,17 +254,17 @@ bool Assembly::make_slots(bool allow_gaps) {
         if (!place(entity, 1, 0)) return false;
     }
     for (auto next = free.rbegin(); next != free.rend(); ++next) {
-        if (!place(*next, 0, std::exchange(image.first_free, slot_of(*next)))) return false;
+        if (!place(*next, 0, std::exchange(flat.first_free, slot_of(*next)))) return false;
     }
     for (const std::uint32_t index : retired) {
         if (!claim(index, {0, 0, none})) return false;
     }
-    if (allow_gaps) std::ranges::replace_if(image.slots.as<Slot>(), is_unclaimed, Slot{0, 0, none});
+    if (allow_gaps) std::ranges::replace_if(flat.slots.as<Slot>(), is_unclaimed, Slot{0, 0, none});
     return true;
 }
 
-bool Assembly::fill_tables() {
-    const std::span<Slot> slots = image.slots.as<Slot>();
+bool StateBuilder::fill_tables() {
+    const std::span<Slot> slots = flat.slots.as<Slot>();
     std::map<const Listing*, std::vector<std::size_t>> ranks_with;
     for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
         for (const Listing* listing : ranks[rank]) {
@@ -283,7 +283,7 @@ bool Assembly::fill_tables() {
             const bool alive =
                 slot != nullptr && slot->rank != 0 && slot->generation == generation_of(entity);
             if (alive && groups.extend(slot->row, listing)) continue;
-            return reading.refuse(join({"entity ", to_string(entity), " has ", in_quotes(listing->name),
+            return context.refuse(join({"entity ", to_string(entity), " has ", in_quotes(listing->name),
                                         " twice, or is not alive."}));
         }
     }
@@ -295,11 +295,11 @@ bool Assembly::fill_tables() {
         if (rank != 0) return rank;
         std::size_t columns = 0;
         for (; group != 0; group = groups.all[group].parent, ++columns) {
-            tables_with[groups.all[group].last].push_back(image.tables.size());
+            tables_with[groups.all[group].last].push_back(flat.tables.size());
         }
         if (!afford_table(columns)) return rank;
-        image.tables.add().entities.reset(*type_info<Entity>);
-        return rank = static_cast<std::uint32_t>(image.tables.size());
+        flat.tables.add().entities.reset(*type_info<Entity>);
+        return rank = static_cast<std::uint32_t>(flat.tables.size());
     };
     if (std::ranges::any_of(group_of_rank, [&](std::uint32_t group) { return rank_of(group) == 0; }))
         return false;
@@ -307,7 +307,7 @@ bool Assembly::fill_tables() {
         Slot& slot = slots[slot_of(entity)];
         slot.rank = rank_of(slot.row);
         if (slot.rank == 0) return false;
-        Values& rows = image.tables[slot.rank - 1].entities;
+        Values& rows = flat.tables[slot.rank - 1].entities;
         slot.row = static_cast<std::uint32_t>(rows.size());
         rows.push(entity);
     }
@@ -315,11 +315,11 @@ bool Assembly::fill_tables() {
     std::vector<std::uint32_t> row_of_slot(tables_with.empty() ? 0 : slots.size());
     std::vector<std::uint32_t> rows;
     for (const auto& [listing, indices] : tables_with) {
-        const SetImage set = std::move(pools_.extract(listing).mapped());
+        const FlatSet set = std::move(pools_.extract(listing).mapped());
         std::uint32_t row = 0;
         for (const Entity entity : set.entities.as<const Entity>()) row_of_slot[slot_of(entity)] = row++;
         for (const std::size_t index : indices) {
-            TableImage& table = image.tables[index];
+            FlatTable& table = flat.tables[index];
             rows.clear();
             for (const Entity entity : table.entities.as<const Entity>())
                 rows.push_back(row_of_slot[slot_of(entity)]);
@@ -329,15 +329,15 @@ bool Assembly::fill_tables() {
     return true;
 }
 
-bool Assembly::load(World& world, bool allow_gaps) {
-    reading.context = nullptr;
+bool StateBuilder::load(World& world, bool allow_gaps) {
+    context.subject = nullptr;
     if (!make_slots(allow_gaps) || !fill_tables()) return false;
     for (auto& [listing, set] : pools_) {
-        if (!set.entities.empty()) image.sets.add() = std::move(set);
+        if (!set.entities.empty()) flat.sets.add() = std::move(set);
     }
-    const std::optional<std::string> refusal = detail::load(world, image, reading.catalog.kept_resources());
+    const std::optional<std::string> refusal = detail::load(world, flat, context.catalog.kept_resources());
     // It may quote a name from the file, which can be any bytes.
-    return !refusal || reading.refuse(excerpt(*refusal, 2000));
+    return !refusal || context.refuse(excerpt(*refusal, 2000));
 }
 
 }  // namespace weft::detail::saving

@@ -8,13 +8,13 @@ namespace weft::detail::saving {
 Result<> parse_into(const Description& type, void* value, std::string_view text, const LoadOptions& options) {
     const Layout check_loadable{type};
     const Catalog nothing_listed;
-    Reading reading{nothing_listed, options};
-    Tree tree{reading.budget};
-    if (!reading.check(tree.parse(text, options.limits))) return reading.finish(false);
+    LoadContext context{nothing_listed, options};
+    Tree tree{context.budget};
+    if (!context.check(tree.parse(text, options.limits))) return context.finish(false);
     Forecast forecast{nothing_listed};
     forecast.expect(type);
     tree.root().emit(forecast);
-    return reading.finish(reading.has_room(forecast) && reading.read(type, tree.root(), value));
+    return context.finish(context.has_room(forecast) && context.read(type, tree.root(), value));
 }
 
 Result<> load_into(const Description& type, void* value, const std::filesystem::path& path,

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <utility>
 
-#include <weft/reflect/fields.hpp>
 #include <weft/base/result.hpp>
+#include <weft/reflect/fields.hpp>
 #include <weft/save/io/options.hpp>
 
 namespace weft {
@@ -28,7 +28,7 @@ Result<T> read_definitions(Read read) {
 
 }  // namespace detail::saving
 
-/// Reads JSON into plain data of any field type, such as a `std::map<std::string, Item>`.
+/// Reads JSON into plain data of any field type, such as a `std::map<std::string, Element>`.
 /// A field that the text leaves out takes its member initialiser.
 template <class T>
 Result<T> parse_definitions(std::string_view text, const LoadOptions& options = {}) {

@@ -11,11 +11,11 @@ namespace {
 /// of each base, and lays the prefab's own over them.
 class Builder {
 public:
-    explicit Builder(PrefabFile& file) : file_(file), reading_(file.reading) {}
+    explicit Builder(PrefabFile& file) : file_(file), context_(file.context) {}
 
-    std::shared_ptr<Blueprint> run(Item definition, std::size_t depth) {
+    std::shared_ptr<Blueprint> run(Element definition, std::size_t depth) {
         nodes_.emplace_back();
-        if (!reading_.expect_keys(definition, {"extends", "components", "links", "children"}) ||
+        if (!context_.expect_keys(definition, {"extends", "components", "links", "children"}) ||
             !file_.count_entity(definition) || !afford_node({}) || !shape(0, definition, depth)) {
             return nullptr;
         }
@@ -24,10 +24,10 @@ public:
         for (const Graft& graft : grafts_) {
             if (!inherit(graft)) return nullptr;
         }
-        const Finally forget{[&] { reading_.resolve = nullptr; }};
+        const Finally forget{[&] { context_.resolve = nullptr; }};
         for (const auto& [node, item] : own_) {
             const std::uint32_t index = nodes_[node].index;
-            reading_.resolve = [this, index](std::string_view name) { return resolve(index, name); };
+            context_.resolve = [this, index](std::string_view name) { return resolve(index, name); };
             if (!read_components(index, item) || !read_links(index, item)) return nullptr;
         }
         return assemble(definition) ? blueprint_ : nullptr;
@@ -57,7 +57,7 @@ private:
     };
 
     /// The child of that name, which is added if need be.
-    std::optional<std::size_t> child(std::size_t parent, std::string_view name, Item at) {
+    std::optional<std::size_t> child(std::size_t parent, std::string_view name, Element at) {
         const ByName<std::size_t>& named = nodes_[parent].named_children;
         if (const auto known = named.find(name); known != named.end()) return known->second;
         const std::size_t depth = nodes_[parent].depth + 1;
@@ -72,14 +72,14 @@ private:
     bool afford_node(std::string_view name) {
         constexpr std::size_t parts = sizeof(Node) + map_node_size + sizeof(std::string) +
                                       sizeof(Blueprint::Place) + sizeof(Blueprint::Link);
-        return reading_.afford(1, parts + 3 * name.size());
+        return context_.afford(1, parts + 3 * name.size());
     }
 
-    bool within_depth(std::size_t depth, Item at) {
-        return depth <= reading_.limits.max_depth || reading_.refuse(at, {too_deep(reading_.limits)});
+    bool within_depth(std::size_t depth, Element at) {
+        return depth <= context_.limits.max_depth || context_.refuse(at, {too_deep(context_.limits)});
     }
 
-    bool graft(std::size_t node, Item name, std::size_t depth) {
+    bool graft(std::size_t node, Element name, std::size_t depth) {
         const Blueprint* base = file_.base(name, depth + 1);
         if (base == nullptr) return false;
         std::vector<std::size_t> nodes{node};
@@ -94,36 +94,36 @@ private:
         return true;
     }
 
-    bool shape(std::size_t node, Item item, std::size_t depth) {
+    bool shape(std::size_t node, Element item, std::size_t depth) {
         if (!within_depth(depth, item)) return false;
         own_.emplace_back(node, item);
-        if (const std::optional<Item> bases = item.find("extends")) {
+        if (const std::optional<Element> bases = item.find("extends")) {
             const bool many = bases->token() == Token::array;
-            for (Item name = many ? bases->begin() : *bases; name != bases->end(); ++name) {
+            for (Element name = many ? bases->begin() : *bases; name != bases->end(); ++name) {
                 if (!graft(node, name, depth)) return false;
             }
         }
-        const std::optional<Item> children = item.find("children");
+        const std::optional<Element> children = item.find("children");
         if (!children) return true;
-        if (!reading_.expect(*children, Token::array)) return false;
+        if (!context_.expect(*children, Token::array)) return false;
         if (!check_spelling(nodes_[node].named_children, *children)) return false;
         std::set<std::string> seen;
-        for (const Item entry : *children) {
+        for (const Element entry : *children) {
             if (!shape_child(node, entry, depth, seen)) return false;
         }
         return true;
     }
 
     /// A near miss of an inherited child's name would add a second child, rather than change the first.
-    bool check_spelling(const ByName<std::size_t>& inherited, Item children) {
+    bool check_spelling(const ByName<std::size_t>& inherited, Element children) {
         ByName<std::string_view> by_letters;
         for (const auto& entry : inherited) by_letters.emplace(folded(entry.first), entry.first);
-        for (const Item entry : children) {
-            const std::optional<Item> name = entry.find("name");
+        for (const Element entry : children) {
+            const std::optional<Element> name = entry.find("name");
             if (!name || name->token() != Token::string || inherited.contains(name->scalar().text)) continue;
             const auto meant = by_letters.find(folded(name->scalar().text));
             if (meant == by_letters.end()) continue;
-            return reading_.refuse(
+            return context_.refuse(
                 *name,
                 {in_quotes(name->scalar().text), " is nearly the inherited child ", in_quotes(meant->second),
                  ". Spell it the same to change that child, or choose another name."});
@@ -131,34 +131,34 @@ private:
         return true;
     }
 
-    bool shape_child(std::size_t parent, Item item, std::size_t depth, std::set<std::string>& seen) {
+    bool shape_child(std::size_t parent, Element item, std::size_t depth, std::set<std::string>& seen) {
         std::string name;
         bool remove = false;
-        if (!reading_.expect_keys(item, {"name", "extends", "components", "links", "children", "remove"}) ||
-            !reading_.read_member(item, "name", name) || !reading_.read_member(item, "remove", remove)) {
+        if (!context_.expect_keys(item, {"name", "extends", "components", "links", "children", "remove"}) ||
+            !context_.read_member(item, "name", name) || !context_.read_member(item, "remove", remove)) {
             return false;
         }
-        if (const std::optional<Item> given = item.find("name")) {
+        if (const std::optional<Element> given = item.find("name")) {
             if (!is_name(name) || name.find('/') != std::string::npos || name == "self" || name == "parent" ||
                 name == "root") {
-                return reading_.refuse(
+                return context_.refuse(
                     *given, {in_quotes(name), " cannot be the name of a child. Use 1 to 255 bytes ",
                              R"(without a /, other than "self", "parent" and "root".)"});
             }
             if (!seen.insert(name).second)
-                return reading_.refuse(*given, {"two children are called ", in_quotes(name), "."});
+                return context_.refuse(*given, {"two children are called ", in_quotes(name), "."});
         }
         if (!remove) {
             const std::optional<std::size_t> node = child(parent, name, item);
             return node && shape(*node, item, depth + 1);
         }
         if (name.empty() || item.size() != 2) {
-            return reading_.refuse(item, {R"(a child to remove has a "name", and nothing else.)"});
+            return context_.refuse(item, {R"(a child to remove has a "name", and nothing else.)"});
         }
         const ByName<std::size_t>& named = nodes_[parent].named_children;
         if (const auto known = named.find(name); known != named.end())
             return nodes_[known->second].removed = true;
-        return reading_.refuse(item, {"there is no inherited child ", in_quotes(name), " to remove. ",
+        return context_.refuse(item, {"there is no inherited child ", in_quotes(name), " to remove. ",
                                       suggest(name, keys_of(named))});
     }
 
@@ -171,22 +171,22 @@ private:
     }
 
     bool decode(const Codec& codec, Bytes bytes, const std::function<Entity(Entity)>* remap, void* value) {
-        Decoding from{ByteReader{bytes}, reading_.budget, remap};
-        return codec.decode(from, value) || reading_.refuse(from.error);
+        Decoding from{ByteReader{bytes}, context_.budget, remap};
+        return codec.decode(from, value) || context_.refuse(from.error);
     }
 
     /// Gives an entity the value that `fill(address)` makes of a default one.
     template <class Fill>
     bool store(const Listing& listing, std::uint32_t index, std::size_t forecast, Fill fill) {
         Value& stored = values_[&listing][index] = {{}, forecast};
-        if (!reading_.afford(1, listing.type->size + 2 * map_node_size)) return false;
+        if (!context_.afford(1, listing.type->size + 2 * map_node_size)) return false;
         if (file_.rehearsing)
-            return reading_.afford(1, forecast) && reading_.afford(1, listing.codec->layout().fixed_size());
+            return context_.afford(1, forecast) && context_.afford(1, listing.codec->layout().fixed_size());
         const Temporary value{listing.codec->description()};
         if (!fill(value.get())) return false;
         ByteWriter out{stored.bytes};
         listing.codec->encode(value.get(), out);
-        return reading_.afford(1, stored.bytes.size());
+        return context_.afford(1, stored.bytes.size());
     }
 
     bool inherit(const Graft& graft) {
@@ -197,7 +197,7 @@ private:
                                                              : Entity{};
         };
         for (const auto& [name, column] : graft.base->columns) {
-            const Listing& listing = *reading_.catalog.find(Role::component, name);
+            const Listing& listing = *context_.catalog.find(Category::component, name);
             ByteReader in{column.values};
             const Codec& codec = *column.codec;
             for (std::size_t row = 0; row < column.owners.size(); ++row) {
@@ -205,7 +205,7 @@ private:
                 const Bytes bytes = file_.rehearsing ? Bytes{} : codec.layout().take(in);
                 if (index_of(owner) == none) {
                     // Stepping over a value is work, which a file could repeat without end.
-                    if (!reading_.afford(1, map_node_size + bytes.size())) return false;
+                    if (!context_.afford(1, map_node_size + bytes.size())) return false;
                     continue;
                 }
                 const auto copy = [&](void* value) { return decode(codec, bytes, &remap, value); };
@@ -215,10 +215,10 @@ private:
         for (const Blueprint::Link& link : graft.base->links) {
             if (is_child_of(*link.kind) || index_of(link.source) == none || index_of(link.target) == none)
                 continue;
-            targets_[reading_.catalog.find(Role::link, *link.kind)][index_of(link.source)] =
+            targets_[context_.catalog.find(Category::link, *link.kind)][index_of(link.source)] =
                 index_of(link.target);
         }
-        return reading_.afford(graft.base->links.size(), 2 * map_node_size);
+        return context_.afford(graft.base->links.size(), 2 * map_node_size);
     }
 
     static bool is_child_of(const TypeInfo& kind) { return same_type(kind, *type_info<ChildOf>); }
@@ -248,16 +248,16 @@ private:
 
     /// Calls `visit(listing, member)` for each known type of an object, which may be absent.
     template <class Visit>
-    bool each_type(std::optional<Item> object, Role role, Visit visit) {
+    bool each_type(std::optional<Element> object, Category category, Visit visit) {
         if (!object) return true;
-        if (!reading_.expect(*object, Token::object)) return false;
+        if (!context_.expect(*object, Token::object)) return false;
         std::set<const Listing*> seen;
-        for (const Item member : *object) {
+        for (const Element member : *object) {
             const Listing* listing = nullptr;
-            if (!reading_.look_up(role, member.key(), member, listing)) return false;
+            if (!context_.look_up(category, member.key(), member, listing)) return false;
             if (listing == nullptr) continue;
             if (!seen.insert(listing).second) {
-                return reading_.refuse(member,
+                return context_.refuse(member,
                                        {in_quotes(listing->name), " is given twice, under two names."});
             }
             if (!visit(*listing, member)) return false;
@@ -265,38 +265,39 @@ private:
         return true;
     }
 
-    bool read_components(std::uint32_t index, Item item) {
-        return each_type(item.find("components"), Role::component, [&](const Listing& listing, Item member) {
-            const Codec& codec = *listing.codec;
-            const auto inherited = values_[&listing].extract(index);
-            if (member.token() == Token::null) {
-                return inherited ||
-                       reading_.refuse(member, {"null removes an inherited component, and there is ",
-                                                "none. Write {} for a tag or a default value."});
-            }
-            Forecast forecast{reading_.catalog};
-            forecast.expect(codec.description());
-            member.emit(forecast);
-            return store(listing, index, forecast.bytes(), [&](void* value) {
-                return (!inherited || decode(codec, inherited.mapped().bytes, nullptr, value)) &&
-                       reading_.read(codec.description(), member, value);
+    bool read_components(std::uint32_t index, Element item) {
+        return each_type(
+            item.find("components"), Category::component, [&](const Listing& listing, Element member) {
+                const Codec& codec = *listing.codec;
+                const auto inherited = values_[&listing].extract(index);
+                if (member.token() == Token::null) {
+                    return inherited ||
+                           context_.refuse(member, {"null removes an inherited component, and there is ",
+                                                    "none. Write {} for a tag or a default value."});
+                }
+                Forecast forecast{context_.catalog};
+                forecast.expect(codec.description());
+                member.emit(forecast);
+                return store(listing, index, forecast.bytes(), [&](void* value) {
+                    return (!inherited || decode(codec, inherited.mapped().bytes, nullptr, value)) &&
+                           context_.read(codec.description(), member, value);
+                });
             });
-        });
     }
 
-    bool read_links(std::uint32_t index, Item item) {
-        return each_type(item.find("links"), Role::link, [&](const Listing& listing, Item member) {
+    bool read_links(std::uint32_t index, Element item) {
+        return each_type(item.find("links"), Category::link, [&](const Listing& listing, Element member) {
             if (is_child_of(*listing.type))
-                return reading_.refuse(member, {R"(nest it under "children" instead.)"});
+                return context_.refuse(member, {R"(nest it under "children" instead.)"});
             Entity target;
-            if (!reading_.read(member, target)) return false;
+            if (!context_.read(member, target)) return false;
             targets_[&listing].erase(index);
             if (target) targets_[&listing].emplace(index, slot_of(target));
             return true;
         });
     }
 
-    bool assemble(Item definition) {
+    bool assemble(Element definition) {
         for (const auto& [listing, by_owner] : values_) {
             for (const auto& [owner, value] : by_owner) {
                 Blueprint::Column& column = blueprint_->columns[listing->name];
@@ -320,18 +321,18 @@ private:
                 blueprint_->links.push_back({kind->type, kind->link, source, target});
             }
             if (find_bad_link(*kind, pairs)) {
-                return reading_.refuse(definition, {"its links of kind ", in_quotes(name), " form a cycle."});
+                return context_.refuse(definition, {"its links of kind ", in_quotes(name), " form a cycle."});
             }
         }
         return true;
     }
 
     PrefabFile& file_;
-    Reading& reading_;
+    LoadContext& context_;
     std::vector<Node> nodes_;
     std::vector<Graft> grafts_;
     /// The nodes that the definition itself speaks of.
-    std::vector<std::pair<std::size_t, Item>> own_;
+    std::vector<std::pair<std::size_t, Element>> own_;
     std::map<const Listing*, std::map<std::uint32_t, Value>> values_;
     std::map<const Listing*, std::map<std::uint32_t, std::uint32_t>> targets_;
     std::shared_ptr<Blueprint> blueprint_ = std::make_shared<Blueprint>();
@@ -339,7 +340,7 @@ private:
 
 }  // namespace
 
-std::shared_ptr<Blueprint> build_prefab(PrefabFile& file, Item definition, std::size_t depth) {
+std::shared_ptr<Blueprint> build_prefab(PrefabFile& file, Element definition, std::size_t depth) {
     return Builder{file}.run(definition, depth);
 }
 

@@ -41,9 +41,10 @@ private:
     void copy_components(std::uint32_t index) {
         for (const TypeId type : world_.components(entities_[index])) {
             // A transient type is copied if it is listed, and needs no mention if not.
-            if (type.traits().transient && catalog_.find(Role::component, detail::info_of(type)) == nullptr)
+            if (type.traits().transient &&
+                catalog_.find(Category::component, detail::info_of(type)) == nullptr)
                 continue;
-            const Listing* listing = inventory_.find(Role::component, detail::info_of(type));
+            const Listing* listing = inventory_.find(Category::component, detail::info_of(type));
             if (listing == nullptr) continue;
             Blueprint::Column& column = blueprint_->columns[listing->name];
             column.codec = listing->codec;
@@ -58,7 +59,7 @@ private:
             for (const Entity entity : world_.sources(entities_[target], kind)) {
                 const std::optional<std::uint32_t> source = blueprint_->index_of(entity);
                 const Listing* listing =
-                    source ? inventory_.find(Role::link, detail::info_of(kind)) : nullptr;
+                    source ? inventory_.find(Category::link, detail::info_of(kind)) : nullptr;
                 if (listing != nullptr)
                     blueprint_->links.push_back({listing->type, listing->link, *source, target});
             }
@@ -78,10 +79,10 @@ private:
 using detail::saving::Copier;
 
 Prefab make_prefab(const World& world, const Schema& schema) {
-    detail::Image image;
-    borrow(world, image);
+    detail::FlatState flat;
+    borrow(world, flat);
     Copier copier{world, schema};
-    for (const detail::TableImage& table : image.tables) {
+    for (const detail::FlatTable& table : flat.tables) {
         for (const Entity entity : table.entities.as<const Entity>()) copier.add(entity);
     }
     return copier.finish();

@@ -13,25 +13,25 @@ namespace {
 
 /// Rehearses the file, since a few lines of `extends` can ask for any number of values. Mistakes are left for
 /// the reading itself to report.
-bool has_room(const PrefabLibrary& library, Reading& reading, Item root) {
+bool has_room(const PrefabLibrary& library, LoadContext& context, Element root) {
     std::vector<std::string> unknown;
-    const LoadOptions options{.limits = reading.limits,
-                              .unknown = reading.allows_unknown() ? &unknown : nullptr};
-    Reading rehearsal{reading.catalog, options};
-    rehearsal.budget = reading.budget;
+    const LoadOptions options{.limits = context.limits,
+                              .unknown = context.allows_unknown() ? &unknown : nullptr};
+    LoadContext rehearsal{context.catalog, options};
+    rehearsal.budget = context.budget;
     return PrefabFile{library, rehearsal, true}.read(root) || !rehearsal.budget.overdrawn() ||
-           reading.refuse(reading.budget.complaint());
+           context.refuse(context.budget.complaint());
 }
 
 }  // namespace
 
-bool PrefabFile::read(Item root) {
-    if (!reading.expect(root, Token::object)) return false;
+bool PrefabFile::read(Element root) {
+    if (!context.expect(root, Token::object)) return false;
     if (root.find("weft_save"))
-        return reading.refuse("it is a save, not a file of prefabs. Use load_as_prefab().");
-    for (const Item definition : root) {
+        return context.refuse("it is a save, not a file of prefabs. Use load_as_prefab().");
+    for (const Element definition : root) {
         if (library_.prefabs.contains(definition.key())) {
-            return reading.refuse(definition, {"an earlier file has a prefab of this name. Rename one."});
+            return context.refuse(definition, {"an earlier file has a prefab of this name. Rename one."});
         }
         definitions_.emplace(definition.key(), definition);
     }
@@ -40,15 +40,15 @@ bool PrefabFile::read(Item root) {
     });
 }
 
-bool PrefabFile::build(Item definition, std::size_t depth) {
+bool PrefabFile::build(Element definition, std::size_t depth) {
     in_progress_.push_back(definition.key());
     std::shared_ptr<Blueprint> blueprint = build_prefab(*this, definition, depth);
     in_progress_.pop_back();
     return blueprint && built.emplace(definition.key(), Prefab{std::move(blueprint)}).second;
 }
 
-const Blueprint* PrefabFile::base(Item name, std::size_t depth) {
-    if (!reading.expect(name, Token::string) || !count_entity(name)) return nullptr;
+const Blueprint* PrefabFile::base(Element name, std::size_t depth) {
+    if (!context.expect(name, Token::string) || !count_entity(name)) return nullptr;
     const std::string_view text = name.scalar().text;
     if (const auto earlier = library_.prefabs.find(text); earlier != library_.prefabs.end()) {
         return &blueprint_of(earlier->second);
@@ -57,23 +57,23 @@ const Blueprint* PrefabFile::base(Item name, std::size_t depth) {
     if (definition == definitions_.end()) {
         std::vector<std::string_view> names = keys_of(library_.prefabs);
         for (const auto& entry : definitions_) names.emplace_back(entry.first);
-        reading.refuse(name, {in_quotes(text), " is not a known prefab. ", suggest(text, names)});
+        context.refuse(name, {in_quotes(text), " is not a known prefab. ", suggest(text, names)});
         return nullptr;
     }
     if (auto step = std::ranges::find(in_progress_, text); step != in_progress_.end()) {
         std::string cycle;
         for (; step != in_progress_.end(); ++step) cycle += in_quotes(*step) + " -> ";
-        reading.refuse(name, {"prefabs extend each other in a cycle: ", cycle, in_quotes(text), "."});
+        context.refuse(name, {"prefabs extend each other in a cycle: ", cycle, in_quotes(text), "."});
         return nullptr;
     }
     if (!built.contains(text) && !build(definition->second, depth)) return nullptr;
     return &blueprint_of(built.find(text)->second);
 }
 
-bool PrefabFile::count_entity(Item at) {
-    const std::size_t most = std::min<std::size_t>(reading.limits.max_prefab_entities, none);
+bool PrefabFile::count_entity(Element at) {
+    const std::size_t most = std::min<std::size_t>(context.limits.max_prefab_entities, none);
     return ++entities_ <= most ||
-           reading.refuse(at,
+           context.refuse(at,
                           {over_limit("its prefabs expand to more entities", "max_prefab_entities", most)});
 }
 
@@ -92,13 +92,13 @@ PrefabLibrary& Prefabs::library() const {
 }
 
 Result<> Prefabs::parse(std::string_view text, const LoadOptions& options) {
-    Reading reading{catalog_of(library().schema), options};
-    Tree tree{reading.budget};
-    PrefabFile file{library(), reading, false};
-    const bool succeeded = reading.check(tree.parse(text, options.limits)) &&
-                           has_room(library(), reading, tree.root()) && file.read(tree.root());
+    LoadContext context{catalog_of(library().schema), options};
+    Tree tree{context.budget};
+    PrefabFile file{library(), context, false};
+    const bool succeeded = context.check(tree.parse(text, options.limits)) &&
+                           has_room(library(), context, tree.root()) && file.read(tree.root());
     if (succeeded) library().prefabs.merge(file.built);
-    return reading.finish(succeeded);
+    return context.finish(succeeded);
 }
 
 Result<> Prefabs::load(const std::filesystem::path& path, const LoadOptions& options) {

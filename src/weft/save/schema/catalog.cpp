@@ -11,7 +11,7 @@ Result<std::vector<const Migration*>> Listing::migrations_from(std::uint64_t sav
     if (saved == version) return chain;
     const auto refusal = [&](std::initializer_list<std::string_view> why) {
         return Error{
-            join({name_of(role), " ", in_quotes(name), " was saved at version ", std::to_string(saved),
+            join({name_of(category), " ", in_quotes(name), " was saved at version ", std::to_string(saved),
                   ", and the schema is at version ", std::to_string(version), ". ", join(why)})};
     };
     if (saved > version) return refusal({"The save is from a newer version of the game."});
@@ -29,27 +29,27 @@ Result<std::vector<const Migration*>> Listing::migrations_from(std::uint64_t sav
     return chain;
 }
 
-const Listing* Catalog::find(Role role, const TypeInfo& type) const {
+const Listing* Catalog::find(Category category, const TypeInfo& type) const {
     const Listing* found = nullptr;
     for (auto [entry, end] = by_name_hash_.equal_range(type.stem_hash); entry != end; ++entry) {
         const Listing& listing = listings_[entry->second];
-        if (listing.role != role || !same_type(*listing.type, type)) continue;
+        if (listing.category != category || !same_type(*listing.type, type)) continue;
         if (listing.type == &type) return &listing;
         if (listing.type->size == type.size) found = &listing;
     }
     return found;
 }
 
-const Listing* Catalog::find(Role role, std::string_view name) const {
-    const auto& indices = by_name_[static_cast<std::size_t>(role)];
+const Listing* Catalog::find(Category category, std::string_view name) const {
+    const auto& indices = by_name_[static_cast<std::size_t>(category)];
     const auto entry = indices.find(name);
     return entry == indices.end() ? nullptr : &listings_[entry->second];
 }
 
-std::vector<std::string_view> Catalog::names(Role role) const {
+std::vector<std::string_view> Catalog::names(Category category) const {
     std::vector<std::string_view> found;
     for (const Listing& listing : listings_) {
-        if (listing.role == role) found.emplace_back(listing.name);
+        if (listing.category == category) found.emplace_back(listing.name);
     }
     return found;
 }
@@ -68,7 +68,7 @@ bool Catalog::skips(const TypeInfo& type) const {
 std::vector<const TypeInfo*> Catalog::kept_resources() const {
     std::vector<const TypeInfo*> kept = skipped_;
     std::erase_if(kept, [&](const TypeInfo* type) {
-        const Listing* listing = find(Role::resource, *type);
+        const Listing* listing = find(Category::resource, *type);
         return listing != nullptr && !listing->skipped;
     });
     return kept;
@@ -88,17 +88,17 @@ void Catalog::claim_name(std::size_t index, std::string_view name) {
               ". Use 1 to 255 bytes of UTF-8 without control characters."});
     }
     const std::size_t owner =
-        by_name_[static_cast<std::size_t>(listing.role)].emplace(name, index).first->second;
+        by_name_[static_cast<std::size_t>(listing.category)].emplace(name, index).first->second;
     if (owner != index) {
-        fail({"Schema: the ", name_of(listing.role), " name ", in_quotes(name), " is taken by ",
+        fail({"Schema: the ", name_of(listing.category), " name ", in_quotes(name), " is taken by ",
               listings_[owner].type->name, ". Give ", listing.type->name, " another."});
     }
 }
 
-const Listing* Inventory::find(Role role, const TypeInfo& type) {
-    const Listing* listing = catalog_.find(role, type);
+const Listing* Inventory::find(Category category, const TypeInfo& type) {
+    const Listing* listing = catalog_.find(category, type);
     if (listing != nullptr) return listing->skipped ? nullptr : listing;
-    if (!catalog_.skips(type)) missing_.insert(join({name_of(role), "<", type.name, ">"}));
+    if (!catalog_.skips(type)) missing_.insert(join({name_of(category), "<", type.name, ">"}));
     return nullptr;
 }
 

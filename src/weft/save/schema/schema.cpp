@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include <weft/save/schema/private/catalog.hpp>
 #include <weft/save/io/private/text.hpp>
+#include <weft/save/schema/private/catalog.hpp>
 #include <weft/weft.hpp>
 
 namespace weft {
@@ -62,10 +62,10 @@ Schema& Schema::operator=(const Schema& other) {
 
 Schema::~Schema() = default;
 
-Schema::Entry Schema::list(Role role, std::string_view name, const detail::TypeInfo& type,
+Schema::Entry Schema::list(Category category, std::string_view name, const detail::TypeInfo& type,
                            detail::Describe description, LinkTraits link) {
     auto& listings = catalog_->listings_;
-    if (const Listing* earlier = catalog_->find(role, type)) {
+    if (const Listing* earlier = catalog_->find(category, type)) {
         const auto index = static_cast<std::size_t>(earlier - listings.data());
         if (earlier->name != name && !earlier->stock) {
             fail({"Schema: ", type.name, " is already listed as ", in_quotes(earlier->name),
@@ -78,7 +78,7 @@ Schema::Entry Schema::list(Role role, std::string_view name, const detail::TypeI
     }
 
     Listing listing;
-    listing.role = role;
+    listing.category = category;
     listing.name = name;
     listing.type = &type;
     listing.link = link;

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include <weft/reflect/fields.hpp>
-#include <weft/reflect/type.hpp>
 #include <weft/reflect/link_traits.hpp>
+#include <weft/reflect/type.hpp>
 
 namespace weft {
 
@@ -24,7 +24,7 @@ class Catalog;
 [[nodiscard]] const Catalog& catalog_of(const Schema& schema);
 
 /// What a type is listed as. The numbers are part of the binary format.
-enum class Role : std::uint8_t { component, resource, event, local, link };
+enum class Category : std::uint8_t { component, resource, event, local, link };
 
 struct Migration {
     std::uint32_t version = 0;
@@ -84,31 +84,31 @@ public:
     /// Lists a component. `T` needs a default constructor, and a description unless it is a tag or an enum.
     template <Component T>
     Entry component(std::string_view name) {
-        return list(Role::component, name, *detail::type_info<T>, describe<T>());
+        return list(Category::component, name, *detail::type_info<T>, describe<T>());
     }
 
     /// Lists a resource.
     template <Component T>
     Entry resource(std::string_view name) {
-        return list(Role::resource, name, *detail::type_info<T>, describe<T>());
+        return list(Category::resource, name, *detail::type_info<T>, describe<T>());
     }
 
     /// Lists an event, since unread ones are state.
     template <Component T>
     Entry event(std::string_view name) {
-        return list(Role::event, name, *detail::type_info<T>, describe<T>());
+        return list(Category::event, name, *detail::type_info<T>, describe<T>());
     }
 
     /// Lists the `T` of a `Local<T>`, for all systems that have one.
     template <class T>
     Entry local(std::string_view name) {
-        return list(Role::local, name, *detail::type_info<T>, describe<T>());
+        return list(Category::local, name, *detail::type_info<T>, describe<T>());
     }
 
     /// Lists a kind of link.
     template <class Kind>
     Entry link(std::string_view name) {
-        return list(Role::link, name, *detail::type_info<Kind>, nullptr, link_traits<Kind>);
+        return list(Category::link, name, *detail::type_info<Kind>, nullptr, link_traits<Kind>);
     }
 
     /// Leaves a type out of hashes, diffs and saves, even if it was listed earlier.
@@ -137,7 +137,7 @@ public:
 
 private:
     friend const detail::saving::Catalog& detail::saving::catalog_of(const Schema& schema);
-    using Role = detail::saving::Role;
+    using Category = detail::saving::Category;
 
     template <class T>
     static constexpr detail::Describe describe() {
@@ -147,8 +147,8 @@ private:
         return detail::description_of<std::remove_const_t<T>>;
     }
 
-    Entry list(Role role, std::string_view name, const detail::TypeInfo& type, detail::Describe description,
-               LinkTraits link = {});
+    Entry list(Category category, std::string_view name, const detail::TypeInfo& type,
+               detail::Describe description, LinkTraits link = {});
     void redirect_field(const detail::Description& type, std::string_view old_name, std::string_view name);
 
     std::unique_ptr<detail::saving::Catalog> catalog_;

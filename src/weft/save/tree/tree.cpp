@@ -77,36 +77,36 @@ std::size_t Tree::line_at(std::size_t position) const {
     return line;
 }
 
-Scalar Item::scalar() const {
+Scalar Element::scalar() const {
     const Tree::Node& it = node();
     if (it.token != Token::string) return {it.token, it.bits};
     return {it.token, 0,
             std::string_view{tree_->strings_}.substr(static_cast<std::size_t>(it.bits), it.extra)};
 }
 
-std::optional<Item> Item::find(std::string_view name) const {
+std::optional<Element> Element::find(std::string_view name) const {
     if (token() != Token::object) return std::nullopt;
-    for (const Item member : *this) {
+    for (const Element member : *this) {
         if (member.key() == name) return member;
     }
     return std::nullopt;
 }
 
-void Item::emit(Sink& sink) const {
+void Element::emit(Sink& sink) const {
     if (token() != Token::array && token() != Token::object) return sink.scalar(scalar());
     sink.open(token(), false);
-    for (const Item inner : *this) {
+    for (const Element inner : *this) {
         if (token() == Token::object) sink.key(inner.key());
         inner.emit(sink);
     }
     sink.close();
 }
 
-std::string Item::where() const {
+std::string Element::where() const {
     std::string path;
-    for (Item outer = tree_->root(); outer != *this;) {
+    for (Element outer = tree_->root(); outer != *this;) {
         std::size_t position = 0;
-        Item inner = outer.begin();
+        Element inner = outer.begin();
         for (; inner.node().end <= index_; ++inner) ++position;
         outer.token() == Token::array ? extend_path(path, position) : extend_path(path, inner.key());
         outer = inner;

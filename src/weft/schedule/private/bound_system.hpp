@@ -15,7 +15,7 @@ namespace weft::detail {
 /// A system in one world: its arguments, and what it queues.
 class BoundSystem {
 public:
-    BoundSystem(const ScheduleHost& host, const StagePlan& stage, const Step& its_step);
+    BoundSystem(const ScheduleHost& host, const StagePlan& stage, const PlannedSystem& its_step);
 
     /// Whether a run is no more than `call_directly`.
     [[nodiscard]] bool is_simple() const { return simple_; }
@@ -51,11 +51,11 @@ public:
     /// Whether both keep a `Local`, a reader or a last run in the same place.
     [[nodiscard]] bool shares_state_with(const BoundSystem& other) const;
     [[nodiscard]] bool has_readers() const { return !readers_.empty(); }
-    [[nodiscard]] bool takes_commands() const { return lanes_.front()->commands != nullptr; }
+    [[nodiscard]] bool takes_commands() const { return task_buffers_.front()->commands != nullptr; }
     [[nodiscard]] std::size_t most_pieces() const { return detail::most_pieces(*call_.rows); }
     [[nodiscard]] Work work(Work::Kind kind) const { return {step.name, stage_name_, kind}; }
 
-    const Step& step;
+    const PlannedSystem& step;
     SystemState& state;
     bool enabled = false;
     /// Of a startup system: the timeline on which it has run and had its commands applied.
@@ -65,7 +65,7 @@ public:
 
 private:
     /// What one share or piece of a run queues.
-    struct Lane {
+    struct TaskBuffers {
         Owned<Commands> commands;
         /// One for each of `outputs_`.
         std::vector<Values> outboxes;
@@ -90,7 +90,7 @@ private:
     const ScheduleHost host_;
     std::string_view stage_name_;
     bool at_startup_;
-    std::vector<std::unique_ptr<Lane>> lanes_;
+    std::vector<std::unique_ptr<TaskBuffers>> task_buffers_;
     std::vector<void*> shared_;
     std::vector<Condition> conditions_;
     std::vector<Channel*> outputs_;

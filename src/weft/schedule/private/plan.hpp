@@ -13,7 +13,7 @@
 namespace weft::detail {
 
 /// A system in its place.
-struct Step {
+struct PlannedSystem {
     std::shared_ptr<SystemEntry> entry;
     /// As they were when the plan was made.
     std::string name;
@@ -38,7 +38,7 @@ struct Segment {
 
 struct StagePlan {
     Stage stage;
-    std::vector<Step> steps;
+    std::vector<PlannedSystem> steps;
     std::vector<Segment> segments;
     /// Sets of steps that others wait for, each in order. All that run after one group share one set.
     std::vector<std::vector<std::size_t>> ties;

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <weft/base/entity.hpp>
-#include <weft/reflect/type.hpp>
 #include <weft/reflect/link_traits.hpp>
+#include <weft/reflect/type.hpp>
 
 namespace weft {
 class World;

@@ -1,21 +1,21 @@
 #pragma once
 
-// All that a world holds: entities with their components, links, events and resources. Storage knows nothing of
-// hooks, commands or systems, and leaves checks for misuse to its callers. Each change is all or nothing.
+// All that a world holds: entities with their components, links, events and resources. Storage knows nothing
+// of hooks, commands or systems, and leaves checks for misuse to its callers. Each change is all or nothing.
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 
-#include <weft/storage/resources/detail/resources.hpp>
 #include <weft/storage/events/detail/channel.hpp>
 #include <weft/storage/links/detail/link_store.hpp>
-#include <weft/storage/tables/detail/name_index.hpp>
-#include <weft/storage/tables/detail/guard.hpp>
 #include <weft/storage/memory/detail/scratch.hpp>
-#include <weft/storage/tables/detail/tables.hpp>
 #include <weft/storage/memory/detail/type_table.hpp>
+#include <weft/storage/resources/detail/resources.hpp>
+#include <weft/storage/tables/detail/guard.hpp>
+#include <weft/storage/tables/detail/name_index.hpp>
+#include <weft/storage/tables/detail/tables.hpp>
 
 namespace weft::detail {
 
@@ -81,11 +81,11 @@ public:
     Entity insert(Table& table, std::span<const NewValue> items);
     /// Gives a living entity values of types that it lacks.
     void add(Entity entity, Slot& slot, std::span<const NewValue> items);
-    /// Makes entities of the `count` rows past the end of a table, whose values are built and for which there is
-    /// room in the slots. It writes their handles to `handles`.
+    /// Makes entities of the `count` rows past the end of a table, whose values are built and for which there
+    /// is room in the slots. It writes their handles to `handles`.
     void append(Table& table, Entity* handles, std::size_t count);
     /// Replaces a value, and marks it. Unless `old` is null, the old value is moved there first.
-    void overwrite(Entity entity, Place place, void* value, void* old = nullptr) noexcept;
+    void overwrite(Entity entity, Location place, void* value, void* old = nullptr) noexcept;
     /// Makes sure that `remove` cannot fail, and returns the table for it.
     Table& prepare_removal(const Slot& slot, std::span<Store* const> lost);
     /// Takes from a living entity types that it has.
@@ -101,7 +101,8 @@ public:
     /// that is added or lost may be watched.
     void move_rows(Table& from, Table& to);
 
-    /// The entity in the lowest slot whose value of the type has this text, or null. The type is always `Name`.
+    /// The entity in the lowest slot whose value of the type has this text, or null. The type is always
+    /// `Name`.
     [[nodiscard]] Entity find_named(const TypeInfo& type, NameIndex::TextOf text_of, std::string_view text);
     /// Call after rows were replaced wholesale, as by a restore.
     void drop_caches() noexcept { names_.forget(); }
@@ -111,12 +112,12 @@ public:
     /// Whether any type of the living entity is watched.
     [[nodiscard]] bool is_watched(Entity entity, const Slot& slot) const;
 
-    /// Calls `visit(Place)` for each component of a living entity, in an order that is not state.
+    /// Calls `visit(Location)` for each component of a living entity, in an order that is not state.
     template <class Visit>
     void each_component(Entity entity, const Slot& slot, Visit visit) const {
-        for (const Column& column : table_of(slot).columns) visit(Place{&column, slot.row});
+        for (const Column& column : table_of(slot).columns) visit(Location{&column, slot.row});
         for (const Store* store : sparse_stores) {
-            if (const Place place = store->locate<true>(entity, 0, 0)) visit(place);
+            if (const Location place = store->locate<true>(entity, 0, 0)) visit(place);
         }
     }
 

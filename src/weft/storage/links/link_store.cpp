@@ -19,7 +19,12 @@ struct LinkStore::Walk {
 };
 
 LinkStore::LinkStore(Memory& memory, const Slots& its_slots, Guard& its_guard, LinkKind its_kind)
-    : slots(its_slots), guard(its_guard), kind(its_kind), memory_(memory), nodes_(memory), walk_(make_owned<Walk>(memory, memory)) {}
+    : slots(its_slots),
+      guard(its_guard),
+      kind(its_kind),
+      memory_(memory),
+      nodes_(memory),
+      walk_(make_owned<Walk>(memory, memory)) {}
 
 LinkStore::~LinkStore() = default;
 

@@ -36,7 +36,8 @@ NameIndex::~NameIndex() = default;
 std::uint32_t NameIndex::find(const Store& store, TextOf text_of, std::string_view text) {
     if (!is_complete()) {
         entries_->clear();
-        each_value(store, [&](const void* value, std::uint32_t slot) { entries_->emplace(text_of(value), slot); });
+        each_value(store,
+                   [&](const void* value, std::uint32_t slot) { entries_->emplace(text_of(value), slot); });
         text_of_ = text_of;
     }
     return peek(store, text_of, text);

@@ -1,13 +1,13 @@
-// `spawn_many`. Values are built straight in their table, unless a hook, a rule or a sparse type stands in the way.
-// Then they are built aside, and each entity takes the general path in turn.
+// `spawn_many`. Values are built straight in their table, unless a hook, a rule or a sparse type stands in
+// the way. Then they are built aside, and each entity takes the general path in turn.
 
 #include <weft/world/changes/detail/batch.hpp>
 
 #include <algorithm>
 
+#include <weft/storage/memory/private/small_vector.hpp>
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/spawn.hpp>
-#include <weft/storage/memory/private/small_vector.hpp>
 
 namespace weft::detail {
 namespace {
@@ -20,7 +20,8 @@ const SpawnPlan& plan_for(Storage& storage, const Pack& pack) {
 // Whether the values cannot be built in their table and then spawned all at once.
 bool needs_staging(const Hooks& hooks, const SpawnPlan& plan) {
     return std::ranges::any_of(plan.columns, [&](const Column* column) {
-        return column->store->sparse || hooks.has(HookKind::add, *column->type) || hooks.has(HookKind::validate, *column->type);
+        return column->store->sparse || hooks.has(HookKind::add, *column->type) ||
+               hooks.has(HookKind::validate, *column->type);
     });
 }
 

@@ -24,7 +24,8 @@ std::string describe_set(std::string_view call, Entity entity, std::span<const N
 // The values that a `set` replaces, kept for its hooks.
 class OldValues {
 public:
-    OldValues(Mutator& world, std::span<const NewValue> values) : pool_(world.storage.scratch), kept_(world.storage.memory) {
+    OldValues(Mutator& world, std::span<const NewValue> values)
+        : pool_(world.storage.scratch), kept_(world.storage.memory) {
         std::size_t size = 0;
         std::size_t alignment = 1;
         for (const NewValue& value : values) {
@@ -83,11 +84,13 @@ void require_valid(Hooks& hooks, std::string_view call, Entity entity, std::span
         fail({entity ? describe_set(call, entity, values) : std::string{call}, ": ", *refusal});
 }
 
-void add_arrivals(HookRun& run, const Storage& storage, Entity entity, std::span<const NewValue> values) noexcept {
+void add_arrivals(HookRun& run, const Storage& storage, Entity entity,
+                  std::span<const NewValue> values) noexcept {
     for (const NewValue& value : values) {
         const Store& store = *value.store;
         if (store.hooked)
-            run.add(HookKind::add, *store.type, entity, store.locate(entity, storage.slots[slot_of(entity)]).value());
+            run.add(HookKind::add, *store.type, entity,
+                    store.locate(entity, storage.slots[slot_of(entity)]).value());
     }
 }
 
@@ -96,7 +99,8 @@ void prepare_removals(Storage& storage, const Store& store, std::size_t count) {
 }
 
 void record_removal(Storage& storage, HookRun& run, Entity entity, const Store& store) noexcept {
-    if (store.type->traits.tracked) run.error.attempt([&] { storage.channels[{store.type, true}].send(&entity); });
+    if (store.type->traits.tracked)
+        run.error.attempt([&] { storage.channels[{store.type, true}].send(&entity); });
 }
 
 Store& store_for_set(Storage& storage, std::string_view call, Entity entity, const TypeInfo& type) {
@@ -125,7 +129,8 @@ void set_in_stores(Mutator& world, std::string_view call, Entity entity, std::sp
     if (!fresh.empty() && storage.locks != 0) refuse_adding(storage, describe_set(call, entity, fresh.all()));
     if (!any_watched(values)) {
         if (!fresh.empty()) storage.add(entity, *slot, fresh.all());
-        for (const auto& [store, value] : present.all()) storage.overwrite(entity, store->locate(entity, *slot), value);
+        for (const auto& [store, value] : present.all())
+            storage.overwrite(entity, store->locate(entity, *slot), value);
         return;
     }
 
@@ -135,7 +140,7 @@ void set_in_stores(Mutator& world, std::string_view call, Entity entity, std::sp
     if (!fresh.empty()) storage.add(entity, *slot, fresh.all());
     add_arrivals(run, storage, entity, fresh.all());
     for (const auto& [store, value] : present.all()) {
-        const Place place = store->locate(entity, *slot);
+        const Location place = store->locate(entity, *slot);
         void* old = old_values.claim(*store);
         run.add(HookKind::set, *store->type, entity, old, place.value());
         storage.overwrite(entity, place, value, old);
@@ -145,7 +150,8 @@ void set_in_stores(Mutator& world, std::string_view call, Entity entity, std::sp
 
 void set_values(Mutator& world, Entity entity, const Pack& pack, void* const* values) {
     SmallVector<NewValue> listed{world.storage.memory};
-    for (const TypeInfo* type : pack.types) listed.push({&store_for_set(world.storage, "set", entity, *type), *values++});
+    for (const TypeInfo* type : pack.types)
+        listed.push({&store_for_set(world.storage, "set", entity, *type), *values++});
     set_in_stores(world, "set", entity, listed.all());
 }
 
@@ -165,7 +171,8 @@ bool remove_types(Mutator& world, Entity entity, const Pack& pack) {
     for (const Store* store : lost.all()) prepare_removals(storage, *store, 1);
     Table& to = storage.prepare_removal(*slot, lost.all());
     for (const Store* store : lost.all()) {
-        if (store->hooked) run.add(HookKind::remove, *store->type, entity, store->locate(entity, *slot).value());
+        if (store->hooked)
+            run.add(HookKind::remove, *store->type, entity, store->locate(entity, *slot).value());
     }
     run.call_added();
     for (const Store* store : lost.all()) record_removal(storage, run, entity, *store);

@@ -41,7 +41,7 @@ void Despawner::forget_doomed() noexcept {
 
 // Runs the hooks for the entity's components and for the links of which it is the source.
 void Despawner::run_remove_hooks(HookRun& run, Entity entity) noexcept {
-    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Place place) {
+    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location place) {
         if (place.column->store->hooked)
             run.add(HookKind::remove, *place.column->type, entity, place.value());
     });
@@ -64,7 +64,7 @@ void Despawner::run_unlink_hooks_of_survivors(HookRun& run, Entity target) noexc
 }
 
 void Despawner::record_removals(HookRun& run, Entity entity) noexcept {
-    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Place place) {
+    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location place) {
         record_removal(storage_, run, entity, *place.column->store);
     });
 }
@@ -82,7 +82,7 @@ void Despawner::despawn_with_consequences(Entity first) {
         const Finally forget{[&] { forget_doomed(); }};
         list_doomed(first);
         for (const Entity entity : doomed_) {
-            storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Place place) {
+            storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location place) {
                 prepare_removals(storage_, *place.column->store, doomed_.size());
             });
         }

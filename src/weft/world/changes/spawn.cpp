@@ -6,12 +6,13 @@
 #include <map>
 
 #include <weft/storage/detail/misuse.hpp>
-#include <weft/world/changes/private/components.hpp>
 #include <weft/storage/memory/private/small_vector.hpp>
+#include <weft/world/changes/private/components.hpp>
 
 namespace weft::detail {
 
-// Taking entities back after a failure would not do: their slots would be a generation on, and their tables ranked.
+// Taking entities back after a failure would not do: their slots would be a generation on, and their tables
+// ranked.
 void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_t times) {
     std::pmr::map<Rows*, std::size_t> counts{&storage.memory};
     std::size_t last_rank = storage.tables.by_rank().size();
@@ -79,11 +80,12 @@ Entity clone(Mutator& world, Entity original) {
     SmallVector<NewValue> values{storage.memory};
     {
         const Lock lock{storage};
-        storage.each_component(original, *slot, [&](Place place) {
+        storage.each_component(original, *slot, [&](Location place) {
             const TypeInfo& type = *place.column->type;
             if (!type.traits.copyable && type.traits.transient) return;
             if (!type.traits.copyable)
-                fail({call(), ": ", type.name, " cannot be copied. Spawn the new entity from its values instead."});
+                fail({call(), ": ", type.name,
+                      " cannot be copied. Spawn the new entity from its values instead."});
             copies.emplace_back(storage.memory).assign(type, place.value(), 1);
             values.push({place.column->store, copies.back().data()});
         });
@@ -91,10 +93,12 @@ Entity clone(Mutator& world, Entity original) {
     storage.slots.make_room(1);
     SmallVector<NewLink> links{storage.memory};
     for (LinkStore* kind : storage.links.ranked) {
-        if (const Entity target = kind->target(original)) links.push({kind, storage.slots.upcoming(), target});
+        if (const Entity target = kind->target(original))
+            links.push({kind, storage.slots.upcoming(), target});
     }
     if (const auto refusal = find_refusal(world.hooks, {}, values.all())) fail({call(), ": ", *refusal});
-    const NewEntity entity{&storage.table_with(storage.tables.without_components(), values.all()), values.all()};
+    const NewEntity entity{&storage.table_with(storage.tables.without_components(), values.all()),
+                           values.all()};
     return spawn_group(world, {&entity, 1}, links.all());
 }
 

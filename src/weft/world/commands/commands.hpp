@@ -5,8 +5,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include <weft/world/commands/detail/command_list.hpp>
 #include <weft/world/changes/detail/fast_paths.hpp>
+#include <weft/world/commands/detail/command_list.hpp>
 
 namespace weft {
 
@@ -251,7 +251,7 @@ void Commands::upsert(Target target, T initial, F update) {
     queue<T>([entity = aim(target), first = detail::Held<T>(std::move(initial)),
               own = std::move(update)](detail::Applying& at) mutable {
         if (!at.resolve(entity)) return;
-        const detail::Place place = detail::locate<T>(at.storage, entity);
+        const detail::Location place = detail::locate<T>(at.storage, entity);
         if (!place) {
             own(static_cast<T&>(first));
             return detail::set(at.mutator, entity, static_cast<T&>(first));

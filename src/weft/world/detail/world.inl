@@ -72,7 +72,7 @@ template <class T>
 detail::Accessed<T>& World::get(Entity entity) {
     // As a constant, so that its check comes before any other error.
     constexpr const detail::TypeInfo& type = detail::checked_type<T>();
-    const detail::Place place = detail::locate<T>(storage(), entity);
+    const detail::Location place = detail::locate<T>(storage(), entity);
     if (!place) detail::fail_get(storage().slots, entity, type);
     return detail::access<T>(storage(), place);
 }
@@ -85,7 +85,7 @@ const T& World::get(Entity entity) const {
 template <class T>
 detail::Accessed<T>* World::try_get(Entity entity) {
     detail::checked_type<T>();
-    const detail::Place place = detail::locate<T>(storage(), entity);
+    const detail::Location place = detail::locate<T>(storage(), entity);
     return place ? std::addressof(detail::access<T>(storage(), place)) : nullptr;
 }
 
@@ -129,7 +129,7 @@ void World::each(F&& function) {
         static_assert(!std::is_const_v<std::remove_reference_t<F>> || detail::Signature<Callable>::is_const,
                       "world.each() was given a const object whose call operator is not const.");
         run_loop(detail::routine_of<detail::Use::loop, Callable>,
-                         const_cast<Callable*>(std::addressof(function)));
+                 const_cast<Callable*>(std::addressof(function)));
     }
 }
 

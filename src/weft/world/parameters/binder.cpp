@@ -32,7 +32,7 @@ void* WorldBinder::bind(const Parameter& parameter) {
 
 void refuse_resources_as_components(const Matches& rows, std::string_view who) {
     for (const Term& term : rows.terms()) {
-        if (term.role != Role::required || term.access == Access::nothing) continue;
+        if (term.kind != TermKind::required || term.access == Access::nothing) continue;
         if (rows.storage.resources.find(*term.type) == nullptr) continue;
         const Store& store = rows.store(term.position);
         if (store.set.capacity != 0 || !store.by_rank.unused()) continue;
@@ -66,7 +66,8 @@ void WorldBinder::run_loop(const Routine& routine, void* callable) {
     Lock lock{storage_};
     FirstError error;
     error.attempt([&] {
-        routine.call(callable, {.bound = bound.all().data(), .rows = &rows, .window = {0, storage_.clock.now}});
+        routine.call(callable,
+                     {.bound = bound.all().data(), .rows = &rows, .window = {0, storage_.clock.now}});
     });
     if (error && own != nullptr) own->clear();
     queue_.announce();

@@ -71,8 +71,7 @@ public:
 
     /// The first that was linked, or null. Unlike an iterator, it leaves the world free to change.
     [[nodiscard]] Entity front() const {
-        return empty() ? Entity{}
-                       : links_->slots.entity_in(links_->first_source(detail::slot_of(target_)));
+        return empty() ? Entity{} : links_->slots.entity_in(links_->first_source(detail::slot_of(target_)));
     }
 
     /// A forward iterator that gives entities, at the first that was linked.

@@ -1,14 +1,14 @@
 #pragma once
 
-// A world's parts, put together. Each part is given only those that it uses, and none knows of this file. Only `World`
-// itself and the seams take a part from here.
+// A world's parts, put together. Each part is given only those that it uses, and none knows of this file.
+// Only `World` itself and the seams take a part from here.
 
 #include <memory>
 
 #include <weft/query/detail/matches.hpp>
 #include <weft/world/changes/private/despawner.hpp>
-#include <weft/world/parameters/private/binder.hpp>
 #include <weft/world/commands/private/command_queue.hpp>
+#include <weft/world/parameters/private/binder.hpp>
 #include <weft/world/reactions/private/hooks.hpp>
 #include <weft/world/state/private/schedule_state.hpp>
 #include <weft/world/state/private/transfer.hpp>

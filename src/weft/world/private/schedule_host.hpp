@@ -1,6 +1,7 @@
 #pragma once
 
-// A world as a schedule sees it. The schedule runs systems and applies their commands, and needs no more than this.
+// A world as a schedule sees it. The schedule runs systems and applies their commands, and needs no more than
+// this.
 
 #include <weft/query/detail/matches.hpp>
 #include <weft/world/parameters/private/binder.hpp>

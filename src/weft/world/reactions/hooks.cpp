@@ -77,7 +77,8 @@ void Hooks::make_room(std::size_t handlers) {
 void Hooks::update_watch(const TypeInfo& type) noexcept {
     Store* store = storage_.find_store(type);
     if (store == nullptr) return;
-    store->hooked = has(HookKind::add, type) || has(HookKind::set, type) || has(HookKind::remove, type) || has(HookKind::validate, type);
+    store->hooked = has(HookKind::add, type) || has(HookKind::set, type) || has(HookKind::remove, type) ||
+                    has(HookKind::validate, type);
     storage_.update_watch(*store);
 }
 
@@ -123,16 +124,19 @@ void Hooks::emit(const TypeInfo& type, const void* signal) {
     run.finish();
 }
 
-std::optional<std::string> Hooks::find_refusal(const TypeInfo& type, Entity entity, void* value, Binder* seen) {
+std::optional<std::string> Hooks::find_refusal(const TypeInfo& type, Entity entity, void* value,
+                                               Binder* seen) {
     if (!has(HookKind::validate, type)) return std::nullopt;
     HookRun run{*this};
     std::string reason;
     for (const std::shared_ptr<Handler>& rule : at(HookKind::validate, type)) {
         SmallVector<void*> rebound{storage_.memory};
         if (seen != nullptr) {
-            for (const Parameter& parameter : rule->callback.routine->parameters) rebound.push(seen->bind(parameter));
+            for (const Parameter& parameter : rule->callback.routine->parameters)
+                rebound.push(seen->bind(parameter));
         }
-        if (!run.call({rule.get(), entity, {}, value, nullptr}, &reason, seen != nullptr ? rebound.all().data() : nullptr))
+        if (!run.call({rule.get(), entity, {}, value, nullptr}, &reason,
+                      seen != nullptr ? rebound.all().data() : nullptr))
             return join({"a rule refused the value of ", type.name, reason.empty() ? "." : ": ", reason});
     }
     return std::nullopt;

@@ -22,8 +22,7 @@ ResourceHold::~ResourceHold() {
 void flush_writers(Channels& channels, const Routine& routine) {
     FirstError error;
     for (const Parameter& parameter : routine.parameters) {
-        if (parameter.source == Source::writer)
-            error.attempt([&] { channels[{parameter.type}].flush(); });
+        if (parameter.source == Source::writer) error.attempt([&] { channels[{parameter.type}].flush(); });
     }
     error.rethrow();
 }

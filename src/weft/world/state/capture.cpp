@@ -1,4 +1,4 @@
-// From a world to an image.
+// From a world to a flat state.
 
 #include <weft/world/state/private/transfer.hpp>
 
@@ -9,15 +9,16 @@ namespace {
 template <class Fill>
 class Flattener {
 public:
-    Flattener(const StateHolder& world, Image& image, Fill fill) : world_(world), storage_(world.storage), image_(image), fill_(fill) {}
+    Flattener(const StateHolder& world, FlatState& flat, Fill fill)
+        : world_(world), storage_(world.storage), flat_(flat), fill_(fill) {}
 
     void take() {
-        each_array(image_, [](Values& values) { values.clear(); });
-        image_.defined_types.assign(world_.defined_types.begin(), world_.defined_types.end());
-        fill_(image_.slots, *type_info<Slot>, storage_.slots.all().data(), storage_.slots.all().size());
-        image_.first_free = storage_.slots.first_free();
-        image_.time = world_.schedules.time;
-        image_.now = storage_.clock.now;
+        each_array(flat_, [](Values& values) { values.clear(); });
+        flat_.defined_types.assign(world_.defined_types.begin(), world_.defined_types.end());
+        fill_(flat_.slots, *type_info<Slot>, storage_.slots.all().data(), storage_.slots.all().size());
+        flat_.first_free = storage_.slots.first_free();
+        flat_.time = world_.schedules.time;
+        flat_.now = storage_.clock.now;
         take_components();
         take_links();
         take_resources();
@@ -26,7 +27,7 @@ public:
     }
 
 private:
-    void take_column(ColumnImage& to, const Column& column, std::size_t rows) {
+    void take_column(FlatColumn& to, const Column& column, std::size_t rows) {
         const std::size_t marks = column.type->traits.tracked ? rows : 0;
         fill_(to.values, *column.type, column.at(0), rows);
         fill_(to.added, *type_info<Tick>, column.added, marks);
@@ -34,26 +35,26 @@ private:
     }
 
     void take_components() {
-        image_.tables.clear();
+        flat_.tables.clear();
         for (const Table* table : storage_.tables.by_rank()) {
-            TableImage& to = image_.tables.add();
+            FlatTable& to = flat_.tables.add();
             fill_(to.entities, *type_info<Entity>, table->entities(), table->size);
             to.columns.clear();
             for (const Column& column : table->columns) take_column(to.columns.add(), column, table->size);
         }
-        image_.sets.clear();
+        flat_.sets.clear();
         for (const Store* store : storage_.sparse_stores) {
             if (store->set.size == 0 || store->type->traits.transient) continue;
-            SetImage& to = image_.sets.add();
+            FlatSet& to = flat_.sets.add();
             fill_(to.entities, *type_info<Entity>, store->set.entities(), store->set.size);
             take_column(to.column, store->set.column(), store->set.size);
         }
     }
 
     void take_links() {
-        image_.links.clear();
+        flat_.links.clear();
         for (const LinkStore* links : storage_.links.ranked) {
-            LinkImage& to = image_.links.add();
+            FlatLinks& to = flat_.links.add();
             to.kind = links->kind.type;
             to.traits = links->kind.traits;
             to.pairs.reset(*type_info<LinkPair>);
@@ -65,19 +66,19 @@ private:
     }
 
     void take_resources() {
-        image_.resources.clear();
+        flat_.resources.clear();
         for (const Owned<ResourceSlot>& slot : storage_.resources.slots()) {
             const Values& held = slot->held;
             if (slot->is_filled() && !held.type()->traits.transient)
-                fill_(image_.resources.add(), *held.type(), held.data(), 1);
+                fill_(flat_.resources.add(), *held.type(), held.data(), 1);
         }
     }
 
     void take_events() {
-        image_.channels.clear();
+        flat_.channels.clear();
         storage_.channels.each([&](const Channel& channel) {
             if (!channel.is_state() || channel.tail() == channel.head()) return;
-            ChannelImage& to = image_.channels.add();
+            FlatChannel& to = flat_.channels.add();
             to.key = channel.key;
             fill_(to.events, channel.event_type(), channel.at(channel.tail()),
                   static_cast<std::size_t>(channel.head() - channel.tail()));
@@ -85,12 +86,12 @@ private:
     }
 
     void take_systems() {
-        image_.systems.clear();
+        flat_.systems.clear();
         for (const auto& [name, state] : world_.schedules.systems.simulation) {
-            SystemImage* to = nullptr;
-            const auto entry = [&, &its_name = name, &its_state = state]() -> SystemImage& {
+            FlatSystem* to = nullptr;
+            const auto entry = [&, &its_name = name, &its_state = state]() -> FlatSystem& {
                 if (to != nullptr) return *to;
-                to = &image_.systems.add();
+                to = &flat_.systems.add();
                 to->name = std::string_view{its_name};
                 to->last_run = its_state.last_run;
                 to->locals.clear();
@@ -100,7 +101,7 @@ private:
             if (state.last_run != 0) entry();
             for (const LocalSlot& slot : state.locals) {
                 if (slot.value.empty() || slot.value.type()->traits.transient) continue;
-                LocalImage& local = entry().locals.add();
+                FlatLocal& local = entry().locals.add();
                 local.ordinal = slot.ordinal;
                 fill_(local.value, *slot.value.type(), slot.value.data(), 1);
             }
@@ -114,7 +115,7 @@ private:
 
     const StateHolder& world_;
     const Storage& storage_;
-    Image& image_;
+    FlatState& flat_;
     Fill fill_;
 };
 
@@ -148,21 +149,21 @@ void refuse_uncopyable(const StateHolder& world) {
 
 }  // namespace
 
-void borrow(const StateHolder& world, Image& image) {
+void borrow(const StateHolder& world, FlatState& flat) {
     const auto view = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
         to.borrow(type, data, count);
     };
-    Flattener{world, image, view}.take();
+    Flattener{world, flat, view}.take();
 }
 
-void capture(const StateHolder& world, Image& image) {
+void capture(const StateHolder& world, FlatState& flat) {
     refuse_uncopyable(world);
     const Lock lock{world.storage};
-    Finally discard{[&] { image = {}; }};
+    Finally discard{[&] { flat = {}; }};
     const auto copy = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
         to.assign(type, data, count);
     };
-    Flattener{world, image, copy}.take();
+    Flattener{world, flat, copy}.take();
     discard.dismiss();
 }
 

@@ -1,4 +1,4 @@
-// Checks an image that came from outside, before any world takes it over.
+// Checks a flat state that came from outside, before any world takes it over.
 
 #include <weft/world/state/detail/flat_state.hpp>
 
@@ -10,7 +10,7 @@
 namespace weft::detail {
 namespace {
 
-using Flaw = std::optional<std::string>;
+using Problem = std::optional<std::string>;
 
 // Far from overflow, however long the world then runs.
 constexpr std::uint64_t highest_counter = std::uint64_t{1} << 43U;
@@ -22,24 +22,24 @@ bool has_repeats(std::vector<T> items) {
     return std::ranges::adjacent_find(items) != items.end();
 }
 
-class Inspection {
+class StateCheck {
 public:
-    explicit Inspection(const Image& image) : image_(image), slots_(image.slots.as<const Slot>()) {}
+    explicit StateCheck(const FlatState& flat) : flat_(flat), slots_(flat.slots.as<const Slot>()) {}
 
-    [[nodiscard]] Flaw run() const {
+    [[nodiscard]] Problem run() const {
         for (const auto check :
-             {&Inspection::clocks, &Inspection::free_slots, &Inspection::tables, &Inspection::sets,
-              &Inspection::links, &Inspection::resources, &Inspection::events, &Inspection::systems}) {
-            if (Flaw flaw = (this->*check)()) return flaw;
+             {&StateCheck::clocks, &StateCheck::free_slots, &StateCheck::tables, &StateCheck::sets,
+              &StateCheck::links, &StateCheck::resources, &StateCheck::events, &StateCheck::systems}) {
+            if (Problem problem = (this->*check)()) return problem;
         }
         return std::nullopt;
     }
 
 private:
-    [[nodiscard]] Flaw clocks() const {
-        if (counter_of(image_.now) == 0 || counter_of(image_.now) > highest_counter)
+    [[nodiscard]] Problem clocks() const {
+        if (counter_of(flat_.now) == 0 || counter_of(flat_.now) > highest_counter)
             return "the change counter is out of range.";
-        const SimulationTime& time = image_.time;
+        const SimulationTime& time = flat_.time;
         for (const double seconds : {time.owed, time.frame.elapsed, time.fixed.elapsed,
                                      double{time.frame.delta}, double{time.fixed.delta}}) {
             if (!std::isfinite(seconds) || seconds < 0) return "a time is negative or not a number.";
@@ -47,11 +47,11 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Flaw free_slots() const {
+    [[nodiscard]] Problem free_slots() const {
         if (slots_.size() > Slots::limit) return "there are more slots than a world can hold.";
         const auto is_free = [](const Slot& slot) { return slot.rank == 0 && slot.generation != 0; };
         auto unlisted = std::ranges::count_if(slots_, is_free);
-        for (std::uint32_t at = image_.first_free; at != none; at = slots_[at].row) {
+        for (std::uint32_t at = flat_.first_free; at != none; at = slots_[at].row) {
             if (at >= slots_.size() || !is_free(slots_[at]) || unlisted-- == 0)
                 return "the list of free slots is broken.";
         }
@@ -59,32 +59,32 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Flaw column(const ColumnImage& image, std::size_t rows, bool sparse) const {
-        const TypeInfo& type = *image.values.type();
+    [[nodiscard]] Problem column(const FlatColumn& flat, std::size_t rows, bool sparse) const {
+        const TypeInfo& type = *flat.values.type();
         if (type.traits.transient) return join({type.name, " is transient, and so not state."});
         if (type.traits.sparse != sparse) return join({type.name, " is in the wrong kind of storage."});
         const std::size_t marks = type.traits.tracked ? rows : 0;
-        if (image.values.size() != rows || image.added.size() != marks || image.changed.size() != marks) {
+        if (flat.values.size() != rows || flat.added.size() != marks || flat.changed.size() != marks) {
             return join({"the values of ", type.name, " are not as many as their entities."});
         }
         for (std::size_t row = 0; row < marks; ++row) {
-            const std::uint64_t added = counter_of(image.added.as<const Tick>()[row]);
-            const std::uint64_t changed = counter_of(image.changed.as<const Tick>()[row]);
-            if (added == 0 || added > changed || changed > counter_of(image_.now)) {
+            const std::uint64_t added = counter_of(flat.added.as<const Tick>()[row]);
+            const std::uint64_t changed = counter_of(flat.changed.as<const Tick>()[row]);
+            if (added == 0 || added > changed || changed > counter_of(flat_.now)) {
                 return join({"a change mark of ", type.name, " is out of range."});
             }
         }
         return std::nullopt;
     }
 
-    [[nodiscard]] Flaw tables() const {
+    [[nodiscard]] Problem tables() const {
         std::set<std::vector<const TypeInfo*>> layouts;
         auto unplaced = std::ranges::count_if(slots_, [](const Slot& slot) { return slot.rank != 0; });
-        for (const TableImage& table : image_.tables) {
+        for (const FlatTable& table : flat_.tables) {
             std::vector<const TypeInfo*> types;
-            for (const ColumnImage& image : table.columns) {
-                if (Flaw flaw = column(image, table.entities.size(), false)) return flaw;
-                types.push_back(image.values.type());
+            for (const FlatColumn& flat : table.columns) {
+                if (Problem problem = column(flat, table.entities.size(), false)) return problem;
+                types.push_back(flat.values.type());
             }
             if (has_repeats(types)) return "a table has the same component twice.";
             std::ranges::sort(types);
@@ -103,11 +103,11 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Flaw sets() const {
+    [[nodiscard]] Problem sets() const {
         std::vector<const TypeInfo*> types;
-        for (const SetImage& set : image_.sets) {
+        for (const FlatSet& set : flat_.sets) {
             if (set.entities.empty()) return "a sparse set is listed but empty.";
-            if (Flaw flaw = column(set.column, set.entities.size(), true)) return flaw;
+            if (Problem problem = column(set.column, set.entities.size(), true)) return problem;
             types.push_back(set.column.values.type());
             std::vector<bool> seen(slots_.size());
             for (const Entity entity : set.entities.as<const Entity>()) {
@@ -122,26 +122,27 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Flaw links() const {
+    [[nodiscard]] Problem links() const {
         std::vector<const TypeInfo*> kinds;
-        for (const LinkImage& image : image_.links) {
-            kinds.push_back(image.kind);
-            for (const auto& [source, target] : image.pairs.as<const LinkPair>()) {
+        for (const FlatLinks& flat : flat_.links) {
+            kinds.push_back(flat.kind);
+            for (const auto& [source, target] : flat.pairs.as<const LinkPair>()) {
                 if (find_living(slots_, source) != nullptr && find_living(slots_, target) != nullptr)
                     continue;
-                return join({"the link of kind ", image.kind->name, " from ", to_string(source), " to ",
+                return join({"the link of kind ", flat.kind->name, " from ", to_string(source), " to ",
                              to_string(target), " has an end that is not alive."});
             }
-            if (Flaw flaw = find_flaw_in_pairs({image.kind, image.traits}, image.pairs.as<const LinkPair>()))
-                return flaw;
+            if (Problem problem =
+                    find_problem_in_pairs({flat.kind, flat.traits}, flat.pairs.as<const LinkPair>()))
+                return problem;
         }
         if (has_repeats(kinds)) return "a kind of link is listed twice.";
         return std::nullopt;
     }
 
-    [[nodiscard]] Flaw resources() const {
+    [[nodiscard]] Problem resources() const {
         std::vector<const TypeInfo*> types;
-        for (const Values& resource : image_.resources) {
+        for (const Values& resource : flat_.resources) {
             types.push_back(resource.type());
             if (resource.size() != 1 || resource.type()->traits.transient ||
                 same_type(*resource.type(), *type_info<Time>)) {
@@ -152,9 +153,9 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Flaw events() const {
+    [[nodiscard]] Problem events() const {
         std::vector<std::pair<const TypeInfo*, bool>> keys;
-        for (const auto& [key, events] : image_.channels) {
+        for (const auto& [key, events] : flat_.channels) {
             keys.emplace_back(key.type, key.removals);
             if (events.empty() || key.type->traits.transient ||
                 !same_type(*events.type(), key.removals ? *type_info<Entity> : *key.type)) {
@@ -167,49 +168,49 @@ private:
     }
 
     [[nodiscard]] Sequence count_events(ChannelKey key) const {
-        for (const ChannelImage& channel : image_.channels) {
+        for (const FlatChannel& channel : flat_.channels) {
             if (channel.key.type == key.type && channel.key.removals == key.removals)
                 return static_cast<Sequence>(channel.events.size());
         }
         return 0;
     }
 
-    [[nodiscard]] Flaw systems() const {
+    [[nodiscard]] Problem systems() const {
         std::vector<std::string_view> names;
-        for (const SystemImage& system : image_.systems) {
+        for (const FlatSystem& system : flat_.systems) {
             names.emplace_back(system.name);
-            const auto flaw = [&](std::string_view what) {
+            const auto problem = [&](std::string_view what) {
                 return join({"system '", system.name, "' ", what});
             };
-            if (system.last_run > counter_of(image_.now)) return flaw("last ran in the future.");
+            if (system.last_run > counter_of(flat_.now)) return problem("last ran in the future.");
             std::vector<std::pair<const TypeInfo*, std::uint32_t>> locals;
-            for (const LocalImage& local : system.locals) {
+            for (const FlatLocal& local : system.locals) {
                 if (local.value.size() != 1 || local.value.type()->traits.transient)
-                    return flaw("has a Local that is not one value of state.");
+                    return problem("has a Local that is not one value of state.");
                 locals.emplace_back(local.value.type(), local.ordinal);
             }
-            if (has_repeats(locals)) return flaw("has the same Local twice.");
+            if (has_repeats(locals)) return problem("has the same Local twice.");
             std::vector<std::tuple<const TypeInfo*, bool, std::uint32_t>> readers;
-            for (const ReaderImage& reader : system.readers) {
+            for (const FlatReader& reader : system.readers) {
                 readers.emplace_back(reader.key.type, reader.key.removals, reader.ordinal);
                 if (reader.key.type->traits.transient || reader.position < -most_missed ||
                     reader.position > count_events(reader.key)) {
-                    return flaw("has read events that do not exist.");
+                    return problem("has read events that do not exist.");
                 }
             }
-            if (has_repeats(readers)) return flaw("has the same event reader twice.");
+            if (has_repeats(readers)) return problem("has the same event reader twice.");
         }
         if (has_repeats(names)) return "a system is listed twice.";
         return std::nullopt;
     }
 
-    const Image& image_;
+    const FlatState& flat_;
     std::span<const Slot> slots_;
 };
 
 }  // namespace
 
-Flaw find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs) {
+Problem find_problem_in_pairs(LinkKind kind, std::span<const LinkPair> pairs) {
     std::vector<LinkPair> sorted{pairs.begin(), pairs.end()};
     std::ranges::sort(sorted, {}, &LinkPair::source);
     if (const auto twice = std::ranges::adjacent_find(sorted, {}, &LinkPair::source); twice != sorted.end()) {
@@ -232,8 +233,8 @@ Flaw find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs) {
     return std::nullopt;
 }
 
-Flaw find_flaw(const Image& image) {
-    return Inspection{image}.run();
+Problem find_problem(const FlatState& flat) {
+    return StateCheck{flat}.run();
 }
 
 }  // namespace weft::detail

@@ -1,4 +1,4 @@
-// From an image to a world.
+// From a flat state to a world.
 
 #include <weft/world/state/private/transfer.hpp>
 
@@ -23,25 +23,27 @@ void list_only_in(std::span<const Slot> slots, std::span<const Slot> others, Scr
 // Does all that can fail when it is made, without a change to the world's state, and the rest in `commit`.
 class Restoration {
 public:
-    /// With `consume`, the image's values are moved from.
-    Restoration(const StateHolder& world, const Image& image, bool consume)
-        : hooks_(world.hooks), storage_(world.storage), schedules_(world.schedules),
-          image_(image),
+    /// With `consume`, the flat state's values are moved from.
+    Restoration(const StateHolder& world, const FlatState& flat, bool consume)
+        : hooks_(world.hooks),
+          storage_(world.storage),
+          schedules_(world.schedules),
+          flat_(flat),
           consume_(consume),
           listened_to_(hooks_.has(HookKind::signal, *type_info<Restored>)),
-          tables_(storage_.scratch, image.tables.size()),
-          filled_sets_(storage_.scratch, image.sets.size()),
-          appeared_(storage_.scratch, listened_to_ ? image.slots.size() : 0),
+          tables_(storage_.scratch, flat.tables.size()),
+          filled_sets_(storage_.scratch, flat.sets.size()),
+          appeared_(storage_.scratch, listened_to_ ? flat.slots.size() : 0),
           vanished_(storage_.scratch, listened_to_ ? storage_.slots.alive() : 0),
           copies_(&storage_.memory) {
         hooks_.prepare_run();
         const Lock lock{storage_};
-        world.defined_types.insert(image.defined_types.begin(), image.defined_types.end());
-        storage_.slots.reserve(image.slots.size());
+        world.defined_types.insert(flat.defined_types.begin(), flat.defined_types.end());
+        storage_.slots.reserve(flat.slots.size());
         prepare_components();
         prepare_the_rest();
         if (consume) return;
-        each_array(image, [&](const Values& values) {
+        each_array(flat, [&](const Values& values) {
             if (needs_copy(values))
                 copies_.emplace_back(storage_.memory).assign(*values.type(), values.data(), values.size());
         });
@@ -50,8 +52,8 @@ public:
     /// Resources of the `kept` types stay.
     void commit(std::span<const TypeInfo* const> kept) {
         if (listened_to_) {
-            list_only_in(image_.slots.as<const Slot>(), storage_.slots.all(), appeared_);
-            list_only_in(storage_.slots.all(), image_.slots.as<const Slot>(), vanished_);
+            list_only_in(flat_.slots.as<const Slot>(), storage_.slots.all(), appeared_);
+            list_only_in(storage_.slots.all(), flat_.slots.as<const Slot>(), vanished_);
         }
 
         FirstError error;
@@ -75,31 +77,30 @@ private:
     }
 
     // Usually the table that has the rank now is the one.
-    Table& table_for(const TableImage& image, std::size_t index) {
+    Table& table_for(const FlatTable& flat, std::size_t index) {
         const std::span<Table* const> ranked = storage_.tables.by_rank();
-        const auto same = [](const Column& a, const ColumnImage& b) { return a.type == b.values.type(); };
-        if (index < ranked.size() && std::ranges::equal(ranked[index]->columns, image.columns, same))
+        const auto same = [](const Column& a, const FlatColumn& b) { return a.type == b.values.type(); };
+        if (index < ranked.size() && std::ranges::equal(ranked[index]->columns, flat.columns, same))
             return *ranked[index];
-        Scratch<Store*> stores{storage_.scratch, image.columns.size()};
-        for (const ColumnImage& column : image.columns) stores.push(&storage_.store(*column.values.type()));
+        Scratch<Store*> stores{storage_.scratch, flat.columns.size()};
+        for (const FlatColumn& column : flat.columns) stores.push(&storage_.store(*column.values.type()));
         return storage_.tables.of({stores.begin(), stores.size()});
     }
 
     void prepare_components() {
-        for (const TableImage& image : image_.tables) {
-            Table& table = table_for(image, tables_.size());
+        for (const FlatTable& flat : flat_.tables) {
+            Table& table = table_for(flat, tables_.size());
             tables_.push(&table);
-            make_room(table, image.entities.size());
+            make_room(table, flat.entities.size());
             if (table.rank != 0) storage_.tables.update(table);
             if (table.rank != tables_.size()) storage_.tables.prepare_rank(table, tables_.size());
         }
-        for (const SetImage& image : image_.sets) {
-            SparseSet& set = storage_.store(*image.column.values.type()).set;
+        for (const FlatSet& flat : flat_.sets) {
+            SparseSet& set = storage_.store(*flat.column.values.type()).set;
             filled_sets_.push(&set);
-            make_room(set, image.entities.size());
-            if (has_same_entities(set, image)) continue;
-            for (const Entity entity : image.entities.as<const Entity>())
-                set.index.make_room(slot_of(entity));
+            make_room(set, flat.entities.size());
+            if (has_same_entities(set, flat)) continue;
+            for (const Entity entity : flat.entities.as<const Entity>()) set.index.make_room(slot_of(entity));
         }
         std::sort(filled_sets_.begin(), filled_sets_.end(), std::less{});
     }
@@ -108,27 +109,27 @@ private:
         for (const Store* store : storage_.sparse_stores) {
             if (store->type->traits.transient) prepare_removals(storage_, *store, store->set.size);
         }
-        for (const LinkImage& image : image_.links) {
-            LinkStore& links = storage_.links[{image.kind, image.traits}];
-            for (const auto& [source, target] : image.pairs.as<const LinkPair>())
+        for (const FlatLinks& flat : flat_.links) {
+            LinkStore& links = storage_.links[{flat.kind, flat.traits}];
+            for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
                 links.make_room(slot_of(source), slot_of(target));
         }
-        for (const Values& resource : image_.resources)
+        for (const Values& resource : flat_.resources)
             storage_.resources.slot(*resource.type()).held.reserve(1);
-        for (const ChannelImage& image : image_.channels)
-            storage_.channels[image.key].make_room(image.events.size());
-        for (const SystemImage& image : image_.systems) {
-            SystemState& state = schedules_.systems.obtain(image.name, false);
-            for (const LocalImage& local : image.locals)
+        for (const FlatChannel& flat : flat_.channels)
+            storage_.channels[flat.key].make_room(flat.events.size());
+        for (const FlatSystem& flat : flat_.systems) {
+            SystemState& state = schedules_.systems.obtain(flat.name, false);
+            for (const FlatLocal& local : flat.locals)
                 state.local(*local.value.type(), local.ordinal).value.reserve(1);
-            for (const ReaderImage& reader : image.readers)
+            for (const FlatReader& reader : flat.readers)
                 state.reader(storage_.channels[reader.key], reader.ordinal);
         }
     }
 
-    static bool has_same_entities(const SparseSet& set, const SetImage& image) {
-        return set.size == image.entities.size() &&
-               std::memcmp(set.entities(), image.entities.data(), set.size * sizeof(Entity)) == 0;
+    static bool has_same_entities(const SparseSet& set, const FlatSet& flat) {
+        return set.size == flat.entities.size() &&
+               std::memcmp(set.entities(), flat.entities.data(), set.size * sizeof(Entity)) == 0;
     }
 
     void drop_transient_values(HookRun& run) noexcept {
@@ -138,16 +139,16 @@ private:
                 Store& store = *storage_.sparse_stores[index];
                 for (std::uint32_t row = store.type->traits.transient ? store.set.size : 0; row-- > 0;) {
                     const Entity entity = store.set.entities()[row];
-                    if (find_living(image_.slots.as<const Slot>(), entity) == nullptr)
-                        visit(store, entity, Place{&store.set.column(), row});
+                    if (find_living(flat_.slots.as<const Slot>(), entity) == nullptr)
+                        visit(store, entity, Location{&store.set.column(), row});
                 }
             }
         };
-        each_doomed([&](const Store& store, Entity entity, Place place) {
+        each_doomed([&](const Store& store, Entity entity, Location place) {
             run.add(HookKind::remove, *store.type, entity, place.value());
             run.call_added();
         });
-        each_doomed([&](Store& store, Entity entity, Place place) {
+        each_doomed([&](Store& store, Entity entity, Location place) {
             record_removal(storage_, run, entity, store);
             store.set.erase(entity, place.row);
         });
@@ -164,11 +165,11 @@ private:
         }
     }
 
-    void place_column(const ColumnImage& image, const Column& column, std::size_t rows) noexcept {
-        place(image.values, column.at(0));
+    void place_column(const FlatColumn& flat, const Column& column, std::size_t rows) noexcept {
+        place(flat.values, column.at(0));
         if (!column.type->traits.tracked) return;
-        place(image.added, column.added);
-        place(image.changed, column.changed);
+        place(flat.added, column.added);
+        place(flat.changed, column.changed);
         column.summarise_marks(rows);
     }
 
@@ -178,9 +179,9 @@ private:
         replace_links();
         replace_resources(kept);
         replace_events_and_systems();
-        schedules_.time = image_.time;
+        schedules_.time = flat_.time;
         if (schedules_.depth == 0) schedules_.show_resting_time();
-        storage_.clock.now = image_.now;
+        storage_.clock.now = flat_.now;
         ++storage_.clock.timeline;
         storage_.drop_caches();
     }
@@ -189,19 +190,19 @@ private:
         storage_.tables.rerank({tables_.begin(), tables_.size()});
         std::size_t alive = 0;
         for (std::size_t index = 0; index < tables_.size(); ++index) {
-            const TableImage& image = image_.tables[index];
+            const FlatTable& flat = flat_.tables[index];
             Table& table = *tables_[index];
             table.clear();
-            place(image.entities, table.entities());
-            table.size = static_cast<std::uint32_t>(image.entities.size());
-            for (const ColumnImage& column : image.columns) {
+            place(flat.entities, table.entities());
+            table.size = static_cast<std::uint32_t>(flat.entities.size());
+            for (const FlatColumn& column : flat.columns) {
                 place_column(column, *storage_.find_store(*column.values.type())->by_rank[table.rank],
                              table.size);
             }
             storage_.tables.update(table);
             alive += table.size;
         }
-        storage_.slots.assign(image_.slots.as<const Slot>(), image_.first_free, alive);
+        storage_.slots.assign(flat_.slots.as<const Slot>(), flat_.first_free, alive);
     }
 
     void replace_sets() noexcept {
@@ -214,20 +215,20 @@ private:
             } else if (store->type->traits.tracked) {
                 // Marks from the discarded future would look new until the clock caught up.
                 for (Tick* marks : {set.column().added, set.column().changed}) {
-                    for (Tick& mark : std::span{marks, set.size}) mark = std::min(mark, image_.now);
+                    for (Tick& mark : std::span{marks, set.size}) mark = std::min(mark, flat_.now);
                 }
                 set.column().summarise_marks(set.size);
             }
         }
-        for (const SetImage& image : image_.sets) {
-            SparseSet& set = storage_.find_store(*image.column.values.type())->set;
-            if (has_same_entities(set, image)) {
+        for (const FlatSet& flat : flat_.sets) {
+            SparseSet& set = storage_.find_store(*flat.column.values.type())->set;
+            if (has_same_entities(set, flat)) {
                 destroy_values(*set.column().type, set.column().at(0), set.size);
             } else {
                 set.erase_all();
-                for (const Entity entity : image.entities.as<const Entity>()) set.push(entity);
+                for (const Entity entity : flat.entities.as<const Entity>()) set.push(entity);
             }
-            place_column(image.column, set.column(), set.size);
+            place_column(flat.column, set.column(), set.size);
         }
     }
 
@@ -237,10 +238,10 @@ private:
             links->ranked = false;
         }
         storage_.links.ranked.clear();
-        for (const LinkImage& image : image_.links) {
-            LinkStore& links = *storage_.links.find(*image.kind);
+        for (const FlatLinks& flat : flat_.links) {
+            LinkStore& links = *storage_.links.find(*flat.kind);
             storage_.links.rank(links);
-            for (const auto& [source, target] : image.pairs.as<const LinkPair>())
+            for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
                 links.link(slot_of(source), slot_of(target));
         }
     }
@@ -250,9 +251,9 @@ private:
             const TypeInfo& type = *slot->held.type();
             const auto same = [&](const TypeInfo* other) { return same_type(*other, type); };
             if (!slot->is_filled() || survives(type, kept)) continue;
-            if (std::ranges::none_of(image_.resources, same, &Values::type)) storage_.resources.remove(type);
+            if (std::ranges::none_of(flat_.resources, same, &Values::type)) storage_.resources.remove(type);
         }
-        for (const Values& resource : image_.resources) {
+        for (const Values& resource : flat_.resources) {
             ResourceSlot& slot = storage_.resources.slot(*resource.type());
             refill(slot.held, resource);
             storage_.resources.note_arrival(slot);
@@ -269,20 +270,20 @@ private:
         storage_.channels.each([](Channel& channel) {
             if (channel.is_state()) static_cast<void>(channel.restart(0));
         });
-        for (const ChannelImage& image : image_.channels)
-            place(image.events, storage_.channels[image.key].restart(image.events.size()));
+        for (const FlatChannel& flat : flat_.channels)
+            place(flat.events, storage_.channels[flat.key].restart(flat.events.size()));
         for (auto& [name, state] : schedules_.systems.simulation) {
             state.last_run = 0;
             for (LocalSlot& slot : state.locals) {
                 if (!slot.value.type()->traits.transient) slot.value.clear();
             }
         }
-        for (const SystemImage& image : image_.systems) {
-            SystemState& state = schedules_.systems.obtain(image.name, false);
-            state.last_run = image.last_run;
-            for (const LocalImage& local : image.locals)
+        for (const FlatSystem& flat : flat_.systems) {
+            SystemState& state = schedules_.systems.obtain(flat.name, false);
+            state.last_run = flat.last_run;
+            for (const FlatLocal& local : flat.locals)
                 refill(state.local(*local.value.type(), local.ordinal).value, local.value);
-            for (const ReaderImage& saved : image.readers) {
+            for (const FlatReader& saved : flat.readers) {
                 Reader& reader = state.reader(storage_.channels[saved.key], saved.ordinal);
                 reader.position = reader.channel->tail() + saved.position;
                 reader.placed = true;
@@ -299,11 +300,11 @@ private:
     Hooks& hooks_;
     Storage& storage_;
     ScheduleState& schedules_;
-    const Image& image_;
+    const FlatState& flat_;
     bool consume_;
     bool listened_to_;
     Scratch<Table*> tables_;
-    /// The sparse sets that the image has values for, sorted for searching.
+    /// The sparse sets that the flat state has values for, sorted for searching.
     Scratch<SparseSet*> filled_sets_;
     Scratch<Entity> appeared_;
     Scratch<Entity> vanished_;
@@ -329,28 +330,29 @@ void require_replaceable(const StateHolder& world, std::string_view call) {
     }
 }
 
-void clear_and_move_in(const StateHolder& world, const Image& image, std::span<const TypeInfo* const> kept) {
+void clear_and_move_in(const StateHolder& world, const FlatState& flat,
+                       std::span<const TypeInfo* const> kept) {
     // A first preparation finds the memory while failing still costs nothing. The hooks of `clear` may
     // change any part of the world, so it is not the one to commit.
-    static_cast<void>(Restoration{world, image, true});
+    static_cast<void>(Restoration{world, flat, true});
     world.despawner.prepare_clear();
-    // The removals that `clear` records come on top of those in the image.
-    for (const auto& [key, events] : image.channels) {
+    // The removals that `clear` records come on top of those in the flat state.
+    for (const auto& [key, events] : flat.channels) {
         if (key.removals) world.storage.channels[key].make_room(events.size() + world.storage.slots.alive());
     }
     FirstError error;
     error.attempt([&] { world.despawner.clear(); });
-    error.attempt([&] { move_in(world, image, kept); });
+    error.attempt([&] { move_in(world, flat, kept); });
     error.rethrow();
 }
 
-void restore(const StateHolder& world, const Image& image) {
+void restore(const StateHolder& world, const FlatState& flat) {
     require_replaceable(world, "restore()");
-    Restoration{world, image, false}.commit({});
+    Restoration{world, flat, false}.commit({});
 }
 
-void move_in(const StateHolder& world, const Image& image, std::span<const TypeInfo* const> kept) {
-    Restoration{world, image, true}.commit(kept);
+void move_in(const StateHolder& world, const FlatState& flat, std::span<const TypeInfo* const> kept) {
+    Restoration{world, flat, true}.commit(kept);
 }
 
 }  // namespace weft::detail

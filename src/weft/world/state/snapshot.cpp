@@ -12,14 +12,14 @@ Snapshot& Snapshot::operator=(Snapshot&& other) noexcept = default;
 Snapshot::~Snapshot() = default;
 
 bool Snapshot::empty() const {
-    return image_ == nullptr || image_->slots.type() == nullptr;
+    return flat_ == nullptr || flat_->slots.type() == nullptr;
 }
 
 std::size_t Snapshot::bytes() const {
-    if (image_ == nullptr) return 0;
-    std::size_t total = sizeof(detail::Image);
+    if (flat_ == nullptr) return 0;
+    std::size_t total = sizeof(detail::FlatState);
     detail::each_array(
-        *image_, [&](const detail::Values& values) { total += sizeof(values) + values.bytes_held(); },
+        *flat_, [&](const detail::Values& values) { total += sizeof(values) + values.bytes_held(); },
         [](const auto& list) { return list.held(); });
     return total;
 }

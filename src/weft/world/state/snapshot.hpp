@@ -13,7 +13,7 @@ namespace weft {
 class World;
 
 namespace detail {
-struct Image;
+struct FlatState;
 }
 
 /// A copy of a world's state in memory, filled by `World::snapshot`. Filling it again reuses its buffers.
@@ -38,7 +38,7 @@ public:
 private:
     friend World;
     friend class History;
-    std::unique_ptr<detail::Image> image_;
+    std::unique_ptr<detail::FlatState> flat_;
 };
 
 /// The signal that a world emits after a restore or a load. The spans last until the handler returns.

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/save/io/private/budget.hpp>
 #include <weft/save/document/private/document.hpp>
+#include <weft/save/io/private/budget.hpp>
 
 namespace weft::detail::saving {
 

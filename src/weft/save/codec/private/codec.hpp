@@ -9,9 +9,9 @@
 
 #include <weft/reflect/detail/description.hpp>
 #include <weft/reflect/type.hpp>
+#include <weft/save/codec/private/layout.hpp>
 #include <weft/save/io/private/budget.hpp>
 #include <weft/save/io/private/bytes.hpp>
-#include <weft/save/codec/private/layout.hpp>
 #include <weft/storage/memory/detail/values.hpp>
 
 namespace weft::detail::saving {

@@ -13,10 +13,10 @@
 #include <vector>
 
 #include <weft/reflect/fields.hpp>
-#include <weft/save/compare/compare.hpp>
-#include <weft/save/io/private/bytes.hpp>
 #include <weft/save/codec/private/codec.hpp>
 #include <weft/save/codec/private/layout.hpp>
+#include <weft/save/compare/compare.hpp>
+#include <weft/save/io/private/bytes.hpp>
 #include <weft/save/schema/schema.hpp>
 
 namespace weft::detail::saving {
@@ -49,7 +49,7 @@ WEFT_FIELDS(SavedTime, frame, fixed, owed, stepped, started, change_counter);
 [[nodiscard]] std::vector<std::byte> encode(const SavedTime& time);
 
 struct SavedType {
-    Role role = Role::component;
+    Category category = Category::component;
     std::string name;
     std::uint32_t version = 1;
     /// Null for a link kind.
@@ -100,7 +100,7 @@ struct SavedSystem {
 /// May hold views of the world or the bytes that it was made from.
 /// Tables and links come by rank, systems by name, and the rest by type.
 struct Document {
-    std::map<std::pair<Role, std::string>, SavedType> types;
+    std::map<std::pair<Category, std::string>, SavedType> types;
     SavedTime time;
     /// The handles that the next spawns will get, in order.
     Handles free;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Builds the image that a load hands to the world, from either format.
+// Builds the flat state that a load hands to the world, from either format.
 
 #include <cstdint>
 #include <map>
@@ -26,44 +26,44 @@ struct Destination {
     }
 };
 
-class Assembly {
+class StateBuilder {
 public:
-    explicit Assembly(Reading& file) : reading(file) {}
+    explicit StateBuilder(LoadContext& file) : context(file) {}
 
     /// Finds where a saved type goes. A `version` of zero is the present one.
-    bool find(Role role, std::string_view name, std::uint32_t version, std::optional<Item> at,
+    bool find(Category category, std::string_view name, std::uint32_t version, std::optional<Element> at,
               Destination& to);
     /// Appends a value, through its migrations.
-    bool append(const Destination& to, Item value, Values& values);
+    bool append(const Destination& to, Element value, Values& values);
 
     /// Call it before `append_marks`.
     void set_time(const SavedTime& time);
     /// Does nothing unless the type is tracked. Zeros stand for the present.
-    void append_marks(ColumnImage& column, std::uint64_t added, std::uint64_t changed) const;
+    void append_marks(FlatColumn& column, std::uint64_t added, std::uint64_t changed) const;
 
-    /// Where a component's values wait, in any order, unless they go straight into the image's tables.
-    SetImage& pool(const Listing& listing);
+    /// Where a component's values wait, in any order, unless they go straight into the flat state's tables.
+    FlatSet& pool(const Listing& listing);
     /// Puts these entities of a pool first, in this order. Those that it lacks do not matter.
-    static void reorder(SetImage& pool, std::span<const Entity> first);
+    static void reorder(FlatSet& pool, std::span<const Entity> first);
 
-    /// These return an empty array that is part of the image.
+    /// These return an empty array that is part of the flat state.
     Values& add_resource(const Listing& listing);
     Values& add_channel(const Listing& listing);
     Values& add_links(const Listing& listing);
     /// These give null or false on failure.
-    SystemImage* add_system();
-    Values* add_local(SystemImage& system, const Listing& listing, std::uint32_t ordinal,
-                      std::optional<Item> at);
-    bool add_reader(SystemImage& system, const ReaderImage& reader, std::optional<Item> at);
+    FlatSystem* add_system();
+    Values* add_local(FlatSystem& system, const Listing& listing, std::uint32_t ordinal,
+                      std::optional<Element> at);
+    bool add_reader(FlatSystem& system, const FlatReader& reader, std::optional<Element> at);
     bool afford_table(std::size_t columns);
     /// An event's channel, or that of a component's removals. A component that is not tracked has none.
     [[nodiscard]] static std::optional<ChannelKey> channel_of(const Listing* listing);
 
-    /// Completes the image and loads it. With `allow_gaps`, a slot that nothing mentions is retired.
+    /// Completes the flat state and loads it. With `allow_gaps`, a slot that nothing mentions is retired.
     bool load(World& world, bool allow_gaps);
 
-    Reading& reading;
-    Image image;
+    LoadContext& context;
+    FlatState flat;
     std::vector<Entity> free;
     std::vector<std::uint32_t> retired;
     // The other way to give tables: their components by rank, the entities in order, and the values in pools.
@@ -71,19 +71,19 @@ public:
     std::vector<Entity> entities;
 
 private:
-    bool check_ordinal(std::uint32_t ordinal, std::optional<Item> at);
+    bool check_ordinal(std::uint32_t ordinal, std::optional<Element> at);
     bool make_slots(bool allow_gaps);
     bool claim(std::uint32_t index, Slot slot);
     bool fill_tables();
 
     /// Listings lie in one array, so their addresses are in order of listing.
-    std::map<const Listing*, SetImage> pools_;
+    std::map<const Listing*, FlatSet> pools_;
 };
 
-void init_column(ColumnImage& column, const TypeInfo& type);
+void init_column(FlatColumn& column, const TypeInfo& type);
 
 // binary_load.cpp and json_load.cpp
-bool load_binary(World& world, Bytes bytes, Reading& reading);
-bool load_json(World& world, std::string_view text, Reading& reading);
+bool load_binary(World& world, Bytes bytes, LoadContext& context);
+bool load_json(World& world, std::string_view text, LoadContext& context);
 
 }  // namespace weft::detail::saving

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include <weft/save/load/private/load_context.hpp>
 #include <weft/save/prefab/prefab.hpp>
 #include <weft/save/prefab/private/blueprint.hpp>
-#include <weft/save/load/private/load_context.hpp>
 
 namespace weft::detail::saving {
 
@@ -27,29 +27,30 @@ std::vector<std::string_view> keys_of(const ByName<Value>& all) {
 /// The prefabs of one file. Each is built when it is first needed.
 class PrefabFile {
 public:
-    PrefabFile(const PrefabLibrary& library, Reading& its_reading, bool is_rehearsal)
-        : reading(its_reading), rehearsing(is_rehearsal), library_(library) {}
+    PrefabFile(const PrefabLibrary& library, LoadContext& its_reading, bool is_rehearsal)
+        : context(its_reading), rehearsing(is_rehearsal), library_(library) {}
 
-    bool read(Item root);
+    bool read(Element root);
     /// The prefab that an `extends` names, or null on failure.
-    const Blueprint* base(Item name, std::size_t depth);
-    bool count_entity(Item at);
+    const Blueprint* base(Element name, std::size_t depth);
+    bool count_entity(Element at);
 
-    Reading& reading;
+    LoadContext& context;
     /// A rehearsal makes no values, and charges the budget the least that they would take.
     const bool rehearsing;
     ByName<Prefab> built;
 
 private:
-    bool build(Item definition, std::size_t depth);
+    bool build(Element definition, std::size_t depth);
 
     const PrefabLibrary& library_;
-    ByName<Item> definitions_;
+    ByName<Element> definitions_;
     std::vector<std::string_view> in_progress_;
     std::size_t entities_ = 0;
 };
 
 /// Null on failure. `depth` counts the children and bases that led here.
-[[nodiscard]] std::shared_ptr<Blueprint> build_prefab(PrefabFile& file, Item definition, std::size_t depth);
+[[nodiscard]] std::shared_ptr<Blueprint> build_prefab(PrefabFile& file, Element definition,
+                                                      std::size_t depth);
 
 }  // namespace weft::detail::saving

@@ -23,14 +23,14 @@ namespace weft::detail::saving {
 inline constexpr std::size_t role_count = 5;
 
 /// As messages, hashes and `Schema`'s calls spell it.
-inline std::string_view name_of(Role role) {
+inline std::string_view name_of(Category category) {
     constexpr std::array<std::string_view, role_count> names{"component", "resource", "event", "local",
                                                              "link"};
-    return names[static_cast<std::size_t>(role)];
+    return names[static_cast<std::size_t>(category)];
 }
 
 struct Listing {
-    Role role = Role::component;
+    Category category = Category::component;
     std::string name;
     const TypeInfo* type = nullptr;
     /// Null for a link kind.
@@ -57,11 +57,11 @@ using ByName = std::map<std::string, Value, std::less<>>;
 
 class Catalog {
 public:
-    /// Null if the type is not listed in that role.
-    [[nodiscard]] const Listing* find(Role role, const TypeInfo& type) const;
+    /// Null if the type is not listed in that category.
+    [[nodiscard]] const Listing* find(Category category, const TypeInfo& type) const;
     /// By its name or a former one.
-    [[nodiscard]] const Listing* find(Role role, std::string_view name) const;
-    [[nodiscard]] std::vector<std::string_view> names(Role role) const;
+    [[nodiscard]] const Listing* find(Category category, std::string_view name) const;
+    [[nodiscard]] std::vector<std::string_view> names(Category category) const;
     /// The largest `Listing::largest_part`.
     [[nodiscard]] std::size_t largest_part() const;
 
@@ -95,7 +95,7 @@ public:
     explicit Inventory(const Catalog& catalog) : catalog_(catalog) {}
 
     /// Null if the type is skipped or missing.
-    const Listing* find(Role role, const TypeInfo& type);
+    const Listing* find(Category category, const TypeInfo& type);
     /// Reports misuse, in the name of `call`, if any type was missing.
     void require_complete(std::string_view call) const;
 

@@ -19,7 +19,7 @@
 
 namespace weft::detail::saving {
 
-class Item;
+class Element;
 
 class Tree final : public Sink {
 public:
@@ -41,10 +41,10 @@ public:
     /// Drops the value, and gives its memory back to the budget.
     void clear();
 
-    [[nodiscard]] Item root() const;
+    [[nodiscard]] Element root() const;
 
 private:
-    friend Item;
+    friend Element;
     class Parser;
 
     /// Nodes lie in the order of the text, each before those within it.
@@ -82,9 +82,9 @@ private:
 };
 
 /// One value of a tree. It is also the iterator over an array or object.
-class Item {
+class Element {
 public:
-    Item(const Tree& tree, std::uint32_t index) : tree_(&tree), index_(index) {}
+    Element(const Tree& tree, std::uint32_t index) : tree_(&tree), index_(index) {}
 
     [[nodiscard]] Token token() const { return node().token; }
     /// Its name in the object that holds it.
@@ -97,7 +97,7 @@ public:
     /// How many values it is made of, itself included.
     [[nodiscard]] std::size_t total_size() const { return node().end - index_; }
     /// A member of an object.
-    [[nodiscard]] std::optional<Item> find(std::string_view name) const;
+    [[nodiscard]] std::optional<Element> find(std::string_view name) const;
 
     /// Passes on the value, with all that is within it.
     void emit(Sink& sink) const;
@@ -105,11 +105,11 @@ public:
     /// Its line, if it has one, and its path, ready to go before a message.
     [[nodiscard]] std::string where() const;
 
-    [[nodiscard]] Item begin() const { return {*tree_, index_ + 1}; }
-    [[nodiscard]] Item end() const { return {*tree_, node().end}; }
-    Item operator*() const { return *this; }
-    Item& operator++() { return *this = end(); }
-    friend bool operator==(Item, Item) = default;
+    [[nodiscard]] Element begin() const { return {*tree_, index_ + 1}; }
+    [[nodiscard]] Element end() const { return {*tree_, node().end}; }
+    Element operator*() const { return *this; }
+    Element& operator++() { return *this = end(); }
+    friend bool operator==(Element, Element) = default;
 
 private:
     [[nodiscard]] const Tree::Node& node() const { return tree_->nodes_[index_]; }
@@ -118,7 +118,7 @@ private:
     std::uint32_t index_;
 };
 
-inline Item Tree::root() const {
+inline Element Tree::root() const {
     return {*this, 0};
 }
 

@@ -7,11 +7,11 @@
 #include <cstdint>
 #include <span>
 
-#include <weft/storage/tables/detail/guard.hpp>
-#include <weft/storage/memory/detail/paged.hpp>
-#include <weft/storage/tables/detail/slots.hpp>
-#include <weft/storage/memory/detail/type_table.hpp>
 #include <weft/reflect/link_traits.hpp>
+#include <weft/storage/memory/detail/paged.hpp>
+#include <weft/storage/memory/detail/type_table.hpp>
+#include <weft/storage/tables/detail/guard.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
 
 namespace weft::detail {
 

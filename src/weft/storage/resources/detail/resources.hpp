@@ -1,7 +1,8 @@
 #pragma once
 
-// A resource is a world's, or an app's, one value of a type. Each type gets a slot that never moves, so a system
-// looks it up once and then sees the value come and go. A world falls back on the resources of its app.
+// A resource is a world's, or an app's, one value of a type. Each type gets a slot that never moves, so a
+// system looks it up once and then sees the value come and go. A world falls back on the resources of its
+// app.
 
 #include <cstdint>
 #include <span>

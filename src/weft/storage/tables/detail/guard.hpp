@@ -1,7 +1,7 @@
 #pragma once
 
-// While a loop or a hook runs, rows must stay where they are. Each holds a `Lock`, which is a counter that every
-// structural change checks. Releasing the last lock applies the commands that waited for it.
+// While a loop or a hook runs, rows must stay where they are. Each holds a `Lock`, which is a counter that
+// every structural change checks. Releasing the last lock applies the commands that waited for it.
 
 #include <cstddef>
 #include <string_view>
@@ -19,7 +19,8 @@ public:
     /// Applies the commands, and those that they give rise to, first in first out.
     virtual void apply(FirstError& error) noexcept = 0;
 
-    /// The name of the transient type whose hook is running, if any. Such a hook may not queue changes of state.
+    /// The name of the transient type whose hook is running, if any. Such a hook may not queue changes of
+    /// state.
     std::string_view transient_hook;
 
 protected:

@@ -1,7 +1,8 @@
 #pragma once
 
-// Finds entities by `Name`. The index is a cache and no part of the state: it is built by the first search, and
-// thrown away whenever keeping it up would be harder. `Storage` alone tells it of the values that come and go.
+// Finds entities by `Name`. The index is a cache and no part of the state: it is built by the first search,
+// and thrown away whenever keeping it up would be harder. `Storage` alone tells it of the values that come
+// and go.
 
 #include <cstdint>
 #include <string_view>
@@ -18,8 +19,8 @@ public:
     explicit NameIndex(Memory& memory);
     ~NameIndex();
 
-    /// The lowest slot whose value has this text, or `none`. It starts to follow the store, which is always the
-    /// same one.
+    /// The lowest slot whose value has this text, or `none`. It starts to follow the store, which is always
+    /// the same one.
     [[nodiscard]] std::uint32_t find(const Store& store, TextOf text_of, std::string_view text);
     /// The same answer from a walk over the values, unless the index is complete. Any thread may call it.
     [[nodiscard]] std::uint32_t peek(const Store& store, TextOf text_of, std::string_view text) const;

@@ -115,7 +115,7 @@ private:
     Memory& memory_;
 };
 
-/// The entity's slot among those of an image or a world, or null if it is not alive there.
+/// The entity's slot among those of a flat state or a world, or null if it is not alive there.
 [[nodiscard]] inline const Slot* find_living(std::span<const Slot> slots, Entity entity) {
     if (slot_of(entity) >= slots.size() || generation_of(entity) == 0) return nullptr;
     const Slot& slot = slots[slot_of(entity)];

@@ -58,7 +58,7 @@ struct SparseSet : Rows {
 };
 
 /// Where one value is. The column is null if there is no such value.
-struct Place {
+struct Location {
     const Column* column = nullptr;
     std::uint32_t row = 0;
 
@@ -76,7 +76,7 @@ struct Store {
 
     /// Finds the value of a living entity, which is in that row of the table of that rank.
     template <bool Sparse>
-    [[nodiscard]] Place locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
+    [[nodiscard]] Location locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
         if constexpr (Sparse) {
             const std::uint32_t found = set.row_of(entity);
             return {found != none ? &set.column() : nullptr, found};
@@ -84,7 +84,7 @@ struct Store {
             return {column_in(rank), row};
         }
     }
-    [[nodiscard]] Place locate(Entity entity, const Slot& slot) const {
+    [[nodiscard]] Location locate(Entity entity, const Slot& slot) const {
         return sparse ? locate<true>(entity, 0, 0) : locate<false>(entity, slot.rank, slot.row);
     }
 

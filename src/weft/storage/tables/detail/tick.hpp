@@ -21,7 +21,7 @@ constexpr Tick tick_of(std::uint64_t counter) {
 }
 
 /// What one pass over the world takes for changed, and how it marks what it writes.
-struct Window {
+struct TickWindow {
     Tick since = 0;
     Tick stamp = 0;
 };
@@ -50,8 +50,8 @@ public:
     }
 
     /// Starts a pass of an observer outside the simulation, leaving the change counter alone.
-    Window look(LastLook& last) {
-        const Window window{seen_by(last), now};
+    TickWindow look(LastLook& last) {
+        const TickWindow window{seen_by(last), now};
         if ((now & tick_fraction) != tick_fraction) {
             last = {now++, timeline};
         } else {

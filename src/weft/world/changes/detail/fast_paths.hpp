@@ -1,7 +1,7 @@
 #pragma once
 
 // The changes that both `World` and `Commands` make: a fast path for plain values that nothing watches,
-// over a general one that is compiled once. 
+// over a general one that is compiled once.
 
 #include <cstddef>
 #include <memory>
@@ -36,11 +36,11 @@ WEFT_INLINE void put([[maybe_unused]] const Column& column, [[maybe_unused]] std
 }
 
 template <class T>
-WEFT_INLINE Place locate(const Storage& storage, Entity entity) {
+WEFT_INLINE Location locate(const Storage& storage, Entity entity) {
     if constexpr (is_sparse<T>) {
         const Store* store = storage.find_store(*type_info<T>);
         const std::uint32_t* entry = store != nullptr ? store->set.entry_of(entity) : nullptr;
-        return entry != nullptr ? Place{&store->set.column(), *entry - 1} : Place{};
+        return entry != nullptr ? Location{&store->set.column(), *entry - 1} : Location{};
     } else {
         // All that does not depend on the entity is read before the first branch, so that a loop can keep it
         // in registers. The fewer instructions a look-up takes, the more look-ups wait for memory at once.
@@ -63,7 +63,7 @@ WEFT_INLINE Place locate(const Storage& storage, Entity entity) {
 
 /// The value at a place that has one, marked if the access is mutable.
 template <class T>
-WEFT_INLINE Accessed<T>& access([[maybe_unused]] const Storage& storage, Place place) {
+WEFT_INLINE Accessed<T>& access([[maybe_unused]] const Storage& storage, Location place) {
     if constexpr (marks_changes<T>) place.column->mark(place.row, storage.clock.now);
     return *place.column->as<T>(place.row);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-// The general paths of the changes that a program makes to a world. Each checks for misuse, asks the rules, finds
-// all its memory, and only then changes the storage and runs the hooks. They are compiled once, and know no
-// user types.
+// The general paths of the changes that a program makes to a world. Each checks for misuse, asks the rules,
+// finds all its memory, and only then changes the storage and runs the hooks. They are compiled once, and
+// know no user types.
 
 #include <weft/storage/detail/storage.hpp>
 

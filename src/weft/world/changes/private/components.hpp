@@ -14,14 +14,17 @@
 namespace weft::detail {
 
 /// Says why a rule refuses one of the values, if one does. The entity is null for a spawn.
-[[nodiscard]] std::optional<std::string> find_refusal(Hooks& hooks, Entity entity, std::span<const NewValue> values);
+[[nodiscard]] std::optional<std::string> find_refusal(Hooks& hooks, Entity entity,
+                                                      std::span<const NewValue> values);
 /// Fails if a rule refuses one of the values.
 void require_valid(Hooks& hooks, std::string_view call, Entity entity, std::span<const NewValue> values);
 /// Adds to the run the `on_add` hooks of values that the entity has just been given.
-void add_arrivals(HookRun& run, const Storage& storage, Entity entity, std::span<const NewValue> values) noexcept;
+void add_arrivals(HookRun& run, const Storage& storage, Entity entity,
+                  std::span<const NewValue> values) noexcept;
 
 /// The store of a type that is being set. A task may not make one, since others are reading them.
-[[nodiscard]] Store& store_for_set(Storage& storage, std::string_view call, Entity entity, const TypeInfo& type);
+[[nodiscard]] Store& store_for_set(Storage& storage, std::string_view call, Entity entity,
+                                   const TypeInfo& type);
 void set_in_stores(Mutator& world, std::string_view call, Entity entity, std::span<const NewValue> values);
 
 /// Makes sure that recording the removal of that many values of the type cannot fail.

@@ -1,7 +1,7 @@
 #pragma once
 
-// The end of entities. A despawn takes along the sources of links that die with their target, so it first lists
-// all that is doomed, then runs every hook, and only then destroys anything.
+// The end of entities. A despawn takes along the sources of links that die with their target, so it first
+// lists all that is doomed, then runs every hook, and only then destroys anything.
 
 #include <weft/storage/detail/storage.hpp>
 #include <weft/world/reactions/private/hooks.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-// The one general way to make entities. Two fast paths stand in front of it: `spawn` in operations.hpp, for plain
-// values that nothing watches, and `Batch`, which builds many rows in their table.
+// The one general way to make entities. Two fast paths stand in front of it: `spawn` in operations.hpp, for
+// plain values that nothing watches, and `Batch`, which builds many rows in their table.
 
 #include <cstddef>
 #include <span>
@@ -26,8 +26,9 @@ struct NewLink {
 /// Makes sure that spawning the entities, each `times` over, cannot run out of memory. It changes no state.
 void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_t times = 1);
 
-/// Makes all the entities and links, and only then runs their hooks, an entity or link at a time. The rules must have
-/// accepted the values. If there are several entities, call `make_room` first. Returns the last one's handle.
+/// Makes all the entities and links, and only then runs their hooks, an entity or link at a time. The rules
+/// must have accepted the values. If there are several entities, call `make_room` first. Returns the last
+/// one's handle.
 Entity spawn_group(Mutator& world, std::span<const NewEntity> entities, std::span<const NewLink> links = {});
 
 /// Makes an entity with copies of a living one's components and outgoing links.

@@ -1,7 +1,7 @@
 #pragma once
 
-// A queued command is a closure. A list keeps closures of any types side by side, in blocks that it reuses, so a
-// steady frame allocates nothing for its commands.
+// A queued command is a closure. A list keeps closures of any types side by side, in blocks that it reuses,
+// so a steady frame allocates nothing for its commands.
 
 #include <cstddef>
 #include <cstdint>

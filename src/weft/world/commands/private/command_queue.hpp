@@ -1,7 +1,7 @@
 #pragma once
 
-// Hooks and inner loops cannot change the world while it is locked, so their commands wait here. They apply when
-// the last lock goes, and may run hooks that queue more.
+// Hooks and inner loops cannot change the world while it is locked, so their commands wait here. They apply
+// when the last lock goes, and may run hooks that queue more.
 
 #include <cstddef>
 
@@ -15,7 +15,9 @@ public:
 
     explicit CommandQueue(CommandContext& context);
 
-    void announce() noexcept override { storage_.unsettled = storage_.unsettled || (!waiting.empty() && !settling_); }
+    void announce() noexcept override {
+        storage_.unsettled = storage_.unsettled || (!waiting.empty() && !settling_);
+    }
     void apply(FirstError& error) noexcept override;
     /// Applies another buffer to this queue's world, and returns how many commands were skipped.
     std::size_t apply(Commands& buffer) { return buffer.list_.apply(context_); }

@@ -20,7 +20,7 @@ template <class P>
 constexpr bool observes_changes() {
     if constexpr (Param<P>::info.source == Source::query) {
         for (const Term& term : Param<P>::info.query->terms) {
-            if (reads_marks(term.role)) return true;
+            if (reads_marks(term.kind)) return true;
         }
     }
     return TermOf<typename Param<P>::Term>::observes;

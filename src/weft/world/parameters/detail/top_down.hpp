@@ -27,9 +27,9 @@ void walk_down(const LinkStore& links, Selection targets, Selection sources, F& 
     children.refresh();
     // Taken before either query looks, so that neither reports this loop's writes in its next one.
     const Tick stamp = sources.view.peek().stamp;
-    const Window above = targets.view.look(targets.observes);
-    const Window below =
-        &sources.view == &targets.view ? above : Window{sources.view.look(sources.observes).since, stamp};
+    const TickWindow above = targets.view.look(targets.observes);
+    const TickWindow below =
+        &sources.view == &targets.view ? above : TickWindow{sources.view.look(sources.observes).since, stamp};
 
     Lock lock{links.guard};
     const std::uint32_t* next = lineage.sources.data();
@@ -43,12 +43,12 @@ void walk_down(const LinkStore& links, Selection targets, Selection sources, F& 
             (TargetFetches{parents, above.stamp}.mark(parent), ...);
             (SourceFetches{children, below.stamp}.mark(run), ...);
             [&](auto... of_parent) {
-                [&](auto... lanes) {
+                [&](auto... slices) {
                     for (std::uint32_t i = 0; i < run.count; ++i) {
-                        if constexpr (fits) function(of_parent[0]..., lanes[i]...);
+                        if constexpr (fits) function(of_parent[0]..., slices[i]...);
                     }
-                }(SourceFetches{children, below.stamp}.lane(run)...);
-            }(TargetFetches{parents, above.stamp}.lane(parent)...);
+                }(SourceFetches{children, below.stamp}.slice(run)...);
+            }(TargetFetches{parents, above.stamp}.slice(parent)...);
         }
     }
     lock.release();

@@ -1,7 +1,7 @@
 #pragma once
 
-// Finds, in a world, what each parameter of a routine is made from. Hooks and systems do that once and keep the
-// result. `World::each` does it for every loop.
+// Finds, in a world, what each parameter of a routine is made from. Hooks and systems do that once and keep
+// the result. `World::each` does it for every loop.
 
 #include <string_view>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// The hooks, rules and signal handlers of a world, and the calling of them. An operation gathers the calls that it
-// owes in a `HookRun`, which locks the world, makes the calls in order of connecting, keeps the first exception,
-// and at the end lets the commands that they queued apply.
+// The hooks, rules and signal handlers of a world, and the calling of them. An operation gathers the calls
+// that it owes in a `HookRun`, which locks the world, makes the calls in order of connecting, keeps the first
+// exception, and at the end lets the commands that they queued apply.
 
 #include <array>
 #include <cstdint>
@@ -13,8 +13,8 @@
 #include <vector>
 
 #include <weft/world/reactions/detail/hook_kind.hpp>
-#include <weft/world/routines/detail/routine.hpp>
 #include <weft/world/reactions/subscription.hpp>
+#include <weft/world/routines/detail/routine.hpp>
 
 namespace weft::detail {
 
@@ -52,15 +52,16 @@ public:
     explicit Hooks(Storage& storage);
     ~Hooks();
 
-    [[nodiscard]] Subscription connect(HookKind kind, const TypeInfo& type, Callback callback, Binder& binder);
+    [[nodiscard]] Subscription connect(HookKind kind, const TypeInfo& type, Callback callback,
+                                       Binder& binder);
     void disconnect(Handler& handler) noexcept;
     /// Makes sure that starting a `HookRun` cannot fail.
     void prepare_run();
 
     /// Calls the handlers of a signal.
     void emit(const TypeInfo& type, const void* signal);
-    /// Says why a rule refuses the value, if one does. With `seen`, the rules get their parameters from that world
-    /// instead of their own, as they do during a load.
+    /// Says why a rule refuses the value, if one does. With `seen`, the rules get their parameters from that
+    /// world instead of their own, as they do during a load.
     [[nodiscard]] std::optional<std::string> find_refusal(const TypeInfo& type, Entity entity, void* value,
                                                           Binder* seen = nullptr);
 
@@ -84,8 +85,8 @@ private:
     Storage& storage_;
     TypeTable<Lists> by_type_;
     const HandlerList no_handlers_{};
-    /// The calls of the runs that are under way, the innermost last. A run adds each handler at most once before
-    /// it makes its calls, so with room for one call of each, adding cannot fail.
+    /// The calls of the runs that are under way, the innermost last. A run adds each handler at most once
+    /// before it makes its calls, so with room for one call of each, adding cannot fail.
     Vector<HookCall> calls_;
     std::size_t handlers_ = 0;
     std::uint64_t connections_ = 0;
@@ -109,7 +110,7 @@ public:
 
     /// Adds the calls for one value. `second` is the new value of a `set`, whose `first` is the old.
     void add(HookKind kind, const TypeInfo& type, Entity entity, void* first,
-              void* second = nullptr) noexcept;
+             void* second = nullptr) noexcept;
     /// Adds the calls for one link.
     void add_link(HookKind kind, const TypeInfo& link_kind, Entity source, Entity target) noexcept;
     /// Makes the calls added so far, in order of connecting.

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include <weft/world/routines/detail/callable.hpp>
 #include <weft/query/detail/cursor.hpp>
 #include <weft/reflect/link_traits.hpp>
+#include <weft/world/routines/detail/callable.hpp>
 
 namespace weft::detail {
 
@@ -38,7 +38,7 @@ struct Call {
     void* const* bound = nullptr;
     /// The entities of a per-entity routine.
     Matches* rows = nullptr;
-    Window window;
+    TickWindow window;
     /// Which of those entities, if not all.
     const Piece* piece = nullptr;
     /// For a hook: its entity, and then its values.

@@ -4,7 +4,7 @@
 // build one. Transient types are never in it.
 //
 // Tables and link kinds come by rank, and systems by name. Every other list is in no particular order,
-// so whatever is derived from an image must sort them by something of its own.
+// so whatever is derived from a flat state must sort them by something of its own.
 
 #include <cstddef>
 #include <cstdint>
@@ -17,11 +17,11 @@
 
 #include <weft/base/entity.hpp>
 #include <weft/reflect/type.hpp>
-#include <weft/storage/tables/detail/slots.hpp>
-#include <weft/storage/tables/detail/tick.hpp>
-#include <weft/storage/memory/detail/values.hpp>
 #include <weft/storage/events/detail/channel.hpp>
 #include <weft/storage/links/detail/link_store.hpp>
+#include <weft/storage/memory/detail/values.hpp>
+#include <weft/storage/tables/detail/slots.hpp>
+#include <weft/storage/tables/detail/tick.hpp>
 #include <weft/world/stock/time.hpp>
 
 namespace weft::detail {
@@ -53,24 +53,24 @@ private:
     std::size_t size_ = 0;
 };
 
-struct ColumnImage {
+struct FlatColumn {
     Values values;
     /// A `Tick` per row for a tracked type, else empty. Only `counter_of` a mark is state.
     Values added;
     Values changed;
 };
 
-struct TableImage {
+struct FlatTable {
     /// An `Entity` per row. A table stays ranked when it has none.
     Values entities;
     /// Tags included.
-    Recycled<ColumnImage> columns;
+    Recycled<FlatColumn> columns;
 };
 
 /// A sparse set that is not empty.
-struct SetImage {
+struct FlatSet {
     Values entities;
-    ColumnImage column;
+    FlatColumn column;
 };
 
 struct LinkPair {
@@ -79,7 +79,7 @@ struct LinkPair {
 };
 
 /// A link kind that has been used, even if no link is left.
-struct LinkImage {
+struct FlatLinks {
     const TypeInfo* kind = nullptr;
     LinkTraits traits;
     /// `LinkPair`s, by the slot of the target and then in order of linking.
@@ -87,12 +87,12 @@ struct LinkImage {
 };
 
 /// Events that the simulation still keeps, oldest first. Never empty.
-struct ChannelImage {
+struct FlatChannel {
     ChannelKey key;
     Values events;
 };
 
-struct ReaderImage {
+struct FlatReader {
     ChannelKey key;
     /// Counts the system's earlier readers of the same channel.
     std::uint32_t ordinal = 0;
@@ -100,7 +100,7 @@ struct ReaderImage {
     std::int64_t position = 0;
 };
 
-struct LocalImage {
+struct FlatLocal {
     /// Counts the system's earlier `Local`s of the same type.
     std::uint32_t ordinal = 0;
     /// One value. Unlike a component it may be of any type, such as `int`.
@@ -108,62 +108,63 @@ struct LocalImage {
 };
 
 /// A simulation system that keeps something.
-struct SystemImage {
+struct FlatSystem {
     std::string name;
     /// The change counter at its last run; zero unless it looks for changes and has run.
     std::uint64_t last_run = 0;
-    Recycled<LocalImage> locals;
-    Recycled<ReaderImage> readers;
+    Recycled<FlatLocal> locals;
+    Recycled<FlatReader> readers;
 };
 
-struct Image {
+struct FlatState {
     /// Keeps alive the types defined at run time. First, so that it outlives their values.
     std::vector<std::shared_ptr<const TypeInfo>> defined_types;
     /// A `Slot` each.
     Values slots;
     std::uint32_t first_free = none;
     /// `tables[i]` has rank `i + 1`.
-    Recycled<TableImage> tables;
-    Recycled<SetImage> sets;
-    Recycled<LinkImage> links;
+    Recycled<FlatTable> tables;
+    Recycled<FlatSet> sets;
+    Recycled<FlatLinks> links;
     /// One value each. `Time` is not among them.
     Recycled<Values> resources;
-    Recycled<ChannelImage> channels;
-    Recycled<SystemImage> systems;
+    Recycled<FlatChannel> channels;
+    Recycled<FlatSystem> systems;
     SimulationTime time;
     /// Only `counter_of` it is state.
     Tick now = tick_of(1);
 };
 
-/// Calls `visit(values)` for each array of an image, in a fixed order. `pick(list)` gives the elements of
+/// Calls `visit(values)` for each array of a flat state, in a fixed order. `pick(list)` gives the elements of
 /// each list to look at.
 template <class AnyImage, class Visit, class Pick = std::identity>
-void each_array(AnyImage& image, Visit visit, Pick pick = {}) {
+void each_array(AnyImage& flat, Visit visit, Pick pick = {}) {
     const auto visit_column = [&](auto& column) {
         visit(column.values);
         visit(column.added);
         visit(column.changed);
     };
-    visit(image.slots);
-    for (auto& table : pick(image.tables)) {
+    visit(flat.slots);
+    for (auto& table : pick(flat.tables)) {
         visit(table.entities);
         for (auto& column : pick(table.columns)) visit_column(column);
     }
-    for (auto& set : pick(image.sets)) {
+    for (auto& set : pick(flat.sets)) {
         visit(set.entities);
         visit_column(set.column);
     }
-    for (auto& links : pick(image.links)) visit(links.pairs);
-    for (auto& resource : pick(image.resources)) visit(resource);
-    for (auto& channel : pick(image.channels)) visit(channel.events);
-    for (auto& system : pick(image.systems)) {
+    for (auto& links : pick(flat.links)) visit(links.pairs);
+    for (auto& resource : pick(flat.resources)) visit(resource);
+    for (auto& channel : pick(flat.channels)) visit(channel.events);
+    for (auto& system : pick(flat.systems)) {
         for (auto& local : pick(system.locals)) visit(local.value);
     }
 }
 
-/// Says what makes the image impossible as a world's state, if anything does.
-[[nodiscard]] std::optional<std::string> find_flaw(const Image& image);
+/// Says what makes the flat state impossible as a world's state, if anything does.
+[[nodiscard]] std::optional<std::string> find_problem(const FlatState& flat);
 /// Says why these links, between entities that exist, cannot all be made, if they cannot.
-[[nodiscard]] std::optional<std::string> find_flaw_in_pairs(LinkKind kind, std::span<const LinkPair> pairs);
+[[nodiscard]] std::optional<std::string> find_problem_in_pairs(LinkKind kind,
+                                                               std::span<const LinkPair> pairs);
 
 }  // namespace weft::detail

@@ -21,7 +21,8 @@ struct Attachment {
 };
 
 struct ScheduleState {
-    explicit ScheduleState(Storage& storage) : systems(storage.memory), time_slot(storage.resources.slot(*type_info<Time>)) {
+    explicit ScheduleState(Storage& storage)
+        : systems(storage.memory), time_slot(storage.resources.slot(*type_info<Time>)) {
         show_resting_time();
     }
 

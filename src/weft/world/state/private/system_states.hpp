@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include <weft/storage/tables/detail/tick.hpp>
 #include <weft/storage/events/detail/channel.hpp>
+#include <weft/storage/tables/detail/tick.hpp>
 
 namespace weft::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Moves state between a world and its flat form. Going out, the arrays are either views or copies. Coming in, all
-// that can fail is done before the world changes.
+// Moves state between a world and its flat form. Going out, the arrays are either views or copies. Coming in,
+// all that can fail is done before the world changes.
 
 #include <memory>
 #include <set>
@@ -26,21 +26,23 @@ struct StateHolder {
     Despawner& despawner;
 };
 
-/// Fills the image with views of the world's own memory, good until the world next changes.
-void borrow(const StateHolder& world, Image& image);
-/// Fills the image with copies.
-void capture(const StateHolder& world, Image& image);
+/// Fills the flat state with views of the world's own memory, good until the world next changes.
+void borrow(const StateHolder& world, FlatState& flat);
+/// Fills the flat state with copies.
+void capture(const StateHolder& world, FlatState& flat);
 
 /// Fails if the world is locked, or if a running system holds state that would be replaced.
 void require_replaceable(const StateHolder& world, std::string_view call);
-/// Replaces the world's state with a copy of the image's.
-void restore(const StateHolder& world, const Image& image);
-/// Replaces the world's state with the image's, whose values are moved from. Resources of the `kept` types stay.
-void move_in(const StateHolder& world, const Image& image, std::span<const TypeInfo* const> kept = {});
+/// Replaces the world's state with a copy of the flat state's.
+void restore(const StateHolder& world, const FlatState& flat);
+/// Replaces the world's state with the flat state's, whose values are moved from. Resources of the `kept`
+/// types stay.
+void move_in(const StateHolder& world, const FlatState& flat, std::span<const TypeInfo* const> kept = {});
 /// As `move_in`, after a `clear` with its hooks.
-void clear_and_move_in(const StateHolder& world, const Image& image, std::span<const TypeInfo* const> kept);
+void clear_and_move_in(const StateHolder& world, const FlatState& flat,
+                       std::span<const TypeInfo* const> kept);
 
-/// Whether a resource stays in a world although the image that replaces its state lacks it.
+/// Whether a resource stays in a world although the flat state that replaces its state lacks it.
 [[nodiscard]] bool survives(const TypeInfo& type, std::span<const TypeInfo* const> kept);
 
 }  // namespace weft::detail

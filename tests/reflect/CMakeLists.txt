@@ -1,0 +1,1 @@
+weft_add_test(weft_reflect_test SOURCES fields_test.cpp)
