@@ -1,26 +1,37 @@
-"""Checks that each folder of src/weft includes only what it may, and that its headers need no other library.
+"""Checks that the includes of src/weft, and of the programs that use it, keep to the layers of the architecture page.
 
-A header that does need one belongs in a subfolder named `private`, which is not installed.
-Also checks that only base/detail/compiler.hpp uses what is specific to a compiler or a processor.
+A folder includes only folders that come before it in LAYERS, in its sources as in its headers. A module takes from
+another only public headers and seams, and nobody outside takes its private ones. An installed header needs no
+other library. Also checks that only base/detail/compiler.hpp uses what is specific to a compiler or a processor.
 """
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from checkout import INCLUDE, files, read, report
+from checkout import INCLUDE, ROOT, files, read, report
 
 LIBRARY = Path("src/weft")
-CORE = ["base", "storage", "query", "world", "schedule", "weft"]  # The last is weft.hpp.
-MAY_INCLUDE = {
-    **{part: CORE[:index] for index, part in enumerate(CORE)},
-    "save": CORE,
-    "space": CORE,
-    "media": [*CORE, "space"],
-    "inspect": CORE,
+# The folders of each module, lowest first. A folder's detail/ and private/ count as part of it.
+LAYERS = {
+    "core": """base reflect storage/memory storage/tables storage/links storage/events storage/resources storage query
+        world/stock world/routines world/reactions world/changes world/commands world/parameters world/state world
+        schedule seams""".split(),
+    "save": """save/io save/tree save/codec save/schema save/document save/load save/binary save/json save/compare save
+        save/prefab""".split(),
+    "space": ["space"],
+    "media": ["media"],
+    "inspect": ["inspect"],
 }
+USES = {"core": [], "save": ["core"], "space": ["core"], "media": ["core", "space"], "inspect": ["core"]}
+# What another module may include beside public headers. The helpers of base/ know nothing of worlds.
+SEAMS = re.compile(r"(seams|base)/detail/.*|space/detail/propagator\.hpp|save/detail/examine\.hpp")
+# Programs include the five front headers, as any user does. One that ships with a module may use its seams too.
+PROGRAMS = {"tools": SEAMS, "arena": None, "examples": None}
+MOST_FILES = 25
 OUTSIDE_LIBRARIES = {"save": r"rapidjson/|fast_float/|xxh", "media": r"SDL|imgui|imstb", "inspect": r"imgui|imstb"}
 STANDARD_HEADER = r"[a-z_]+"
 SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows)\.h"
@@ -34,13 +45,29 @@ WINDOWS_MACRO = re.compile(r"\b(min|max)\(")
 COMMENT_OR_LITERAL = re.compile(r"""//.*|"(\\.|[^"\\])*"|'(\\.|[^'\\])'""")
 
 
-def part_of(path: Path) -> str:
-    """`save` for both save.hpp and save/schema.hpp."""
-    return path.relative_to(LIBRARY).parts[0].removesuffix(".hpp")
+def folder_of(path: Path) -> str:
+    """`save/io` for save/io/private/text.hpp, and the empty string for a front header."""
+    return "/".join(part for part in path.relative_to(LIBRARY).parts[:-1] if part not in ("detail", "private"))
 
 
-def is_public(path: Path) -> bool:
+def module_of(path: Path) -> str:
+    """`save` for both save.hpp and save/io/files.cpp."""
+    top = path.relative_to(LIBRARY).parts[0].removesuffix(".hpp")
+    return top if top in LAYERS else "core"
+
+
+def height(path: Path) -> int:
+    """The place of the file's folder in its module. A front header is above them all."""
+    layers = LAYERS[module_of(path)]
+    return layers.index(folder_of(path)) if folder_of(path) else len(layers)
+
+
+def is_installed(path: Path) -> bool:
     return path.suffix != ".cpp" and "private" not in path.parts
+
+
+def is_seam(path: Path, seams: re.Pattern[str] | None = SEAMS) -> bool:
+    return seams is not None and bool(seams.fullmatch(path.relative_to(LIBRARY).as_posix()))
 
 
 def resolve(path: Path, bracket: str, name: str) -> Path:
@@ -60,21 +87,36 @@ def cycles(sources: list[Path]) -> Iterator[str]:
         yield "Headers include each other in a cycle: " + " -> ".join(map(str, error.args[1]))
 
 
-def fault(path: Path, bracket: str, name: str) -> str | None:
-    part = part_of(path)
-    target = resolve(path, bracket, name)
-    if LIBRARY in target.parents:
-        if part_of(target) not in [part, *MAY_INCLUDE[part]]:
-            return f"{part} may include only {', '.join([*MAY_INCLUDE[part], part])}"
-        if not is_public(target) and is_public(path):
-            return "that file is private, and so is not installed"
-    elif not re.fullmatch(STANDARD_HEADER, name):
-        if is_public(path):
-            return "an installed header may include only Weft and the standard library"
-        allowed = part in OUTSIDE_LIBRARIES and re.match(OUTSIDE_LIBRARIES[part], name)
-        if not allowed and not re.fullmatch(SYSTEM_HEADER, name):
-            return f"{part} may not depend on this library"
+def fault_within_weft(path: Path, target: Path) -> str | None:
+    module, other = module_of(path), module_of(target)
+    if not (ROOT / target).is_file():
+        return "there is no such file"
+    if is_installed(path) and not is_installed(target):
+        return "that file is private, and so is not installed"
+    if other == module:
+        return f"{folder_of(target)} is above {folder_of(path)}" if height(target) > height(path) else None
+    if other not in USES[module]:
+        return f"{module} may not use {other}"
+    if not is_installed(target) or ("detail" in target.parts and not is_seam(target)):
+        return f"that is internal to {other}. Use a public header or a seam"
     return None
+
+
+def fault(path: Path, bracket: str, name: str) -> str | None:
+    target = resolve(path, bracket, name)
+    if LIBRARY not in path.parents:
+        if LIBRARY not in target.parents or target.parent == LIBRARY or is_seam(target, PROGRAMS[path.parts[0]]):
+            return None
+        return "a program includes only Weft's five front headers"
+    if LIBRARY in target.parents:
+        return fault_within_weft(path, target)
+    if re.fullmatch(STANDARD_HEADER, name):
+        return None
+    if is_installed(path):
+        return "an installed header may include only Weft and the standard library"
+    module = module_of(path)
+    allowed = module in OUTSIDE_LIBRARIES and re.match(OUTSIDE_LIBRARIES[module], name)
+    return None if allowed or re.fullmatch(SYSTEM_HEADER, name) else f"{module} may not depend on this library"
 
 
 def unportable(path: Path, line: str) -> Iterator[str]:
@@ -83,21 +125,35 @@ def unportable(path: Path, line: str) -> Iterator[str]:
         saves_macros = path.stem in ("hide_macros", "restore_macros") and found[0].endswith("_macro")
         if path != COMPILER_HEADER and not saves_macros and not NO_EXTENSION.fullmatch(found[0]):
             yield f"{found[0]} is not standard C++. Put it in {COMPILER_HEADER}, with a fallback"
-    if is_public(path) and (call := WINDOWS_MACRO.search(code)):
+    if is_installed(path) and (call := WINDOWS_MACRO.search(code)):
         yield f"windows.h makes {call[1]} a macro. In an installed header, write (std::{call[1]})(...)"
 
 
-def problems(sources: list[Path]) -> Iterator[str]:
-    for path in sources:
-        if part_of(path) not in MAY_INCLUDE:
-            yield f"{path}: scripts/lib/check_includes.py does not say what {part_of(path)} may include"
-            continue
+def bad_includes(path: Path) -> Iterator[str]:
+    for number, line in enumerate(read(path).splitlines(), 1):
+        if (include := INCLUDE.match(line)) and (why := fault(path, include[1], include[2])):
+            yield f"{path}:{number}: includes {include[2]}, but {why}"
+
+
+def problems(library: list[Path]) -> Iterator[str]:
+    unplaced = [path for path in library if folder_of(path) not in ["", *LAYERS[module_of(path)]]]
+    yield from (f"{path}: LAYERS in scripts/lib/check_includes.py lacks {folder_of(path)}" for path in unplaced)
+    if unplaced:
+        return
+    for folder, count in Counter(path.parent for path in library).items():
+        if count > MOST_FILES:
+            yield f"{folder} has {count} files. Give each concept a folder, of at most {MOST_FILES}"
+    for path in library:
+        yield from bad_includes(path)
+        if not re.match(r"(#pragma once\n\n)?// ", read(path)):
+            yield f"{path}:1: open the file with a comment that says what it is for"
         for number, line in enumerate(read(path).splitlines(), 1):
-            if (include := INCLUDE.match(line)) and (why := fault(path, include[1], include[2])):
-                yield f"{path}:{number}: includes {include[2]}, but {why}"
             yield from (f"{path}:{number}: {what}" for what in unportable(path, line))
 
 
 if __name__ == "__main__":
-    library = [path for path in files(".cpp", ".hpp", ".inl") if LIBRARY in path.parents]
-    report([*problems(library), *cycles(library)], f"the includes of {len(library)} files")
+    sources = files(".cpp", ".hpp", ".inl")
+    own = [path for path in sources if LIBRARY in path.parents]
+    programs = [path for path in sources if path.parts[0] in PROGRAMS]
+    outside = [problem for path in programs for problem in bad_includes(path)]
+    report([*problems(own), *cycles(own), *outside], f"the includes of {len(own) + len(programs)} files")

@@ -5,7 +5,7 @@
 #include <weft/inspect/private/fields.hpp>
 #include <weft/inspect/private/panels.hpp>
 #include <weft/seams/detail/editing.hpp>
-#include <weft/storage/memory/detail/values.hpp>
+#include <weft/seams/detail/values.hpp>
 
 namespace weft::inspect {
 namespace {

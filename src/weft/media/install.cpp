@@ -8,7 +8,7 @@
 #include <weft/media/camera.hpp>
 #include <weft/media/canvas.hpp>
 #include <weft/media/input.hpp>
-#include <weft/schedule/detail/module.hpp>
+#include <weft/seams/detail/install.hpp>
 
 namespace weft::detail {
 namespace {

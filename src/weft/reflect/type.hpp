@@ -116,7 +116,7 @@ constexpr TypeInfo make_type_info() {
     type.name = name_of<T>();
     type.stem_hash = type.name_hash = hash_name(type.name);
     if constexpr (constexpr std::size_t bracket = name_of<T>().find('<'); bracket != std::string_view::npos) {
-        type.stem_hash = hash_name({type.name.data(), bracket});
+        type.stem_hash = hash_name(type.name.substr(0, bracket));
         type.rtti = WEFT_RTTI_OF(T);
     }
     type.binary = &this_binary;

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <weft/schedule/detail/module.hpp>
+#include <weft/seams/detail/install.hpp>
 #include <weft/space/detail/propagator.hpp>
 #include <weft/space/private/tree_builder.hpp>
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <weft/base/entity.hpp>
-#include <weft/reflect/detail/description.hpp>
+#include <weft/seams/detail/values.hpp>
 
 namespace weft::inspect {
 

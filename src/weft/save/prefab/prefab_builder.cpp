@@ -2,7 +2,7 @@
 
 #include <weft/save/load/private/link_check.hpp>
 #include <weft/save/prefab/private/prefab_file.hpp>
-#include <weft/storage/tables/detail/slots.hpp>
+#include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <weft/save/io/private/files.hpp>
-#include <weft/storage/tables/detail/slots.hpp>
+#include <weft/seams/detail/state.hpp>
 
 namespace weft {
 namespace detail::saving {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The seam through which Weft's own modules install themselves. A module has systems, which stay with a
+// How Weft's own modules install themselves. A module has systems, which stay with a
 // schedule, and resources and handlers, which go when a world is replaced. So the schedule remembers its
 // modules, and gives those to each world before it first runs it.
 

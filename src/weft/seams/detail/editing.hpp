@@ -1,6 +1,7 @@
 #pragma once
 
-// What tools such as the inspector need beyond the untyped side of `World`.
+// The seam for editors such as the inspector. A person's mistake is not a program's misuse, so these calls
+// return what the untyped side of `World` would throw.
 
 #include <weft/base/result.hpp>
 #include <weft/world/world.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Adds a batch of entities that refer to each other to a live world, for scenes and prefabs.
+// The seam for adding a group of entities that refer to each other to a live world, as a prefab does.
 
 #include <cstddef>
 #include <optional>

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <weft/seams/detail/hierarchy.hpp>
 #include <weft/space/detail/combiner.hpp>
-#include <weft/world/parameters/links.hpp>
 
 namespace weft::detail {
 

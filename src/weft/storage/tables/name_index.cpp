@@ -8,11 +8,11 @@
 namespace weft::detail {
 namespace {
 
-using Key = std::pair<std::string_view, std::uint32_t>;
+using TextAndSlot = std::pair<std::string_view, std::uint32_t>;
 
 struct Less {
     using is_transparent = void;
-    bool operator()(const Key& a, const Key& b) const { return a < b; }
+    bool operator()(const TextAndSlot& a, const TextAndSlot& b) const { return a < b; }
 };
 
 // Calls `visit(value, slot)` for each value of a table type.
@@ -45,7 +45,7 @@ std::uint32_t NameIndex::find(const Store& store, TextOf text_of, std::string_vi
 
 std::uint32_t NameIndex::peek(const Store& store, TextOf text_of, std::string_view text) const {
     if (is_complete()) {
-        const auto found = entries_->lower_bound(Key{text, 0});
+        const auto found = entries_->lower_bound(TextAndSlot{text, 0});
         return found != entries_->end() && found->first == text ? found->second : none;
     }
     std::uint32_t lowest = none;
@@ -64,7 +64,7 @@ void NameIndex::add(Entity entity, const void* value) noexcept {
 
 void NameIndex::remove(Entity entity, const void* value) noexcept {
     if (!is_complete()) return;
-    const auto found = entries_->find(Key{text_of_(value), slot_of(entity)});
+    const auto found = entries_->find(TextAndSlot{text_of_(value), slot_of(entity)});
     if (found != entries_->end()) entries_->erase(found);
 }
 
@@ -78,7 +78,7 @@ std::size_t NameIndex::size() const {
 }
 
 bool NameIndex::contains(std::string_view text, std::uint32_t slot) const {
-    return entries_->contains(Key{text, slot});
+    return entries_->contains(TextAndSlot{text, slot});
 }
 
 }  // namespace weft::detail

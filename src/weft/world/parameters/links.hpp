@@ -119,12 +119,4 @@ private:
     const detail::LinkStore* links_;
 };
 
-namespace detail {
-
-template <class Kind>
-const LinkStore& store_of(Links<Kind> links) {
-    return *links.links_;
-}
-
-}  // namespace detail
 }  // namespace weft

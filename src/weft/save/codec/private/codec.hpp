@@ -7,12 +7,11 @@
 #include <string>
 #include <vector>
 
-#include <weft/reflect/detail/description.hpp>
 #include <weft/reflect/type.hpp>
 #include <weft/save/codec/private/layout.hpp>
 #include <weft/save/io/private/budget.hpp>
 #include <weft/save/io/private/bytes.hpp>
-#include <weft/storage/memory/detail/values.hpp>
+#include <weft/seams/detail/values.hpp>
 
 namespace weft::detail::saving {
 

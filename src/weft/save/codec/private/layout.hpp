@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include <weft/reflect/detail/description.hpp>
 #include <weft/save/io/private/bytes.hpp>
 #include <weft/save/tree/private/sink.hpp>
+#include <weft/seams/detail/values.hpp>
 
 namespace weft::detail::saving {
 

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include <weft/reflect/detail/description.hpp>
 #include <weft/save/schema/private/catalog.hpp>
 #include <weft/save/tree/private/sink.hpp>
+#include <weft/seams/detail/values.hpp>
 
 namespace weft::detail::saving {
 
