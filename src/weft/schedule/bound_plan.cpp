@@ -25,7 +25,7 @@ void refuse_namesake(const BoundSystem& system, const BoundSystem& other) {
     const SystemEntry& its = *other.step.entry;
     refuse_contested_name(entry, its);
     refuse_contested_name(its, entry);
-    if (!entry.given_name.text.empty() || !its.given_name.text.empty() || its.removed ||
+    if (!entry.given_name.text().empty() || !its.given_name.text().empty() || its.removed ||
         its.callback.routine == entry.callback.routine || !system.shares_state_with(other))
         return;
     fail({"Two schedules that run this world each have an unnamed system '", system.step.name,

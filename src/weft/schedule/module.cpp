@@ -25,7 +25,7 @@ void install(const Module& description, World& world, Schedule& schedule) {
 
     Roster& roster = schedule.roster();
     const auto is_its_system = [&](const Roster::Entries::value_type& entry) {
-        return entry.second->given_name.text.starts_with(description.prefix);
+        return entry.second->given_name.text().starts_with(description.prefix);
     };
     if (std::ranges::find(roster.modules, description.prefix, &Module::prefix) == roster.modules.end()) {
         roster.modules.push_back(description);

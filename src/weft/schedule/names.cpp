@@ -13,11 +13,15 @@ bool is_word(char letter) {
            (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
 
+bool is_keyword(std::string_view word) {
+    return word == "operator" || word == "const" || word == "volatile" || word == "mutable";
+}
+
 /// What stands outside all brackets in the spelling of a template argument.
 struct Outline {
     /// The last word.
     std::string_view last;
-    /// The last word but for "operator".
+    /// The last word but for "operator" and the qualifiers of a function.
     std::string_view last_scope;
     /// The word after the last "::" and before any value in braces. A lambda has none.
     std::string_view own;
@@ -40,7 +44,7 @@ Outline outline(std::string_view signature) {
         while (end < signature.size() && is_word(signature[end])) ++end;
         if (end != at) {
             if (depth == 0) found.last = signature.substr(at, end - at);
-            if (depth == 0 && found.last != "operator") found.last_scope = found.last;
+            if (depth == 0 && !is_keyword(found.last)) found.last_scope = found.last;
             if (depth == 0 && !in_value) found.own = found.last;
             at = end;
             continue;
@@ -48,7 +52,7 @@ Outline outline(std::string_view signature) {
         const char letter = signature[at++];
         if (depth == 0 && letter == ';') break;
         if (depth == 0 && !in_value) {
-            has_parameters = has_parameters || letter == '(';
+            has_parameters = has_parameters || letter == '(' || signature.substr(at).starts_with("lambda(");
             in_value = letter == '{' && !found.own.empty();
             if (letter == ':') found = {found.last, found.last_scope, {}, has_parameters};
         }
@@ -62,21 +66,27 @@ Outline outline(std::string_view signature) {
 
 GivenName name_in_signature(std::string_view signature, std::string_view scope) {
     const Outline found = outline(signature);
-    const bool is_unnamed = found.own.empty() || found.own == "struct" || found.own == "class";
-    // The function that a lambda converts to, as g++ and clang call it.
-    const bool is_converted = found.own == "_FUN" || found.own == "__invoke";
-
-    GivenName name{is_unnamed || is_converted ? std::string_view{} : found.own};
-    auto& [here, elsewhere] = name.legacy;
-    here = elsewhere = found.last;
-    if (is_converted) {
-        elsewhere = found.own == "_FUN" ? "__invoke" : "_FUN";
-    } else if (!scope.empty()) {
-        elsewhere = outline(scope).last_scope;
-    } else if (is_unnamed && signature.find("<unnamed struct>") != std::string_view::npos) {
-        elsewhere = "struct";
-    } else if (is_unnamed && found.in_function) {
-        elsewhere.clear();
+    const auto mentions = [&](std::string_view text) {
+        return signature.find(text) != std::string_view::npos;
+    };
+    GivenName name{std::string{found.last}};
+    std::string& gcc = name.spellings[gcc_spelling];
+    std::string& clang = name.spellings[clang_spelling];
+    if (found.own == "_FUN" || found.own == "__invoke") {
+        // The function that a lambda converts to.
+        gcc = "_FUN";
+        clang = "__invoke";
+    } else if (found.own == "struct" || found.own == "class" || (found.last.empty() && !scope.empty())) {
+        // clang shows no scope for an unnamed class, nor for a lambda in a function.
+        gcc = outline(scope).last_scope;
+    } else if (!found.own.empty()) {
+        gcc = clang = found.own;
+    } else if (mentions("<unnamed struct>") || mentions("<unnamed class>")) {
+        gcc = found.last_scope;
+        clang = mentions("<unnamed struct>") ? "struct" : "class";
+    } else if (found.in_function && scope.empty()) {
+        gcc = found.last_scope;
+        clang.clear();
     }
     return name;
 }

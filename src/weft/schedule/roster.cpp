@@ -13,9 +13,12 @@ std::string base_name(const SystemEntry& entry, const std::string& given) {
 }
 
 // "move#12" becomes "move#". A name without a suffix stays as it is.
-std::string without_number(std::string_view name) {
-    const std::size_t last = name.find_last_not_of("0123456789");
-    return std::string{last != std::string_view::npos && name[last] == '#' ? name.substr(0, last + 1) : name};
+std::string without_numbers(std::string_view name) {
+    std::string rest;
+    for (const char letter : name) {
+        if (!rest.ends_with('#') || letter < '0' || letter > '9') rest += letter;
+    }
+    return rest;
 }
 
 // Captures and constraints may hold on to entries in a cycle, so an entry cannot wait for its last owner.
@@ -28,7 +31,8 @@ void dismantle(SystemEntry& entry) noexcept {
 }  // namespace
 
 std::vector<std::string_view> SystemEntry::aliases() const {
-    std::vector<std::string_view> all{name, given_name.text, given_name.legacy[0]};
+    std::vector<std::string_view> all{name, given_name.text(), given_name.spellings[own_spelling],
+                                      numbered[own_spelling]};
     all.insert(all.end(), groups.begin(), groups.end());
     return all;
 }
@@ -88,7 +92,6 @@ std::shared_ptr<SystemEntry> Roster::add(const Stage& stage, Callback callback, 
     entries_.emplace(added_, entry);
     entry->serial = added_++;
     entry->position = position++;
-    has_legacy_names_ = has_legacy_names_ || name.legacy[0] != name.text || name.legacy[1] != name.text;
     edit(*entry).given_name = std::move(name);
     return entry;
 }
@@ -101,8 +104,9 @@ SystemEntry& Roster::edit(SystemEntry& entry) {
 }
 
 void Roster::rename(SystemEntry& entry, std::string_view name) {
-    edit(entry).given_name = GivenName{name};
-    if (name.find('#') != std::string_view::npos) namer_.may_clash = true;
+    edit(entry).given_name = GivenName{std::string{name}};
+    for (Namer& namer : namers_)
+        namer.may_clash = namer.may_clash || name.find('#') != std::string_view::npos;
     if (entry.serial < named_) forget_names();
 }
 
@@ -123,21 +127,22 @@ void Roster::set_enabled(std::string_view name, bool enabled) {
 void Roster::remove(const std::shared_ptr<SystemEntry>& entry) {
     if (entry->removed) return;
     named();
-    const GivenName& given = entry->given_name;
-    const std::string base = base_name(*entry, given.text);
+    const Spellings& given = entry->given_name.spellings;
+    Spellings bases;
     for (const std::string_view alias : entry->aliases()) {
-        if (!alias.empty()) removed_names_.emplace(without_number(alias), entry->stage_key);
+        if (!alias.empty()) removed_names_.emplace(without_numbers(alias), entry->stage_key);
     }
-    namer_.prepare_to_retire(given.text, entry->name, entry->serial);
-    for (std::size_t at = 0; at < given.legacy.size(); ++at)
-        legacy_namers_[at].prepare_to_retire(given.legacy[at], entry->name, entry->serial);
+    for (std::size_t at = 0; at < namers_.size(); ++at) {
+        bases[at] = base_name(*entry, given[at]);
+        namers_[at].prepare_to_retire(given[at], entry->numbered[at], entry->serial);
+    }
     unburied_.push_back(entry);
 
     // Nothing fails from here on.
-    namer_.release(base, entry->name);
-    namer_.retire(given.text, entry->serial);
-    for (std::size_t at = 0; at < given.legacy.size(); ++at)
-        legacy_namers_[at].retire(given.legacy[at], entry->serial);
+    for (std::size_t at = 0; at < namers_.size(); ++at) {
+        namers_[at].release(bases[at], entry->numbered[at]);
+        namers_[at].retire(given[at], entry->serial);
+    }
     edit(*entry).removed = true;
     entries_.erase(entry->serial);
     ++switches;
@@ -152,7 +157,7 @@ void Roster::bury() noexcept {
 }
 
 void Roster::forget_names() noexcept {
-    namer_.restart();
+    for (Namer& namer : namers_) namer.restart();
     named_ = 0;
 }
 
@@ -160,7 +165,11 @@ const Roster::Entries& Roster::named() {
     Finally start_over{[&] { forget_names(); }};
     for (auto at = entries_.lower_bound(named_); at != entries_.end(); ++at) {
         SystemEntry& entry = *at->second;
-        entry.name = namer_.next(base_name(entry, entry.given_name.text), entry.serial);
+        const Spellings& given = entry.given_name.spellings;
+        for (std::size_t kind = 0; kind < namers_.size(); ++kind)
+            entry.numbered[kind] = namers_[kind].next(base_name(entry, given[kind]), entry.serial);
+        entry.name = entry.numbered[gcc_spelling];
+        if (entry.name != entry.numbered[clang_spelling]) entry.name += '@' + entry.numbered[clang_spelling];
     }
     start_over.dismiss();
     named_ = added_;
@@ -177,7 +186,7 @@ const std::vector<SystemEntry*>& Roster::answering_to(std::string_view name) {
 }
 
 bool Roster::was_removed(std::string_view name, const StageKey* stage) const {
-    const std::pair wanted{without_number(name), stage != nullptr ? *stage : StageKey{}};
+    const std::pair wanted{without_numbers(name), stage != nullptr ? *stage : StageKey{}};
     const auto found = removed_names_.lower_bound(wanted);
     return found != removed_names_.end() &&
            (stage != nullptr ? *found == wanted : found->first == wanted.first);
@@ -195,12 +204,10 @@ void Roster::settle_former_names() {
             refuse_contested_name(*entry, owner);
         }
     }
-    for (std::size_t at = 0; has_legacy_names_ && at < legacy_namers_.size(); ++at) {
-        Namer& namer = legacy_namers_[at];
-        namer.restart();
+    for (const Spelling spelling : {own_spelling, gcc_spelling, clang_spelling}) {
         for (const auto& [serial, entry] : entries_) {
-            std::string name = namer.next(base_name(*entry, entry->given_name.legacy[at]), serial);
-            if (owners.emplace(name, entry.get()).second) entry->legacy_names.push_back(std::move(name));
+            const std::string& name = entry->numbered[spelling];
+            if (owners.try_emplace(name, entry.get()).second) entry->legacy_names.push_back(name);
         }
     }
 }

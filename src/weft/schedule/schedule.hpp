@@ -26,7 +26,7 @@ std::string_view signature_of() {
 }
 
 /// For a lambda or unnamed class under clang, a signature that shows the scope around it, which clang leaves
-/// out of the type's own spelling. Saves from a g++ build of Weft 1.0 have that scope as the system's name.
+/// out of the type's own spelling. The system is named after that scope.
 template <class F>
 std::string_view scope_signature() {
     if constexpr (std::is_class_v<F> && HasSignature<F>) {
@@ -83,7 +83,7 @@ public:
     }
 
     /// Adds a free function so that the compiler can inline it, and names the system after it. A constant
-    /// object is named after its class, and a lambda by its position, as with the other `add`.
+    /// object is named after its class, and a lambda after the scope around it.
     template <auto Function>
     System add(const Stage& stage) {
         return add_system(stage, detail::make_callback<detail::Use::system>(detail::Direct<Function>{}),

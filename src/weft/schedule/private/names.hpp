@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -13,19 +14,31 @@
 
 namespace weft::detail {
 
-/// The name that a system asks for, which is empty if it goes by its position.
+/// Weft 1.0 called a lambda after the scope around it, of which g++ and clang show different parts. Either
+/// compiler works out both names, and a system for which they differ goes by the two together. That keeps
+/// apart all the systems that either kept apart, and is never what 1.0 called another system.
+enum Spelling : std::uint8_t {
+    gcc_spelling,
+    clang_spelling,
+    /// Just what 1.0 had with this compiler. g++ sometimes took a keyword for the scope, such as "const".
+    own_spelling,
+    spelling_count,
+};
+
+using Spellings = std::array<std::string, spelling_count>;
+
+/// The name that a system asks for. A spelling is empty if the system goes by its position.
 struct GivenName {
     GivenName() = default;
-    explicit GivenName(std::string_view name) : text(name), legacy{text, text} {}
+    explicit GivenName(const std::string& name) : spellings{name, name, name} {}
 
-    std::string text;
-    /// What Weft 1.0 made of it when built by this compiler, and by the other of g++ and clang. It called a
-    /// lambda after the scope around it, which they spell differently.
-    std::array<std::string, 2> legacy;
+    [[nodiscard]] const std::string& text() const { return spellings[gcc_spelling]; }
+
+    Spellings spellings;
 };
 
 /// The name of the function or class in the signature of `Schedule::add<Function>`, without namespaces and
-/// template arguments. `scope` is what `scope_signature` gives for it.
+/// template arguments, or else that of the scope around it. `scope` is what `scope_signature` gives for it.
 [[nodiscard]] GivenName name_in_signature(std::string_view signature, std::string_view scope);
 
 /// Gives systems that ask for the same name the suffixes "#2", "#3" and so on, by their serial numbers.

@@ -43,7 +43,8 @@ struct SystemEntry {
         : stage(its_stage), callback(std::move(its_callback)) {}
 
     [[nodiscard]] bool runs() const { return enabled && !removed; }
-    /// Its name with and without its suffix, and its groups. Some may be empty or the same.
+    /// Its name with and without its suffix, today and in Weft 1.0, and its groups. Some may be empty or the
+    /// same.
     [[nodiscard]] std::vector<std::string_view> aliases() const;
     [[nodiscard]] bool was_named(std::string_view called) const;
 
@@ -55,6 +56,8 @@ struct SystemEntry {
     Callback callback;
     std::list<Callback> conditions;
     GivenName given_name;
+    /// The given name with its suffix.
+    Spellings numbered;
     /// Different from every other system's.
     std::string name;
     std::vector<std::string> former_names;
@@ -143,12 +146,9 @@ private:
     /// Numbers the stages, by their paths, in order of first use.
     std::map<std::vector<std::uint64_t>, std::int64_t> first_use_;
 
-    Namer namer_;
+    std::array<Namer, spelling_count> namers_;
     /// The systems with lower serial numbers have their names.
     std::size_t named_ = 0;
-    /// One for each of `GivenName::legacy`, and whether they might disagree with `namer_`.
-    std::array<Namer, 2> legacy_namers_;
-    bool has_legacy_names_ = false;
     /// What removed systems answered to, without the number in a suffix, and in which stage.
     std::set<std::pair<std::string, StageKey>> removed_names_;
 
