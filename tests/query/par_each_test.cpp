@@ -81,7 +81,7 @@ TYPED_TEST(ParEach, CallsItsLoopForTheSamePiecesHoweverManyTasksShareThem) {
         }
         const auto query = world.query<const Value>();
         Log whole{Selection{query}.view.matches(), {}};
-        run_share(whole.matches, {}, &whole, note);
+        run_share(whole.matches, {}, Joining::forbidden, &whole, note);
         Entities all;
         for (const Entities& piece : whole.pieces) all.insert(all.end(), piece.begin(), piece.end());
         EXPECT_EQ(all, matches<Value>(world));
@@ -89,8 +89,42 @@ TYPED_TEST(ParEach, CallsItsLoopForTheSamePiecesHoweverManyTasksShareThem) {
         for (std::size_t parts = 2; parts < 40; ++parts) {
             Log split{whole.matches, {}};
             for (std::size_t index = 0; index < parts; ++index)
-                run_share(split.matches, {index, parts}, &split, note);
+                run_share(split.matches, {index, parts}, Joining::forbidden, &split, note);
             ASSERT_EQ(split.pieces, whole.pieces) << count << " rows in " << parts;
+        }
+    }
+}
+
+TEST(JoinedPieces, TakeOneCallForEachShareAndKeepTheirRuns) {
+    using namespace weft::detail;
+    struct Log {
+        Matches& matches;
+        std::vector<Entities> runs;
+        std::size_t calls = 0;
+    };
+    const PieceWork note = [](void* erased, const Piece* piece, std::size_t /*number*/) {
+        Log& log = *static_cast<Log*>(erased);
+        ++log.calls;
+        TableCursor cursor{log.matches, 0, piece};
+        for (weft::detail::Run run; cursor.next(run);)
+            log.runs.emplace_back(run.entities, run.entities + run.count);
+    };
+    for (const int count : {1, 31, 333, 768, 2050}) {
+        World world;
+        for (int i = 0; i < count; ++i) {
+            const Entity entity = world.spawn(Position{});
+            if (i % 3 == 1) world.set(entity, Charge<InTable>{});
+            if (i % 50 == 7 && count != 768) world.set(entity, Frozen<InTable>{});
+        }
+        const auto query = world.query<const Position>();
+        Log apart{Selection{query}.view.matches(), {}};
+        run_share(apart.matches, {}, Joining::forbidden, &apart, note);
+        for (std::size_t parts = 1; parts < 40; ++parts) {
+            Log joined{apart.matches, {}};
+            for (std::size_t index = 0; index < parts; ++index)
+                run_share(joined.matches, {index, parts}, Joining::allowed, &joined, note);
+            ASSERT_EQ(joined.runs, apart.runs) << count << " rows in " << parts;
+            EXPECT_LE(joined.calls, parts);
         }
     }
 }

@@ -24,8 +24,12 @@ std::size_t most_pieces(Matches& matches) {
 /// Cuts a pass into pieces, and runs those of one share.
 class Cutter {
 public:
-    Cutter(const Matches& matches, std::uint64_t rows, Share share, void* context, PieceWork work)
+    Cutter(const Matches& matches, std::uint64_t rows, Share share, Joining joining, void* context,
+           PieceWork work)
         : matches_(matches),
+          joins_(joining == Joining::allowed && matches.whole_tables_ &&
+                 std::ranges::none_of(matches.terms_,
+                                      [](const Term& term) { return term.type->traits.sparse; })),
           size_(rows_per_piece(static_cast<std::size_t>(rows))),
           first_(rows * share.index / share.parts),
           end_(rows * (share.index + 1) / share.parts),
@@ -49,7 +53,8 @@ private:
             for (std::uint64_t bits = word.bits & tables.occupied()[word.index]; bits != 0;
                  bits &= bits - 1) {
                 const auto rank = word.index * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
-                add({.word = at, .bits = bits}, tables.ranked(rank).size);
+                const Piece table{.word = at, .bits = bits};
+                joins_ ? join(table, tables.ranked(rank).size) : add(table, tables.ranked(rank).size);
             }
         }
     }
@@ -66,6 +71,20 @@ private:
         }
     }
 
+    // Takes all that the share has of a table at once. The cursor then makes the cuts that `add` would.
+    void join(const Piece& table, std::uint64_t rows) {
+        const auto next_cut = [&](std::uint64_t in_pass) {
+            const std::uint64_t row = in_pass - std::min(in_pass, start_);
+            return static_cast<std::uint32_t>(std::min(rows, (row + size_ - 1) & ~(size_ - 1)));
+        };
+        if (piece_.rows.count == 0) {
+            piece_ = {
+                nullptr, table.word, table.bits, {next_cut(first_), 0}, static_cast<std::uint32_t>(size_)};
+        }
+        piece_.rows.count += next_cut(end_) - next_cut(first_);
+        start_ += rows;
+    }
+
     void finish_piece() {
         if (start_ >= first_) work_(context_, &piece_, number_);
         start_ += std::exchange(piece_.rows.count, 0);
@@ -73,6 +92,7 @@ private:
     }
 
     const Matches& matches_;
+    bool joins_;
     std::uint64_t size_;
     /// The share takes the pieces that start between these two, counted in rows of the whole pass.
     std::uint64_t first_;
@@ -86,11 +106,11 @@ private:
     std::size_t number_ = 0;
 };
 
-void run_share(Matches& matches, Share share, void* context, PieceWork work) {
+void run_share(Matches& matches, Share share, Joining joining, void* context, PieceWork work) {
     const std::size_t rows = matches.candidates();
     // A system that lacks a resource must fail, whether or not it has rows.
     if (rows == 0) return work(context, nullptr, 0);
-    Cutter{matches, rows, share, context, work}.run();
+    Cutter{matches, rows, share, joining, context, work}.run();
 }
 
 void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork work) {
@@ -104,7 +124,7 @@ void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork w
     Scratch<FirstError> errors{matches.storage.scratch, parts};
     for (std::size_t i = 0; i < parts; ++i) errors.push({});
     auto task = [&](std::size_t index) {
-        errors[index].attempt([&] { run_share(matches, {index, parts}, context, work); });
+        errors[index].attempt([&] { run_share(matches, {index, parts}, Joining::allowed, context, work); });
     };
     matches.cache.run_threaded(*executor, parts, &task, [](void* erased, std::size_t index) {
         (*static_cast<decltype(task)*>(erased))(index);

@@ -131,15 +131,18 @@ bool BoundSystem::open() {
 void BoundSystem::run(Share share) const {
     if (!step.parallel) return static_cast<void>(function_(callable_, call_));
     Call call = call_;
-    auto run_piece = [&, lane_per_piece = takes_commands()](const Piece* piece, std::size_t number) {
-        call.bound = task_buffers_[lane_per_piece ? number : share.index]->bound.data();
+    const bool buffer_per_piece = takes_commands();
+    const Joining joining = buffer_per_piece ? Joining::forbidden : Joining::allowed;
+    auto run_piece = [&](const Piece* piece, std::size_t number) {
+        call.bound = task_buffers_[buffer_per_piece ? number : share.index]->bound.data();
         call.piece = piece;
         function_(callable_, call);
     };
     auto work = [&] {
-        run_share(*call.rows, share, &run_piece, [](void* erased, const Piece* piece, std::size_t number) {
-            (*static_cast<decltype(run_piece)*>(erased))(piece, number);
-        });
+        run_share(*call.rows, share, joining, &run_piece,
+                  [](void* erased, const Piece* piece, std::size_t number) {
+                      (*static_cast<decltype(run_piece)*>(erased))(piece, number);
+                  });
     };
     // Even a single share is a task, so that what it may do does not depend on the executor.
     host_.queries.run_threaded(serial_executor(), 1, &work,

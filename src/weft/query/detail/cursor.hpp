@@ -32,33 +32,32 @@ public:
         word_ += piece->word + 1;
         bits_ = piece->bits;
         rows_ = piece->rows;
+        longest_run_ = piece->longest_run;
     }
 
     /// False at the end.
     [[nodiscard]] WEFT_INLINE bool next(Run& run) {
-        for (;;) {
-            for (; bits_ == 0; ++word_) {
-                if (word_ == words_end_) return false;
-                bits_ = word_->bits & tables_->occupied()[word_->index];
-            }
-            const std::uint32_t rank =
-                word_[-1].index * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
-            bits_ &= bits_ - 1;
-            const Table& table = tables_->ranked(rank);
-            run = {table.entities(), rank, 0, table.size};
-            if (rows_.count == none || clip(run)) return true;
-            if (rows_.count == 0) return false;
+        for (; bits_ == 0; ++word_) {
+            if (word_ == words_end_) return false;
+            bits_ = word_->bits & tables_->occupied()[word_->index];
         }
+        const std::uint32_t rank = word_[-1].index * 64 + static_cast<std::uint32_t>(std::countr_zero(bits_));
+        const Table& table = tables_->ranked(rank);
+        run = {table.entities(), rank, 0, table.size};
+        if (rows_.count != none && !clip(run)) return run.count != 0;
+        bits_ &= bits_ - 1;
+        return true;
     }
 
 private:
-    /// Cuts a table's rows down to those of the piece, and returns whether any are left.
+    /// Cuts a table's rows down to the next run of the piece, and returns whether that ends the table.
     [[nodiscard]] WEFT_INLINE bool clip(Run& run) {
-        run.row = rows_.first < run.count ? rows_.first : run.count;
-        run.count = rows_.count < run.count - run.row ? rows_.count : run.count - run.row;
-        run.entities += run.row;
-        rows_ = {rows_.first - run.row, rows_.count - run.count};
-        return run.count != 0;
+        const std::uint32_t left = run.count - rows_.first;
+        const std::uint32_t most = rows_.count < longest_run_ ? rows_.count : longest_run_;
+        const bool is_last = left <= most;
+        run = {run.entities + rows_.first, run.rank, rows_.first, is_last ? left : most};
+        rows_ = {is_last ? 0 : run.row + most, rows_.count - run.count};
+        return is_last;
     }
 
     const Tables* tables_ = nullptr;
@@ -68,6 +67,7 @@ private:
     std::uint64_t bits_ = 0;
     /// What is left of the piece.
     Stretch rows_;
+    std::uint32_t longest_run_ = none;
 };
 
 /// Walks the matches of any query: by table rank and row, or along the sparse set that drives.

@@ -66,6 +66,8 @@ struct Piece {
     std::uint64_t bits = 0;
     /// Counted from the start of the set, or of the first table.
     Stretch rows{};
+    /// No run is longer. It keeps pieces apart that were joined for one call.
+    std::uint32_t longest_run = none;
 };
 
 class QueryCache;

@@ -2,8 +2,8 @@
 
 // How a parallel pass is cut up. A compiler may round a row in the vector body of a loop differently from one
 // in its tail, so where a loop starts and ends is part of the result. A pass is therefore cut into pieces
-// that follow from state alone, and the loop is called once for each piece on every executor. Threads and
-// measured times decide only which task makes which of those calls.
+// that follow from state alone, and the loop starts anew for each piece on every executor. Threads and
+// measured times decide only which task runs which piece.
 
 #include <cstddef>
 
@@ -17,15 +17,19 @@ struct Share {
     std::size_t parts = 1;
 };
 
-/// Runs the loop over a piece, which is null for a pass without rows. `number` counts the pieces of the
-/// whole pass from zero.
+/// Whether one call may take all the pieces of a share, which saves setting up for each. Only a pass over
+/// whole tables is joined, and its loop still starts and ends at the same rows.
+enum class Joining : bool { forbidden, allowed };
+
+/// Runs the loop over a piece, which is null for a pass without rows. Unless pieces are joined, `number`
+/// counts those of the whole pass from zero.
 using PieceWork = void (*)(void* context, const Piece* piece, std::size_t number);
 
 /// No fewer than the pieces of a pass, and at least one.
 [[nodiscard]] std::size_t most_pieces(Matches& matches);
 
 /// Calls `work` for each piece of the share, in order.
-void run_share(Matches& matches, Share share, void* context, PieceWork work);
+void run_share(Matches& matches, Share share, Joining joining, void* context, PieceWork work);
 
 /// Calls `work` for each piece of a pass, on the executor. Rethrows the exception of the earliest piece.
 /// Null stands for the executor of the running schedule, if any.
