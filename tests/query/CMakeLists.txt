@@ -1,3 +1,11 @@
 weft_add_test(weft_query_test SOURCES changes_test.cpp query_test.cpp)
 weft_add_test(weft_par_each_test SOURCES par_each_test.cpp LABELS threads)
 weft_add_test(weft_dispatch_test SOURCES dispatch_test.cpp LABELS optimised)
+
+if(NOT MSVC)
+    weft_add_test(weft_fast_math_test SOURCES fast_math_test.cpp LABELS optimised)
+endif()
+if(TARGET weft_fast_math_test)
+    target_compile_options(weft_fast_math_test PRIVATE -O3 -ffast-math)
+    set_target_properties(weft_fast_math_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
