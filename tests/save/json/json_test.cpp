@@ -82,10 +82,15 @@ TEST(Json, UntidyTextReadsLikeCleanText) {
 }
 
 TEST(Json, EveryEncodingAndLineEndingGivesTheSameValuesAndLineNumbers) {
-    for (const std::u32string end : {U"\n", U"\r\n", U"\r"}) {
-        const std::u32string start = U"// 日本" + end + UR"({"label": "é😀\u0000", /* two)" + end +
-                                     UR"(lines */ "size": [1, 2,], // three)" + end;
-        for (const std::string& text : in_every_encoding(start + UR"("price": 5,})" + end)) {
+    for (const std::u32string_view end : {U"\n", U"\r\n", U"\r"}) {
+        const auto with_fourth_line = [&](const char32_t* fourth) {
+            std::u32string text;
+            for (const char32_t* line : {U"// 日本", UR"({"label": "é😀\u0000", /* two)",
+                                         UR"(lines */ "size": [1, 2,], // three)", fourth, U""})
+                text.append(line).append(end);
+            return in_every_encoding(text);
+        };
+        for (const std::string& text : with_fourth_line(UR"("price": 5,})")) {
             const weft::Result<Item> read = item(text);
             const Item expected{.label = {"é😀\0", 7}, .price = 5, .size = {1, 2}};
             EXPECT_TRUE(read && *read == expected) << refusal(read);
@@ -100,8 +105,7 @@ TEST(Json, EveryEncodingAndLineEndingGivesTheSameValuesAndLineNumbers) {
             {UR"("team": "red)", "line 4: this is not valid JSON"},
         };
         for (const auto& [mistake, message] : mistakes) {
-            for (const std::string& text : in_every_encoding(start + mistake + end + end))
-                EXPECT_REFUSED(message, item(text));
+            for (const std::string& text : with_fourth_line(mistake)) EXPECT_REFUSED(message, item(text));
         }
     }
 }

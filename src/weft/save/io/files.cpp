@@ -99,7 +99,8 @@ int open_locked(const fs::path& draft) {
         int file = open(O_WRONLY | O_CREAT);
         // The draft of a read-only file is read-only too, so it is removed rather than reused.
         const bool read_only = file < 0 && errno == EACCES;
-        if (read_only && (file = open(O_RDONLY)) < 0) {
+        if (read_only) file = open(O_RDONLY);
+        if (read_only && file < 0) {
             // Either the folder is closed to us, or the draft has just been renamed.
             if (errno == ENOENT && retries-- > 0) continue;
             errno = EACCES;
