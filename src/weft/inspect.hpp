@@ -1,6 +1,7 @@
 #pragma once
 
-// A window onto a running world, for any program that hosts Dear ImGui.
+// The front header of `weft::inspect`: panels that show and edit a running world, for any program that hosts
+// Dear ImGui. Link with `weft::inspect`.
 
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.

@@ -1,6 +1,7 @@
 #pragma once
 
-// weft::media: a window, input, assets and sprites. See docs/media.md.
+// The front header of `weft::media`: a window, input, assets and sprites. It includes the core and
+// `weft::space`. Link with `weft::media`, and see docs/media.md.
 
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.

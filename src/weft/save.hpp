@@ -1,6 +1,7 @@
 #pragma once
 
-// Saves, prefabs, hashes, diffs and the replay check. Link with weft::save.
+// The front header of `weft::save`: saves, prefabs, hashes, diffs and the replay check. It includes the core.
+// Link with `weft::save`, and see docs/saves.md.
 
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.

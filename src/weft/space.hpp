@@ -1,6 +1,7 @@
 #pragma once
 
-// weft::space: 2D transforms, motion, a broadphase and collisions. See docs/space.md.
+// The front header of `weft::space`: 2D transforms, motion, a broadphase and collisions. It includes the
+// core. Link with `weft::space`, and see docs/space.md.
 
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.

@@ -1,6 +1,8 @@
 #pragma once
 
-// The core of Weft. It needs nothing but the standard library.
+// The front header of Weft's core: worlds, queries, commands, schedules and apps. It needs nothing but the
+// standard library. Include this rather than its parts, since it also shields them from macros such as Qt's
+// `emit`.
 
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.

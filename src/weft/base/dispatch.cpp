@@ -1,3 +1,6 @@
+// Holds the switch between the copies of loops. It is zero until this file's statics are initialised, so a
+// loop that runs earlier takes the portable copy.
+
 #include <weft/base/dispatch.hpp>
 
 namespace weft {

@@ -1,5 +1,8 @@
 #pragma once
 
+// A hot loop may be compiled twice, once for the build's baseline and once for AVX2. One switch for the whole
+// program chooses between the copies, and both give the same results.
+
 #include <cstdint>
 #include <string_view>
 

@@ -1,3 +1,6 @@
+// Prints handles as every message and save writes them. It is out of line so that the header need not include
+// <ostream>.
+
 #include <weft/base/entity.hpp>
 
 #include <ostream>

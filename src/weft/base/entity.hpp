@@ -1,5 +1,8 @@
 #pragma once
 
+// An entity's handle is 64 bits: a generation above the number of a slot. Despawning moves the slot on to its
+// next generation, so an old handle never names the slot's next entity.
+
 #include <compare>
 #include <cstddef>
 #include <cstdint>

@@ -1,3 +1,6 @@
+// The one place that decides between throwing an error and aborting, and the home of the program's error
+// handler. The choice follows how the library was compiled, so callers need no `#ifdef`.
+
 #include <weft/base/error.hpp>
 
 #include <atomic>

@@ -1,5 +1,8 @@
 #pragma once
 
+// How Weft reports misuse: `fail` throws an `Error`, or in a build without exceptions calls a handler and
+// aborts. The scope guards here let the rest of the library clean up in the same way in both kinds of build.
+
 #include <exception>
 #include <initializer_list>
 #include <string>
@@ -43,7 +46,7 @@ namespace detail {
 /// Reports misuse where nothing can be thrown: calls the handler and aborts.
 [[noreturn]] WEFT_COLD void abort_with(std::string_view message) noexcept;
 
-/// Lets a series of steps all run, and keeps the first exception among them.
+/// Lets every step of a series run even if some throw, and keeps the first exception for later.
 class FirstError {
 public:
     template <class Step>

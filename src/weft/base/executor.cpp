@@ -1,3 +1,6 @@
+// The serial executor, and the one way in which Weft hands tasks to any executor. Each task runs in the
+// floating-point mode of the thread that started it, so it rounds alike on every thread.
+
 #include <weft/base/executor.hpp>
 
 #include <cfenv>
@@ -15,7 +18,8 @@ public:
     [[nodiscard]] std::size_t thread_count() const override { return 1; }
 };
 
-/// The rounding and flushing of the thread that made it.
+/// Records how the thread that constructs it rounds, and whether that thread flushes denormal numbers to
+/// zero.
 class FloatMode {
 public:
     FloatMode() { std::fegetenv(&standard_); }

@@ -1,5 +1,8 @@
 #pragma once
 
+// Weft starts no threads unless it is asked to. It hands numbered tasks to an `Executor`, which the host may
+// implement over its own job system. Results never depend on which thread runs which task.
+
 #include <cstddef>
 
 namespace weft {

@@ -1,5 +1,8 @@
 #pragma once
 
+// `Result` carries the failures that a correct program must expect, such as a damaged file. It never fails
+// silently: taking the value of a failure reports its error as misuse.
+
 #include <optional>
 #include <type_traits>
 #include <utility>

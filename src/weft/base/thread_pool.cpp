@@ -1,3 +1,6 @@
+// Each call of `run` lists a job, from which the caller and any idle workers take task numbers. The caller
+// always works on its own job, so a nested or concurrent call finishes even if no worker is free.
+
 #include <weft/base/thread_pool.hpp>
 
 #include <algorithm>

@@ -1,5 +1,8 @@
 #pragma once
 
+// The executor for programs that have no job system of their own. The threads are hidden in the source file,
+// so that this header includes neither <thread> nor <mutex>.
+
 #include <cstddef>
 #include <memory>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The version of the headers, as macros, so that a program can test for a feature with `#if`.
+
 /// @addtogroup macros
 /// @{
 

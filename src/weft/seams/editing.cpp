@@ -1,3 +1,6 @@
+// Each call checks for what `World` would report as misuse, and returns that as an error. The change itself
+// then takes the ordinary path, with its hooks.
+
 #include <weft/seams/detail/editing.hpp>
 
 #include <weft/world/private/core.hpp>

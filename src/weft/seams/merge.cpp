@@ -1,4 +1,5 @@
-// Checks a group of entities that came from outside, and hands it to the general path of spawning.
+// Checks a group of entities that came from outside, and hands it to the general path of spawning. Every
+// check comes before the first change, so a group arrives whole or not at all.
 
 #include <weft/seams/detail/merge.hpp>
 

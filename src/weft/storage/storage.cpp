@@ -1,3 +1,6 @@
+// The changes to rows, slots and sparse sets. Each finds all its memory first, and cannot fail after that.
+// They also mark the values that arrive, and keep the index of names in step.
+
 #include <weft/storage/detail/storage.hpp>
 
 #include <algorithm>
@@ -5,7 +8,8 @@
 namespace weft::detail {
 namespace {
 
-// Constructors and destructors are the user's code, and must not restructure the world under our feet.
+// Constructors and destructors are the user's code, and must not restructure the world in the middle of a
+// change. Unlike a `Lock`, this applies no waiting commands when it ends.
 class Busy {
 public:
     explicit Busy(Guard& guard) : guard_(guard) { ++guard_.locks; }
@@ -81,41 +85,41 @@ SpawnPlan& Storage::plan(const Pack& pack) {
     return *plans_.emplace_back(std::move(fresh));
 }
 
-Table& Storage::table_with(Table& table, std::span<const NewValue> items) {
+Table& Storage::table_with(Table& table, std::span<const NewValue> values) {
     Table* result = &table;
-    for (const NewValue& item : items) {
-        if (!item.store->sparse) result = &tables.across(*result, *item.store);
+    for (const NewValue& value : values) {
+        if (!value.store->sparse) result = &tables.across(*result, *value.store);
     }
     return *result;
 }
 
-void Storage::make_room_in_sets(std::uint32_t slot, std::span<const NewValue> items) {
-    for (const NewValue& item : items) {
-        if (!item.store->sparse) continue;
-        item.store->set.make_room(1);
-        item.store->set.index.make_room(slot);
+void Storage::make_room_in_sets(std::uint32_t slot, std::span<const NewValue> values) {
+    for (const NewValue& value : values) {
+        if (!value.store->sparse) continue;
+        value.store->set.make_room(1);
+        value.store->set.index.make_room(slot);
     }
 }
 
-void Storage::place_values(Entity entity, const Slot& slot, std::span<const NewValue> items) noexcept {
-    for (const auto& [store, value] : items) {
+void Storage::place_values(Entity entity, const Slot& slot, std::span<const NewValue> values) noexcept {
+    for (const auto& [store, value] : values) {
         if (store->sparse) store->set.push(entity);
-        const Location place = store->locate(entity, slot);
-        move_value(*store->type, place.value(), value);
-        if (place.column->plain) continue;
-        place.column->mark_added(place.row, 1, clock.now);
-        if (store->indexed) names_.add(entity, place.value());
+        const Location location = store->locate(entity, slot);
+        move_value(*store->type, location.value(), value);
+        if (location.column->plain) continue;
+        location.column->mark_added(location.row, 1, clock.now);
+        if (store->indexed) names_.add(entity, location.value());
     }
 }
 
-Entity Storage::insert(Table& table, std::span<const NewValue> items) {
+Entity Storage::insert(Table& table, std::span<const NewValue> values) {
     const Busy busy{*this};
     if (!slots.has_room()) slots.make_room(1);
-    make_room_in_sets(slots.next(), items);
+    make_room_in_sets(slots.next(), values);
     tables.open(table, 1);
     const Entity entity = table.entities()[table.size] = slots.acquire(table.rank, table.size);
     if (table.size++ == 0) tables.update(table);
-    place_values(entity, slots[slot_of(entity)], items);
+    place_values(entity, slots[slot_of(entity)], values);
     return entity;
 }
 
@@ -138,25 +142,25 @@ void Storage::unindex(const Column& column, const Entity* entities, std::size_t 
         names_.remove(entities[at], column.at(first + at));
 }
 
-void Storage::add(Entity entity, Slot& slot, std::span<const NewValue> items) {
+void Storage::add(Entity entity, Slot& slot, std::span<const NewValue> values) {
     const Busy busy{*this};
-    make_room_in_sets(slot_of(entity), items);
-    Table& to = table_with(table_of(slot), items);
+    make_room_in_sets(slot_of(entity), values);
+    Table& to = table_with(table_of(slot), values);
     if (&to != &table_of(slot)) {
         tables.open(to, 1);
         move_row(entity, slot, to);
     }
-    place_values(entity, slot, items);
+    place_values(entity, slot, values);
 }
 
-void Storage::overwrite(Entity entity, Location place, void* value, void* old) noexcept {
+void Storage::overwrite(Entity entity, Location location, void* value, void* old) noexcept {
     const Lock lock{*this};
-    unindex(*place.column, &entity, place.row, 1);
-    if (old != nullptr) move_value(*place.column->type, old, place.value());
-    place.column->destroy(place.row);
-    move_value(*place.column->type, place.value(), value);
-    if (place.column->store->indexed) names_.add(entity, place.value());
-    if (place.column->changed != nullptr) place.column->mark(place.row, clock.now);
+    unindex(*location.column, &entity, location.row, 1);
+    if (old != nullptr) move_value(*location.column->type, old, location.value());
+    location.column->destroy(location.row);
+    move_value(*location.column->type, location.value(), value);
+    if (location.column->store->indexed) names_.add(entity, location.value());
+    if (location.column->changed != nullptr) location.column->mark(location.row, clock.now);
 }
 
 Table& Storage::prepare_removal(const Slot& slot, std::span<Store* const> lost) {
@@ -279,7 +283,11 @@ void Storage::move_rows(Table& from, Table& to) {
     for (Column& column : std::span{from.columns}.first(from.filled_count)) {
         const auto target = std::ranges::find(to.columns, column.store, &Column::store);
         if (target == to.columns.end()) continue;
-        trades ? column.trade(*target) : column.relocate_all(count, *target, first);
+        if (trades) {
+            column.trade(*target);
+        } else {
+            column.relocate_all(count, *target, first);
+        }
     }
     tables.update(from);
     tables.update(to);

@@ -1,5 +1,8 @@
 #pragma once
 
+// A convenience over `World` for several calls about one entity. It holds only a pointer and a handle, and
+// adds no behaviour of its own.
+
 #include <weft/world/world.hpp>
 
 namespace weft {

@@ -1,4 +1,6 @@
-// Apart from the snapshot itself, recording costs the same however long the history is.
+// A history is two rings: the snapshots that are kept, and emptied ones whose buffers wait for reuse. Both
+// count against the budget. Apart from the snapshot itself, recording costs the same however long the history
+// is.
 
 #include <weft/world/history.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Keeps the snapshots that a game may want to rewind to.
+// Keeps the snapshots that a game may want to rewind to. They are in order of tick, and a dropped snapshot's
+// buffers are reused for the next.
 
 #include <cstddef>
 #include <cstdint>
@@ -12,6 +13,14 @@
 namespace weft {
 
 /// Snapshots by tick, within a memory budget. The oldest make way, but the newest always stays.
+///
+/// @code
+/// weft::History history;
+/// history.record(world, 1);
+/// world.spawn(Bullet{});
+/// history.record(world, 2);
+/// history.restore(world, 1);  // The bullet is gone.
+/// @endcode
 class History {
 public:
     /// The budget of `History{}`: 256 MiB.

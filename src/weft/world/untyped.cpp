@@ -1,4 +1,6 @@
-// The untyped side of `World`.
+// The calls of `World` that take a `TypeId` in place of a C++ type. Changes take the same general paths as
+// typed ones, with their rules and hooks. Lists of types are sorted by name, since the order in which a world
+// met them is not state.
 
 #include <algorithm>
 #include <array>
@@ -27,7 +29,7 @@ std::vector<TypeId> by_name(std::vector<TypeId> types) {
     return types;
 }
 
-detail::Location place_of(const detail::Storage& storage, Entity entity, TypeId type) {
+detail::Location location_of(const detail::Storage& storage, Entity entity, TypeId type) {
     const detail::Store* store = storage.find_store(detail::info_of(type));
     const detail::Slot* slot = storage.slots.find(entity);
     return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : detail::Location{};
@@ -109,18 +111,18 @@ std::vector<TypeId> World::component_types() const {
 std::vector<TypeId> World::components(Entity entity) const {
     std::vector<TypeId> types;
     if (const detail::Slot* slot = storage().slots.find(entity)) {
-        storage().each_component(entity, *slot,
-                                 [&](detail::Location place) { types.emplace_back(place.column->type); });
+        storage().each_component(
+            entity, *slot, [&](detail::Location location) { types.emplace_back(location.column->type); });
     }
     return by_name(std::move(types));
 }
 
 bool World::has(Entity entity, TypeId type) const {
-    return static_cast<bool>(place_of(storage(), entity, type));
+    return static_cast<bool>(location_of(storage(), entity, type));
 }
 
 const void* World::try_get(Entity entity, TypeId type) const {
-    return detail::address_of(place_of(storage(), entity, type));
+    return detail::address_of(location_of(storage(), entity, type));
 }
 
 void World::set_copy(Entity entity, TypeId type, const void* value) {
@@ -143,9 +145,9 @@ void World::set_copy(Entity entity, TypeId type, const void* value) {
     } else {
         copy.assign(info, value, 1);
     }
-    const detail::NewValue item{&detail::store_for_set(storage(), "set_copy", entity, info),
-                                copy.empty() ? room.data() : copy.data()};
-    detail::set_in_stores(mutator(), "set_copy", entity, {&item, 1});
+    const detail::NewValue new_value{&detail::store_for_set(storage(), "set_copy", entity, info),
+                                     copy.empty() ? room.data() : copy.data()};
+    detail::set_in_stores(mutator(), "set_copy", entity, {&new_value, 1});
 }
 
 bool World::remove(Entity entity, TypeId type) {

@@ -1,5 +1,8 @@
 #pragma once
 
+// The plain structs of the untyped side of `World`, which scripts and tools use when they learn of types only
+// at run time.
+
 #include <cstddef>
 #include <string>
 #include <vector>

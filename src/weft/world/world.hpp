@@ -1,5 +1,9 @@
 #pragma once
 
+// `World` is the front of everything that a simulation holds. The class itself is only a few pointers to a
+// `Core`, which never moves, so queries and subscriptions survive a move of the world. Its templates are in
+// detail/world.inl.
+
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -35,6 +39,14 @@ Core& core_of(const World& world);
 /// A structural change is a spawn, a despawn, the adding or removing of a component or link, or a restore.
 /// It is an error while a loop or hook is running, and it ends the life of references to components.
 /// One thread at a time may use a world; a `Schedule` and `Query::par_each` spread its work over more.
+///
+/// @code
+/// weft::World world;
+/// const weft::Entity ship = world.spawn(Position{0, 0}, Velocity{1, 2});
+/// world.each([](Position& position, const Velocity& velocity) { position.x += velocity.x; });
+/// world.remove<Velocity>(ship);
+/// world.despawn(ship);
+/// @endcode
 class World {
 public:
     /// An empty world that takes its memory from the default resource.

@@ -108,7 +108,8 @@ constexpr bool wants_avx2_copy = true;
 #else
 constexpr bool wants_avx2_copy = false;
 #endif
-/// Whether, failing that, it gains from a copy that is marked `WEFT_VECTORISE`.
+/// Whether this translation unit gains from a copy of a loop that is marked `WEFT_VECTORISE`. That copy is
+/// used where the AVX2 one is not.
 constexpr bool wants_vectorised_copy = WEFT_CAN_VECTORISE != 0;
 
 inline bool processor_has_avx2() {

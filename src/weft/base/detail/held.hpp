@@ -20,22 +20,22 @@ concept AnyLarge = ((sizeof(Ts) > largest_on_stack) || ...);
 template <class T>
 class Box {
 public:
-    explicit Box(const T& value) : Box() { value_ = ::new (place_) T(value); }
-    explicit Box(T&& value) : Box() { value_ = ::new (place_) T(std::move(value)); }
+    explicit Box(const T& value) : Box() { value_ = ::new (memory_) T(value); }
+    explicit Box(T&& value) : Box() { value_ = ::new (memory_) T(std::move(value)); }
     Box(Box&& other) noexcept
-        : place_(std::exchange(other.place_, nullptr)), value_(std::exchange(other.value_, nullptr)) {}
+        : memory_(std::exchange(other.memory_, nullptr)), value_(std::exchange(other.value_, nullptr)) {}
     ~Box() {
         if (value_ != nullptr) value_->~T();
-        if (place_ != nullptr) std::allocator<T>{}.deallocate(static_cast<T*>(place_), 1);
+        if (memory_ != nullptr) std::allocator<T>{}.deallocate(static_cast<T*>(memory_), 1);
     }
 
     operator T&() const { return *value_; }
 
 private:
     // The others delegate to this one, so that the destructor frees the memory if a copy throws.
-    Box() : place_(std::allocator<T>{}.allocate(1)) {}
+    Box() : memory_(std::allocator<T>{}.allocate(1)) {}
 
-    void* place_;
+    void* memory_;
     T* value_ = nullptr;
 };
 

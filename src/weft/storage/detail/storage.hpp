@@ -52,8 +52,8 @@ public:
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
 
-    /// Nearly always the type's store, if it has one; else some other. For a type known at compile time, it
-    /// is one load.
+    /// A guess at the type's store, which the caller must check against `Store::type`. It is nearly always
+    /// right if the type has a store, and for a type known at compile time it costs one load.
     [[nodiscard]] Store& likely_store(const TypeInfo& type) const {
         return *shortcuts_[type.name_hash % shortcut_count];
     }
@@ -65,33 +65,38 @@ public:
         }
         return search_stores(type);
     }
-    /// The type's column in the table of that rank, or null. For when the quick way does not find it.
+    /// The type's column in the table of that rank, or null. This is the slow way, for when `likely_store`
+    /// guessed wrong or the rank lies past its array.
     [[nodiscard]] WEFT_READS_ONLY const Column* search_column(const TypeInfo& type, std::uint32_t rank) const;
+    /// The type's store, which is made on first use and never moves.
     Store& store(const TypeInfo& type);
+    /// The pack's plan, which is made on first use and never moves.
     SpawnPlan& plan(const Pack& pack);
     [[nodiscard]] SpawnPlan* find_plan(const Pack& pack) const {
         return static_cast<SpawnPlan*>(plans_by_pack_.find(&pack, pack.hash));
     }
 
     [[nodiscard]] Table& table_of(const Slot& slot) const { return tables.ranked(slot.rank); }
-    /// The table for an entity of `table` that gains those of the items that are not sparse.
-    Table& table_with(Table& table, std::span<const NewValue> items);
+    /// The table to which an entity of `table` moves when it gains the values. Sparse types make no
+    /// difference.
+    Table& table_with(Table& table, std::span<const NewValue> values);
 
-    /// Makes an entity in the table that holds the items' table types.
-    Entity insert(Table& table, std::span<const NewValue> items);
+    /// Makes an entity with the values. `table` must be the table of those that are not sparse.
+    Entity insert(Table& table, std::span<const NewValue> values);
     /// Gives a living entity values of types that it lacks.
-    void add(Entity entity, Slot& slot, std::span<const NewValue> items);
+    void add(Entity entity, Slot& slot, std::span<const NewValue> values);
     /// Makes entities of the `count` rows past the end of a table, whose values are built and for which there
     /// is room in the slots. It writes their handles to `handles`.
     void append(Table& table, Entity* handles, std::size_t count);
     /// Replaces a value, and marks it. Unless `old` is null, the old value is moved there first.
-    void overwrite(Entity entity, Location place, void* value, void* old = nullptr) noexcept;
+    void overwrite(Entity entity, Location location, void* value, void* old = nullptr) noexcept;
     /// Makes sure that `remove` cannot fail, and returns the table for it.
     Table& prepare_removal(const Slot& slot, std::span<Store* const> lost);
     /// Takes from a living entity types that it has.
     void remove(Entity entity, Slot& slot, std::span<Store* const> lost, Table& to) noexcept;
     /// Adds or removes one plain table type, and leaves an added value to the caller.
     void toggle(Entity entity, Slot& slot, Store& store);
+    /// Destroys a living entity's values and frees its slot. Its links must have been cut.
     void erase(Entity entity, Slot& slot) noexcept;
     /// Erases every entity and link.
     void erase_all() noexcept;
@@ -117,7 +122,7 @@ public:
     void each_component(Entity entity, const Slot& slot, Visit visit) const {
         for (const Column& column : table_of(slot).columns) visit(Location{&column, slot.row});
         for (const Store* store : sparse_stores) {
-            if (const Location place = store->locate<true>(entity, 0, 0)) visit(place);
+            if (const Location location = store->locate<true>(entity, 0, 0)) visit(location);
         }
     }
 
@@ -140,17 +145,18 @@ private:
     static constexpr std::size_t shortcut_count = 1024;
 
     [[nodiscard]] WEFT_READS_ONLY Store* search_stores(const TypeInfo& type) const;
-    void make_room_in_sets(std::uint32_t slot, std::span<const NewValue> items);
-    void place_values(Entity entity, const Slot& slot, std::span<const NewValue> items) noexcept;
+    void make_room_in_sets(std::uint32_t slot, std::span<const NewValue> values);
+    void place_values(Entity entity, const Slot& slot, std::span<const NewValue> values) noexcept;
     void move_row(Entity entity, Slot& slot, Table& to) noexcept;
     /// Takes rows out of the index of names, if the column is indexed.
     void unindex(const Column& column, const Entity* entities, std::size_t first, std::size_t count) noexcept;
+    /// Moves the table's last row into a row whose values are gone.
     void close_gap(Table& table, std::uint32_t row) noexcept;
 
     NameIndex names_;
     AddressMap plans_by_pack_;
     Vector<Owned<SpawnPlan>> plans_;
-    /// Of no type. It fills the shortcuts that no type has taken.
+    /// A store of no type. It fills the shortcuts that no type has taken, so that none is ever null.
     Store no_store_;
     Store* shortcuts_[shortcut_count];
 };

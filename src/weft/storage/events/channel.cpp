@@ -1,3 +1,6 @@
+// Sending, reading and dropping events. While any reader is open the buffer must not move, so new events wait
+// in the outbox and nothing is dropped until the last reader has closed.
+
 #include <weft/storage/events/detail/channel.hpp>
 
 #include <algorithm>
@@ -126,7 +129,8 @@ void Channel::trim() noexcept {
     for (Reader* reader : readers_) {
         if (reader->presentation) continue;
         if (reader->claim == Reader::Claim::unclaimed) {
-            // It holds events as it did in the saved world, but not for ever.
+            // No system has claimed this reader. It holds events back as it did in the saved world, until it
+            // is more than the capacity behind.
             reader->placed = reader->placed &&
                              head() - reader->position <= std::max(capacity_, Sequence{default_capacity});
         } else if (reader->claim == Reader::Claim::enabled && !std::exchange(reader->placed, true)) {
@@ -138,7 +142,9 @@ void Channel::trim() noexcept {
     }
     tail_ = needed;
     for (Reader* reader : readers_) {
-        // It would start at the tail anyway. Without a place it is not state, and holds nothing after a load.
+        // A disabled reader that the tail has caught up with would resume at the tail whatever its position.
+        // So it stops being placed, which takes it out of the state. Otherwise it would hold events back
+        // after a load, where nothing says that it is disabled.
         if (!reader->presentation && reader->claim == Reader::Claim::disabled && reader->position <= tail_)
             reader->placed = false;
     }
@@ -163,10 +169,10 @@ void* Channel::restart(std::size_t count) noexcept {
     tail_ = head();
     compact();
     for (Reader* reader : readers_) reader->placed = reader->placed && reader->presentation;
-    void* place = events_.extend(count);
+    void* room = events_.extend(count);
     events_.commit(count);
     hide_last(count);
-    return place;
+    return room;
 }
 
 Channels::Channels(Memory& memory) : events_(memory), removals_(memory), memory_(memory) {}

@@ -1,3 +1,7 @@
+// Mapped arrays on Linux, through `mmap` and `mremap`. Each mapping has one spare page in front, so that its
+// bulk starts on a huge page while the array's own start is staggered. On other systems nothing is ever
+// mapped.
+
 #include <weft/storage/memory/private/mapping.hpp>
 
 #include <cstdint>

@@ -1,3 +1,6 @@
+// A buffer comes from the world's resource or, if it is large and that resource is the heap, from a mapping
+// of its own. Only a mapped buffer can grow without a copy.
+
 #include <weft/storage/memory/detail/memory.hpp>
 
 #include <algorithm>

@@ -1,3 +1,6 @@
+// The pool keeps the sixteen largest buffers that were given back, behind a mutex. A request gets the
+// smallest that suits, or a new one with half as much again to grow into.
+
 #include <weft/storage/memory/detail/scratch.hpp>
 
 #include <algorithm>

@@ -1,3 +1,7 @@
+// The hash table behind the maps, with linear probing, and the matching of types across binaries. Two records
+// are taken for one type only if their name is unambiguous, and they must then agree on size, alignment and
+// traits.
+
 #include <weft/storage/memory/detail/type_table.hpp>
 
 #include <string>

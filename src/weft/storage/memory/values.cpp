@@ -1,3 +1,6 @@
+// An array keeps its buffer when it is cleared, changes type or borrows, so refilling it usually allocates
+// nothing. While it borrows, `data_` points to someone else's values, and otherwise into the buffer.
+
 #include <weft/storage/memory/detail/values.hpp>
 
 namespace weft::detail {
@@ -60,8 +63,8 @@ void Values::take_all(Values& other) {
     commit(count);
 }
 
-void Values::relocate_to(void* place) noexcept {
-    if (size_ != 0) relocate_values(*type_, place, data_, std::exchange(size_, 0));
+void Values::relocate_to(void* destination) noexcept {
+    if (size_ != 0) relocate_values(*type_, destination, data_, std::exchange(size_, 0));
 }
 
 void Values::erase_front(std::size_t count) noexcept {

@@ -1,3 +1,6 @@
+// Setting, finding and removing resources. A value is replaced in place, so references to it stay good.
+// Arrivals are numbered, so that teardown destroys a resource before the older ones that it may depend on.
+
 #include <weft/storage/resources/detail/resources.hpp>
 
 #include <weft/base/error.hpp>

@@ -1,3 +1,7 @@
+// Growing a column, and searching its change marks. All the marks share one buffer: the ticks of adding, the
+// ticks of changing, and then each level of bounds. A bound may be too late, which only costs time, but never
+// too early.
+
 #include <weft/storage/tables/detail/column.hpp>
 
 #include <algorithm>
@@ -63,6 +67,8 @@ void Column::summarise_marks(std::size_t rows) const {
     }
 }
 
+// Climbs a level whenever it stands at the start of a group of eight, and descends into the first bound that
+// is late enough.
 std::size_t Column::find_changed(std::size_t row, std::size_t end, Tick since) const {
     std::array<std::size_t, levels + 1> ends{end};
     for (std::size_t level = 0; level < levels; ++level) ends[level + 1] = above(ends[level]);
@@ -103,8 +109,8 @@ void Column::trade(Column& other) noexcept {
 
 void Column::fill(std::size_t first, std::size_t end, const void* value) const noexcept {
     const std::size_t size = stride;
-    for (std::byte *place = at(first), *stop = at(end); place != stop; place += size) {
-        copy_bytes(place, static_cast<const std::byte*>(value), size);
+    for (std::byte *to = at(first), *stop = at(end); to != stop; to += size) {
+        copy_bytes(to, static_cast<const std::byte*>(value), size);
     }
 }
 

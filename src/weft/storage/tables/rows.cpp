@@ -1,3 +1,6 @@
+// Rows grow in two steps. `prepare` allocates for every array and may fail, and `adopt` moves the values and
+// cannot. So all the arrays of a table always have room for `capacity` rows.
+
 #include <weft/storage/tables/detail/rows.hpp>
 
 #include <algorithm>

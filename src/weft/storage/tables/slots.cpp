@@ -1,3 +1,6 @@
+// Growing the array of slots, and taking or freeing many at once. `acquire_many` and `release_many` leave the
+// free list just as single calls would, so later handles do not depend on which path was taken.
+
 #include <weft/storage/tables/detail/slots.hpp>
 
 #include <algorithm>

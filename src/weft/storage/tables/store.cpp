@@ -1,3 +1,6 @@
+// The parts of stores and sparse sets that need not be inline. Every store has a sparse set, but only that of
+// a sparse type has a column and ever holds a row.
+
 #include <weft/storage/tables/detail/store.hpp>
 
 namespace weft::detail {

@@ -1,3 +1,6 @@
+// The sorted list behind a `TableMap`, and the choice between it and the array. Every number in the list lies
+// past the end of the array, so each has only one home.
+
 #include <weft/storage/tables/detail/table_map.hpp>
 
 #include <algorithm>

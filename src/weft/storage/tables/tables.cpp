@@ -1,3 +1,7 @@
+// Tables are found by hashing their stores in a fixed order: those with bytes or marks first, and then by id.
+// The table that differs by one type is cached as an edge in that type's store, so adding or removing a
+// component seldom hashes.
+
 #include <weft/storage/tables/detail/tables.hpp>
 
 #include <algorithm>

@@ -49,12 +49,12 @@ Batch::Batch(Mutator& world, const Pack& pack, std::size_t count)
 
 Batch::~Batch() {
     for (std::size_t position = 0; position < plan_.columns.size() && built != 0; ++position) {
-        destroy_values(*plan_.columns[position]->type, place(position), built);
+        destroy_values(*plan_.columns[position]->type, array_for(position), built);
     }
     if (growing_) plan_.table->abandon();
 }
 
-void* Batch::place(std::size_t position) const {
+void* Batch::array_for(std::size_t position) const {
     return staged_.empty() ? plan_.columns[position]->upcoming(plan_.table->size) : staged_[position].data();
 }
 
@@ -65,7 +65,7 @@ std::vector<Entity> Batch::commit() {
         for (const Column* column : plan_.columns)
             staged.emplace_back(world_.storage.memory, column->type).reserve(count_);
         for (std::size_t position = 0; position < staged.size(); ++position) {
-            relocate_values(*staged[position].type(), staged[position].data(), place(position), built);
+            relocate_values(*staged[position].type(), staged[position].data(), array_for(position), built);
         }
         staged_.swap(staged);
         if (std::exchange(growing_, false)) plan_.table->abandon();

@@ -1,3 +1,6 @@
+// The table-at-a-time paths of `despawn_all`, `set_all` and `remove_all`. Each first makes sure that the
+// query takes whole tables, and that no hook, rule, change mark or link could tell it from single calls.
+
 #include <weft/world/changes/detail/bulk.hpp>
 
 #include <algorithm>
@@ -38,7 +41,7 @@ bool Bulk::moves_quietly(const Pack& pack) const {
 bool Bulk::despawn_by_table() {
     if (!matches_.takes_whole_tables()) return false;
     const LinkStores& links = storage_.links;
-    const bool some_matter =
+    const bool any_may_matter =
         std::ranges::any_of(links.ranked, [](const LinkStore* kind) { return kind->size() != 0; }) ||
         std::ranges::any_of(storage_.sparse_stores,
                             [](const Store* its) { return its->watched && its->set.size != 0; });
@@ -49,7 +52,7 @@ bool Bulk::despawn_by_table() {
     TableCursor cursor{matches_, since_};
     for (Run run; cursor.next(run);) {
         if (storage_.tables.ranked(run.rank).watched) return false;
-        if (some_matter && std::any_of(run.entities, run.entities + run.count, has_consequences))
+        if (any_may_matter && std::any_of(run.entities, run.entities + run.count, has_consequences))
             return false;
     }
     each_table([&](Table& table) { storage_.erase_rows(table); });

@@ -1,4 +1,6 @@
-// Setting and removing components in general: with rules, hooks and records of removal.
+// Setting and removing components in general: with rules, hooks and records of removal. A `set` asks every
+// rule before it changes anything, and runs its hooks once all its values are in place. A `remove` runs its
+// hooks first, while they can still read the values.
 
 #include <weft/world/changes/private/components.hpp>
 
@@ -140,10 +142,10 @@ void set_in_stores(Mutator& world, std::string_view call, Entity entity, std::sp
     if (!fresh.empty()) storage.add(entity, *slot, fresh.all());
     add_arrivals(run, storage, entity, fresh.all());
     for (const auto& [store, value] : present.all()) {
-        const Location place = store->locate(entity, *slot);
+        const Location location = store->locate(entity, *slot);
         void* old = old_values.claim(*store);
-        run.add(HookKind::set, *store->type, entity, old, place.value());
-        storage.overwrite(entity, place, value, old);
+        run.add(HookKind::set, *store->type, entity, old, location.value());
+        storage.overwrite(entity, location, value, old);
     }
     run.finish();
 }

@@ -1,4 +1,5 @@
-// The end of entities: one, with all that dies with it, or every one.
+// `despawn` and `clear`. An entity with no watched type and no link is simply erased. Any other goes through
+// the `Despawner`, which runs its hooks, records its removals and cuts its links.
 
 #include <weft/world/changes/private/despawner.hpp>
 
@@ -41,9 +42,9 @@ void Despawner::forget_doomed() noexcept {
 
 // Runs the hooks for the entity's components and for the links of which it is the source.
 void Despawner::run_remove_hooks(HookRun& run, Entity entity) noexcept {
-    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location place) {
-        if (place.column->store->hooked)
-            run.add(HookKind::remove, *place.column->type, entity, place.value());
+    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location location) {
+        if (location.column->store->hooked)
+            run.add(HookKind::remove, *location.column->type, entity, location.value());
     });
     for (const LinkStore* links : storage_.links.ranked) {
         if (const Entity target = links->target(entity))
@@ -64,8 +65,8 @@ void Despawner::run_unlink_hooks_of_survivors(HookRun& run, Entity target) noexc
 }
 
 void Despawner::record_removals(HookRun& run, Entity entity) noexcept {
-    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location place) {
-        record_removal(storage_, run, entity, *place.column->store);
+    storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location location) {
+        record_removal(storage_, run, entity, *location.column->store);
     });
 }
 
@@ -82,8 +83,8 @@ void Despawner::despawn_with_consequences(Entity first) {
         const Finally forget{[&] { forget_doomed(); }};
         list_doomed(first);
         for (const Entity entity : doomed_) {
-            storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location place) {
-                prepare_removals(storage_, *place.column->store, doomed_.size());
+            storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location location) {
+                prepare_removals(storage_, *location.column->store, doomed_.size());
             });
         }
         // Every hook runs before anything is destroyed, so a child's hook can still read its parent.

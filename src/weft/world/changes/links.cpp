@@ -1,4 +1,6 @@
-// Making and cutting links, with their checks and hooks.
+// Making and cutting links, with their checks and hooks. A link is refused before anything changes if an end
+// is dead or it would close a forbidden cycle. `on_unlink` runs while the old link still stands, and
+// `on_link` once the new one does.
 
 #include <weft/storage/detail/misuse.hpp>
 #include <weft/world/changes/detail/mutator.hpp>

@@ -1,4 +1,5 @@
-// The general path of spawning, and the two calls that are little more than it: `spawn` and `clone`.
+// The general path of spawning, and the two calls that are little more than it: `spawn` and `clone`. All
+// memory is found and all rules are asked before the first entity is made.
 
 #include <weft/world/changes/private/spawn.hpp>
 
@@ -11,8 +12,8 @@
 
 namespace weft::detail {
 
-// Taking entities back after a failure would not do: their slots would be a generation on, and their tables
-// ranked.
+// Room is made in advance because a spawn cannot be undone: it would leave the slot a generation on and the
+// table ranked, and both are state.
 void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_t times) {
     std::pmr::map<Rows*, std::size_t> counts{&storage.memory};
     std::size_t last_rank = storage.tables.by_rank().size();

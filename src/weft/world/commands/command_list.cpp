@@ -1,3 +1,6 @@
+// A record is a function pointer followed by its closure, and records lie end to end in blocks. Applying and
+// clearing are the same walk, which destroys each closure exactly once even if some throw.
+
 #include <weft/world/commands/detail/command_list.hpp>
 
 #include <algorithm>

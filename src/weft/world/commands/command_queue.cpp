@@ -1,3 +1,6 @@
+// Waiting commands apply in waves: those that a wave's hooks queue make up the next. The cascade limit ends a
+// chain that would never stop. The queue also lends buffers to `World::each`, so that a loop allocates none.
+
 #include <weft/world/commands/private/command_queue.hpp>
 
 #include <string>

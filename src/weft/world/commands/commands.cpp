@@ -1,3 +1,6 @@
+// The commands that need no user type, and the messages for their misuse. They are kept out of the header, so
+// that it need not include the hooks.
+
 #include <weft/world/commands/commands.hpp>
 
 #include <string>
@@ -37,8 +40,7 @@ void Commands::emit_value(detail::Applying& at, const detail::TypeInfo& type, co
 
 void Commands::require_no_set_hooks(detail::Applying& at, const detail::TypeInfo& type, Entity entity) {
     const detail::Hooks& hooks = at.mutator.hooks;
-    if (hooks.at(detail::HookKind::set, type).empty() && hooks.at(detail::HookKind::validate, type).empty())
-        return;
+    if (!hooks.has(detail::HookKind::set, type) && !hooks.has(detail::HookKind::validate, type)) return;
     const detail::TypeInfo* const types[] = {&type};
     detail::fail(
         {detail::describe_call("upsert", types, entity),

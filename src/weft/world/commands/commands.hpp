@@ -1,5 +1,8 @@
 #pragma once
 
+// `Commands` queues the changes that cannot be made while a loop is running. Each is a closure that owns its
+// values and later takes the same path as the direct call, so hooks and rules see no difference.
+
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -40,6 +43,14 @@ private:
 /// entity has died by then is skipped and counted.
 ///
 /// One thread at a time may use a buffer. Each thread of a parallel system has its own.
+///
+/// @code
+/// world.each([](weft::Entity entity, const Health& health, weft::Commands& commands) {
+///     if (health.points > 0) return;
+///     commands.despawn(entity);
+///     commands.spawn(Grave{});
+/// });
+/// @endcode
 class Commands {
 public:
     /// An `Entity` or a `Pending`.
@@ -218,6 +229,8 @@ private:
         });
     }
 
+    /// The handle that a command keeps for its target. A `Pending` must be of this buffer, and not yet
+    /// applied.
     [[nodiscard]] Entity aim(Target target) const {
         if (target.buffer_ != nullptr && (target.buffer_ != this || target.epoch_ != list_.epoch))
             fail_stale();
@@ -251,14 +264,14 @@ void Commands::upsert(Target target, T initial, F update) {
     queue<T>([entity = aim(target), first = detail::Held<T>(std::move(initial)),
               own = std::move(update)](detail::Applying& at) mutable {
         if (!at.resolve(entity)) return;
-        const detail::Location place = detail::locate<T>(at.storage, entity);
-        if (!place) {
+        const detail::Location location = detail::locate<T>(at.storage, entity);
+        if (!location) {
             own(static_cast<T&>(first));
             return detail::set(at.mutator, entity, static_cast<T&>(first));
         }
-        T& present = *place.column->as<T>(place.row);
+        T& present = *location.column->as<T>(location.row);
         if constexpr (detail::type_info<T>->traits.copyable) {
-            if (place.column->store->watched) {
+            if (location.column->store->watched) {
                 detail::Held<T> changed(std::as_const(present));
                 own(static_cast<T&>(changed));
                 return detail::set(at.mutator, entity, static_cast<T&>(changed));
@@ -267,7 +280,7 @@ void Commands::upsert(Target target, T initial, F update) {
             require_no_set_hooks(at, *detail::type_info<T>, entity);
         }
         detail::Lock lock{at.storage};
-        if constexpr (detail::traits_of<T>.tracked) place.column->mark(place.row, at.storage.clock.now);
+        if constexpr (detail::traits_of<T>.tracked) location.column->mark(location.row, at.storage.clock.now);
         own(present);
         lock.release();
     });

@@ -1,4 +1,5 @@
-// The templates of world.hpp.
+// The templates of `World`, kept apart so that world.hpp reads as a list of calls. Each checks its types at
+// compile time, and hands over to a fast path or to code that is compiled once.
 
 namespace weft {
 namespace detail {
@@ -72,9 +73,9 @@ template <class T>
 detail::Accessed<T>& World::get(Entity entity) {
     // As a constant, so that its check comes before any other error.
     constexpr const detail::TypeInfo& type = detail::checked_type<T>();
-    const detail::Location place = detail::locate<T>(storage(), entity);
-    if (!place) detail::fail_get(storage().slots, entity, type);
-    return detail::access<T>(storage(), place);
+    const detail::Location location = detail::locate<T>(storage(), entity);
+    if (!location) detail::fail_get(storage().slots, entity, type);
+    return detail::access<T>(storage(), location);
 }
 
 template <class T>
@@ -85,8 +86,8 @@ const T& World::get(Entity entity) const {
 template <class T>
 detail::Accessed<T>* World::try_get(Entity entity) {
     detail::checked_type<T>();
-    const detail::Location place = detail::locate<T>(storage(), entity);
-    return place ? std::addressof(detail::access<T>(storage(), place)) : nullptr;
+    const detail::Location location = detail::locate<T>(storage(), entity);
+    return location ? std::addressof(detail::access<T>(storage(), location)) : nullptr;
 }
 
 template <class T>

@@ -1,3 +1,6 @@
+// Maps each kind of parameter to the part of the world that it is made from, and runs `World::each`. A loop
+// whose function throws drops the commands of its own buffer, but still sends its events.
+
 #include <weft/world/parameters/private/binder.hpp>
 
 #include <algorithm>

@@ -1,5 +1,8 @@
 #pragma once
 
+// The parameters through which systems read and send buffered events. They are views of a channel. A reader's
+// position moves only past the events that a loop has reached, so leaving a loop early loses none.
+
 #include <cstddef>
 #include <iterator>
 
@@ -72,7 +75,8 @@ public:
             return {&reader, static_cast<const E*>(value), event, gap.begin, taken};
         }
 
-        // Once, rather than for each event, so that the loop stays in registers.
+        // Tells the reader how far this iterator got. That is done once, rather than for each event, so that
+        // the loop stays in registers.
         void report() const {
             if (state_.reader != nullptr && state_.taken > state_.reader->taken)
                 state_.reader->taken = state_.taken;

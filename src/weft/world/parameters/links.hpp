@@ -1,5 +1,8 @@
 #pragma once
 
+// Read-only views of the links of one kind. They point to the world's store and copy nothing, so they stay up
+// to date. A loop over them locks the world, as a loop over a query does.
+
 #include <cstddef>
 #include <iterator>
 

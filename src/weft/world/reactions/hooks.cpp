@@ -1,4 +1,5 @@
-// Connecting and disconnecting handlers, which is safe at any moment, and calling them.
+// Connecting and disconnecting handlers, which is safe at any moment, and calling them. A handler that is
+// disconnected during a run is only flagged, and is destroyed once the outermost run has ended.
 
 #include <weft/world/reactions/private/hooks.hpp>
 
@@ -63,7 +64,7 @@ Subscription Hooks::connect(HookKind kind, const TypeInfo& type, Callback callba
     for (const Parameter& parameter : routine.parameters) handler->bound.push_back(binder.bind(parameter));
     HandlerList& list = by_type_.obtain(type)[static_cast<std::size_t>(kind)];
     make_room(handlers_ + 1);
-    handler->place = list.insert(list.end(), handler);
+    handler->position = list.insert(list.end(), handler);
     ++handlers_;
     update_watch(type);
     return Subscription{handler};
@@ -93,9 +94,9 @@ void Hooks::sweep() noexcept {
     // Destroying a handler runs the user's destructors, which may connect and disconnect others.
     const Override sweeping{depth_, std::size_t{1}};
     while (first_dead_ != nullptr) {
-        const std::shared_ptr<Handler> dead = *first_dead_->place;
+        const std::shared_ptr<Handler> dead = *first_dead_->position;
         first_dead_ = dead->next_dead;
-        (*by_type_.find(*dead->type))[static_cast<std::size_t>(dead->kind)].erase(dead->place);
+        (*by_type_.find(*dead->type))[static_cast<std::size_t>(dead->kind)].erase(dead->position);
         --handlers_;
         update_watch(*dead->type);
     }
@@ -106,8 +107,8 @@ void Hooks::prepare_run() {
         refuse_in_task("The world was changed, or a signal emitted,",
                        "Write only what the loop hands out, and use Commands for the rest.");
     }
-    // The remaining handlers of each outer run still run. Were each to dive anew, two would take 2^200
-    // calls.
+    // After a refusal, the remaining handlers of each outer run are still called. `too_deep_` refuses those
+    // at once: if each could nest to the limit again, two handlers would make 2^200 calls.
     if (depth_ == deepest_nesting || too_deep_) {
         too_deep_ = true;
         fail({"Hooks and signals are nested ", std::to_string(deepest_nesting),

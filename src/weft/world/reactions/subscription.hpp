@@ -1,5 +1,8 @@
 #pragma once
 
+// The owner's end of a connected hook, rule or signal handler. The world owns the handler and this holds only
+// a weak pointer to it, so either may be destroyed first.
+
 #include <memory>
 
 namespace weft {

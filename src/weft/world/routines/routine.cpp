@@ -1,4 +1,5 @@
-// What a call of a routine needs done around it, whatever its signature.
+// What a call of a routine needs done around it, whatever its signature. Its resources are kept alive until
+// it returns, and then the events that it wrote are sent.
 
 #include <weft/world/routines/detail/routine.hpp>
 

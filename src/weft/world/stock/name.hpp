@@ -1,5 +1,8 @@
 #pragma once
 
+// The component that gives an entity a name. It is immutable, so every change passes through the storage,
+// which keeps the index behind `World::find`.
+
 #include <string>
 
 #include <weft/reflect/fields.hpp>

@@ -1,5 +1,8 @@
 #pragma once
 
+// Random numbers for a simulation that must replay. The standard distributions differ between libraries, so
+// these are defined here, and a generator's whole state is one number that can be saved.
+
 #include <cstdint>
 #include <type_traits>
 

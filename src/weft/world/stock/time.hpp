@@ -1,5 +1,8 @@
 #pragma once
 
+// The clocks that systems read. Weft never asks the system what time it is for these: they advance only by
+// what the host passes to a schedule, and those of the simulation are state.
+
 #include <cstdint>
 
 #include <weft/reflect/traits.hpp>

@@ -1,5 +1,9 @@
 #pragma once
 
+// A channel is the queue of one type of event, and each system that reads it has a position there. An event
+// is kept until every reader of the simulation has passed it, or the capacity pushes it out. Readers in
+// presentation may lag behind, but they never affect which events are state.
+
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -21,7 +25,7 @@ struct ChannelKey {
 
 class Channel;
 
-/// One system's place in a channel.
+/// One system's position in a channel.
 struct Reader {
     enum class Claim : std::uint8_t {
         /// No schedule has said what it is: it came from a save, or its system is gone.
@@ -33,7 +37,8 @@ struct Reader {
     Channel* channel = nullptr;
     std::uint32_t ordinal = 0;
     bool presentation = false;
-    /// Until it is placed, a reader stands at the oldest event and is not state.
+    /// Whether `position` counts. A reader that is not placed will start at the oldest event, and is not
+    /// state.
     bool placed = false;
     Claim claim = Claim::unclaimed;
     /// The first event that it has not read.
@@ -48,7 +53,7 @@ class Channel {
 public:
     static constexpr std::size_t default_capacity = std::size_t{1} << 20U;
 
-    /// Events that presentation does not get.
+    /// A stretch of events that presentation skips, because they were restored or were sent during a replay.
     struct Gap {
         Sequence begin;
         Sequence end;
@@ -57,6 +62,7 @@ public:
 
     Channel(Memory& memory, ChannelKey its_key, const bool& replaying);
 
+    /// The number that the next event will get.
     [[nodiscard]] Sequence head() const { return base_ + static_cast<Sequence>(events_.size()); }
     /// The oldest event that the simulation keeps.
     [[nodiscard]] Sequence tail() const { return tail_; }
@@ -69,9 +75,9 @@ public:
 
     /// Makes sure that the next `count` calls of `send` cannot fail, if nothing waits in `outbox`.
     void prepare_to_send(std::size_t count);
-    /// Moves from the value.
+    /// Sends one event, which is moved from.
     void send(void* event);
-    /// Moves all events out of the outbox.
+    /// Sends all the events of a writer's outbox, and leaves it empty.
     void send_all(Values& sent);
     /// Sends what waits in `outbox`, unless a reader is open. What there is no memory for is dropped.
     void flush() {
@@ -112,6 +118,7 @@ private:
     void drop_before(Sequence event) noexcept;
 
     Values events_;
+    /// The number of the first value in `events_`. Always `base_ <= floor_ <= tail_ <= head()`.
     Sequence base_ = 0;
     Sequence tail_ = 0;
     /// The oldest event that presentation can still get.

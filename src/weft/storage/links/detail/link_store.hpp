@@ -44,7 +44,7 @@ public:
     LinkStore(Memory& memory, const Slots& its_slots, Guard& its_guard, LinkKind its_kind);
     ~LinkStore();
 
-    /// `none` if the slot has no target.
+    /// The slot that the source is linked to, or `none`.
     [[nodiscard]] std::uint32_t target_of(std::uint32_t source) const {
         const Node* node = nodes_.find(source);
         return node != nullptr ? node->target - 1 : none;
@@ -99,7 +99,8 @@ public:
     /// The world's, for loops over the links to lock.
     Guard& guard;
     const LinkKind kind;
-    /// Whether it has ever had a link, on this timeline.
+    /// Whether the kind is listed in `LinkStores::ranked`, which it is from its first link on. A restore may
+    /// take that back.
     bool ranked = false;
 
 private:
@@ -132,7 +133,7 @@ public:
     LinkStores(Memory& memory, const Slots& slots, Guard& guard);
 
     [[nodiscard]] LinkStore* find(const TypeInfo& type) const { return kinds_.find(type); }
-    /// Also makes sure that `rank` cannot fail.
+    /// The kind's store, which is made on first use. It also makes sure that `rank` cannot fail.
     LinkStore& operator[](LinkKind kind);
     void rank(LinkStore& links) noexcept;
 
@@ -144,7 +145,7 @@ public:
         return false;
     }
 
-    /// In order of first receiving a link.
+    /// The kinds that have had a link, in order of their first one. That order is state.
     Vector<LinkStore*> ranked;
     /// Stands in for a kind that is first asked for by a task, which may not add one.
     const LinkStore no_links;

@@ -1,5 +1,8 @@
 #pragma once
 
+// How a world gets its memory: from one resource, which the host may supply. `Buffer` holds raw arrays and
+// `Owned` holds single objects. Each remembers where its memory came from, and returns it there.
+
 #include <cstddef>
 #include <memory>
 #include <memory_resource>
@@ -81,8 +84,8 @@ std::span<const T> view(const Vector<T>& vector) {
     return {vector.data(), vector.size()};
 }
 
-/// An object at a stable address in a world's memory. Each `std::unique_ptr` that stood here would add
-/// milliseconds to every file that includes Weft.
+/// Owns an object at a stable address in a world's memory. A `std::unique_ptr` would do the same, but each
+/// instantiation of it adds milliseconds to every file that includes Weft.
 template <class T>
 class Owned {
 public:
@@ -114,9 +117,9 @@ private:
 
 template <class T, class... Arguments>
 Owned<T> make_owned(Memory& memory, Arguments&&... arguments) {
-    void* place = memory.allocate(sizeof(T), alignof(T));
-    Finally undo{[&] { memory.deallocate(place, sizeof(T), alignof(T)); }};
-    T* object = ::new (place) T(std::forward<Arguments>(arguments)...);
+    void* room = memory.allocate(sizeof(T), alignof(T));
+    Finally undo{[&] { memory.deallocate(room, sizeof(T), alignof(T)); }};
+    T* object = ::new (room) T(std::forward<Arguments>(arguments)...);
     undo.dismiss();
     return {object, memory};
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+// An array that is indexed by slot, for data that few entities have, such as links and the index of a sparse
+// set. Pages are allocated on demand and never move, so references to their values survive growth.
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>

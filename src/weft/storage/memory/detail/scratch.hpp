@@ -1,5 +1,8 @@
 #pragma once
 
+// Working memory for calls that need a temporary array, such as the list of a query's matches. A buffer goes
+// back to the world's pool when the call ends, and what it held is never state.
+
 #include <cstddef>
 #include <memory>
 

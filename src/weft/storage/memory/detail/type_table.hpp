@@ -1,5 +1,9 @@
 #pragma once
 
+// Finds what a world keeps for a type, by the address of the type's `TypeInfo`. A plugin has records of its
+// own for the same types, so a miss falls back on names. Entries are never removed, and what they point to
+// never moves.
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -58,7 +62,7 @@ public:
         return search(type);
     }
 
-    /// As `find`, and makes the next search for this record a quick one.
+    /// As `find`, but also remembers another binary's record, so that the next search for it is quick.
     [[nodiscard]] void* learn(const TypeInfo& type);
     void add(const TypeInfo& type, void* value);
 
@@ -84,7 +88,7 @@ private:
 template <class T>
 class TypeTable {
 public:
-    explicit TypeTable(Memory& memory) : map_(memory), items_(&memory), memory_(memory) {}
+    explicit TypeTable(Memory& memory) : map_(memory), objects_(&memory), memory_(memory) {}
 
     [[nodiscard]] T* find(const TypeInfo& type) const { return static_cast<T*>(map_.find(type)); }
 
@@ -92,25 +96,25 @@ public:
     template <class... Arguments>
     T& obtain(const TypeInfo& type, Arguments&&... arguments) {
         if (void* known = map_.learn(type)) return *static_cast<T*>(known);
-        reserve_one(items_);
-        Owned<T> item = make_owned<T>(memory_, std::forward<Arguments>(arguments)...);
-        map_.add(type, item.get());
-        return *items_.emplace_back(std::move(item));
+        reserve_one(objects_);
+        Owned<T> object = make_owned<T>(memory_, std::forward<Arguments>(arguments)...);
+        map_.add(type, object.get());
+        return *objects_.emplace_back(std::move(object));
     }
 
-    /// Calls `visit(item)` for each type of that name, and again for each other binary that has used it.
+    /// Calls `visit(object)` for each type of that name, and again for each other binary that has used it.
     template <class Visit>
     void each_named(std::string_view name, Visit visit) const {
         map_.each_named(name, hash_name(name),
-                        [&](const TypeInfo&, void* item) { visit(*static_cast<T*>(item)); });
+                        [&](const TypeInfo&, void* object) { visit(*static_cast<T*>(object)); });
     }
 
     /// In order of first use, which is not state.
-    [[nodiscard]] std::span<const Owned<T>> all() const { return view(items_); }
+    [[nodiscard]] std::span<const Owned<T>> all() const { return view(objects_); }
 
 private:
     TypeMap map_;
-    Vector<Owned<T>> items_;
+    Vector<Owned<T>> objects_;
     Memory& memory_;
 };
 

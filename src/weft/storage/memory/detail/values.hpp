@@ -1,5 +1,9 @@
 #pragma once
 
+// An array of values of one type that is known only at run time. Events, resources, locals and snapshots are
+// all kept in these. Values are built, moved and destroyed through their `TypeInfo`, so the code is compiled
+// once.
+
 #include <cstddef>
 #include <span>
 
@@ -70,7 +74,7 @@ public:
     /// Moves all of `other`'s values to the end.
     void take_all(Values& other);
     /// Moves all values to uninitialised memory, leaving none.
-    void relocate_to(void* place) noexcept;
+    void relocate_to(void* destination) noexcept;
     void erase_front(std::size_t count) noexcept;
 
 private:

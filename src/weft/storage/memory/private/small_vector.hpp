@@ -1,5 +1,8 @@
 #pragma once
 
+// The list for the few types or values that one call deals with. It lives on the stack until it outgrows its
+// own room, so an ordinary `set` or `spawn` allocates nothing for it.
+
 #include <cstddef>
 #include <cstring>
 #include <span>

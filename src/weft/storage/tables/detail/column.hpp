@@ -1,5 +1,8 @@
 #pragma once
 
+// A column is the array of one component type in a table or sparse set. For a tracked type it also keeps, per
+// row, the ticks at which the value was added and last changed. Those marks always move with their value.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -97,7 +100,7 @@ public:
     [[nodiscard]] std::size_t bytes_held() const { return values_.size() + marks_.size(); }
 
     std::size_t stride;
-    /// Bytes alone, without marks.
+    /// Whether the type is trivially copyable and not tracked, so that moving a value only copies its bytes.
     bool plain;
     Store* store;
     const TypeInfo* type;
@@ -105,7 +108,8 @@ public:
     Tick* changed = nullptr;
 
 private:
-    // Tasks that share a bound share a stamp.
+    // Raises the bound to the stamp, and returns whether it was lower. Tasks may race here, but those that
+    // share a bound also share a stamp, so they all write the same value.
     static bool raise(Tick& bound, Tick stamp) {
         const bool lower = load_relaxed(bound) < stamp;
         if (lower) store_relaxed(bound, stamp);
@@ -115,7 +119,8 @@ private:
 
     Buffer values_;
     Buffer marks_;
-    /// No bound is below one that it covers, even where there are no rows.
+    /// The levels of bounds, the finest first. Each bound is at least as late as those that it covers, even
+    /// past the last row.
     std::array<Tick*, levels> bounds_{};
     Buffer next_values_;
     Buffer next_marks_;

@@ -45,13 +45,14 @@ public:
         }
     }
 
-    /// Loops, systems and hooks that are running. While `threaded`, it is above zero and left alone.
+    /// How many loops, systems and hooks are running. While `threaded`, it is above zero and no thread
+    /// changes it.
     std::size_t locks = 0;
     /// Whether tasks are running on several threads.
     bool threaded = false;
     /// Whether commands or an error are waiting.
     bool unsettled = false;
-    // For messages.
+    // The names of the running system and of the type whose hook is running, for messages.
     std::string_view system;
     std::string_view hooked_type;
     DeferredCommands* deferred = nullptr;

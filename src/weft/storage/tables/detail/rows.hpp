@@ -1,5 +1,8 @@
 #pragma once
 
+// A table is an array of entities with a column for each of their component types. Row `i` of every array
+// belongs to the same entity, and the rows have no gaps. A sparse set has the same form, with one column.
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -59,15 +62,17 @@ private:
 struct Table : Rows {
     using Rows::Rows;
 
-    /// Below this size a row can be added with no more ado. Zero if the table is empty or watched.
+    /// While `size` is below this, the fast path of `spawn` may add a row. It is the capacity, or zero if the
+    /// table is empty or watched, since those need the general path.
     std::uint32_t limit = 0;
-    /// From 1, in order of first receiving an entity; zero before that.
+    /// The table's position in the order of iteration, which is state. Ranks count from 1 in order of first
+    /// receiving an entity, and a table that has had none has rank zero.
     std::uint32_t rank = 0;
     /// In order of creation, which is not state.
     std::uint32_t id = 0;
-    /// Whether one of its types is.
+    /// Whether any of the table's types has a hook, a rule, change tracking or an index of names.
     bool watched = false;
-    /// Whether all its columns are.
+    /// Whether every column is plain, so that rows move as bytes and need no destructor.
     bool plain = true;
 };
 

@@ -1,5 +1,9 @@
 #pragma once
 
+// A slot says in which table and row an entity lives, and a handle is the slot's number with its generation.
+// Free slots form a list, whose order decides the next handles and so is state. A slot whose generation wraps
+// round is never used again.
+
 #include <cstddef>
 #include <cstdint>
 #include <span>

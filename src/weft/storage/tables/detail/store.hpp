@@ -1,5 +1,9 @@
 #pragma once
 
+// A store is the way from a component type to its values. For a table type it knows the column in each table,
+// and for a sparse type it holds the sparse set itself. A world makes one per type on first use, and never
+// moves or removes it.
+
 #include <cstdint>
 
 #include <weft/storage/memory/detail/paged.hpp>

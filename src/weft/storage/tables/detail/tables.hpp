@@ -1,5 +1,9 @@
 #pragma once
 
+// A world has one table for each set of table types that it has needed, and never destroys one. A table gets
+// a rank with its first entity, and queries visit tables by rank. Ranks are state, while ids depend on what
+// was merely looked up and are not.
+
 #include <cstddef>
 #include <cstdint>
 #include <span>

@@ -1,5 +1,8 @@
 #pragma once
 
+// The clock of change tracking. A write marks its value with a tick, and an observer asks for the marks that
+// are later than its last look. Looking from outside the simulation never changes the state.
+
 #include <cstdint>
 
 namespace weft::detail {

@@ -1,5 +1,8 @@
 #pragma once
 
+// The typed half of `spawn_many`: a loop that builds each entity's values in arrays that a `Batch` provides.
+// No entity exists until all are built, so if `make` throws, the world is as it was.
+
 #include <cstddef>
 #include <tuple>
 #include <vector>
@@ -17,8 +20,8 @@ public:
     Batch& operator=(const Batch&) = delete;
     ~Batch();
 
-    /// An array for the pack's type at that position.
-    [[nodiscard]] void* place(std::size_t position) const;
+    /// The array in which to build the values of the pack's type at that position.
+    [[nodiscard]] void* array_for(std::size_t position) const;
     /// Spawns the entities, whose values must all be built.
     [[nodiscard]] std::vector<Entity> commit();
 
@@ -57,12 +60,12 @@ struct BatchOf<std::tuple<Es...>> {
 private:
     template <class... Ts, class Make, std::size_t... Is>
     static void fill(Batch& batch, std::size_t count, Make& make, std::index_sequence<Is...>) {
-        [[maybe_unused]] void* const places[] = {batch.place(Is)..., nullptr};
+        [[maybe_unused]] void* const arrays[] = {batch.array_for(Is)..., nullptr};
         std::size_t index = 0;
         const Finally record{[&] { batch.built = index; }};
         for (; index < count; ++index) {
             [[maybe_unused]] std::tuple<Ts...> row = make(std::size_t{index});
-            [&]() noexcept { (build(static_cast<Ts*>(places[Is]), index, std::get<Is>(row)), ...); }();
+            [&]() noexcept { (build(static_cast<Ts*>(arrays[Is]), index, std::get<Is>(row)), ...); }();
         }
     }
 

@@ -42,6 +42,7 @@ private:
     void list(Scratch<Entity>& entities) const;
     template <class Change>
     void each_table(Change change);
+    /// Whether whole tables can gain or lose these types with nothing to notice: none is sparse or watched.
     [[nodiscard]] bool moves_quietly(const Pack& pack) const;
 
     Storage& storage_;

@@ -35,6 +35,7 @@ WEFT_INLINE void put([[maybe_unused]] const Column& column, [[maybe_unused]] std
     if constexpr (!is_tag<T>) ::new (static_cast<void*>(column.as<T>(row))) T(std::move(value));
 }
 
+/// Where the entity's `T` is. It is null if the entity has none or is dead.
 template <class T>
 WEFT_INLINE Location locate(const Storage& storage, Entity entity) {
     if constexpr (is_sparse<T>) {
@@ -61,11 +62,11 @@ WEFT_INLINE Location locate(const Storage& storage, Entity entity) {
     }
 }
 
-/// The value at a place that has one, marked if the access is mutable.
+/// The value at a location that is not null. A mutable access to a tracked type marks it as changed.
 template <class T>
-WEFT_INLINE Accessed<T>& access([[maybe_unused]] const Storage& storage, Location place) {
-    if constexpr (marks_changes<T>) place.column->mark(place.row, storage.clock.now);
-    return *place.column->as<T>(place.row);
+WEFT_INLINE Accessed<T>& access([[maybe_unused]] const Storage& storage, Location location) {
+    if constexpr (marks_changes<T>) location.column->mark(location.row, storage.clock.now);
+    return *location.column->as<T>(location.row);
 }
 
 /// How the general path takes a value. A small plain one is copied, so that on the fast path it needs no
@@ -95,6 +96,7 @@ WEFT_INLINE Entity spawn(Mutator& world, Ts&... values) {
     }(std::move(values)...);
 }
 
+/// Sets a plain value that nothing watches. False, with nothing changed, if the general path is needed.
 template <class T>
 WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
     Store* store = storage.find_store(*type_info<T>);
@@ -133,7 +135,7 @@ WEFT_INLINE void set(Mutator& world, Entity entity, Ts&... values) {
     }(std::move(values)...);
 }
 
-/// False if it takes more than this to remove the value, or there is none.
+/// Removes a plain value that nothing watches. False if there is none, or the general path is needed.
 template <class T>
 WEFT_INLINE bool remove_quickly(Storage& storage, Entity entity) {
     Store* store = storage.find_store(*type_info<T>);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The one general way to make entities. Two fast paths stand in front of it: `spawn` in operations.hpp, for
+// The one general way to make entities. Two fast paths stand in front of it: `spawn` in fast_paths.hpp, for
 // plain values that nothing watches, and `Batch`, which builds many rows in their table.
 
 #include <cstddef>

@@ -40,8 +40,9 @@ struct CommandContext {
 
 /// What a command has at hand as it applies.
 struct Applying {
-    /// The living entity that a command is aimed at. If there is none, counts the command as skipped.
-    /// A handle of generation zero stands for the result of an earlier spawn, counted from 1.
+    /// Returns whether the entity that a command is aimed at is alive, and counts the command as skipped if
+    /// not. A handle of generation zero stands for the result of an earlier spawn, counted from 1, and is
+    /// replaced by the real handle.
     [[nodiscard]] bool resolve(Entity& aim) {
         if (generation_of(aim) == 0 && aim) {
             aim = slot_of(aim) <= spawned.size() ? spawned[slot_of(aim) - 1] : Entity{};
@@ -116,11 +117,11 @@ private:
 
     template <class Command>
     static void* payload(std::byte* record) {
-        std::byte* place = record + sizeof(Handler);
+        std::byte* address = record + sizeof(Handler);
         if constexpr (padding<Command> != 0) {
-            place += alignof(Command) - reinterpret_cast<std::uintptr_t>(place) % alignof(Command);
+            address += alignof(Command) - reinterpret_cast<std::uintptr_t>(address) % alignof(Command);
         }
-        return place;
+        return address;
     }
 
     template <class Command>

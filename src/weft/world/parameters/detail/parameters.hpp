@@ -1,6 +1,8 @@
 #pragma once
 
-// What each type of parameter means, and how its argument is made.
+// What each type of parameter means, and how its argument is made. A parameter is either a term of the
+// function's query, which differs per entity, or has a specialisation of `Shared`. Any other type gets a
+// `static_assert` that says what to write instead.
 
 #include <cstddef>
 #include <optional>
@@ -178,6 +180,7 @@ constexpr auto term_for() {
     }
 }
 
+/// One parameter as written: its description, its query term if it has one, and the way to fetch it.
 template <class P>
 struct Param {
     static constexpr bool valid = !std::is_void_v<decltype(term_for<P>())>;

@@ -1,6 +1,8 @@
 #pragma once
 
-// Checks the signatures of systems, conditions and hooks, and makes their routines.
+// Checks the signatures of systems, conditions and hooks, and makes their routines. A routine is a constant
+// per callable type: a list of its parameters, and one function that fetches the arguments and calls it. All
+// that uses a routine is compiled once.
 
 #include <array>
 #include <cstddef>
@@ -26,6 +28,7 @@ constexpr bool observes_changes() {
     return TermOf<typename Param<P>::Term>::observes;
 }
 
+/// What a list of parameters asks for, taken together.
 template <class... Ps>
 struct Takes {
     static constexpr bool any([[maybe_unused]] Source source) {
@@ -88,6 +91,7 @@ constexpr bool check_callable() {
 template <class... Ps>
 inline constexpr std::array<Parameter, sizeof...(Ps)> parameters_of{Param<Ps>::info...};
 
+/// Makes the routine of a system, a condition or the function of `World::each`.
 template <Use TheUse, class F, class Params = typename Signature<F>::Params>
 struct Runner;
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The loop of `Links::top_down`.
+// The loop of `Links::top_down`. It follows the store's cached order, in which parents come before their
+// children, and looks each family up in the two queries. The world is locked throughout.
 
 #include <cstdint>
 #include <type_traits>

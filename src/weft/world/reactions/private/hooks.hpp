@@ -32,7 +32,8 @@ struct Handler {
     Callback callback;
     std::vector<void*> bound;
     bool connected = true;
-    HandlerList::iterator place{};
+    /// Where it is in its list, so that removing it takes constant time.
+    HandlerList::iterator position{};
     /// The next of those that are disconnected and wait to be swept.
     Handler* next_dead = nullptr;
 };

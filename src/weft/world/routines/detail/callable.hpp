@@ -1,5 +1,8 @@
 #pragma once
 
+// Reads the parameters of a function or lambda at compile time, and owns one without knowing its type. A
+// callable must have exactly one signature, since that is how Weft learns what it touches.
+
 #include <type_traits>
 #include <utility>
 

@@ -1,5 +1,9 @@
 #pragma once
 
+// A routine is a user's function with its types erased: a list of what its parameters ask for, and a pointer
+// that calls it. Systems, conditions, hooks and loops are all routines. Each parameter is first bound to a
+// part of a world, and every call makes its arguments from those.
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -24,6 +28,7 @@ enum class Source : std::uint8_t {
     world
 };
 
+/// What one parameter asks for. The source says which of `link`, `type` and `query` count.
 struct Parameter {
     Source source = Source::row;
     bool writes = false;
