@@ -1,3 +1,7 @@
+// The program's table of interned names, and the cache of loaded files by type and name. A file that its
+// loader refused is remembered with its size and time of writing, so it is not decoded again until it
+// changes.
+
 #include <weft/media/assets.hpp>
 
 #include <cerrno>

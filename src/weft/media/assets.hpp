@@ -1,5 +1,9 @@
 #pragma once
 
+// Assets are known by name, so that a component can refer to one and still be plain, savable data. Names are
+// interned for the whole program. What is loaded under them lives in an `Assets` resource, and is never
+// state.
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -13,7 +17,7 @@ namespace weft::detail {
 /// One per distinct name, kept until the program ends.
 struct InternedName {
     std::string text;
-    std::uint32_t number;  // From 1, in order of first use. It must decide no order.
+    std::uint32_t number;  // From 1, in order of first use. Runs differ in that, so never sort by it.
 };
 
 }  // namespace weft::detail

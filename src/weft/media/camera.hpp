@@ -1,5 +1,8 @@
 #pragma once
 
+// The view of a scene, and the mapping between its world and the window's pixels. In both, x runs to the
+// right and y runs down.
+
 #include <weft/media/image.hpp>
 #include <weft/space/vec2.hpp>
 

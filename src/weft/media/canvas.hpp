@@ -1,5 +1,9 @@
 #pragma once
 
+// What a scene shows in one frame: where each entity appears between two fixed steps, and the list of sprites
+// to draw. Both are transient and know nothing of SDL, so a scene runs the same with no window. Their
+// functions are in install.cpp.
+
 #include <optional>
 #include <span>
 #include <utility>
@@ -30,7 +34,8 @@ public:
 private:
     friend struct detail::CanvasAccess;
 
-    /// When a step begins, the pose. Once it has ended, what the step added to the pose.
+    /// While a fixed step runs, it holds the entity's pose at the start of the step. Once `ended` is set, it
+    /// holds what the step added to that pose.
     struct Movement {
         Entity entity;
         /// What the position and the rotation are relative to.

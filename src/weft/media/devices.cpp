@@ -125,7 +125,8 @@ bool Devices::changes_combined_pad(const SDL_ControllerButtonEvent& event) {
     return is_held() != was_held;
 }
 
-// With the focus, SDL releases the keys. It only lets go of the mouse, whose release then goes elsewhere.
+// When a window loses the focus, SDL releases its keys but not its mouse buttons, whose real release then
+// goes to another window. So the releases are made up here.
 void Devices::release_mouse_buttons(std::uint32_t window) {
     for (const std::uint8_t button : std::exchange(mouse_buttons_, {})) {
         SDL_Event& release = waiting_.emplace_back();

@@ -1,3 +1,6 @@
+// Decoding and encoding, through SDL2_image. Whatever a file's format, it becomes rows of RGBA bytes with no
+// gaps, and no side may exceed `Image::max_side`.
+
 #include <weft/media/image.hpp>
 
 #include <algorithm>

@@ -1,5 +1,8 @@
 #pragma once
 
+// Colours, and images as plain pixels in memory. They need no window, so tools and tests can load, compare
+// and save them.
+
 #include <cstdint>
 #include <string>
 #include <string_view>

@@ -1,3 +1,6 @@
+// Sets of keys are bits, and the queue counts each key's presses and releases until a step takes them. A tape
+// stores only the steps at which the input changed. None of this touches SDL.
+
 #include <weft/media/input.hpp>
 
 #include <algorithm>

@@ -1,5 +1,8 @@
 #pragma once
 
+// The player's input as a plain value, which can be compared, recorded and replayed. Frames and fixed steps
+// run at different rates, so a queue between them sees to it that each press reaches exactly one step.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>

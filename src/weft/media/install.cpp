@@ -1,4 +1,5 @@
-// What the module does inside a scene. None of it touches SDL or changes state.
+// What the module does inside a scene: it hands each stage its input, records what each fixed step moved, and
+// fills the canvas. None of it touches SDL or changes state.
 
 #include <weft/media/install.hpp>
 
@@ -152,7 +153,8 @@ void show_frame_input(Res<Input> input, Res<InputQueue> queue) {
     detail::InputAccess::paused_seconds(*queue) = 0;
 }
 
-// Between a host's own steps a scene is presented without being simulated too, but never for long.
+// A scene that is presented without being simulated for half a second is paused, and drops its waiting
+// presses. Shorter gaps are normal between the steps of a host that steps by hand.
 void show_render_input(Res<Input> input, Res<InputQueue> queue, Res<const Time> time) {
     constexpr float longest_gap = 0.5F;
     *input = queue->frame();
@@ -188,7 +190,10 @@ void draw_own_sprites(World& world) {
 
 template <class... Resources>
 void add_missing(World& world) {
-    ((world.try_resource<Resources>() == nullptr ? void(world.set_resource(Resources{})) : void()), ...);
+    const auto add = [&]<class T>(std::type_identity<T>) {
+        if (world.try_resource<T>() == nullptr) world.set_resource(T{});
+    };
+    (add(std::type_identity<Resources>{}), ...);
 }
 
 void connect_handlers(World& world) {

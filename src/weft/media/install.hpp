@@ -1,5 +1,8 @@
 #pragma once
 
+// The two calls that join the module to a game: `install` for a scene, and `describe` for a schema. The
+// schema is a template parameter, so that this module need not depend on `weft::save`.
+
 #include <weft/media/sprite.hpp>
 #include <weft/weft.hpp>
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Keyboard keys, mouse buttons and gamepad buttons share one enum, so that one set of bits holds them all.
+// The list is a macro, because both the enum and its description need it.
+
 #include <cstdint>
 
 #include <weft/reflect/fields.hpp>

@@ -192,8 +192,8 @@ void Painter::sort_quads() {
     order_.resize(quads_.size());
     for (std::uint32_t i = 0; i < order_.size(); ++i) order_[i] = {textures_[quads_[i].texture].rank, i};
     sort_by_key(order_, spare_);
-    for (SortEntry& item : order_)
-        item.key = static_cast<std::uint32_t>(quads_[item.index].layer) ^ 0x80000000U;
+    for (SortEntry& entry : order_)
+        entry.key = static_cast<std::uint32_t>(quads_[entry.index].layer) ^ 0x80000000U;
     sort_by_key(order_, spare_);
 }
 
@@ -224,8 +224,8 @@ Result<> Painter::prepare(std::span<const PlacedSprite> sprites, const media::Ca
 }
 
 bool Painter::paint_sprites() {
-    for (const SortEntry& item : order_) {
-        const SpriteQuad& sprite = quads_[item.index];
+    for (const SortEntry& entry : order_) {
+        const SpriteQuad& sprite = quads_[entry.index];
         const Texture& image = textures_[sprite.texture];
         batch_.use(image.texture.get(), image.size);
         batch_.add(sprite.quad);

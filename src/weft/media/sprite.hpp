@@ -1,5 +1,8 @@
 #pragma once
 
+// The one component that this module draws. A sprite names its image rather than holding it, so it is plain
+// state that saves and rewinds like any other.
+
 #include <weft/media/assets.hpp>
 #include <weft/media/image.hpp>
 #include <weft/space/transform.hpp>

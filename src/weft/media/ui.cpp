@@ -17,7 +17,11 @@ namespace {
 
 /// While text input is on, an input method takes letter keys for itself. SDL starts with it on.
 void set_text_input(bool on) {
-    on ? SDL_StartTextInput() : SDL_StopTextInput();
+    if (on) {
+        SDL_StartTextInput();
+    } else {
+        SDL_StopTextInput();
+    }
 }
 
 }  // namespace

@@ -107,7 +107,8 @@ struct Window::Parts {
         return static_cast<double>(now - then) / static_cast<double>(SDL_GetPerformanceFrequency());
     }
 
-    /// A switch before the frame leaves the first scene unpresented, and one after it the active scene.
+    /// The world that this frame presented. That is the scene in which the frame began, unless a switch came
+    /// before it was presented.
     [[nodiscard]] World& presented_world() const {
         if (Scene* const first = app.try_scene(first_scene)) {
             if (frames_presented(first->world) != first_scene_frames) return first->world;

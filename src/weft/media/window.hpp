@@ -1,5 +1,8 @@
 #pragma once
 
+// A window feeds a scene's transient resources before each frame, and draws from them afterwards. With no
+// display it draws in memory instead, so tests can run the same program. No SDL header is included here.
+
 #include <cstdint>
 #include <memory>
 #include <string>

@@ -331,7 +331,7 @@ private:
 
     LoadContext& context_;
     StateBuilder builder_;
-    std::array<ByName<Destination>, role_count> destinations_;
+    std::array<ByName<Destination>, category_count> destinations_;
     std::uint32_t slots_ = 0;
     std::vector<bool> taken_;
     std::vector<Entity> sorted_entities_;

@@ -1,3 +1,6 @@
+// Finds a prefab's entities by handle and by path. Paths are sorted by their last name first, so all the
+// children whose paths end in the same way lie together, and one binary search finds them.
+
 #include <weft/save/prefab/private/blueprint.hpp>
 
 #include <algorithm>
@@ -5,7 +8,7 @@
 namespace weft::detail::saving {
 
 std::optional<std::uint32_t> Blueprint::index_of(Entity handle) const {
-    if (!places.empty()) {
+    if (!tree.empty()) {
         const bool known = generation_of(handle) == 1 && slot_of(handle) < size;
         return known ? std::optional{slot_of(handle)} : std::nullopt;
     }
@@ -14,25 +17,26 @@ std::optional<std::uint32_t> Blueprint::index_of(Entity handle) const {
 }
 
 void Blueprint::sort_paths() {
-    for (std::uint32_t index = 1; index < places.size(); ++index) {
-        if (!places[index].name.empty()) by_path.push_back(index);
+    for (std::uint32_t index = 1; index < tree.size(); ++index) {
+        if (!tree[index].name.empty()) by_path.push_back(index);
     }
     std::ranges::sort(by_path, [&](std::uint32_t left, std::uint32_t right) {
         std::uint32_t a = left;
         std::uint32_t b = right;
-        for (; a != b && a != 0 && b != 0; a = places[a].parent, b = places[b].parent) {
-            if (const int order = places[a].name.compare(places[b].name); order != 0) return order < 0;
+        for (; a != b && a != 0 && b != 0; a = tree[a].parent, b = tree[b].parent) {
+            if (const int order = tree[a].name.compare(tree[b].name); order != 0) return order < 0;
         }
         return a == b ? left < right : a == 0;
     });
 }
 
 std::span<const std::uint32_t> Blueprint::find(std::string_view path) const {
-    // Zero if the child's path ends with `path`, and otherwise the side of those on which it is sorted.
+    // Zero if the child's path ends with `path`. Otherwise its sign says whether the child is sorted before
+    // or after those that do.
     const auto side = [&](std::uint32_t index) {
-        for (std::string_view rest = path; index != 0; index = places[index].parent) {
+        for (std::string_view rest = path; index != 0; index = tree[index].parent) {
             const std::size_t slash = rest.rfind('/');
-            const int order = places[index].name.compare(rest.substr(slash + 1));
+            const int order = tree[index].name.compare(rest.substr(slash + 1));
             if (order != 0 || slash == std::string_view::npos) return order;
             rest = rest.substr(0, slash);
         }
@@ -41,8 +45,8 @@ std::span<const std::uint32_t> Blueprint::find(std::string_view path) const {
     const auto found = std::ranges::equal_range(by_path, 0, {}, side);
     if (found.empty()) return {};
     std::uint32_t top = found.front();
-    for (auto left = std::ranges::count(path, '/'); left > 0; --left) top = places[top].parent;
-    return {&found.front(), places[top].parent == 0 ? 1 : found.size()};
+    for (auto left = std::ranges::count(path, '/'); left > 0; --left) top = tree[top].parent;
+    return {&found.front(), tree[top].parent == 0 ? 1 : found.size()};
 }
 
 }  // namespace weft::detail::saving

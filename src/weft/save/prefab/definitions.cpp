@@ -1,3 +1,6 @@
+// Definitions go through the reader of saves, with an empty catalog. The memory that the text would need is
+// forecast and checked against the limits before any of it is read into the value.
+
 #include <weft/save/prefab/definitions.hpp>
 
 #include <weft/save/io/private/files.hpp>

@@ -1,5 +1,8 @@
 #pragma once
 
+// Reads a game's own data, such as a table of weapons, from JSON into any described type. It needs no schema
+// and no world, and has the same limits and messages as loading a save.
+
 #include <filesystem>
 #include <string_view>
 #include <utility>

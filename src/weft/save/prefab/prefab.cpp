@@ -1,4 +1,5 @@
-// Spawning prefabs.
+// Spawning a prefab. The new entities' handles are known in advance, so values are decoded with their
+// references already remapped, and the whole group then goes to the world in one `merge`.
 
 #include <weft/save/prefab/prefab.hpp>
 

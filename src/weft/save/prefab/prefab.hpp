@@ -1,5 +1,8 @@
 #pragma once
 
+// A prefab is a group of entities that can be spawned many times. It comes from a JSON file, a world or a
+// save, and never changes afterwards. Spawning one adds all its entities or none.
+
 #include <array>
 #include <filesystem>
 #include <memory>
@@ -9,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include <weft/base/entity.hpp>
 #include <weft/base/detail/held.hpp>
+#include <weft/base/entity.hpp>
 #include <weft/base/result.hpp>
 #include <weft/save/io/options.hpp>
 #include <weft/save/schema/schema.hpp>
@@ -97,6 +100,12 @@ Result<Instance> detail::saving::spawn_with(World& world, const Prefab& prefab, 
 }
 
 /// Prefabs by name, read from JSON. A prefab may extend those of its own file and of files read earlier.
+///
+/// @code
+/// weft::Prefabs prefabs{schema};
+/// prefabs.parse(R"({"orc": {"components": {"health": {"points": 30}}}})").value();
+/// const weft::Entity orc = weft::instantiate(world, prefabs.get("orc"), Position{4, 2})->root();
+/// @endcode
 class Prefabs {
 public:
     /// An empty set, which keeps a copy of the schema.

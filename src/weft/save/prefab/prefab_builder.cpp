@@ -1,4 +1,5 @@
-// From one definition in a file to a prefab.
+// Turns one definition in a file into a blueprint, with its bases and children merged in. A few lines can
+// expand to any size, so everything that is built is charged to the load's budget.
 
 #include <weft/save/load/private/link_check.hpp>
 #include <weft/save/prefab/private/prefab_file.hpp>
@@ -25,10 +26,10 @@ public:
             if (!inherit(graft)) return nullptr;
         }
         const Finally forget{[&] { context_.resolve = nullptr; }};
-        for (const auto& [node, item] : own_) {
+        for (const auto& [node, object] : own_) {
             const std::uint32_t index = nodes_[node].index;
             context_.resolve = [this, index](std::string_view name) { return resolve(index, name); };
-            if (!read_components(index, item) || !read_links(index, item)) return nullptr;
+            if (!read_components(index, object) || !read_links(index, object)) return nullptr;
         }
         return assemble(definition) ? blueprint_ : nullptr;
     }
@@ -40,7 +41,7 @@ private:
         std::vector<std::size_t> children{};
         ByName<std::size_t> named_children{};
         bool removed = false;
-        /// In the blueprint, which a removed node is not.
+        /// Its number in the blueprint, or `none` if it or a node above it was removed.
         std::uint32_t index = none;
     };
 
@@ -50,6 +51,7 @@ private:
         std::size_t forecast = 0;
     };
 
+    /// A base prefab, laid over a part of the tree.
     struct Graft {
         const Blueprint* base;
         /// The node that each of its entities became.
@@ -71,7 +73,7 @@ private:
     /// A name is kept by its node, by the node's parent and by the blueprint.
     bool afford_node(std::string_view name) {
         constexpr std::size_t parts = sizeof(Node) + map_node_size + sizeof(std::string) +
-                                      sizeof(Blueprint::Place) + sizeof(Blueprint::Link);
+                                      sizeof(Blueprint::TreeEntry) + sizeof(Blueprint::Link);
         return context_.afford(1, parts + 3 * name.size());
     }
 
@@ -83,9 +85,9 @@ private:
         const Blueprint* base = file_.base(name, depth + 1);
         if (base == nullptr) return false;
         std::vector<std::size_t> nodes{node};
-        for (const Blueprint::Place& place : std::span{base->places}.subspan(1)) {
+        for (const Blueprint::TreeEntry& entry : std::span{base->tree}.subspan(1)) {
             const std::size_t before = nodes_.size();
-            const std::optional<std::size_t> added = child(nodes[place.parent], place.name, name);
+            const std::optional<std::size_t> added = child(nodes[entry.parent], entry.name, name);
             // Merging into a child that is there is work too.
             if (!added || (nodes_.size() == before && !file_.count_entity(name))) return false;
             nodes.push_back(*added);
@@ -94,16 +96,16 @@ private:
         return true;
     }
 
-    bool shape(std::size_t node, Element item, std::size_t depth) {
-        if (!within_depth(depth, item)) return false;
-        own_.emplace_back(node, item);
-        if (const std::optional<Element> bases = item.find("extends")) {
+    bool shape(std::size_t node, Element object, std::size_t depth) {
+        if (!within_depth(depth, object)) return false;
+        own_.emplace_back(node, object);
+        if (const std::optional<Element> bases = object.find("extends")) {
             const bool many = bases->token() == Token::array;
             for (Element name = many ? bases->begin() : *bases; name != bases->end(); ++name) {
                 if (!graft(node, name, depth)) return false;
             }
         }
-        const std::optional<Element> children = item.find("children");
+        const std::optional<Element> children = object.find("children");
         if (!children) return true;
         if (!context_.expect(*children, Token::array)) return false;
         if (!check_spelling(nodes_[node].named_children, *children)) return false;
@@ -131,14 +133,14 @@ private:
         return true;
     }
 
-    bool shape_child(std::size_t parent, Element item, std::size_t depth, std::set<std::string>& seen) {
+    bool shape_child(std::size_t parent, Element object, std::size_t depth, std::set<std::string>& seen) {
         std::string name;
         bool remove = false;
-        if (!context_.expect_keys(item, {"name", "extends", "components", "links", "children", "remove"}) ||
-            !context_.read_member(item, "name", name) || !context_.read_member(item, "remove", remove)) {
+        if (!context_.expect_keys(object, {"name", "extends", "components", "links", "children", "remove"}) ||
+            !context_.read_member(object, "name", name) || !context_.read_member(object, "remove", remove)) {
             return false;
         }
-        if (const std::optional<Element> given = item.find("name")) {
+        if (const std::optional<Element> given = object.find("name")) {
             if (!is_name(name) || name.find('/') != std::string::npos || name == "self" || name == "parent" ||
                 name == "root") {
                 return context_.refuse(
@@ -149,24 +151,26 @@ private:
                 return context_.refuse(*given, {"two children are called ", in_quotes(name), "."});
         }
         if (!remove) {
-            const std::optional<std::size_t> node = child(parent, name, item);
-            return node && shape(*node, item, depth + 1);
+            const std::optional<std::size_t> node = child(parent, name, object);
+            return node && shape(*node, object, depth + 1);
         }
-        if (name.empty() || item.size() != 2) {
-            return context_.refuse(item, {R"(a child to remove has a "name", and nothing else.)"});
+        if (name.empty() || object.size() != 2) {
+            return context_.refuse(object, {R"(a child to remove has a "name", and nothing else.)"});
         }
         const ByName<std::size_t>& named = nodes_[parent].named_children;
-        if (const auto known = named.find(name); known != named.end())
-            return nodes_[known->second].removed = true;
-        return context_.refuse(item, {"there is no inherited child ", in_quotes(name), " to remove. ",
-                                      suggest(name, keys_of(named))});
+        if (const auto known = named.find(name); known != named.end()) {
+            nodes_[known->second].removed = true;
+            return true;
+        }
+        return context_.refuse(object, {"there is no inherited child ", in_quotes(name), " to remove. ",
+                                        suggest(name, keys_of(named))});
     }
 
     void number(std::size_t at, std::uint32_t parent) {
         Node& node = nodes_[at];
         if (node.removed) return;
         node.index = static_cast<std::uint32_t>(blueprint_->size++);
-        blueprint_->places.push_back({node.name, parent});
+        blueprint_->tree.push_back({node.name, parent});
         for (const std::size_t below : node.children) number(below, node.index);
     }
 
@@ -226,7 +230,7 @@ private:
     [[nodiscard]] Result<Entity> resolve(std::uint32_t from, std::string_view name) const {
         if (name == "self" || name == "root") return Blueprint::handle_of(name == "self" ? from : 0);
         if (name == "parent" && from == 0) return Error{"the root of a prefab has no parent."};
-        if (name == "parent") return Blueprint::handle_of(blueprint_->places[from].parent);
+        if (name == "parent") return Blueprint::handle_of(blueprint_->tree[from].parent);
         const std::span<const std::uint32_t> found = blueprint_->find(name);
         if (found.size() == 1) return Blueprint::handle_of(found[0]);
         if (found.empty())
@@ -240,7 +244,7 @@ private:
         if (!blueprint_->find(last).empty()) return "Check the names before the last /.";
         std::vector<std::string_view> names{"parent", "root", "self"};
         for (const std::uint32_t index : blueprint_->by_path) {
-            const std::string& name = blueprint_->places[index].name;
+            const std::string& name = blueprint_->tree[index].name;
             if (name != names.back()) names.emplace_back(name);
         }
         return suggest(last, names);
@@ -265,9 +269,9 @@ private:
         return true;
     }
 
-    bool read_components(std::uint32_t index, Element item) {
+    bool read_components(std::uint32_t index, Element object) {
         return each_type(
-            item.find("components"), Category::component, [&](const Listing& listing, Element member) {
+            object.find("components"), Category::component, [&](const Listing& listing, Element member) {
                 const Codec& codec = *listing.codec;
                 const auto inherited = values_[&listing].extract(index);
                 if (member.token() == Token::null) {
@@ -285,8 +289,8 @@ private:
             });
     }
 
-    bool read_links(std::uint32_t index, Element item) {
-        return each_type(item.find("links"), Category::link, [&](const Listing& listing, Element member) {
+    bool read_links(std::uint32_t index, Element object) {
+        return each_type(object.find("links"), Category::link, [&](const Listing& listing, Element member) {
             if (is_child_of(*listing.type))
                 return context_.refuse(member, {R"(nest it under "children" instead.)"});
             Entity target;
@@ -309,7 +313,7 @@ private:
         }
         for (std::uint32_t index = 1; index < blueprint_->size; ++index) {
             blueprint_->links.push_back(
-                {type_info<ChildOf>, link_traits<ChildOf>, index, blueprint_->places[index].parent});
+                {type_info<ChildOf>, link_traits<ChildOf>, index, blueprint_->tree[index].parent});
         }
         // By name, so that the order of a schema's lines does not decide the ranks of link kinds.
         ByName<const Listing*> kinds;

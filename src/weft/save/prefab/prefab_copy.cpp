@@ -1,4 +1,5 @@
-// Making prefabs from the entities of a world or a save.
+// Making prefabs from the entities of a world or a save. Values are encoded with the handles that they had,
+// and the blueprint records which entity each of those was. Only links between copied entities are kept.
 
 #include <weft/save/prefab/prefab.hpp>
 #include <weft/save/prefab/private/blueprint.hpp>

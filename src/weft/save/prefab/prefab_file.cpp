@@ -1,4 +1,5 @@
-// Files of prefabs, and the set that they add to.
+// Files of prefabs, and the set that they add to. A file is first rehearsed, to see that it fits the limits,
+// and then built aside. The set changes only once every prefab in the file has been built.
 
 #include <weft/save/prefab/private/prefab_file.hpp>
 
@@ -60,9 +61,9 @@ const Blueprint* PrefabFile::base(Element name, std::size_t depth) {
         context.refuse(name, {in_quotes(text), " is not a known prefab. ", suggest(text, names)});
         return nullptr;
     }
-    if (auto step = std::ranges::find(in_progress_, text); step != in_progress_.end()) {
+    if (auto link = std::ranges::find(in_progress_, text); link != in_progress_.end()) {
         std::string cycle;
-        for (; step != in_progress_.end(); ++step) cycle += in_quotes(*step) + " -> ";
+        for (; link != in_progress_.end(); ++link) cycle += in_quotes(*link) + " -> ";
         context.refuse(name, {"prefabs extend each other in a cycle: ", cycle, in_quotes(text), "."});
         return nullptr;
     }

@@ -1,3 +1,6 @@
+// The questions that saving and loading ask of a schema, such as which migrations lead from a saved version
+// to the present one. None of them changes the catalog, so any number of threads may ask.
+
 #include <weft/save/schema/private/catalog.hpp>
 
 #include <algorithm>
@@ -15,10 +18,10 @@ Result<std::vector<const Migration*>> Listing::migrations_from(std::uint64_t sav
                   ", and the schema is at version ", std::to_string(version), ". ", join(why)})};
     };
     if (saved > version) return refusal({"The save is from a newer version of the game."});
-    for (const Migration& step : migrations) {
-        if (step.version >= version) break;
-        if (chain.empty() ? step.version == saved : &step.from() == &chain.back()->to())
-            chain.push_back(&step);
+    for (const Migration& migration : migrations) {
+        if (migration.version >= version) break;
+        if (chain.empty() ? migration.version == saved : &migration.from() == &chain.back()->to())
+            chain.push_back(&migration);
     }
     if (chain.empty())
         return refusal({"Add .migrate<Old>(", std::to_string(saved), ", upgrade) to its entry."});
@@ -31,7 +34,7 @@ Result<std::vector<const Migration*>> Listing::migrations_from(std::uint64_t sav
 
 const Listing* Catalog::find(Category category, const TypeInfo& type) const {
     const Listing* found = nullptr;
-    for (auto [entry, end] = by_name_hash_.equal_range(type.stem_hash); entry != end; ++entry) {
+    for (auto [entry, end] = by_stem_hash_.equal_range(type.stem_hash); entry != end; ++entry) {
         const Listing& listing = listings_[entry->second];
         if (listing.category != category || !same_type(*listing.type, type)) continue;
         if (listing.type == &type) return &listing;

@@ -1,3 +1,6 @@
+// Fills a schema's catalog. Each call checks its arguments at once, so that a clash of names or an impossible
+// version is reported where it was written, and not at some later load.
+
 #include <weft/save/schema/schema.hpp>
 
 #include <algorithm>
@@ -35,11 +38,11 @@ Schema::Entry Schema::Entry::add(detail::saving::Migration migration) {
     }
     const detail::saving::Layout old_layout{migration.from()};  // This also checks that it can be loaded.
     listing.largest_part = std::max(listing.largest_part, old_layout.largest_element());
-    auto& steps = listing.migrations;
-    std::erase_if(steps, [&](const auto& step) { return step.version == migration.version; });
-    const auto later = std::find_if(steps.begin(), steps.end(),
-                                    [&](const auto& step) { return step.version > migration.version; });
-    steps.insert(later, std::move(migration));
+    auto& migrations = listing.migrations;
+    std::erase_if(migrations, [&](const auto& known) { return known.version == migration.version; });
+    const auto later = std::find_if(migrations.begin(), migrations.end(),
+                                    [&](const auto& known) { return known.version > migration.version; });
+    migrations.insert(later, std::move(migration));
     return *this;
 }
 
@@ -90,7 +93,7 @@ Schema::Entry Schema::list(Category category, std::string_view name, const detai
     detail::Finally undo{[&] { listings.pop_back(); }};
     catalog_->claim_name(listings.size() - 1, name);
     undo.dismiss();
-    catalog_->by_name_hash_.emplace(type.stem_hash, listings.size() - 1);
+    catalog_->by_stem_hash_.emplace(type.stem_hash, listings.size() - 1);
     return {*catalog_, listings.size() - 1};
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Files and hashes know a type only by the name that a schema gives it, so C++ types can be renamed freely.
+// The schema also records how types have changed, so that older files keep loading.
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -38,6 +41,13 @@ struct Migration {
 
 /// Lists the types that make up a game's state, under the names that files and hashes use.
 /// It starts with the core's stock types. Any number of threads may use a schema that none is changing.
+///
+/// @code
+/// weft::Schema schema;
+/// schema.component<Position>("position");
+/// schema.component<Health>("health").formerly("hit_points");
+/// schema.resource<Score>("score");
+/// @endcode
 class Schema {
 public:
     /// Says more about a type that has just been listed. Good until its schema is destroyed or assigned to.

@@ -19,6 +19,13 @@ struct FlatState;
 /// A copy of a world's state in memory, filled by `World::snapshot`. Filling it again reuses its buffers.
 /// It may outlive its world, and may be restored into any world, any number of times. If the copying of a
 /// value throws, the snapshot is left empty.
+///
+/// @code
+/// weft::Snapshot before;
+/// world.snapshot(before);
+/// world.despawn(ship);
+/// world.restore(before);  // The ship is back, under the same handle.
+/// @endcode
 class Snapshot {
 public:
     /// An empty snapshot.

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a prefab is made of. Its entities are numbered from 0, and its values are encoded.
+// What a prefab is made of. Its entities are numbered from 0 and its values are kept encoded, so it depends
+// on no world, and each spawn decodes fresh values with new handles. It never changes once it is built.
 
 #include <cstddef>
 #include <cstdint>
@@ -33,8 +34,8 @@ struct Blueprint {
         std::uint32_t target = 0;
     };
 
-    /// An entity's place in a file. Parents come before their children.
-    struct Place {
+    /// An entity's name and parent in a file's tree. Parents come before their children.
+    struct TreeEntry {
         std::string name;
         std::uint32_t parent = 0;
     };
@@ -43,7 +44,7 @@ struct Blueprint {
     static Entity handle_of(std::uint32_t index) { return make_entity(index, 1); }
     /// The entity that a handle in a value refers to, if it is among them.
     [[nodiscard]] std::optional<std::uint32_t> index_of(Entity handle) const;
-    /// Fills `by_path`, once `places` is complete.
+    /// Fills `by_path`, once `tree` is complete.
     void sort_paths();
     /// The child with that path from the root, or else all the children whose paths end that way.
     [[nodiscard]] std::span<const std::uint32_t> find(std::string_view path) const;
@@ -54,7 +55,7 @@ struct Blueprint {
     /// In order of linking.
     std::vector<Link> links;
     // Only for a prefab from a file.
-    std::vector<Place> places;
+    std::vector<TreeEntry> tree;
     /// The children that have names, sorted by their own name, then their parent's, and so on up.
     std::vector<std::uint32_t> by_path;
     /// Only for a prefab from a world.

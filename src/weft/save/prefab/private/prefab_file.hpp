@@ -1,5 +1,8 @@
 #pragma once
 
+// What the reader of a file of prefabs shares with the builder of each one. A prefab may extend one that
+// comes later in its file, so prefabs are built on demand, and those in progress are tracked to catch cycles.
+
 #include <cstddef>
 #include <memory>
 #include <string_view>
@@ -27,8 +30,8 @@ std::vector<std::string_view> keys_of(const ByName<Value>& all) {
 /// The prefabs of one file. Each is built when it is first needed.
 class PrefabFile {
 public:
-    PrefabFile(const PrefabLibrary& library, LoadContext& its_reading, bool is_rehearsal)
-        : context(its_reading), rehearsing(is_rehearsal), library_(library) {}
+    PrefabFile(const PrefabLibrary& library, LoadContext& its_context, bool is_rehearsal)
+        : context(its_context), rehearsing(is_rehearsal), library_(library) {}
 
     bool read(Element root);
     /// The prefab that an `extends` names, or null on failure.
@@ -49,7 +52,7 @@ private:
     std::size_t entities_ = 0;
 };
 
-/// Null on failure. `depth` counts the children and bases that led here.
+/// Builds one definition, or returns null on failure. `depth` counts the children and bases that led here.
 [[nodiscard]] std::shared_ptr<Blueprint> build_prefab(PrefabFile& file, Element definition,
                                                       std::size_t depth);
 

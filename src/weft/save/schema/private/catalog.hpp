@@ -1,6 +1,7 @@
 #pragma once
 
-// What a schema holds.
+// What a schema holds: a listing for each type in each category, found by type when saving and by name when
+// loading. Within a category, each name, present or former, belongs to one listing.
 
 #include <array>
 #include <cstddef>
@@ -20,12 +21,12 @@
 
 namespace weft::detail::saving {
 
-inline constexpr std::size_t role_count = 5;
+inline constexpr std::size_t category_count = 5;
 
 /// As messages, hashes and `Schema`'s calls spell it.
 inline std::string_view name_of(Category category) {
-    constexpr std::array<std::string_view, role_count> names{"component", "resource", "event", "local",
-                                                             "link"};
+    constexpr std::array<std::string_view, category_count> names{"component", "resource", "event", "local",
+                                                                 "link"};
     return names[static_cast<std::size_t>(category)];
 }
 
@@ -80,8 +81,8 @@ private:
     void claim_name(std::size_t index, std::string_view name);
 
     std::vector<Listing> listings_;
-    std::unordered_multimap<std::uint64_t, std::size_t> by_name_hash_;
-    std::array<ByName<std::size_t>, role_count> by_name_;
+    std::unordered_multimap<std::uint64_t, std::size_t> by_stem_hash_;
+    std::array<ByName<std::size_t>, category_count> by_name_;
     std::vector<const TypeInfo*> skipped_;
     /// The records of types defined at run time die with their world, so these go by name.
     std::set<std::string, std::less<>> skipped_by_name_;
