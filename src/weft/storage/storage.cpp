@@ -226,10 +226,11 @@ void Storage::erase(Entity entity, Slot& slot) noexcept {
     const std::uint32_t row = slot.row;
     slots.release(slot_of(entity));
     if (!table.plain) {
-        for (const Column& column : table.filled()) {
-            unindex(column, &entity, row, 1);
-            column.destroy(row);
+        // The name goes first, so that no destructor finds the freed slot by it.
+        if (table.watched) {
+            for (const Column& column : table.filled()) unindex(column, &entity, row, 1);
         }
+        for (const Column& column : table.filled()) column.destroy(row);
     }
     close_gap(table, row);
 }

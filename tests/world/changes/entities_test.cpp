@@ -1,5 +1,6 @@
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -258,6 +259,22 @@ TEST(Names, FirstSearchMayHappenInsideSpawnMany) {
         return std::tuple{Name{std::to_string(i)}};
     });
     EXPECT_EQ(world.find("8"), made[8]);
+}
+
+// It calls the function when its value is destroyed, but not when the value is moved.
+struct Witness {
+    std::shared_ptr<void> on_destroy;
+};
+
+TEST(Names, DestructorDoesNotFindItsOwnDespawnedEntity) {
+    World world;
+    std::optional<Entity> found;
+    const auto search = [&](void*) { found = world.find("hero"); };
+    // The witness comes first, so it is destroyed before the name is.
+    const Entity hero = world.spawn(Witness{{nullptr, search}}, Name{"hero"});
+    EXPECT_EQ(world.find("hero"), hero);
+    world.despawn(hero);
+    EXPECT_EQ(found, Entity{});
 }
 
 TEST(Resources, AreSetReadReplacedInPlaceAndRemoved) {
