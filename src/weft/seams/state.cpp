@@ -1,5 +1,5 @@
-// The last steps of a load: the state is checked, the rules judge it in a preview, and it is moved into the
-// world.
+// The last steps of a load. The flat state is checked, the world's rules judge its components in a preview,
+// and only then is it moved into the world. A world with no rule for those components needs no preview.
 
 #include <weft/seams/detail/state.hpp>
 
@@ -47,7 +47,7 @@ public:
     void fill(const FlatState& flat, std::span<const TypeInfo* const> kept, FlatState& shown) {
         move_in(own_.state(), flat);
         borrow(*preview_, shown);
-        // The resources that a load leaves in place are lent.
+        // The preview borrows the resources that a load leaves in place, so that rules can see them.
         own_.storage.resources.shared = real_.storage.resources.shared;
         for (const Owned<ResourceSlot>& slot : real_.storage.resources.slots()) {
             if (!slot->is_filled() || !survives(*slot->held.type(), kept)) continue;
@@ -74,7 +74,7 @@ public:
     }
 
 private:
-    // Taken rather than shared, since a hook of this load may start another.
+    // The spare world is taken out of the real one, since a hook of this load may start another load.
     static std::unique_ptr<World> take_spare(Core& real) {
         return real.preview != nullptr ? std::move(real.preview)
                                        : std::make_unique<World>(&real.storage.memory);

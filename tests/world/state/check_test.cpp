@@ -1,4 +1,4 @@
-// Images that no world could have made, as a damaged or edited save gives them.
+// Flat states that no world could have made, as a damaged or edited save gives them.
 
 #include <limits>
 
@@ -21,10 +21,10 @@ void add_value(Values& values, T value) {
     values.assign(*type_info<T>, &value, 1);
 }
 
-class Flaws : public testing::Test {
+class ImpossibleStates : public testing::Test {
 protected:
     // Slots 0 and 1 are in table 1, slot 2 in table 2, and slots 4 and 3 are free, in that order.
-    Flaws() {
+    ImpossibleStates() {
         all = {source.spawn(Health{1}, Poison{}), source.spawn(Health{2}, Poison{}), source.spawn(Position{}),
                source.spawn(Position{}), source.spawn(Position{})};
         source.despawn(all[3]);
@@ -60,7 +60,7 @@ protected:
     FlatState flat;
 };
 
-TEST_F(Flaws, ASoundImageLoadsAfterAClearAndKeepsTheResourcesItIsToldTo) {
+TEST_F(ImpossibleStates, ASoundImageLoadsAfterAClearAndKeepsTheResourcesItIsToldTo) {
     weft::World world;
     world.spawn(Red{});
     world.set_resource(Position{4});
@@ -81,14 +81,14 @@ TEST_F(Flaws, ASoundImageLoadsAfterAClearAndKeepsTheResourcesItIsToldTo) {
     EXPECT_EQ(world.spawn(), source.spawn());
 }
 
-TEST_F(Flaws, AValueThatARuleRefusesStopsTheLoad) {
+TEST_F(ImpossibleStates, AValueThatARuleRefusesStopsTheLoad) {
     weft::World world;
     const auto rule = world.validate<Health>([](const Health& value) { return value.points < 2; });
     EXPECT_TRUE(support::mentions(load(world, flat).value_or(""), "entity 1v1...a rule refused...Health"));
     EXPECT_EQ(world.size(), 0U);
 }
 
-TEST_F(Flaws, InClocks) {
+TEST_F(ImpossibleStates, InClocks) {
     flat.now = 0;
     EXPECT_TRUE(is_refused("change counter"));
     flat.now = std::numeric_limits<Tick>::max();
@@ -99,7 +99,7 @@ TEST_F(Flaws, InClocks) {
     EXPECT_TRUE(is_refused("negative"));
 }
 
-TEST_F(Flaws, InTheListOfFreeSlots) {
+TEST_F(ImpossibleStates, InTheListOfFreeSlots) {
     for (const std::uint32_t next : {4U, 0U, 5U}) {  // A loop, a living slot, and none that exists.
         slot(3).row = next;
         EXPECT_TRUE(is_refused("free slots is broken")) << next;
@@ -108,7 +108,7 @@ TEST_F(Flaws, InTheListOfFreeSlots) {
     EXPECT_TRUE(is_refused("a free slot is missing"));
 }
 
-TEST_F(Flaws, InWhereEntitiesAre) {
+TEST_F(ImpossibleStates, InWhereEntitiesAre) {
     slot(1).row = 0;
     EXPECT_TRUE(is_refused("1v1...not where its slot says"));
     slot(2).rank = 99;
@@ -125,7 +125,7 @@ TEST_F(Flaws, InWhereEntitiesAre) {
     EXPECT_TRUE(is_refused("3v1...not alive"));
 }
 
-TEST_F(Flaws, InColumns) {
+TEST_F(ImpossibleStates, InColumns) {
     health().values.push(Health{});
     EXPECT_TRUE(is_refused("Health are not as many"));
     health().changed.clear();
@@ -148,7 +148,7 @@ TEST_F(Flaws, InColumns) {
     EXPECT_TRUE(is_refused("sparse component is listed twice"));
 }
 
-TEST_F(Flaws, InLinks) {
+TEST_F(ImpossibleStates, InLinks) {
     link(0).target = all[3];
     EXPECT_TRUE(is_refused("ChildOf from 1v1 to 3v1...not alive"));
     link(1).source = all[1];
@@ -161,7 +161,7 @@ TEST_F(Flaws, InLinks) {
     EXPECT_TRUE(is_refused("kind of link is listed twice"));
 }
 
-TEST_F(Flaws, InResourcesAndEvents) {
+TEST_F(ImpossibleStates, InResourcesAndEvents) {
     add_value(flat.resources.add(), Score{});
     EXPECT_TRUE(is_refused("resource is listed twice"));
     add_value(flat.resources.add(), weft::Time{});
@@ -176,7 +176,7 @@ TEST_F(Flaws, InResourcesAndEvents) {
     EXPECT_TRUE(is_refused("event is listed twice"));
 }
 
-TEST_F(Flaws, InWhatSystemsKeep) {
+TEST_F(ImpossibleStates, InWhatSystemsKeep) {
     system().last_run = counter_of(flat.now) + 1;
     EXPECT_TRUE(is_refused("'listen' last ran in the future"));
     add_value(system().locals.add().value, 0);

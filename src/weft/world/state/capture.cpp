@@ -1,32 +1,38 @@
-// From a world to a flat state.
+// Flattens a world's state, one kind after another. The same code fills the arrays with views for a hash or a
+// save, and with copies for a snapshot. A flat state that is filled again reuses its memory.
 
 #include <weft/world/state/private/transfer.hpp>
 
 namespace weft::detail {
 namespace {
 
-// `fill(values, type, data, count)` makes each array a view or a copy.
+/// `fill(values, type, data, count)` makes each array a view or a copy.
 template <class Fill>
 class Flattener {
 public:
     Flattener(const StateHolder& world, FlatState& flat, Fill fill)
         : world_(world), storage_(world.storage), flat_(flat), fill_(fill) {}
 
-    void take() {
+    void run() {
         each_array(flat_, [](Values& values) { values.clear(); });
-        flat_.defined_types.assign(world_.defined_types.begin(), world_.defined_types.end());
-        fill_(flat_.slots, *type_info<Slot>, storage_.slots.all().data(), storage_.slots.all().size());
-        flat_.first_free = storage_.slots.first_free();
-        flat_.time = world_.schedules.time;
-        flat_.now = storage_.clock.now;
-        take_components();
-        take_links();
-        take_resources();
-        take_events();
-        take_systems();
+        StateKinds::each([this](auto kind) { this->take(kind); });
     }
 
 private:
+    void take(state::Types) {
+        flat_.defined_types.assign(world_.defined_types.begin(), world_.defined_types.end());
+    }
+
+    void take(state::Clocks) {
+        flat_.time = world_.schedules.time;
+        flat_.now = storage_.clock.now;
+    }
+
+    void take(state::Slots) {
+        fill_(flat_.slots, *type_info<Slot>, storage_.slots.all().data(), storage_.slots.all().size());
+        flat_.first_free = storage_.slots.first_free();
+    }
+
     void take_column(FlatColumn& to, const Column& column, std::size_t rows) {
         const std::size_t marks = column.type->traits.tracked ? rows : 0;
         fill_(to.values, *column.type, column.at(0), rows);
@@ -34,7 +40,7 @@ private:
         fill_(to.changed, *type_info<Tick>, column.changed, marks);
     }
 
-    void take_components() {
+    void take(state::Tables) {
         flat_.tables.clear();
         for (const Table* table : storage_.tables.by_rank()) {
             FlatTable& to = flat_.tables.add();
@@ -42,6 +48,9 @@ private:
             to.columns.clear();
             for (const Column& column : table->columns) take_column(to.columns.add(), column, table->size);
         }
+    }
+
+    void take(state::Sets) {
         flat_.sets.clear();
         for (const Store* store : storage_.sparse_stores) {
             if (store->set.size == 0 || store->type->traits.transient) continue;
@@ -51,7 +60,7 @@ private:
         }
     }
 
-    void take_links() {
+    void take(state::Links) {
         flat_.links.clear();
         for (const LinkStore* links : storage_.links.ranked) {
             FlatLinks& to = flat_.links.add();
@@ -65,7 +74,7 @@ private:
         }
     }
 
-    void take_resources() {
+    void take(state::Resources) {
         flat_.resources.clear();
         for (const Owned<ResourceSlot>& slot : storage_.resources.slots()) {
             const Values& held = slot->held;
@@ -74,7 +83,9 @@ private:
         }
     }
 
-    void take_events() {
+    void take(state::Removals) {}  // They are among the events.
+
+    void take(state::Events) {
         flat_.channels.clear();
         storage_.channels.each([&](const Channel& channel) {
             if (!channel.is_state() || channel.tail() == channel.head()) return;
@@ -85,30 +96,25 @@ private:
         });
     }
 
-    void take_systems() {
+    void take(state::Systems) {
         flat_.systems.clear();
         for (const auto& [name, state] : world_.schedules.systems.simulation) {
-            FlatSystem* to = nullptr;
-            const auto entry = [&, &its_name = name, &its_state = state]() -> FlatSystem& {
-                if (to != nullptr) return *to;
-                to = &flat_.systems.add();
-                to->name = std::string_view{its_name};
-                to->last_run = its_state.last_run;
-                to->locals.clear();
-                to->readers.clear();
-                return *to;
-            };
-            if (state.last_run != 0) entry();
+            if (state.is_blank()) continue;
+            FlatSystem& to = flat_.systems.add();
+            to.name = std::string_view{name};
+            to.last_run = state.last_run;
+            to.locals.clear();
+            to.readers.clear();
             for (const LocalSlot& slot : state.locals) {
                 if (slot.value.empty() || slot.value.type()->traits.transient) continue;
-                FlatLocal& local = entry().locals.add();
+                FlatLocal& local = to.locals.add();
                 local.ordinal = slot.ordinal;
                 fill_(local.value, *slot.value.type(), slot.value.data(), 1);
             }
             for (const Reader& reader : state.readers) {
                 if (!reader.placed || !reader.channel->is_state()) continue;
-                entry().readers.add() = {reader.channel->key, reader.ordinal,
-                                         reader.position - reader.channel->tail()};
+                to.readers.add() = {reader.channel->key, reader.ordinal,
+                                    reader.position - reader.channel->tail()};
             }
         }
     }
@@ -119,33 +125,46 @@ private:
     Fill fill_;
 };
 
-void refuse_uncopyable(const TypeInfo& type, std::size_t count) {
-    if (count == 0 || type.traits.copyable) return;
-    fail({"snapshot(): ", type.name,
-          " cannot be copied. Make it copyable, or give it the trait `transient` if it is ", "not state."});
-}
+/// Reports state that cannot be copied, before the snapshot has changed.
+struct CopyCheck {
+    static void refuse_uncopyable(const TypeInfo& type, std::size_t count) {
+        if (count == 0 || type.traits.copyable || type.traits.transient) return;
+        fail({"snapshot(): ", type.name,
+              " cannot be copied. Make it copyable, or give it the trait `transient` if it is not state."});
+    }
 
-// Looks at the world's types rather than its tables, of which there may be many more.
-void refuse_uncopyable(const StateHolder& world) {
-    const auto check = [](const Values& values) {
-        if (!values.type()->traits.transient) refuse_uncopyable(*values.type(), values.size());
-    };
-    for (const Owned<Store>& store : world.storage.stores.all()) {
-        if (store->type->traits.copyable || store->type->traits.transient) continue;
-        refuse_uncopyable(*store->type, store->count());
+    void operator()(OneOf<state::Types, state::Clocks, state::Slots, state::Links, state::Removals> auto) {}
+
+    // This looks at the world's component types rather than its tables, of which there may be many more.
+    void operator()(state::Tables) {
+        for (const Owned<Store>& store : world.storage.stores.all()) {
+            if (!store->type->traits.copyable) refuse_uncopyable(*store->type, store->count());
+        }
     }
-    for (const Owned<ResourceSlot>& slot : world.storage.resources.slots()) {
-        if (slot->is_filled()) check(slot->held);
+    void operator()(state::Sets) {}  // The component types above include the sparse ones.
+
+    void operator()(state::Resources) {
+        for (const Owned<ResourceSlot>& slot : world.storage.resources.slots()) {
+            if (slot->is_filled()) refuse_uncopyable(*slot->held.type(), slot->held.size());
+        }
     }
-    world.storage.channels.each([](const Channel& channel) {
-        if (channel.is_state())
-            refuse_uncopyable(channel.event_type(),
-                              static_cast<std::size_t>(channel.head() - channel.tail()));
-    });
-    for (const auto& [name, state] : world.schedules.systems.simulation) {
-        for (const LocalSlot& slot : state.locals) check(slot.value);
+
+    void operator()(state::Events) {
+        world.storage.channels.each([](const Channel& channel) {
+            const auto count = static_cast<std::size_t>(channel.head() - channel.tail());
+            if (channel.is_state()) refuse_uncopyable(channel.event_type(), count);
+        });
     }
-}
+
+    void operator()(state::Systems) {
+        for (const auto& [name, state] : world.schedules.systems.simulation) {
+            for (const LocalSlot& slot : state.locals)
+                refuse_uncopyable(*slot.value.type(), slot.value.size());
+        }
+    }
+
+    const StateHolder& world;
+};
 
 }  // namespace
 
@@ -153,17 +172,17 @@ void borrow(const StateHolder& world, FlatState& flat) {
     const auto view = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
         to.borrow(type, data, count);
     };
-    Flattener{world, flat, view}.take();
+    Flattener{world, flat, view}.run();
 }
 
 void capture(const StateHolder& world, FlatState& flat) {
-    refuse_uncopyable(world);
+    StateKinds::each(CopyCheck{world});
     const Lock lock{world.storage};
     Finally discard{[&] { flat = {}; }};
     const auto copy = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
         to.assign(type, data, count);
     };
-    Flattener{world, flat, copy}.take();
+    Flattener{world, flat, copy}.run();
     discard.dismiss();
 }
 

@@ -1,4 +1,6 @@
-// Checks a flat state that came from outside, before any world takes it over.
+// Checks a flat state that came from outside, before any world takes it over. A restore trusts its input, so
+// each kind of state is checked here for all that the restore assumes. The first problem found is the one
+// reported.
 
 #include <weft/world/state/detail/flat_state.hpp>
 
@@ -12,14 +14,14 @@ namespace {
 
 using Problem = std::optional<std::string>;
 
-// Far from overflow, however long the world then runs.
+// These limits leave a loaded world far from overflow, however long it then runs.
 constexpr std::uint64_t highest_counter = std::uint64_t{1} << 43U;
 constexpr Sequence most_missed = Sequence{1} << 60U;
 
 template <class T>
-bool has_repeats(std::vector<T> items) {
-    std::ranges::sort(items);
-    return std::ranges::adjacent_find(items) != items.end();
+bool has_repeats(std::vector<T> keys) {
+    std::ranges::sort(keys);
+    return std::ranges::adjacent_find(keys) != keys.end();
 }
 
 class StateCheck {
@@ -27,16 +29,18 @@ public:
     explicit StateCheck(const FlatState& flat) : flat_(flat), slots_(flat.slots.as<const Slot>()) {}
 
     [[nodiscard]] Problem run() const {
-        for (const auto check :
-             {&StateCheck::clocks, &StateCheck::free_slots, &StateCheck::tables, &StateCheck::sets,
-              &StateCheck::links, &StateCheck::resources, &StateCheck::events, &StateCheck::systems}) {
-            if (Problem problem = (this->*check)()) return problem;
-        }
-        return std::nullopt;
+        Problem problem;
+        StateKinds::all([&](auto kind) {
+            problem = check(kind);
+            return !problem;
+        });
+        return problem;
     }
 
 private:
-    [[nodiscard]] Problem clocks() const {
+    [[nodiscard]] static Problem check(OneOf<state::Types, state::Removals> auto) { return std::nullopt; }
+
+    [[nodiscard]] Problem check(state::Clocks) const {
         if (counter_of(flat_.now) == 0 || counter_of(flat_.now) > highest_counter)
             return "the change counter is out of range.";
         const SimulationTime& time = flat_.time;
@@ -47,7 +51,7 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Problem free_slots() const {
+    [[nodiscard]] Problem check(state::Slots) const {
         if (slots_.size() > Slots::limit) return "there are more slots than a world can hold.";
         const auto is_free = [](const Slot& slot) { return slot.rank == 0 && slot.generation != 0; };
         auto unlisted = std::ranges::count_if(slots_, is_free);
@@ -59,7 +63,7 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Problem column(const FlatColumn& flat, std::size_t rows, bool sparse) const {
+    [[nodiscard]] Problem check_column(const FlatColumn& flat, std::size_t rows, bool sparse) const {
         const TypeInfo& type = *flat.values.type();
         if (type.traits.transient) return join({type.name, " is transient, and so not state."});
         if (type.traits.sparse != sparse) return join({type.name, " is in the wrong kind of storage."});
@@ -77,13 +81,13 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Problem tables() const {
+    [[nodiscard]] Problem check(state::Tables) const {
         std::set<std::vector<const TypeInfo*>> layouts;
         auto unplaced = std::ranges::count_if(slots_, [](const Slot& slot) { return slot.rank != 0; });
         for (const FlatTable& table : flat_.tables) {
             std::vector<const TypeInfo*> types;
             for (const FlatColumn& flat : table.columns) {
-                if (Problem problem = column(flat, table.entities.size(), false)) return problem;
+                if (Problem problem = check_column(flat, table.entities.size(), false)) return problem;
                 types.push_back(flat.values.type());
             }
             if (has_repeats(types)) return "a table has the same component twice.";
@@ -103,11 +107,11 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Problem sets() const {
+    [[nodiscard]] Problem check(state::Sets) const {
         std::vector<const TypeInfo*> types;
         for (const FlatSet& set : flat_.sets) {
             if (set.entities.empty()) return "a sparse set is listed but empty.";
-            if (Problem problem = column(set.column, set.entities.size(), true)) return problem;
+            if (Problem problem = check_column(set.column, set.entities.size(), true)) return problem;
             types.push_back(set.column.values.type());
             std::vector<bool> seen(slots_.size());
             for (const Entity entity : set.entities.as<const Entity>()) {
@@ -122,7 +126,7 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Problem links() const {
+    [[nodiscard]] Problem check(state::Links) const {
         std::vector<const TypeInfo*> kinds;
         for (const FlatLinks& flat : flat_.links) {
             kinds.push_back(flat.kind);
@@ -140,7 +144,7 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Problem resources() const {
+    [[nodiscard]] Problem check(state::Resources) const {
         std::vector<const TypeInfo*> types;
         for (const Values& resource : flat_.resources) {
             types.push_back(resource.type());
@@ -153,7 +157,7 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Problem events() const {
+    [[nodiscard]] Problem check(state::Events) const {
         std::vector<std::pair<const TypeInfo*, bool>> keys;
         for (const auto& [key, events] : flat_.channels) {
             keys.emplace_back(key.type, key.removals);
@@ -175,7 +179,7 @@ private:
         return 0;
     }
 
-    [[nodiscard]] Problem systems() const {
+    [[nodiscard]] Problem check(state::Systems) const {
         std::vector<std::string_view> names;
         for (const FlatSystem& system : flat_.systems) {
             names.emplace_back(system.name);

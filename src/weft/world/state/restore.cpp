@@ -1,9 +1,12 @@
-// From a flat state to a world.
+// Replaces a world's state with a flat state's, in two passes over the kinds of state. `prepare` finds all
+// the memory and may fail, but changes nothing that is state. `replace` cannot fail, so a world is never left
+// half restored.
 
 #include <weft/world/state/private/transfer.hpp>
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/despawner.hpp>
@@ -12,7 +15,7 @@
 namespace weft::detail {
 namespace {
 
-// The entities that are alive in `slots` and not in `others`.
+/// Lists the entities that are alive in `slots` and not in `others`.
 void list_only_in(std::span<const Slot> slots, std::span<const Slot> others, Scratch<Entity>& list) {
     for (std::uint32_t index = 0; index < slots.size(); ++index) {
         const Entity entity = make_entity(index, slots[index].generation);
@@ -20,15 +23,18 @@ void list_only_in(std::span<const Slot> slots, std::span<const Slot> others, Scr
     }
 }
 
-// Does all that can fail when it is made, without a change to the world's state, and the rest in `commit`.
+/// The constructor does all that can fail, without changing the world's state, and `commit` does the rest.
 class Restoration {
 public:
-    /// With `consume`, the flat state's values are moved from.
-    Restoration(const StateHolder& world, const FlatState& flat, bool consume)
+    /// With `consume`, the flat state's values are moved from. Resources of the `kept` types stay.
+    Restoration(const StateHolder& world, const FlatState& flat, bool consume,
+                std::span<const TypeInfo* const> kept = {})
         : hooks_(world.hooks),
+          defined_types_(world.defined_types),
           storage_(world.storage),
           schedules_(world.schedules),
           flat_(flat),
+          kept_(kept),
           consume_(consume),
           listened_to_(hooks_.has(HookKind::signal, *type_info<Restored>)),
           tables_(storage_.scratch, flat.tables.size()),
@@ -38,19 +44,16 @@ public:
           copies_(&storage_.memory) {
         hooks_.prepare_run();
         const Lock lock{storage_};
-        world.defined_types.insert(flat.defined_types.begin(), flat.defined_types.end());
-        storage_.slots.reserve(flat.slots.size());
-        prepare_components();
-        prepare_the_rest();
+        StateKinds::each([this](auto kind) { prepare(kind); });
         if (consume) return;
         each_array(flat, [&](const Values& values) {
-            if (needs_copy(values))
-                copies_.emplace_back(storage_.memory).assign(*values.type(), values.data(), values.size());
+            if (!needs_copy(values)) return;
+            Values& copy = copies_.emplace_back(&values, Values{storage_.memory}).second;
+            copy.assign(*values.type(), values.data(), values.size());
         });
     }
 
-    /// Resources of the `kept` types stay.
-    void commit(std::span<const TypeInfo* const> kept) {
+    void commit() {
         if (listened_to_) {
             list_only_in(flat_.slots.as<const Slot>(), storage_.slots.all(), appeared_);
             list_only_in(storage_.slots.all(), flat_.slots.as<const Slot>(), vanished_);
@@ -60,7 +63,7 @@ public:
         error.attempt([&] {
             HookRun run{hooks_};
             drop_transient_values(run);
-            replace_state(kept);
+            replace_state();
             run.finish();
         });
         const Restored signal{{appeared_.begin(), appeared_.size()}, {vanished_.begin(), vanished_.size()}};
@@ -76,7 +79,7 @@ private:
             rows.resize(std::max<std::size_t>(count, rows.capacity + rows.capacity / 2));
     }
 
-    // Usually the table that has the rank now is the one.
+    /// Finds or makes the table with these columns. It is usually the one that has the same rank now.
     Table& table_for(const FlatTable& flat, std::size_t index) {
         const std::span<Table* const> ranked = storage_.tables.by_rank();
         const auto same = [](const Column& a, const FlatColumn& b) { return a.type == b.values.type(); };
@@ -87,7 +90,13 @@ private:
         return storage_.tables.of({stores.begin(), stores.size()});
     }
 
-    void prepare_components() {
+    void prepare(OneOf<state::Clocks, state::Removals> auto) {}
+    void prepare(state::Types) {
+        defined_types_.insert(flat_.defined_types.begin(), flat_.defined_types.end());
+    }
+    void prepare(state::Slots) { storage_.slots.reserve(flat_.slots.size()); }
+
+    void prepare(state::Tables) {
         for (const FlatTable& flat : flat_.tables) {
             Table& table = table_for(flat, tables_.size());
             tables_.push(&table);
@@ -95,6 +104,9 @@ private:
             if (table.rank != 0) storage_.tables.update(table);
             if (table.rank != tables_.size()) storage_.tables.prepare_rank(table, tables_.size());
         }
+    }
+
+    void prepare(state::Sets) {
         for (const FlatSet& flat : flat_.sets) {
             SparseSet& set = storage_.store(*flat.column.values.type()).set;
             filled_sets_.push(&set);
@@ -103,21 +115,30 @@ private:
             for (const Entity entity : flat.entities.as<const Entity>()) set.index.make_room(slot_of(entity));
         }
         std::sort(filled_sets_.begin(), filled_sets_.end(), std::less{});
-    }
-
-    void prepare_the_rest() {
         for (const Store* store : storage_.sparse_stores) {
             if (store->type->traits.transient) prepare_removals(storage_, *store, store->set.size);
         }
+    }
+
+    void prepare(state::Links) {
         for (const FlatLinks& flat : flat_.links) {
             LinkStore& links = storage_.links[{flat.kind, flat.traits}];
             for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
                 links.make_room(slot_of(source), slot_of(target));
         }
+    }
+
+    void prepare(state::Resources) {
         for (const Values& resource : flat_.resources)
             storage_.resources.slot(*resource.type()).held.reserve(1);
+    }
+
+    void prepare(state::Events) {
         for (const FlatChannel& flat : flat_.channels)
             storage_.channels[flat.key].make_room(flat.events.size());
+    }
+
+    void prepare(state::Systems) {
         for (const FlatSystem& flat : flat_.systems) {
             SystemState& state = schedules_.systems.obtain(flat.name, false);
             for (const FlatLocal& local : flat.locals)
@@ -132,9 +153,10 @@ private:
                std::memcmp(set.entities(), flat.entities.data(), set.size * sizeof(Entity)) == 0;
     }
 
+    /// Removes the transient components of the entities that are about to vanish, after running their hooks.
     void drop_transient_values(HookRun& run) noexcept {
         const auto each_doomed = [&](auto visit) {
-            // By index, since a hook may meet a new sparse type.
+            // A hook may use a new sparse type and so grow the list, which rules out iterators.
             for (std::size_t index = 0; index < storage_.sparse_stores.size(); ++index) {
                 Store& store = *storage_.sparse_stores[index];
                 for (std::uint32_t row = store.type->traits.transient ? store.set.size : 0; row-- > 0;) {
@@ -154,14 +176,25 @@ private:
         });
     }
 
-    // Must be called for the arrays in the order of `each_array`, which is that of the copies.
+    /// The search resumes where the last one ended, so it takes one step when arrays are placed in the order
+    /// in which they were copied. Any other order is only slower.
+    Values& copy_of(const Values& values) {
+        for (std::size_t tried = 0; tried < copies_.size(); ++tried) {
+            if (next_copy_ == copies_.size()) next_copy_ = 0;
+            auto& [original, copy] = copies_[next_copy_++];
+            if (original == &values) return copy;
+        }
+        fail("restore(): each_array() has left out an array of the state. This is a bug in Weft.");
+    }
+
+    /// Constructs the values of one of the flat state's arrays in uninitialised memory.
     void place(const Values& values, void* to) noexcept {
         if (!needs_copy(values)) {
             if (!values.empty()) copy_values(*values.type(), to, values.data(), values.size());
         } else if (consume_) {
             move_values(*values.type(), to, values.data(), values.size());
         } else {
-            copies_[copies_used_++].relocate_to(to);
+            copy_of(values).relocate_to(to);
         }
     }
 
@@ -173,22 +206,27 @@ private:
         column.summarise_marks(rows);
     }
 
-    void replace_state(std::span<const TypeInfo* const> kept) noexcept {
-        replace_tables();
-        replace_sets();
-        replace_links();
-        replace_resources(kept);
-        replace_events_and_systems();
-        schedules_.time = flat_.time;
-        if (schedules_.depth == 0) schedules_.show_resting_time();
-        storage_.clock.now = flat_.now;
+    void replace_state() noexcept {
+        // The tables go first, since they count the living entities for the slots.
+        StateKinds::each<state::Tables>([this](auto kind) { replace(kind); });
         ++storage_.clock.timeline;
         storage_.drop_caches();
     }
 
-    void replace_tables() noexcept {
+    void replace(OneOf<state::Types, state::Removals> auto) noexcept {}
+
+    void replace(state::Clocks) noexcept {
+        schedules_.time = flat_.time;
+        if (schedules_.depth == 0) schedules_.show_resting_time();
+        storage_.clock.now = flat_.now;
+    }
+
+    void replace(state::Slots) noexcept {
+        storage_.slots.assign(flat_.slots.as<const Slot>(), flat_.first_free, alive_);
+    }
+
+    void replace(state::Tables) noexcept {
         storage_.tables.rerank({tables_.begin(), tables_.size()});
-        std::size_t alive = 0;
         for (std::size_t index = 0; index < tables_.size(); ++index) {
             const FlatTable& flat = flat_.tables[index];
             Table& table = *tables_[index];
@@ -200,12 +238,11 @@ private:
                              table.size);
             }
             storage_.tables.update(table);
-            alive += table.size;
+            alive_ += table.size;
         }
-        storage_.slots.assign(flat_.slots.as<const Slot>(), flat_.first_free, alive);
     }
 
-    void replace_sets() noexcept {
+    void replace(state::Sets) noexcept {
         for (Store* store : storage_.sparse_stores) {
             SparseSet& set = store->set;
             if (!store->type->traits.transient) {
@@ -232,7 +269,7 @@ private:
         }
     }
 
-    void replace_links() noexcept {
+    void replace(state::Links) noexcept {
         for (LinkStore* links : storage_.links.ranked) {
             links->clear();
             links->ranked = false;
@@ -246,11 +283,11 @@ private:
         }
     }
 
-    void replace_resources(std::span<const TypeInfo* const> kept) noexcept {
+    void replace(state::Resources) noexcept {
         for (const Owned<ResourceSlot>& slot : storage_.resources.slots()) {
             const TypeInfo& type = *slot->held.type();
             const auto same = [&](const TypeInfo* other) { return same_type(*other, type); };
-            if (!slot->is_filled() || survives(type, kept)) continue;
+            if (!slot->is_filled() || survives(type, kept_)) continue;
             if (std::ranges::none_of(flat_.resources, same, &Values::type)) storage_.resources.remove(type);
         }
         for (const Values& resource : flat_.resources) {
@@ -266,12 +303,15 @@ private:
         single.commit();
     }
 
-    void replace_events_and_systems() noexcept {
+    void replace(state::Events) noexcept {
         storage_.channels.each([](Channel& channel) {
             if (channel.is_state()) static_cast<void>(channel.restart(0));
         });
         for (const FlatChannel& flat : flat_.channels)
             place(flat.events, storage_.channels[flat.key].restart(flat.events.size()));
+    }
+
+    void replace(state::Systems) noexcept {
         for (auto& [name, state] : schedules_.systems.simulation) {
             state.last_run = 0;
             for (LocalSlot& slot : state.locals) {
@@ -298,9 +338,11 @@ private:
     }
 
     Hooks& hooks_;
+    DefinedTypes& defined_types_;
     Storage& storage_;
     ScheduleState& schedules_;
     const FlatState& flat_;
+    std::span<const TypeInfo* const> kept_;
     bool consume_;
     bool listened_to_;
     Scratch<Table*> tables_;
@@ -308,8 +350,11 @@ private:
     Scratch<SparseSet*> filled_sets_;
     Scratch<Entity> appeared_;
     Scratch<Entity> vanished_;
-    Vector<Values> copies_;
-    std::size_t copies_used_ = 0;
+    /// Each array whose copying could fail, with a copy that was made in advance.
+    Vector<std::pair<const Values*, Values>> copies_;
+    std::size_t next_copy_ = 0;
+    /// The number of entities in the tables that have been replaced.
+    std::size_t alive_ = 0;
 };
 
 }  // namespace
@@ -332,8 +377,8 @@ void require_replaceable(const StateHolder& world, std::string_view call) {
 
 void clear_and_move_in(const StateHolder& world, const FlatState& flat,
                        std::span<const TypeInfo* const> kept) {
-    // A first preparation finds the memory while failing still costs nothing. The hooks of `clear` may
-    // change any part of the world, so it is not the one to commit.
+    // Preparing once now finds the memory while a failure still leaves the world as it was. The hooks that
+    // `clear` runs may change any part of the world, so `move_in` has to prepare again.
     static_cast<void>(Restoration{world, flat, true});
     world.despawner.prepare_clear();
     // The removals that `clear` records come on top of those in the flat state.
@@ -348,11 +393,11 @@ void clear_and_move_in(const StateHolder& world, const FlatState& flat,
 
 void restore(const StateHolder& world, const FlatState& flat) {
     require_replaceable(world, "restore()");
-    Restoration{world, flat, false}.commit({});
+    Restoration{world, flat, false}.commit();
 }
 
 void move_in(const StateHolder& world, const FlatState& flat, std::span<const TypeInfo* const> kept) {
-    Restoration{world, flat, true}.commit(kept);
+    Restoration{world, flat, true, kept}.commit();
 }
 
 }  // namespace weft::detail

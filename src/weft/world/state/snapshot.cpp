@@ -1,4 +1,5 @@
-// What a snapshot says of itself. `World` fills and restores it.
+// The few things that a snapshot can say about itself. `World` fills and restores it, through capture.cpp and
+// restore.cpp.
 
 #include <weft/world/state/snapshot.hpp>
 

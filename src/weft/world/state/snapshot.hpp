@@ -1,6 +1,7 @@
 #pragma once
 
-// A snapshot is the flat form of a world's state, with values of its own.
+// A snapshot is the flat form of a world's state, with its own copies of the values. The flat form stays
+// behind a pointer, so a program that takes snapshots does not compile it.
 
 #include <cstddef>
 #include <memory>

@@ -1,3 +1,7 @@
+// Finds, empties and frees what systems keep in a world. A `Local` or a reader is known by its type and its
+// ordinal, so it survives a change to the system's other parameters. Every reader is also registered with its
+// channel for as long as it exists.
+
 #include <weft/world/state/private/system_states.hpp>
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 #pragma once
 
-// All of a world's state as plain arrays. Snapshots keep one; hashes, diffs and saves read one; loads
-// build one. Transient types are never in it.
+// All of a world's state as plain arrays, with a part for each kind of state. A snapshot keeps a flat state,
+// hashes, diffs and saves read one, and a load builds one. Transient types are never in it.
 //
-// Tables and link kinds come by rank, and systems by name. Every other list is in no particular order,
-// so whatever is derived from a flat state must sort them by something of its own.
+// Tables and link kinds come by rank, and systems by name. Every other list is in no particular order, so
+// whatever is derived from a flat state must sort it by a key of its own.
 
 #include <cstddef>
 #include <cstdint>
@@ -22,6 +22,7 @@
 #include <weft/storage/memory/detail/values.hpp>
 #include <weft/storage/tables/detail/slots.hpp>
 #include <weft/storage/tables/detail/tick.hpp>
+#include <weft/world/state/detail/kinds.hpp>
 #include <weft/world/stock/time.hpp>
 
 namespace weft::detail {
@@ -32,30 +33,30 @@ class Recycled {
 public:
     /// Appends an element, which may hold what an earlier one left.
     T& add() {
-        if (size_ == items_.size()) items_.emplace_back();
-        return items_[size_++];
+        if (size_ == elements_.size()) elements_.emplace_back();
+        return elements_[size_++];
     }
     void clear() { size_ = 0; }
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
-    T& operator[](std::size_t index) { return items_[index]; }
-    const T& operator[](std::size_t index) const { return items_[index]; }
-    T* begin() { return items_.data(); }
-    T* end() { return items_.data() + size_; }
-    [[nodiscard]] const T* begin() const { return items_.data(); }
-    [[nodiscard]] const T* end() const { return items_.data() + size_; }
-    /// The dropped elements too.
-    [[nodiscard]] std::span<const T> held() const { return items_; }
+    T& operator[](std::size_t index) { return elements_[index]; }
+    const T& operator[](std::size_t index) const { return elements_[index]; }
+    T* begin() { return elements_.data(); }
+    T* end() { return elements_.data() + size_; }
+    [[nodiscard]] const T* begin() const { return elements_.data(); }
+    [[nodiscard]] const T* end() const { return elements_.data() + size_; }
+    /// Every element whose memory it keeps, including those that it has dropped.
+    [[nodiscard]] std::span<const T> held() const { return elements_; }
 
 private:
-    std::vector<T> items_;
+    std::vector<T> elements_;
     std::size_t size_ = 0;
 };
 
 struct FlatColumn {
     Values values;
-    /// A `Tick` per row for a tracked type, else empty. Only `counter_of` a mark is state.
+    /// A `Tick` per row for a tracked type, and otherwise empty. Only a mark's `counter_of` is state.
     Values added;
     Values changed;
 };
@@ -63,7 +64,7 @@ struct FlatColumn {
 struct FlatTable {
     /// An `Entity` per row. A table stays ranked when it has none.
     Values entities;
-    /// Tags included.
+    /// A column for each component, even for a tag.
     Recycled<FlatColumn> columns;
 };
 
@@ -116,54 +117,121 @@ struct FlatSystem {
     Recycled<FlatReader> readers;
 };
 
-struct FlatState {
-    /// Keeps alive the types defined at run time. First, so that it outlives their values.
+/// The part of a flat state that holds one kind of state.
+template <class Kind>
+struct Flat;
+
+template <>
+struct Flat<state::Types> {
+    /// Keeps alive the types that were defined at run time.
     std::vector<std::shared_ptr<const TypeInfo>> defined_types;
-    /// A `Slot` each.
-    Values slots;
-    std::uint32_t first_free = none;
-    /// `tables[i]` has rank `i + 1`.
-    Recycled<FlatTable> tables;
-    Recycled<FlatSet> sets;
-    Recycled<FlatLinks> links;
-    /// One value each. `Time` is not among them.
-    Recycled<Values> resources;
-    Recycled<FlatChannel> channels;
-    Recycled<FlatSystem> systems;
+};
+
+template <>
+struct Flat<state::Clocks> {
     SimulationTime time;
-    /// Only `counter_of` it is state.
+    /// Only its `counter_of` is state.
     Tick now = tick_of(1);
 };
 
-/// Calls `visit(values)` for each array of a flat state, in a fixed order. `pick(list)` gives the elements of
-/// each list to look at.
-template <class AnyImage, class Visit, class Pick = std::identity>
-void each_array(AnyImage& flat, Visit visit, Pick pick = {}) {
-    const auto visit_column = [&](auto& column) {
+template <>
+struct Flat<state::Slots> {
+    /// An array of `Slot`.
+    Values slots;
+    std::uint32_t first_free = none;
+};
+
+template <>
+struct Flat<state::Tables> {
+    /// `tables[i]` has rank `i + 1`.
+    Recycled<FlatTable> tables;
+};
+
+template <>
+struct Flat<state::Sets> {
+    Recycled<FlatSet> sets;
+};
+
+template <>
+struct Flat<state::Links> {
+    Recycled<FlatLinks> links;
+};
+
+/// A world keeps removals in channels, so here they are among the events. Only saves set them apart.
+template <>
+struct Flat<state::Removals> {};
+
+template <>
+struct Flat<state::Resources> {
+    /// Each array has one value.
+    Recycled<Values> resources;
+};
+
+template <>
+struct Flat<state::Events> {
+    Recycled<FlatChannel> channels;
+};
+
+template <>
+struct Flat<state::Systems> {
+    Recycled<FlatSystem> systems;
+};
+
+struct FlatState : StateKinds::Parts<Flat> {};
+static_assert(!HasOwnMember<FlatState>, "Add a kind to StateKinds, and put the member in its Flat.");
+
+/// Knows the arrays of each kind, for `each_array`.
+template <class State, class Visit, class Pick>
+struct ArrayWalk {
+    void operator()(OneOf<state::Types, state::Clocks, state::Removals> auto) {}
+    void operator()(state::Slots) { visit(flat.slots); }
+    void operator()(state::Tables) {
+        for (auto& table : pick(flat.tables)) {
+            visit(table.entities);
+            for (auto& column : pick(table.columns)) visit_column(column);
+        }
+    }
+    void operator()(state::Sets) {
+        for (auto& set : pick(flat.sets)) {
+            visit(set.entities);
+            visit_column(set.column);
+        }
+    }
+    void operator()(state::Links) {
+        for (auto& links : pick(flat.links)) visit(links.pairs);
+    }
+    void operator()(state::Resources) {
+        for (auto& resource : pick(flat.resources)) visit(resource);
+    }
+    void operator()(state::Events) {
+        for (auto& channel : pick(flat.channels)) visit(channel.events);
+    }
+    void operator()(state::Systems) {
+        for (auto& system : pick(flat.systems)) {
+            for (auto& local : pick(system.locals)) visit(local.value);
+        }
+    }
+    void visit_column(auto& column) {
         visit(column.values);
         visit(column.added);
         visit(column.changed);
-    };
-    visit(flat.slots);
-    for (auto& table : pick(flat.tables)) {
-        visit(table.entities);
-        for (auto& column : pick(table.columns)) visit_column(column);
     }
-    for (auto& set : pick(flat.sets)) {
-        visit(set.entities);
-        visit_column(set.column);
-    }
-    for (auto& links : pick(flat.links)) visit(links.pairs);
-    for (auto& resource : pick(flat.resources)) visit(resource);
-    for (auto& channel : pick(flat.channels)) visit(channel.events);
-    for (auto& system : pick(flat.systems)) {
-        for (auto& local : pick(system.locals)) visit(local.value);
-    }
+
+    State& flat;
+    Visit visit;
+    Pick pick;
+};
+
+/// Calls `visit(values)` for each array of a flat state, which may be const. `pick(list)` chooses the
+/// elements of each `Recycled` list to look at.
+template <class State, class Visit, class Pick = std::identity>
+void each_array(State& flat, Visit visit, Pick pick = {}) {
+    StateKinds::each(ArrayWalk<State, Visit, Pick>{flat, visit, pick});
 }
 
-/// Says what makes the flat state impossible as a world's state, if anything does.
+/// Says why no world could be in this state, or returns nothing if one could.
 [[nodiscard]] std::optional<std::string> find_problem(const FlatState& flat);
-/// Says why these links, between entities that exist, cannot all be made, if they cannot.
+/// Says why these links between living entities cannot all be made, or returns nothing if they can.
 [[nodiscard]] std::optional<std::string> find_problem_in_pairs(LinkKind kind,
                                                                std::span<const LinkPair> pairs);
 

@@ -1,6 +1,8 @@
 #pragma once
 
-// What schedules keep in a world, so that it is saved and rewound with that world and ends with it.
+// What schedules keep in a world: the clocks, the systems' states, and each schedule's plan for this world.
+// It lives here, and not in a schedule, so that it ends with the world and its state is saved and rewound
+// with it.
 
 #include <cstddef>
 #include <memory>
@@ -29,7 +31,7 @@ struct ScheduleState {
     /// Makes `Time` that of the call that last advanced the world.
     void show_resting_time() { time_slot.value = time.stepped ? &time.fixed : &time.frame; }
 
-    // These two are state.
+    // These two members are state, and the others are not.
     SystemStates systems;
     SimulationTime time;
 

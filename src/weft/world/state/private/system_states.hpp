@@ -1,5 +1,8 @@
 #pragma once
 
+// What each system keeps in a world: its last run, its `Local`s and its event readers. The world holds them
+// under the system's name, so they are saved and rewound with it, whichever schedule runs the system.
+
 #include <cstdint>
 #include <list>
 #include <map>
@@ -18,7 +21,7 @@ struct LocalSlot {
     std::uint32_t ordinal = 0;
 };
 
-/// What a system keeps in a world. While it is held, its parts are emptied but never freed.
+/// What a system keeps in a world. While a schedule holds it, its parts may be emptied but are never freed.
 class SystemState {
     struct LetGo {
         void operator()(SystemState* state) const noexcept { --state->holders_; }
@@ -36,7 +39,7 @@ public:
     }
     [[nodiscard]] bool is_held() const { return holders_ != 0; }
 
-    /// The `ordinal` counts the system's earlier parameters of the same type.
+    /// These find the part, or add it. The `ordinal` counts the system's earlier parameters of the same type.
     LocalSlot& local(const TypeInfo& type, std::uint32_t ordinal);
     Reader& reader(Channel& channel, std::uint32_t ordinal);
 
@@ -49,9 +52,9 @@ public:
     /// Moves over what `former` keeps, for the `Local`s and readers that both have.
     void take_over(SystemState& former) noexcept;
 
-    /// Of a simulation system: the change counter at its last run.
+    /// The change counter at the last run of a simulation system.
     std::uint64_t last_run = 0;
-    /// Of a presentation system.
+    /// What a presentation system keeps instead of `last_run`.
     LastLook last_look;
     std::pmr::list<LocalSlot> locals;
     std::pmr::list<Reader> readers;

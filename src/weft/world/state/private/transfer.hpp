@@ -1,7 +1,7 @@
 #pragma once
 
-// Moves state between a world and its flat form. Going out, the arrays are either views or copies. Coming in,
-// all that can fail is done before the world changes.
+// Moves state between a world and its flat form. The flat form's arrays are either views of the world or
+// copies. When state moves into a world, all that can fail is done before the world changes.
 
 #include <memory>
 #include <set>
