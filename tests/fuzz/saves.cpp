@@ -1,8 +1,10 @@
 // The targets for both formats of save.
 
 #include <support/sealed.hpp>
+#include <weft/save/compare/private/documents.hpp>
+#include <weft/save/detail/examine.hpp>
+#include <weft/save/json/private/json.hpp>
 
-#include "../../tools/weft-save/examine.hpp"
 #include "oracles.hpp"
 #include "specimen.hpp"
 #include "target.hpp"
@@ -64,10 +66,11 @@ bool load(std::string_view input, bool is_json) {
 
 /// What weft-save does.
 void look_into(Bytes bytes, bool game_accepts) {
-    const weft::Result<Document> document = examine(bytes, {.limits = limits});
-    if (!document) return require_readable(document.error());
+    const auto examined = examine(bytes, {.limits = limits});
+    if (!examined) return require_readable(examined.error());
+    const std::shared_ptr<Document>& document = *examined;
     require(same_bytes(write_binary(*document), bytes), "a save has one spelling");
-    Document changed = examine(bytes, {.limits = limits}).value();
+    Document changed = std::move(*examine(bytes, {.limits = limits}).value());
     changed.time.stepped = !changed.time.stepped;
     const std::vector<weft::Difference> found = compare(*document, changed, 2);
     require(found.size() == 1 && found[0].field == "stepped",

@@ -1,18 +1,17 @@
-// Looks into binary saves, which describe themselves, without the game's code.
+// Looks into binary saves without the game's code, which is possible because they describe their own types.
+// The work is done behind the save module's seam, and this file is the command line.
 
 #include <algorithm>
 #include <iomanip>
 #include <iostream>
 #include <limits>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <weft/save.hpp>
-#include <weft/save/io/private/files.hpp>
-
-#include "examine.hpp"
+#include <weft/save/detail/examine.hpp>
 
 namespace {
 
@@ -31,62 +30,36 @@ Exit status: 0 if all is well, 1 if the saves differ, 2 if one cannot be read.
 
 enum Status { fine = 0, different = 1, trouble = 2 };
 
-/// A document and the bytes that it points into.
-class Save {
-public:
-    /// Tests false, having said why, if the file is not a sound save.
-    Save(const std::string& path, const weft::LoadLimits& limits) {
-        const weft::Result<> read =
-            parse_file(path, {.limits = limits},
-                       [&](std::string_view content, const weft::LoadOptions& options) -> weft::Result<> {
-                           content_ = content;
-                           weft::Result<Document> document = examine(bytes_of(content_), options);
-                           if (!document) return document.error();
-                           document_ = std::move(*document);
-                           return {};
-                       });
-        if (!read) std::cerr << "weft-save: " << read.error().message << '\n';
-    }
-    Save(const Save&) = delete;
-    Save& operator=(const Save&) = delete;
-    ~Save() = default;
-
-    explicit operator bool() const { return document_.has_value(); }
-    const Document& operator*() const { return *document_; }
-
-private:
-    std::string content_;
-    std::optional<Document> document_;
-};
+/// Gives null, having said why, if the file is not a sound save.
+std::shared_ptr<const Document> open_save(const std::string& path, const weft::LoadLimits& limits) {
+    const auto save = examine_file(path, limits);
+    if (save) return *save;
+    std::cerr << "weft-save: " << save.error().message << '\n';
+    return nullptr;
+}
 
 Status print(const std::string& path, const weft::LoadLimits& limits) {
-    const Save save{path, limits};
+    const auto save = open_save(path, limits);
     if (!save) return trouble;
-    // The text repeats each field's name for every value, so it can be far larger than the save.
-    JsonPrinter json;
-    json.drain = [](std::string_view piece) { std::cout << piece; };
-    emit(*save, json);
-    std::cout << json.text << '\n';
+    print_json(*save, [](std::string_view piece) { std::cout << piece; });
     return fine;
 }
 
 Status verify(const std::string& path, const weft::LoadLimits& limits) {
-    const Save save{path, limits};
+    const auto save = open_save(path, limits);
     if (!save) return trouble;
-    std::size_t entities = 0;
-    for (const SavedTable& table : (*save).tables) entities += table.entities.size();
-    std::cout << path << ": ok, " << entities << " entities, " << (*save).types.size() << " types, step "
-              << (*save).time.fixed.tick << ", hash " << std::hex << std::setw(16) << std::setfill('0')
-              << hash_whole(*save) << std::dec << '\n';
+    const auto [entities, types, step, hash] = summarise(*save);
+    std::cout << path << ": ok, " << entities << " entities, " << types << " types, step " << step
+              << ", hash " << std::hex << std::setw(16) << std::setfill('0') << hash << std::dec << '\n';
     return fine;
 }
 
 Status diff(const std::string& left_path, const std::string& right_path, const weft::LoadLimits& limits) {
-    const Save left{left_path, limits};
-    const Save right{right_path, limits};
+    const auto left = open_save(left_path, limits);
+    const auto right = open_save(right_path, limits);
     if (!left || !right) return trouble;
     constexpr std::size_t most = 100;
-    const std::vector<weft::Difference> found = compare(*left, *right, most + 1);
+    const std::vector<weft::Difference> found = diff_saves(*left, *right, most + 1);
     for (std::size_t i = 0; i < found.size(); ++i)
         std::cout << (i < most ? to_string(found[i]) : "and more") << '\n';
     return found.empty() ? fine : different;

@@ -4,6 +4,7 @@ weft_add_module(save
         codec/codec.cpp codec/layout.cpp
         compare/diff.cpp compare/hash.cpp compare/replay.cpp
         document/document.cpp
+        examine.cpp
         io/files.cpp io/text.cpp
         json/load.cpp json/write.cpp
         load/forecast.cpp load/link_check.cpp load/load_context.cpp load/state_builder.cpp

@@ -7,7 +7,7 @@
 
 #include <weft/save/binary/private/binary.hpp>
 #include <weft/save/io/private/files.hpp>
-#include <weft/save/load/private/state_builder.hpp>
+#include <weft/save/json/private/json.hpp>
 
 namespace weft {
 

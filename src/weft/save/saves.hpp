@@ -1,5 +1,8 @@
 #pragma once
 
+// Saves a world's whole state and loads it again, as JSON or in a compact binary format. A schema gives the
+// types their names in the file. A load either replaces all of the state or changes nothing.
+
 #include <cstddef>
 #include <filesystem>
 #include <span>

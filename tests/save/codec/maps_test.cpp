@@ -6,12 +6,11 @@
 #include <string_view>
 
 #include <weft/save.hpp>
+#include <weft/save/detail/examine.hpp>
 #include <weft/weft.hpp>
 
 #include <support/errors.hpp>
 #include <support/sealed.hpp>
-
-#include "../../../tools/weft-save/examine.hpp"
 
 namespace {
 

@@ -1,4 +1,6 @@
-// From a binary save to a world.
+// Loads a parsed binary save into a world. Each saved type is first matched with one of the schema's. Values
+// whose layout has not changed are decoded a column at a time, and the others go through a tree, field by
+// field, as JSON does.
 
 #include <algorithm>
 #include <cstring>
@@ -17,7 +19,7 @@ void append_handles(const Handles& handles, Entity* to) {
     for (std::size_t i = 0; i < handles.size(); ++i) ::new (to + i) Entity(handles[i]);
 }
 
-/// The array is of entities, or of pairs of them.
+/// Appends to an array of `Entity` or of `LinkPair`.
 void append_handles(const Handles& handles, Values& to) {
     const std::size_t count = handles.bytes().size() / to.type()->size;
     append_handles(handles, static_cast<Entity*>(to.extend(count)));
@@ -35,12 +37,9 @@ public:
         : document_(document), context_(context), builder_(context) {}
 
     bool run(World& world) {
-        builder_.set_time(document_.time);
-        builder_.retired = document_.retired;
-        append_handles(document_.free, builder_.free);
-        if (!count_entities() || !match_types() || !has_room()) return false;
-        return (keeps_its_tables() ? take_tables() : pool_tables()) && pool_sets() && take_the_rest() &&
-               take_systems() && builder_.load(world, false);
+        // A save with too many entities is refused for that, before its types are looked at.
+        return StateKinds::all<state::Slots>([this](auto kind) { return take(kind); }) &&
+               builder_.load(world, false);
     }
 
 private:
@@ -49,10 +48,18 @@ private:
         bool direct = false;
     };
 
-    bool count_entities() {
-        std::size_t count = 0;
-        for (const SavedTable& table : document_.tables) count += table.entities.size();
-        return count <= context_.limits.max_entities || context_.refuse(too_many_entities(context_.limits));
+    bool take(state::Types) { return match_types() && has_room(); }
+
+    bool take(state::Clocks) {
+        builder_.set_time(document_.time);
+        return true;
+    }
+
+    bool take(state::Slots) {
+        builder_.retired = document_.retired;
+        append_handles(document_.free, builder_.free);
+        return count_entities(document_) <= context_.limits.max_entities ||
+               context_.refuse(too_many_entities(context_.limits));
     }
 
     bool match_types() {
@@ -111,7 +118,8 @@ private:
         return listings;
     }
 
-    /// Not if a type has moved into or out of tables, or two tables have become one.
+    /// Whether the saved tables can be the world's. They cannot if a type has moved into or out of tables, or
+    /// if leaving out a type makes two tables one.
     [[nodiscard]] bool keeps_its_tables() const {
         const auto is_sparse = [](const Listing* listing) { return listing->type->traits.sparse; };
         std::set<std::vector<const Listing*>> seen;
@@ -196,31 +204,45 @@ private:
         });
     }
 
-    bool pool_sets() {
+    bool take(state::Tables) { return keeps_its_tables() ? take_tables() : pool_tables(); }
+
+    bool take(state::Sets) {
         return std::ranges::all_of(document_.sets, [&](const SavedTable& saved) { return pool(saved); });
     }
 
-    bool take_the_rest() {
+    bool take(state::Links) {
         for (const SavedHandles& links : document_.links) {
             if (const Listing* kind = listing_of(links.type))
                 append_handles(links.handles, builder_.add_links(*kind));
         }
+        return true;
+    }
+
+    bool take(state::Removals) {
         for (const SavedHandles& removals : document_.removals) {
             const Listing* listing = listing_of(removals.type);
             if (StateBuilder::channel_of(listing))
                 append_handles(removals.handles, builder_.add_channel(*listing));
         }
+        return true;
+    }
+
+    bool take(state::Resources) {
         for (const SavedValues& resource : document_.resources) {
             const Listing* listing = listing_of(resource.type);
             if (listing != nullptr && !decode(resource, builder_.add_resource(*listing))) return false;
         }
+        return true;
+    }
+
+    bool take(state::Events) {
         return std::ranges::all_of(document_.events, [&](const SavedValues& events) {
             const Listing* listing = listing_of(events.type);
             return listing == nullptr || decode(events, builder_.add_channel(*listing));
         });
     }
 
-    bool take_systems() {
+    bool take(state::Systems) {
         for (const SavedSystem& saved : document_.systems) {
             FlatSystem* system = builder_.add_system();
             if (system == nullptr) return false;
@@ -244,7 +266,7 @@ private:
     const Document& document_;
     LoadContext& context_;
     StateBuilder builder_;
-    /// By the index of the saved type.
+    /// Indexed by `SavedType::index`.
     std::vector<Match> matches_;
     Tree tree_{context_.budget};
 };

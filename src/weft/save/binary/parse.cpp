@@ -1,4 +1,6 @@
-// From a binary save to a document.
+// Parses a binary save into a document, which points into the save's bytes. The bytes may be a stranger's, so
+// every length is checked against what is left and charged to the budget. Only the canonical order and
+// spelling are accepted, so each state has exactly one save.
 
 #include <limits>
 
@@ -16,29 +18,7 @@ public:
         : in_(body), limits_(limits), budget_(budget) {}
 
     Result<Document> run() {
-        for (std::size_t left = length(sizeof(SavedType)); left > 0 && in_.ok(); --left) type();
-        time();
-        part("free slots");
-        handles(document_.free);
-        list(document_.retired, [&](std::uint32_t& slot) { slot = count32(); });
-        part("tables");
-        list(document_.tables, [&](SavedTable& it) { table(it); });
-        part("sparse sets");
-        list(document_.sets, [&](SavedTable& it) {
-            table(it);
-            in_.require(it.columns.size() == 1);
-        });
-        require_ascending(document_.sets, [](const SavedTable& it) { return it.columns[0].type->index; });
-        part("links");
-        list(document_.links, [&](SavedHandles& it) {
-            it.type = reference(Category::link);
-            handles(it.handles);
-            in_.require(it.handles.size() % 2 == 0);
-        });
-        resources_and_events();
-        part("systems");
-        list(document_.systems, [&](SavedSystem& it) { system(it); });
-        require_ascending(document_.systems, [](const SavedSystem& it) { return std::string_view{it.name}; });
+        StateKinds::each([this](auto kind) { parse(kind); });
         if (in_.finished()) return std::move(document_);
         return Error{excess_.empty() ? join({"it is not a valid save: its ", part_, " are malformed."})
                                      : excess_};
@@ -47,6 +27,7 @@ public:
 private:
     static std::size_t by_type(const SavedValues& it) { return it.type->index; }
 
+    /// Names what is being read, for the message if it turns out to be malformed.
     void part(std::string_view name) {
         if (in_.ok()) part_ = name;
     }
@@ -63,21 +44,19 @@ private:
 
     std::uint32_t count32() { return static_cast<std::uint32_t>(in_.count_up_to(most32)); }
 
-    std::size_t length(std::size_t item_size) {
+    std::size_t length(std::size_t size_of_one) {
         const std::size_t count = in_.length();
-        return afford(count, item_size) ? count : 0;
+        return afford(count, size_of_one) ? count : 0;
     }
 
-    template <class Element, class Read>
-    void list(std::vector<Element>& items, Read read) {
-        for (std::size_t left = length(sizeof(Element)); left > 0 && in_.ok(); --left)
-            read(items.emplace_back());
+    template <class T, class Read>
+    void list(std::vector<T>& all, Read read) {
+        for (std::size_t left = length(sizeof(T)); left > 0 && in_.ok(); --left) read(all.emplace_back());
     }
 
-    template <class Element, class Key>
-    void require_ascending(const std::vector<Element>& items, Key key) {
-        for (std::size_t i = 1; i < items.size() && in_.ok(); ++i)
-            in_.require(key(items[i - 1]) < key(items[i]));
+    template <class T, class Key>
+    void require_ascending(const std::vector<T>& all, Key key) {
+        for (std::size_t i = 1; i < all.size() && in_.ok(); ++i) in_.require(key(all[i - 1]) < key(all[i]));
     }
 
     void type() {
@@ -96,19 +75,25 @@ private:
         types_.push_back(&document_.types.emplace(std::move(key), std::move(it)).first->second);
     }
 
-    void time() {
+    void parse(state::Types) {
+        for (std::size_t left = length(sizeof(SavedType)); left > 0 && in_.ok(); --left) type();
+    }
+
+    void parse(state::Clocks) {
         part("clocks");
         Decoding from{in_, budget_};
         in_.require(time_codec().layout().skip(in_, 1, LoadLimits{}.max_depth) &&
                     time_codec().decode(from, &document_.time));
     }
 
-    /// Null only once the input has failed.
-    const SavedType* reference(Category category, Category other_role) {
+    /// Reads the index of a type, which must be of one of these categories. Gives null only if the input has
+    /// failed.
+    const SavedType* reference(Category category, Category other_category) {
         const std::uint64_t index = in_.count();
         if (!in_.require(index < types_.size())) return nullptr;
         const SavedType* found = types_[static_cast<std::size_t>(index)];
-        return in_.require(found->category == category || found->category == other_role) ? found : nullptr;
+        return in_.require(found->category == category || found->category == other_category) ? found
+                                                                                             : nullptr;
     }
     const SavedType* reference(Category category) { return reference(category, category); }
 
@@ -140,19 +125,60 @@ private:
         require_ascending(to.columns, by_type);
     }
 
-    void resources_and_events() {
+    void parse(state::Slots) {
+        part("free slots");
+        handles(document_.free);
+        list(document_.retired, [&](std::uint32_t& slot) { slot = count32(); });
+    }
+
+    void parse(state::Tables) {
+        part("tables");
+        list(document_.tables, [&](SavedTable& it) { table(it); });
+    }
+
+    void parse(state::Sets) {
+        part("sparse sets");
+        list(document_.sets, [&](SavedTable& it) {
+            table(it);
+            in_.require(it.columns.size() == 1);
+        });
+        require_ascending(document_.sets, [](const SavedTable& it) { return it.columns[0].type->index; });
+    }
+
+    void parse(state::Links) {
+        part("links");
+        list(document_.links, [&](SavedHandles& it) {
+            it.type = reference(Category::link);
+            handles(it.handles);
+            in_.require(it.handles.size() % 2 == 0);
+        });
+    }
+
+    void parse(state::Removals) {
         part("removals");
         list(document_.removals, [&](SavedHandles& it) {
             it.type = reference(Category::component);
             handles(it.handles);
         });
         require_ascending(document_.removals, [](const SavedHandles& it) { return it.type->index; });
+    }
+
+    void parse(state::Resources) {
         part("resources");
         list(document_.resources, [&](SavedValues& it) { values(it, Category::resource, 1); });
         require_ascending(document_.resources, by_type);
+    }
+
+    void parse(state::Events) {
         part("events");
         list(document_.events, [&](SavedValues& it) { values(it, Category::event, in_.length()); });
         require_ascending(document_.events, by_type);
+    }
+
+    void parse(state::Systems) {
+        part("systems");
+        list(document_.systems, [&](SavedSystem& it) { system(it); });
+        require_ascending(document_.systems, [](const SavedSystem& it) { return std::string_view{it.name}; });
     }
 
     void system(SavedSystem& to) {

@@ -1,41 +1,52 @@
-// From a document to a binary save.
+// Writes a document as a binary save. The small things are gathered first, with a note of where each large
+// block goes, so the file is allocated once and each block is copied once.
 
 #include <weft/save/binary/private/binary.hpp>
+
+#include <xxhash.h>
 
 namespace weft::detail::saving {
 namespace {
 
-/// Notes where the large blocks go, so that the file is allocated once and each is copied once.
 class Writer {
 public:
-    std::vector<std::byte> run(const Document& document) {
-        list(document.types, [&](const auto& entry) { type(entry.second); });
-        out_.raw(encode(document.time));
-        block(document.free);
-        list(document.retired, [&](std::uint32_t slot) { out_.count(slot); });
-        for (const auto* tables : {&document.tables, &document.sets}) {
-            list(*tables, [&](const SavedTable& it) { table(it); });
-        }
-        for (const auto* all : {&document.links, &document.removals}) {
-            list(*all, [&](const SavedHandles& it) {
-                out_.count(it.type->index);
-                block(it.handles);
-            });
-        }
-        list(document.resources, [&](const SavedValues& it) { values(it); });
-        list(document.events, [&](const SavedValues& it) {
-            out_.count(it.count);
-            values(it);
-        });
-        list(document.systems, [&](const SavedSystem& it) { system(it); });
+    explicit Writer(const Document& document) : document_(document) {}
+
+    std::vector<std::byte> run() {
+        StateKinds::each([this](auto kind) { write(kind); });
         return assemble();
     }
 
 private:
-    template <class Items, class Write>
-    void list(const Items& items, Write write) {
-        out_.count(items.size());
-        for (const auto& item : items) write(item);
+    void write(state::Types) {
+        list(document_.types, [&](const auto& entry) { type(entry.second); });
+    }
+    void write(state::Clocks) { out_.raw(encode(document_.time)); }
+    void write(state::Slots) {
+        block(document_.free);
+        list(document_.retired, [&](std::uint32_t slot) { out_.count(slot); });
+    }
+    void write(state::Tables) { tables(document_.tables); }
+    void write(state::Sets) { tables(document_.sets); }
+    void write(state::Links) { handles(document_.links); }
+    void write(state::Removals) { handles(document_.removals); }
+    void write(state::Resources) {
+        list(document_.resources, [&](const SavedValues& it) { values(it); });
+    }
+    void write(state::Events) {
+        list(document_.events, [&](const SavedValues& it) {
+            out_.count(it.count);
+            values(it);
+        });
+    }
+    void write(state::Systems) {
+        list(document_.systems, [&](const SavedSystem& it) { system(it); });
+    }
+
+    template <class List, class Write>
+    void list(const List& all, Write write_one) {
+        out_.count(all.size());
+        for (const auto& one : all) write_one(one);
     }
 
     void block(const Blob& blob) {
@@ -55,11 +66,20 @@ private:
         block(it.values);
     }
 
-    void table(const SavedTable& it) {
-        block(it.entities);
-        list(it.columns, [&](const SavedValues& column) {
-            values(column);
-            block(column.marks);
+    void handles(const std::vector<SavedHandles>& all) {
+        list(all, [&](const SavedHandles& it) {
+            out_.count(it.type->index);
+            block(it.handles);
+        });
+    }
+
+    void tables(const std::vector<SavedTable>& all) {
+        list(all, [&](const SavedTable& table) {
+            block(table.entities);
+            list(table.columns, [&](const SavedValues& column) {
+                values(column);
+                block(column.marks);
+            });
         });
     }
 
@@ -97,6 +117,7 @@ private:
         return file;
     }
 
+    const Document& document_;
     std::vector<std::byte> small_;
     ByteWriter out_{small_};
     std::vector<std::pair<std::size_t, Bytes>> blocks_;
@@ -104,8 +125,12 @@ private:
 
 }  // namespace
 
+std::uint64_t checksum(Bytes bytes) {
+    return XXH3_64bits(bytes.data(), bytes.size());
+}
+
 std::vector<std::byte> write_binary(const Document& document) {
-    return Writer{}.run(document);
+    return Writer{document}.run();
 }
 
 }  // namespace weft::detail::saving

@@ -1,5 +1,9 @@
 #pragma once
 
+// Tells whether two states are the same, and where they are not. A hash is for machines that compare states
+// over a network, a diff is for finding the field that differs, and the replay check finds the system that
+// made it differ.
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>

@@ -1,7 +1,12 @@
+// Finds where two documents differ. Values are matched by entity or by name, and a pair that differs is
+// spelled as JSON and compared field by field. Differences in values come before those in change marks and in
+// order, which are usually their consequences.
+
 #include <algorithm>
 
-#include <weft/save/document/private/document.hpp>
+#include <weft/save/compare/private/documents.hpp>
 #include <weft/save/io/private/text.hpp>
+#include <weft/save/json/private/json.hpp>
 
 namespace weft {
 namespace detail::saving {
@@ -34,7 +39,11 @@ private:
         if (levels_.empty()) return {};
         Level& level = levels_.back();
         std::string path = level.path;
-        level.token == Token::array ? extend_path(path, level.size) : extend_path(path, key_);
+        if (level.token == Token::array) {
+            extend_path(path, level.size);
+        } else {
+            extend_path(path, key_);
+        }
         ++level.size;
         return path;
     }
@@ -54,9 +63,8 @@ void emit(const std::vector<std::string_view>& names, Sink& sink) {
 }
 
 /// Calls `visit(key, left, right)` for each key of two lists, in order of keys. One of the two may be null.
-template <class Key, class Element, class Visit>
-void pair_up(std::vector<std::pair<Key, Element>> left, std::vector<std::pair<Key, Element>> right,
-             Visit visit) {
+template <class Key, class T, class Visit>
+void pair_up(std::vector<std::pair<Key, T>> left, std::vector<std::pair<Key, T>> right, Visit visit) {
     for (auto* side : {&left, &right}) {
         std::sort(side->begin(), side->end(), [](const auto& a, const auto& b) { return a.first < b.first; });
     }
@@ -75,25 +83,25 @@ std::string_view name_in(const SavedSystem& system) {
 std::string_view name_in(const SavedTable& set) {
     return set.columns[0].type->name;
 }
-template <class Element>
-std::string_view name_in(const Element& item) {
-    return item.type->name;
+template <class T>
+std::string_view name_in(const T& one) {
+    return one.type->name;
 }
 
-template <class Element>
-std::vector<std::string_view> names_in(const std::vector<Element>& items) {
+template <class T>
+std::vector<std::string_view> names_in(const std::vector<T>& list) {
     std::vector<std::string_view> names;
-    names.reserve(items.size());
-    for (const Element& item : items) names.push_back(name_in(item));
+    names.reserve(list.size());
+    for (const T& one : list) names.push_back(name_in(one));
     return names;
 }
 
 /// Calls `visit(name, left, right)` for each name of two lists.
-template <class Element, class Visit>
-void pair_by_name(const std::vector<Element>& left, const std::vector<Element>& right, Visit visit) {
-    std::map<std::string_view, std::pair<const Element*, const Element*>> pairs;
-    for (const Element& item : left) pairs[name_in(item)].first = &item;
-    for (const Element& item : right) pairs[name_in(item)].second = &item;
+template <class T, class Visit>
+void pair_by_name(const std::vector<T>& left, const std::vector<T>& right, Visit visit) {
+    std::map<std::string_view, std::pair<const T*, const T*>> pairs;
+    for (const T& one : left) pairs[name_in(one)].first = &one;
+    for (const T& one : right) pairs[name_in(one)].second = &one;
     for (const auto& [name, pair] : pairs) visit(name, pair.first, pair.second);
 }
 
@@ -141,20 +149,8 @@ public:
         : left_(left), right_(right), most_(most) {}
 
     std::vector<Difference> run() {
-        entities();
-        components();
-        pair_by_name(left_.links, right_.links,
-                     [&](std::string_view name, auto* a, auto* b) { links(name, a, b); });
-        const auto whole = [&](std::string_view name, auto* a, auto* b) { contents({}, name, a, b); };
-        pair_by_name(left_.resources, right_.resources, whole);
-        pair_by_name(left_.events, right_.events, whole);
-        pair_by_name(left_.removals, right_.removals, [&](std::string_view name, auto* a, auto* b) {
-            contents({}, join({"removed ", name}), a ? &a->handles : nullptr, b ? &b->handles : nullptr);
-        });
-        pair_by_name(left_.systems, right_.systems, [&](std::string_view name, auto* a, auto* b) {
-            contents({}, join({"system ", name}), a, b);
-        });
-        contents({}, "time", &left_.time, &right_.time);
+        StateKinds::each<state::Slots, state::Tables, state::Links, state::Resources, state::Events,
+                         state::Removals, state::Systems>([this](auto kind) { values(kind); });
         for (Difference& mark : marks_) add(std::move(mark));
         order();
         return std::move(found_);
@@ -196,6 +192,13 @@ private:
         if (left.all != right.all) leaves(entity, std::string(type), left, right);
     }
 
+    template <class T>
+    void contents_by_name(std::string_view prefix, const std::vector<T>& left, const std::vector<T>& right) {
+        pair_by_name(left, right, [&](std::string_view name, const T* a, const T* b) {
+            contents({}, join({prefix, name}), a, b);
+        });
+    }
+
     void leaves(Entity entity, const std::string& type, const Leaves& left, const Leaves& right) {
         std::map<std::string_view, std::string_view> unmatched{right.all.begin(), right.all.end()};
         for (const auto& [path, json] : left.all) {
@@ -208,7 +211,26 @@ private:
         }
     }
 
-    void entities() {
+    // Each of these reports the values in which one kind of state differs.
+
+    void values(state::Types) {}  // A type shows only through its values.
+    void values(state::Clocks) { contents({}, "time", &left_.time, &right_.time); }
+    void values(state::Tables) { components(); }
+    void values(state::Sets) {}  // `components` covers both storages.
+    void values(state::Links) {
+        pair_by_name(left_.links, right_.links,
+                     [&](std::string_view name, auto* a, auto* b) { links(name, a, b); });
+    }
+    void values(state::Removals) {
+        pair_by_name(left_.removals, right_.removals, [&](std::string_view name, auto* a, auto* b) {
+            contents({}, join({"removed ", name}), a ? &a->handles : nullptr, b ? &b->handles : nullptr);
+        });
+    }
+    void values(state::Resources) { contents_by_name("", left_.resources, right_.resources); }
+    void values(state::Events) { contents_by_name("", left_.events, right_.events); }
+    void values(state::Systems) { contents_by_name("system ", left_.systems, right_.systems); }
+
+    void values(state::Slots) {
         pair_up(living_in(left_), living_in(right_), [&](Entity entity, const Entity* a, const Entity* b) {
             if (a != nullptr && b != nullptr) return;
             lone_.push_back(entity);
@@ -276,6 +298,7 @@ private:
         add({{}, std::string(type), std::move(path), text(left), text(right)});
     }
 
+    /// Reports differences in the order of tables, rows, kinds of link and free slots.
     void order() {
         for (std::size_t rank = 0; rank < std::max(left_.tables.size(), right_.tables.size()); ++rank) {
             const auto names = [&](const Document& document) {
@@ -311,7 +334,7 @@ private:
     const Document& left_;
     const Document& right_;
     std::size_t most_;
-    /// Sorted: the entities that are alive on one side only.
+    /// The entities that are alive on one side only, sorted.
     std::vector<Entity> lone_;
     std::vector<Difference> marks_;
     std::vector<Difference> found_;

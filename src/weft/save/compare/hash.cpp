@@ -1,17 +1,20 @@
-// What goes into a hash is specified in docs/save-formats.md, and frozen like the formats.
+// Hashes a document. Each type and each system is hashed as a part of its own, and the world's hash is made
+// from the parts in order of name. What goes into them is specified in docs/save-formats.md, and is frozen
+// like the formats.
 
 #include <algorithm>
 
 #include <xxhash.h>
 
-#include <weft/save/document/private/document.hpp>
+#include <weft/save/binary/private/binary.hpp>
+#include <weft/save/compare/private/documents.hpp>
 #include <weft/save/schema/private/catalog.hpp>
 
 namespace weft {
 namespace detail::saving {
 namespace {
 
-/// XXH3 of what has been written since the last part ended.
+/// Collects parts. The hash of each is XXH3 of what was written since the previous part ended.
 class PartHasher {
 public:
     PartHasher() {
@@ -19,7 +22,7 @@ public:
         XXH3_64bits_reset(state_.get());
     }
 
-    /// For small things.
+    /// Takes small things, which are gathered and then hashed together.
     ByteWriter out() { return ByteWriter{pending_}; }
 
     void raw(Bytes bytes) {
@@ -105,37 +108,54 @@ void hash_system(const SavedSystem& system, PartHasher& hasher) {
     hasher.end("system " + system.name);
 }
 
-}  // namespace
-
-std::uint64_t checksum(Bytes bytes) {
-    return XXH3_64bits(bytes.data(), bytes.size());
-}
-
-std::vector<TypeHash> hash_parts(const Document& document) {
-    PartHasher hasher;
-    hash_entities(document, hasher);
-    hasher.raw(encode(document.time));
-    hasher.end("time");
-    hash_components(document, hasher);
-    for (const SavedHandles& links : document.links) {
-        hasher.raw(links.handles.bytes());
-        hasher.end(*links.type);
+/// Hashes the parts of each kind of state.
+struct KindHasher {
+    void operator()(state::Types) {}  // Names are in the other parts. Versions and layouts are not hashed.
+    void operator()(state::Clocks) {
+        hasher.raw(encode(document.time));
+        hasher.end("time");
     }
-    for (const SavedHandles& removals : document.removals) {
-        hasher.raw(removals.handles.bytes());
-        hasher.end("removed " + removals.type->name);
+    void operator()(state::Slots) { hash_entities(document, hasher); }
+    void operator()(state::Tables) { hash_components(document, hasher); }
+    void operator()(state::Sets) {}  // `hash_components` covers both storages.
+    void operator()(state::Links) {
+        for (const SavedHandles& links : document.links) {
+            hasher.raw(links.handles.bytes());
+            hasher.end(*links.type);
+        }
     }
-    for (const auto* all : {&document.resources, &document.events}) {
-        for (const SavedValues& values : *all) {
+    void operator()(state::Removals) {
+        for (const SavedHandles& removals : document.removals) {
+            hasher.raw(removals.handles.bytes());
+            hasher.end("removed " + removals.type->name);
+        }
+    }
+    void operator()(state::Resources) { hash_values(document.resources); }
+    void operator()(state::Events) { hash_values(document.events); }
+    void operator()(state::Systems) {
+        for (const SavedSystem& system : document.systems) hash_system(system, hasher);
+    }
+
+    void hash_values(const std::vector<SavedValues>& all) {
+        for (const SavedValues& values : all) {
             hasher.raw(values.values.bytes());
             hasher.end(*values.type);
         }
     }
-    for (const SavedSystem& system : document.systems) hash_system(system, hasher);
+
+    const Document& document;
+    PartHasher& hasher;
+};
+
+std::vector<TypeHash> hash_parts(const Document& document) {
+    PartHasher hasher;
+    StateKinds::each(KindHasher{document, hasher});
     std::sort(hasher.parts.begin(), hasher.parts.end(),
               [](const TypeHash& a, const TypeHash& b) { return a.name < b.name; });
     return std::move(hasher.parts);
 }
+
+}  // namespace
 
 std::uint64_t hash_whole(const Document& document) {
     std::vector<std::byte> bytes;
@@ -154,7 +174,7 @@ std::uint64_t hash(const World& world, const Schema& schema) {
 }
 
 std::vector<TypeHash> hash_by_type(const World& world, const Schema& schema) {
-    return hash_parts(detail::saving::document_of(world, schema, "hash_by_type()"));
+    return detail::saving::hash_parts(detail::saving::document_of(world, schema, "hash_by_type()"));
 }
 
 }  // namespace weft

@@ -1,7 +1,11 @@
+// The replay check runs each step twice from one snapshot, and keeps a binary save after every system. The
+// first pair of saves that differ names the system that is not repeatable, and their diff says how.
+
 #include <algorithm>
 #include <limits>
 
 #include <weft/save/binary/private/binary.hpp>
+#include <weft/save/compare/private/documents.hpp>
 #include <weft/weft.hpp>
 
 namespace weft {
@@ -29,7 +33,7 @@ class Recorder final : public Profiler {
 public:
     Recorder(World& world, const Schema& schema) : world_(world), schema_(schema) {}
 
-    /// `twin` is a run that this one should equal.
+    /// Runs one step. `twin` is a run that this one should equal, and equal states share their bytes with it.
     Run step(Schedule& schedule, Replay replay, const Run& twin) {
         twin_ = &twin;
         record({});

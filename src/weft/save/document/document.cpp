@@ -1,11 +1,12 @@
-// From a world to a document.
+// Makes a document from a world's flat state. Types that the schema skips are left out, and each list is
+// sorted by the names in the schema, so that equal states give equal documents whatever their history.
 
 #include <weft/save/document/private/document.hpp>
 
 #include <algorithm>
+#include <tuple>
 
 #include <weft/save/schema/private/catalog.hpp>
-#include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {
 namespace {
@@ -14,10 +15,14 @@ SavedClock saved_clock(const Time& time) {
     return {time.delta, time.elapsed, time.tick};
 }
 
-template <class Element, class Key>
-void sort_by(std::vector<Element>& items, Key key) {
-    std::sort(items.begin(), items.end(),
-              [&](const Element& a, const Element& b) { return key(a) < key(b); });
+template <class T, class Key>
+void sort_by(std::vector<T>& list, Key key) {
+    std::sort(list.begin(), list.end(), [&](const T& a, const T& b) { return key(a) < key(b); });
+}
+
+/// Orders types as `Document::types` does.
+auto order_of(const SavedType* type) {
+    return std::tie(type->category, type->name);
 }
 
 class Encoder {
@@ -25,18 +30,10 @@ public:
     Encoder(const FlatState& flat, const Catalog& catalog) : flat_(flat), inventory_(catalog) {}
 
     Document run(std::string_view call) {
-        // Binding every member makes a new one a compile error, rather than state that saves lose.
-        const auto& [frame, fixed, owed, stepped, started] = flat_.time;
-        document_.time = {saved_clock(frame),   saved_clock(fixed), owed, stepped, started,
-                          counter_of(flat_.now)};
-        add_slots();
-        add_tables();
-        add_sets();
-        add_links();
-        add_resources_and_events();
-        for (const FlatSystem& system : flat_.systems) add_system(system);
+        StateKinds::each([this](auto kind) { add(kind); });
         inventory_.require_complete(call);
-        put_in_order();
+        std::size_t index = 0;
+        for (auto& entry : document_.types) entry.second.index = index++;
         return std::move(document_);
     }
 
@@ -65,7 +62,16 @@ private:
         }
     }
 
-    void add_slots() {
+    void add(state::Types) {}  // `type_of` adds each type when another kind first needs it.
+
+    void add(state::Clocks) {
+        // Binding every member makes a new one a compile error, rather than state that saves lose.
+        const auto& [frame, fixed, owed, stepped, started] = flat_.time;
+        document_.time = {saved_clock(frame),   saved_clock(fixed), owed, stepped, started,
+                          counter_of(flat_.now)};
+    }
+
+    void add(state::Slots) {
         const std::span<const Slot> slots = flat_.slots.as<const Slot>();
         for (std::uint32_t at = flat_.first_free; at != none; at = slots[at].row) {
             document_.free.add(make_entity(at, slots[at].generation));
@@ -78,7 +84,7 @@ private:
     }
 
     // Tables that differ only in skipped types become one, as they will be once loaded.
-    void add_tables() {
+    void add(state::Tables) {
         std::map<std::vector<const Listing*>, std::size_t> positions;
         for (const FlatTable& table : flat_.tables) {
             std::vector<std::pair<const Listing*, const FlatColumn*>> columns;
@@ -101,7 +107,7 @@ private:
         }
     }
 
-    void add_sets() {
+    void add(state::Sets) {
         for (const FlatSet& set : flat_.sets) {
             const Listing* listing = inventory_.find(Category::component, *set.column.values.type());
             if (listing == nullptr) continue;
@@ -109,10 +115,11 @@ private:
             to.entities.borrow_handles(set.entities.data(), set.entities.size());
             append(*listing, set.column, to.columns.emplace_back());
         }
+        sort_by(document_.sets, [](const SavedTable& set) { return order_of(set.columns[0].type); });
     }
 
     // The pairs belong to the flat state, which the document outlives, so they are copied.
-    void add_links() {
+    void add(state::Links) {
         for (const FlatLinks& links : flat_.links) {
             const Listing* listing = inventory_.find(Category::link, *links.kind);
             if (listing == nullptr) continue;
@@ -127,11 +134,17 @@ private:
         return inventory_.find(key.removals ? Category::component : Category::event, *key.type);
     }
 
-    void add_resources_and_events() {
+    void add(state::Resources) {
         for (const Values& resource : flat_.resources) {
             const Listing* listing = inventory_.find(Category::resource, *resource.type());
             if (listing != nullptr) append(*listing, resource, document_.resources.emplace_back());
         }
+        sort_by(document_.resources, [](const SavedValues& it) { return order_of(it.type); });
+    }
+
+    void add(state::Removals) {}  // The flat state has them among the events.
+
+    void add(state::Events) {
         for (const FlatChannel& channel : flat_.channels) {
             const Listing* listing = listing_of(channel.key);
             if (listing != nullptr && channel.key.removals) {
@@ -142,6 +155,12 @@ private:
                 append(*listing, channel.events, document_.events.emplace_back());
             }
         }
+        sort_by(document_.removals, [](const SavedHandles& it) { return order_of(it.type); });
+        sort_by(document_.events, [](const SavedValues& it) { return order_of(it.type); });
+    }
+
+    void add(state::Systems) {
+        for (const FlatSystem& system : flat_.systems) add_system(system);
     }
 
     void add_system(const FlatSystem& system) {
@@ -157,24 +176,11 @@ private:
             if (listing != nullptr)
                 to.readers.push_back({type_of(*listing), reader.ordinal, reader.position});
         }
+        sort_by(to.locals,
+                [](const SavedLocal& it) { return std::pair{order_of(it.value.type), it.ordinal}; });
+        sort_by(to.readers, [](const SavedReader& it) { return std::pair{order_of(it.type), it.ordinal}; });
         if (to.last_run != 0 || !to.locals.empty() || !to.readers.empty()) {
             document_.systems.push_back(std::move(to));
-        }
-    }
-
-    void put_in_order() {
-        std::size_t index = 0;
-        for (auto& entry : document_.types) entry.second.index = index++;
-        const auto by_type = [](const auto& item) { return item.type->index; };
-        sort_by(document_.sets, [](const SavedTable& set) { return set.columns[0].type->index; });
-        sort_by(document_.resources, by_type);
-        sort_by(document_.events, by_type);
-        sort_by(document_.removals, by_type);
-        for (SavedSystem& system : document_.systems) {
-            sort_by(system.locals,
-                    [](const SavedLocal& it) { return std::pair{it.value.type->index, it.ordinal}; });
-            sort_by(system.readers,
-                    [](const SavedReader& it) { return std::pair{it.type->index, it.ordinal}; });
         }
     }
 
@@ -183,7 +189,39 @@ private:
     Document document_;
 };
 
+/// Knows the encoded values of each kind, for `each_values`.
+struct ValuesWalk {
+    void operator()(OneOf<state::Types, state::Clocks, state::Slots, state::Links, state::Removals> auto) {}
+    void operator()(state::Tables) {
+        for (const SavedTable& table : document.tables) visit_all(table.columns);
+    }
+    void operator()(state::Sets) {
+        for (const SavedTable& set : document.sets) visit_all(set.columns);
+    }
+    void operator()(state::Resources) { visit_all(document.resources); }
+    void operator()(state::Events) { visit_all(document.events); }
+    void operator()(state::Systems) {
+        for (const SavedSystem& system : document.systems) {
+            for (const SavedLocal& local : system.locals) visit(local.value);
+        }
+    }
+    void visit_all(const std::vector<SavedValues>& list) { std::ranges::for_each(list, std::cref(visit)); }
+
+    const Document& document;
+    const std::function<void(const SavedValues&)>& visit;
+};
+
 }  // namespace
+
+void each_values(const Document& document, const std::function<void(const SavedValues&)>& visit) {
+    StateKinds::each(ValuesWalk{document, visit});
+}
+
+std::size_t count_entities(const Document& document) {
+    std::size_t count = 0;
+    for (const SavedTable& table : document.tables) count += table.entities.size();
+    return count;
+}
 
 std::string newer_format(std::uint64_t version) {
     return join({"it is in save format ", std::to_string(version),

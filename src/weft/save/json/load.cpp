@@ -1,4 +1,8 @@
-// From a JSON save to a world.
+// Loads a JSON save into a world. The file may have been edited by hand, so nearly every section is optional,
+// and mistakes are caught here wherever a line number would help. What is read goes into a `StateBuilder`,
+// and the world is touched only at the end.
+
+#include <weft/save/json/private/json.hpp>
 
 #include <algorithm>
 #include <array>
@@ -14,34 +18,64 @@ public:
     explicit JsonLoader(LoadContext& context) : context_(context), builder_(context) {}
 
     bool read(Element root) {
-        SavedTime time;
-        if (!read_format(root) ||
-            !context_.expect_keys(
-                root, {"weft_save", "versions", "resources", "entities", "links", "events", "removals",
-                       "systems", "time", "tables", "sparse", "slots", "free", "retired"}) ||
-            !context_.read_member(root, "time", time) || !context_.read_member(root, "slots", slots_) ||
-            !context_.read_member(root, "free", builder_.free) ||
-            !context_.read_member(root, "retired", builder_.retired)) {
-            return false;
-        }
-        builder_.set_time(time);
-        for (const Entity entity : builder_.free) take(slot_of(entity));
-        for (const std::uint32_t slot : builder_.retired) take(slot);
-        return read_versions(root) && has_room(root) &&
-               each(root, "resources", Token::object, &JsonLoader::read_resource) &&
-               each(root, "entities", Token::array, &JsonLoader::read_id) && number_the_rest() &&
-               each(root, "entities", Token::array, &JsonLoader::read_entity) &&
-               each(root, "links", Token::array, &JsonLoader::read_links) &&
-               each(root, "events", Token::object, &JsonLoader::read_events) &&
-               each(root, "removals", Token::object, &JsonLoader::read_removals) &&
-               each(root, "systems", Token::array, &JsonLoader::read_system) &&
-               each(root, "tables", Token::array, &JsonLoader::read_table) &&
-               each(root, "sparse", Token::object, &JsonLoader::read_order);
+        return read_format(root) &&
+               context_.expect_keys(
+                   root, {"weft_save", "versions", "resources", "entities", "links", "events", "removals",
+                          "systems", "time", "tables", "sparse", "slots", "free", "retired"}) &&
+               StateKinds::all<state::Clocks, state::Slots, state::Types, state::Resources, EntitySection,
+                               state::Links, state::Events, state::Removals, state::Systems>(
+                   [&](auto kind) { return read(kind, root); });
     }
 
     bool load(World& world) { return builder_.load(world, true); }
 
 private:
+    // Each of these reads the sections of one kind of state. Their keys must also be in the list above, and
+    // `has_room` must count any values of the game's types in them.
+
+    bool read(state::Clocks, Element root) {
+        SavedTime time;
+        if (!context_.read_member(root, "time", time)) return false;
+        builder_.set_time(time);
+        return true;
+    }
+    bool read(state::Slots, Element root) {
+        if (!context_.read_member(root, "slots", slots_) ||
+            !context_.read_member(root, "free", builder_.free) ||
+            !context_.read_member(root, "retired", builder_.retired)) {
+            return false;
+        }
+        for (const Entity entity : builder_.free) take(slot_of(entity));
+        for (const std::uint32_t slot : builder_.retired) take(slot);
+        return true;
+    }
+    bool read(state::Types, Element root) { return read_versions(root) && has_room(root); }
+    bool read(state::Resources, Element root) {
+        return each(root, "resources", Token::object, &JsonLoader::read_resource);
+    }
+    bool read(EntitySection, Element root) {
+        return each(root, "entities", Token::array, &JsonLoader::read_id) && number_the_rest() &&
+               each(root, "entities", Token::array, &JsonLoader::read_entity);
+    }
+    bool read(state::Links, Element root) {
+        return each(root, "links", Token::array, &JsonLoader::read_links);
+    }
+    bool read(state::Events, Element root) {
+        return each(root, "events", Token::object, &JsonLoader::read_events);
+    }
+    bool read(state::Removals, Element root) {
+        return each(root, "removals", Token::object, &JsonLoader::read_removals);
+    }
+    bool read(state::Systems, Element root) {
+        return each(root, "systems", Token::array, &JsonLoader::read_system);
+    }
+    bool read(state::Tables, Element root) {
+        return each(root, "tables", Token::array, &JsonLoader::read_table);
+    }
+    bool read(state::Sets, Element root) {
+        return each(root, "sparse", Token::object, &JsonLoader::read_order);
+    }
+
     /// Reads each element of an object's member, which may be absent.
     bool each(Element object, std::string_view key, Token token, bool (JsonLoader::*read_one)(Element)) {
         const std::optional<Element> member = object.find(key);
@@ -84,7 +118,8 @@ private:
         return true;
     }
 
-    /// Null on failure. A type that has no version in the file is at the present one.
+    /// Finds where the values of a type go, or gives null on failure. A type that has no version in the file
+    /// is taken to be at its present version.
     const Destination* find(Category category, std::string_view name, Element at) {
         ByName<Destination>& known = destinations_[static_cast<std::size_t>(category)];
         if (const auto entry = known.find(name); entry != known.end()) return &entry->second;
@@ -92,14 +127,14 @@ private:
         return builder_.find(category, name, 0, at, to) ? &to : nullptr;
     }
 
-    /// The type that a string names.
+    /// As above, for the type that a string in the file names.
     const Destination* find(Category category, std::optional<Element> name) {
         if (!name || !context_.expect(*name, Token::string)) return nullptr;
         return find(category, name->scalar().text, *name);
     }
 
     /// Looks at the values only if the worst case, in which each is of the largest type, would not fit.
-    /// Mistakes are left for the reading itself to report.
+    /// Mistakes in the file are ignored here, and reported when their section is read.
     bool has_room(Element root) {
         Forecast most{context_.catalog};
         most.add(root.total_size(), context_.catalog.largest_part());
@@ -138,13 +173,14 @@ private:
         return context_.has_room(forecast);
     }
 
-    bool read_resource(Element item) {
-        const Destination* to = find(Category::resource, item.key(), item);
+    bool read_resource(Element element) {
+        const Destination* to = find(Category::resource, element.key(), element);
         if (to == nullptr) return false;
-        return to->listing == nullptr || builder_.append(*to, item, builder_.add_resource(*to->listing));
+        return to->listing == nullptr || builder_.append(*to, element, builder_.add_resource(*to->listing));
     }
 
-    /// False if the slot was taken already. The assembly refuses that too, but knows no lines.
+    /// Marks a slot as used, and returns false if it was already. The builder would refuse that too, but
+    /// could not name the line.
     bool take(std::uint32_t slot) {
         if (slot >= context_.limits.max_entities) return true;
         if (slot >= taken_.size()) taken_.resize(std::size_t{slot} + 1);
@@ -153,21 +189,21 @@ private:
         return true;
     }
 
-    bool read_id(Element item) {
+    bool read_id(Element element) {
         if (builder_.entities.size() >= context_.limits.max_entities) {
             return context_.refuse(too_many_entities(context_.limits));
         }
         Entity& entity = builder_.entities.emplace_back();
-        if (!context_.expect_keys(item, {"id", "components", "marks"}) ||
-            !context_.read_member(item, "id", entity)) {
+        if (!context_.expect_keys(element, {"id", "components", "marks"}) ||
+            !context_.read_member(element, "id", entity)) {
             return false;
         }
         if (!entity) return true;
-        if (generation_of(entity) == 0) return context_.refuse(item, {"generations start at 1."});
+        if (generation_of(entity) == 0) return context_.refuse(element, {"generations start at 1."});
         return take(slot_of(entity)) ||
-               context_.refuse(item, {"slot ", std::to_string(slot_of(entity)),
-                                      " is used twice, by living, free or retired entities. ",
-                                      R"(Leave out the "id" to get a new one.)"});
+               context_.refuse(element, {"slot ", std::to_string(slot_of(entity)),
+                                         " is used twice, by living, free or retired entities. ",
+                                         R"(Leave out the "id" to get a new one.)"});
     }
 
     /// Gives new slots to the entities that have no id.
@@ -190,14 +226,14 @@ private:
         return next <= Slots::limit || context_.refuse(too_many_entities(context_.limits));
     }
 
-    bool read_entity(Element item) {
+    bool read_entity(Element element) {
         entity_ = builder_.entities[entities_read_++];
-        marks_ = item.find("marks");
-        return each(item, "marks", Token::object, &JsonLoader::find_marked) &&
-               each(item, "components", Token::object, &JsonLoader::read_component);
+        marks_ = element.find("marks");
+        return each(element, "marks", Token::object, &JsonLoader::find_marked) &&
+               each(element, "components", Token::object, &JsonLoader::read_component);
     }
 
-    bool find_marked(Element item) { return find(Category::component, item.key(), item) != nullptr; }
+    bool find_marked(Element element) { return find(Category::component, element.key(), element) != nullptr; }
 
     bool check_marks(std::uint64_t added, std::uint64_t changed, std::string_view name) {
         const std::uint64_t now = counter_of(builder_.flat.now);
@@ -207,35 +243,36 @@ private:
                                 std::to_string(now), ". Leave them out to have the component count as new."});
     }
 
-    bool read_component(Element item) {
-        const Destination* to = find(Category::component, item.key(), item);
+    bool read_component(Element element) {
+        const Destination* to = find(Category::component, element.key(), element);
         if (to == nullptr || to->listing == nullptr) return to != nullptr;
         std::array<std::uint64_t, 2> marks{};
-        if (marks_ && !context_.read_member(*marks_, item.key(), marks)) return false;
-        if (to->listing->type->traits.tracked && !check_marks(marks[0], marks[1], item.key())) return false;
+        if (marks_ && !context_.read_member(*marks_, element.key(), marks)) return false;
+        if (to->listing->type->traits.tracked && !check_marks(marks[0], marks[1], element.key()))
+            return false;
         FlatSet& pool = builder_.pool(*to->listing);
         if (!pool.entities.empty() && pool.entities.as<Entity>().back() == entity_) {
-            return context_.refuse(item, {"entity ", to_string(entity_), " has ",
-                                          in_quotes(to->listing->name), " twice, under two names."});
+            return context_.refuse(element, {"entity ", to_string(entity_), " has ",
+                                             in_quotes(to->listing->name), " twice, under two names."});
         }
         pool.entities.push(entity_);
         builder_.append_marks(pool.column, marks[0], marks[1]);
-        return builder_.append(*to, item, pool.column.values);
+        return builder_.append(*to, element, pool.column.values);
     }
 
-    bool read_links(Element item) {
-        if (!context_.expect_keys(item, {"kind", "pairs"})) return false;
-        const Destination* kind = find(Category::link, context_.require(item, "kind"));
+    bool read_links(Element element) {
+        if (!context_.expect_keys(element, {"kind", "pairs"})) return false;
+        const Destination* kind = find(Category::link, context_.require(element, "kind"));
         if (kind == nullptr || kind->listing == nullptr) return kind != nullptr;
         std::vector<std::array<Entity, 2>> pairs;
-        if (!context_.read_member(item, "pairs", pairs)) return false;
+        if (!context_.read_member(element, "pairs", pairs)) return false;
         Values& links = builder_.add_links(*kind->listing);
         const auto refuse_pair = [&](std::size_t index, Words why) {
-            Element pair = item.find("pairs")->begin();
+            Element pair = element.find("pairs")->begin();
             for (; index > 0; --index) ++pair;
             return context_.refuse(pair, why);
         };
-        // The world refuses these too, but knows no lines.
+        // The world would refuse a bad link too, but could not name the line.
         for (const auto& [source, target] : pairs) {
             for (const Entity end : {source, target}) {
                 if (!is_alive(end))
@@ -252,68 +289,69 @@ private:
         return std::ranges::binary_search(sorted_entities_, entity);
     }
 
-    bool read_events(Element item) {
-        const Destination* to = find(Category::event, item.key(), item);
-        if (to == nullptr || !context_.expect(item, Token::array)) return false;
-        if (to->listing == nullptr || item.size() == 0) return true;
+    bool read_events(Element element) {
+        const Destination* to = find(Category::event, element.key(), element);
+        if (to == nullptr || !context_.expect(element, Token::array)) return false;
+        if (to->listing == nullptr || element.size() == 0) return true;
         Values& events = builder_.add_channel(*to->listing);
-        for (const Element event : item) {
+        for (const Element event : element) {
             if (!builder_.append(*to, event, events)) return false;
         }
         return true;
     }
 
-    bool read_removals(Element item) {
-        const Destination* to = find(Category::component, item.key(), item);
+    bool read_removals(Element element) {
+        const Destination* to = find(Category::component, element.key(), element);
         std::vector<Entity> entities;
-        if (to == nullptr || !context_.read(item, entities)) return false;
+        if (to == nullptr || !context_.read(element, entities)) return false;
         if (StateBuilder::channel_of(to->listing) && !entities.empty()) {
             builder_.add_channel(*to->listing).assign(*type_info<Entity>, entities.data(), entities.size());
         }
         return true;
     }
 
-    bool read_system(Element item) {
+    bool read_system(Element element) {
         system_ = builder_.add_system();
-        return system_ != nullptr && context_.expect_keys(item, {"name", "last_run", "locals", "readers"}) &&
-               context_.require(item, "name") && context_.read_member(item, "name", system_->name) &&
-               context_.read_member(item, "last_run", system_->last_run) &&
-               each(item, "locals", Token::array, &JsonLoader::read_local) &&
-               each(item, "readers", Token::array, &JsonLoader::read_reader);
+        return system_ != nullptr &&
+               context_.expect_keys(element, {"name", "last_run", "locals", "readers"}) &&
+               context_.require(element, "name") && context_.read_member(element, "name", system_->name) &&
+               context_.read_member(element, "last_run", system_->last_run) &&
+               each(element, "locals", Token::array, &JsonLoader::read_local) &&
+               each(element, "readers", Token::array, &JsonLoader::read_reader);
     }
 
-    bool read_local(Element item) {
-        if (!context_.expect_keys(item, {"type", "ordinal", "value"})) return false;
-        const Destination* to = find(Category::local, context_.require(item, "type"));
+    bool read_local(Element element) {
+        if (!context_.expect_keys(element, {"type", "ordinal", "value"})) return false;
+        const Destination* to = find(Category::local, context_.require(element, "type"));
         if (to == nullptr || to->listing == nullptr) return to != nullptr;
-        const std::optional<Element> value = context_.require(item, "value");
+        const std::optional<Element> value = context_.require(element, "value");
         std::uint32_t ordinal = 0;
-        if (!value || !context_.read_member(item, "ordinal", ordinal)) return false;
-        Values* local = builder_.add_local(*system_, *to->listing, ordinal, item);
+        if (!value || !context_.read_member(element, "ordinal", ordinal)) return false;
+        Values* local = builder_.add_local(*system_, *to->listing, ordinal, element);
         return local != nullptr && builder_.append(*to, *value, *local);
     }
 
-    bool read_reader(Element item) {
-        if (!context_.expect_keys(item, {"event", "removed", "ordinal", "position"})) return false;
-        const std::optional<Element> removed = item.find("removed");
-        if (removed.has_value() == item.find("event").has_value()) {
-            return context_.refuse(item, {R"(a reader has either "event" or "removed".)"});
+    bool read_reader(Element element) {
+        if (!context_.expect_keys(element, {"event", "removed", "ordinal", "position"})) return false;
+        const std::optional<Element> removed = element.find("removed");
+        if (removed.has_value() == element.find("event").has_value()) {
+            return context_.refuse(element, {R"(a reader has either "event" or "removed".)"});
         }
         const Destination* to =
-            removed ? find(Category::component, removed) : find(Category::event, item.find("event"));
+            removed ? find(Category::component, removed) : find(Category::event, element.find("event"));
         if (to == nullptr) return false;
         const std::optional<ChannelKey> key = StateBuilder::channel_of(to->listing);
         if (!key) return true;
         FlatReader reader{*key};
-        return context_.read_member(item, "ordinal", reader.ordinal) &&
-               context_.read_member(item, "position", reader.position) &&
-               builder_.add_reader(*system_, reader, item);
+        return context_.read_member(element, "ordinal", reader.ordinal) &&
+               context_.read_member(element, "position", reader.position) &&
+               builder_.add_reader(*system_, reader, element);
     }
 
-    bool read_table(Element item) {
-        if (!context_.expect(item, Token::array)) return false;
+    bool read_table(Element element) {
+        if (!context_.expect(element, Token::array)) return false;
         std::vector<const Listing*>& listings = builder_.ranks.emplace_back();
-        for (const Element name : item) {
+        for (const Element name : element) {
             const Destination* to = find(Category::component, name);
             if (to == nullptr) return false;
             if (to->listing != nullptr) listings.push_back(to->listing);
@@ -321,10 +359,10 @@ private:
         return true;
     }
 
-    bool read_order(Element item) {
-        const Destination* to = find(Category::component, item.key(), item);
+    bool read_order(Element element) {
+        const Destination* to = find(Category::component, element.key(), element);
         std::vector<Entity> order;
-        if (to == nullptr || !context_.read(item, order)) return false;
+        if (to == nullptr || !context_.read(element, order)) return false;
         if (to->listing != nullptr) StateBuilder::reorder(builder_.pool(*to->listing), order);
         return true;
     }
@@ -335,7 +373,7 @@ private:
     std::uint32_t slots_ = 0;
     std::vector<bool> taken_;
     std::vector<Entity> sorted_entities_;
-    // What is being read.
+    // The entity and the system that are being read.
     std::size_t entities_read_ = 0;
     Entity entity_;
     std::optional<Element> marks_;

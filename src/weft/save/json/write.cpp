@@ -1,8 +1,10 @@
-// From a document to JSON, as docs/save-formats.md specifies it.
+// Writes a document as JSON. What a person would read or edit comes first, with each entity's components
+// together under "entities". The sections that only keep the order of tables, sets and slots come last.
+
+#include <weft/save/json/private/json.hpp>
 
 #include <algorithm>
 
-#include <weft/save/document/private/document.hpp>
 #include <weft/save/schema/private/catalog.hpp>
 
 namespace weft::detail::saving {
@@ -96,16 +98,69 @@ void emit_links(const SavedHandles& links, Sink& sink) {
     sink.close();
 }
 
-/// Leaves the section out if it has no items.
-template <class Element, class Emit>
-void section(Sink& sink, std::string_view name, Token token, const std::vector<Element>& items,
-             Emit emit_item) {
-    if (items.empty()) return;
+/// Emits a list under a key, unless it is empty.
+template <class T, class Emit>
+void section(Sink& sink, std::string_view name, Token token, const std::vector<T>& list, Emit emit_one) {
+    if (list.empty()) return;
     sink.key(name);
     sink.open(token, true);
-    for (const Element& item : items) emit_item(item);
+    for (const T& one : list) emit_one(one);
     sink.close();
 }
+
+/// Emits the section of each kind of state.
+struct Sections {
+    void named(const SavedType& type, const auto& content) {
+        sink.key(type.name);
+        emit(content, sink);
+    }
+
+    void operator()(state::Types) { emit_versions(document, sink); }
+    void operator()(state::Resources) {
+        section(sink, "resources", Token::object, document.resources, [&](auto& it) { named(*it.type, it); });
+    }
+    void operator()(EntitySection) { emit_entities(document, sink); }
+    void operator()(state::Links) {
+        section(sink, "links", Token::array, document.links, [&](auto& it) { emit_links(it, sink); });
+    }
+    void operator()(state::Events) {
+        section(sink, "events", Token::object, document.events, [&](auto& it) { named(*it.type, it); });
+    }
+    void operator()(state::Removals) {
+        section(sink, "removals", Token::object, document.removals,
+                [&](auto& it) { named(*it.type, it.handles); });
+    }
+    void operator()(state::Systems) {
+        section(sink, "systems", Token::array, document.systems, [&](auto& it) { emit(it, sink); });
+    }
+    void operator()(state::Clocks) {
+        sink.key("time");
+        emit(document.time, sink);
+    }
+    void operator()(state::Tables) {
+        section(sink, "tables", Token::array, document.tables, [&](const SavedTable& table) {
+            sink.open(Token::array, false);
+            for (const SavedValues& column : table.columns) sink.string(column.type->name);
+            sink.close();
+        });
+    }
+    void operator()(state::Sets) {
+        section(sink, "sparse", Token::object, document.sets,
+                [&](const SavedTable& set) { named(*set.columns[0].type, set.entities); });
+    }
+    void operator()(state::Slots) {
+        sink.key("slots");
+        sink.natural(count_entities(document) + document.free.size() + document.retired.size());
+        if (document.free.size() != 0) {
+            sink.key("free");
+            emit(document.free, sink);
+        }
+        section(sink, "retired", Token::array, document.retired, [&](std::uint32_t it) { sink.natural(it); });
+    }
+
+    const Document& document;
+    Sink& sink;
+};
 
 }  // namespace
 
@@ -156,40 +211,12 @@ void emit(const SavedSystem& system, Sink& sink) {
 }
 
 void emit(const Document& document, Sink& sink) {
-    const auto named = [&](const SavedType& type, const auto& content) {
-        sink.key(type.name);
-        emit(content, sink);
-    };
     sink.open(Token::object, true);
     sink.key("weft_save");
     sink.natural(format_version);
-    emit_versions(document, sink);
-    section(sink, "resources", Token::object, document.resources,
-            [&](const auto& it) { named(*it.type, it); });
-    emit_entities(document, sink);
-    section(sink, "links", Token::array, document.links, [&](const auto& it) { emit_links(it, sink); });
-    section(sink, "events", Token::object, document.events, [&](const auto& it) { named(*it.type, it); });
-    section(sink, "removals", Token::object, document.removals,
-            [&](const auto& it) { named(*it.type, it.handles); });
-    section(sink, "systems", Token::array, document.systems, [&](const auto& it) { emit(it, sink); });
-    sink.key("time");
-    emit(document.time, sink);
-    section(sink, "tables", Token::array, document.tables, [&](const SavedTable& table) {
-        sink.open(Token::array, false);
-        for (const SavedValues& column : table.columns) sink.string(column.type->name);
-        sink.close();
-    });
-    section(sink, "sparse", Token::object, document.sets,
-            [&](const SavedTable& set) { named(*set.columns[0].type, set.entities); });
-    std::size_t slots = document.free.size() + document.retired.size();
-    for (const SavedTable& table : document.tables) slots += table.entities.size();
-    sink.key("slots");
-    sink.natural(slots);
-    if (document.free.size() != 0) {
-        sink.key("free");
-        emit(document.free, sink);
-    }
-    section(sink, "retired", Token::array, document.retired, [&](std::uint32_t slot) { sink.natural(slot); });
+    StateKinds::each<state::Types, state::Resources, EntitySection, state::Links, state::Events,
+                     state::Removals, state::Systems, state::Clocks, state::Tables, state::Sets>(
+        Sections{document, sink});
     sink.close();
 }
 

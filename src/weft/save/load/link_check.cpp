@@ -1,3 +1,6 @@
+// Finds the first bad link by asking the core's own check about ever shorter lists. That way the rules for
+// links are written only once.
+
 #include <weft/save/load/private/link_check.hpp>
 
 #include <utility>
@@ -12,15 +15,20 @@ std::optional<BadLink> find_bad_link(const Listing& kind, std::span<const LinkPa
     };
     std::optional<std::string> why = problem_in(pairs.size());
     if (!why) return std::nullopt;
-    // More pairs never mend a problem, so a bisection finds the pair that makes it.
-    std::size_t sound = 0;
-    for (std::size_t flawed = pairs.size(); flawed - sound > 1;) {
-        const std::size_t middle = sound + (flawed - sound) / 2;
-        std::optional<std::string> problem = problem_in(middle);
-        (problem ? flawed : sound) = middle;
-        if (problem) why = std::move(problem);
+    // More pairs never mend a problem, so a bisection finds the pair that makes it. The first `good` pairs
+    // have no problem, and the first `bad` pairs have one.
+    std::size_t good = 0;
+    std::size_t bad = pairs.size();
+    while (bad - good > 1) {
+        const std::size_t middle = good + (bad - good) / 2;
+        if (std::optional<std::string> problem = problem_in(middle)) {
+            bad = middle;
+            why = std::move(problem);
+        } else {
+            good = middle;
+        }
     }
-    return BadLink{sound, std::move(*why)};
+    return BadLink{good, std::move(*why)};
 }
 
 }  // namespace weft::detail::saving

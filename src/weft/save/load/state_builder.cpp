@@ -1,3 +1,7 @@
+// Puts together the flat state from what a loader has read. The slots are worked out from the handles that
+// the file mentions, and components that wait in pools are sorted into tables by the set that each entity
+// has.
+
 #include <weft/save/load/private/state_builder.hpp>
 
 #include <algorithm>
@@ -15,7 +19,8 @@ constexpr std::size_t column_cost = 256;
 /// A world searches a system's parameters one by one, so there must not be many.
 constexpr std::uint32_t highest_ordinal = 255;
 
-/// A slot that the file has not mentioned yet. No real slot is used up and has a row.
+/// Stands for a slot that the file has not mentioned yet. No real slot looks like it, since one of
+/// generation 0 is retired, and then its row is `none`.
 constexpr Slot unclaimed{0, 0, 0};
 
 bool is_unclaimed(const Slot& slot) {
@@ -289,7 +294,7 @@ bool StateBuilder::fill_tables() {
     }
 
     std::map<const Listing*, std::vector<std::size_t>> tables_with;
-    // Gives zero on failure.
+    // Gives the rank of a group's table, which it makes if need be, or zero on failure.
     const auto rank_of = [&](std::uint32_t group) {
         std::uint32_t& rank = groups.all[group].rank;
         if (rank != 0) return rank;

@@ -1,24 +1,34 @@
 #pragma once
 
-// The binary format, as docs/save-formats.md specifies it.
+// The binary format, as docs/save-formats.md specifies it. A save is a header, each kind of state in the
+// order of `StateKinds`, and a checksum. It is parsed into a document first, which needs no schema, and
+// loaded from that.
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
 #include <weft/save/document/private/document.hpp>
 #include <weft/save/io/private/budget.hpp>
+#include <weft/save/load/private/load_context.hpp>
 
 namespace weft::detail::saving {
 
-// As in PNG, the odd bytes do not survive a transfer as text.
+// As in PNG, a transfer as text would change these bytes, and so is noticed at once.
 inline constexpr std::string_view magic = "\x89WEFT\r\n\x1A";
 inline constexpr std::size_t header_size = magic.size() + 4 + 8;
 inline constexpr std::size_t checksum_size = 8;
+
+/// XXH3-64 of the bytes.
+[[nodiscard]] std::uint64_t checksum(Bytes bytes);
 
 [[nodiscard]] bool looks_binary(Bytes bytes);
 [[nodiscard]] std::vector<std::byte> write_binary(const Document& document);
 /// Checks the checksum and the shape of everything, but not whether handles agree with each other.
 Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budget);
+
+/// Replaces the world's state with the save's. On failure it returns false, and the context knows why.
+bool load_binary(World& world, Bytes bytes, LoadContext& context);
 
 }  // namespace weft::detail::saving

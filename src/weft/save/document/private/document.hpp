@@ -1,10 +1,12 @@
 #pragma once
 
-// A world's state, encoded and in a canonical order. It needs none of the game's code, so hashes, diffs,
-// both writers and weft-save all work from it.
+// A document is a world's state with its values encoded and its lists in a canonical order. It has a part for
+// each kind of state and needs none of the game's code, so hashes, diffs, both writers and weft-save all work
+// from it.
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -15,16 +17,16 @@
 #include <weft/reflect/fields.hpp>
 #include <weft/save/codec/private/codec.hpp>
 #include <weft/save/codec/private/layout.hpp>
-#include <weft/save/compare/compare.hpp>
 #include <weft/save/io/private/bytes.hpp>
 #include <weft/save/schema/schema.hpp>
+#include <weft/seams/detail/state.hpp>
 
 namespace weft::detail::saving {
 
 /// The version of both formats.
 inline constexpr std::uint32_t format_version = 1;
 
-/// Why a file of that later format is refused.
+/// The message that refuses a file whose format is newer than this version of Weft.
 [[nodiscard]] std::string newer_format(std::uint64_t version);
 
 // The fields of these two are part of both formats.
@@ -97,39 +99,76 @@ struct SavedSystem {
     std::vector<SavedReader> readers{};
 };
 
-/// May hold views of the world or the bytes that it was made from.
-/// Tables and links come by rank, systems by name, and the rest by type.
-struct Document {
+/// The part of a document that holds one kind of state. Its lists are sorted by type, unless it says
+/// otherwise.
+template <class Kind>
+struct Saved;
+
+template <>
+struct Saved<state::Types> {
     std::map<std::pair<Category, std::string>, SavedType> types;
+};
+
+template <>
+struct Saved<state::Clocks> {
     SavedTime time;
+};
+
+template <>
+struct Saved<state::Slots> {
     /// The handles that the next spawns will get, in order.
     Handles free;
     /// The slots that have used up their generations.
     std::vector<std::uint32_t> retired;
+};
+
+template <>
+struct Saved<state::Tables> {
+    /// In order of rank.
     std::vector<SavedTable> tables;
+};
+
+template <>
+struct Saved<state::Sets> {
     std::vector<SavedTable> sets;
-    /// A source and a target for each link.
+};
+
+template <>
+struct Saved<state::Links> {
+    /// In order of rank. The handles are a source and a target for each link.
     std::vector<SavedHandles> links;
-    std::vector<SavedValues> resources;
-    std::vector<SavedValues> events;
+};
+
+template <>
+struct Saved<state::Removals> {
     std::vector<SavedHandles> removals;
+};
+
+template <>
+struct Saved<state::Resources> {
+    std::vector<SavedValues> resources;
+};
+
+template <>
+struct Saved<state::Events> {
+    std::vector<SavedValues> events;
+};
+
+template <>
+struct Saved<state::Systems> {
+    /// In order of name.
     std::vector<SavedSystem> systems;
 };
 
+/// It may hold views of the world or of the bytes that it was made from, and must not outlive them.
+struct Document : StateKinds::Parts<Saved> {};
+static_assert(!HasOwnMember<Document>, "Add a kind to StateKinds, and put the member in its Saved.");
+
 /// Calls `visit(values)` for each column, resource, queue of events and `Local`.
-template <class Visit>
-void each_values(const Document& document, Visit visit) {
-    for (const auto* tables : {&document.tables, &document.sets}) {
-        for (const SavedTable& table : *tables) {
-            for (const SavedValues& column : table.columns) visit(column);
-        }
-    }
-    for (const SavedValues& resource : document.resources) visit(resource);
-    for (const SavedValues& events : document.events) visit(events);
-    for (const SavedSystem& system : document.systems) {
-        for (const SavedLocal& local : system.locals) visit(local.value);
-    }
-}
+void each_values(const Document& document, const std::function<void(const SavedValues&)>& visit);
+
+/// The number of living entities.
+[[nodiscard]] std::size_t count_entities(const Document& document);
 
 /// Reports misuse, in the name of `call`, if the world has state that the schema does not know.
 [[nodiscard]] Document document_of(const World& world, const Schema& schema, std::string_view call);
@@ -144,7 +183,7 @@ struct Cell {
     std::uint64_t changed = 0;
 };
 
-/// Walks down a column.
+/// Reads the values of a column one after another.
 class Cells {
 public:
     explicit Cells(const SavedValues& column)
@@ -161,22 +200,5 @@ private:
 };
 
 void append_cells(const SavedTable& table, const SavedValues& column, std::vector<Cell>& cells);
-
-// json_write.cpp
-[[nodiscard]] std::string write_json(const Document& document);
-void emit(const Document& document, Sink& sink);
-void emit(const SavedTime& time, Sink& sink);
-/// A resource as its value, and events as an array.
-void emit(const SavedValues& values, Sink& sink);
-void emit(const Handles& handles, Sink& sink);
-void emit(const SavedSystem& system, Sink& sink);
-
-// hash.cpp
-[[nodiscard]] std::uint64_t checksum(Bytes bytes);
-[[nodiscard]] std::vector<TypeHash> hash_parts(const Document& document);
-[[nodiscard]] std::uint64_t hash_whole(const Document& document);
-
-// diff.cpp
-[[nodiscard]] std::vector<Difference> compare(const Document& left, const Document& right, std::size_t most);
 
 }  // namespace weft::detail::saving

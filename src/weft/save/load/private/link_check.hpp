@@ -1,5 +1,8 @@
 #pragma once
 
+// Finds which link in a list is at fault. The core says only that a list of links is impossible, and a
+// message about a file should name the line.
+
 #include <cstddef>
 #include <optional>
 #include <span>

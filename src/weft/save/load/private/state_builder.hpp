@@ -1,6 +1,8 @@
 #pragma once
 
-// Builds the flat state that a load hands to the world, from either format.
+// Builds the flat state that a load hands to the world. The loader of each format feeds it what the file
+// holds, and it charges each thing to the load's budget. A function that returns false or null has told the
+// context why.
 
 #include <cstdint>
 #include <map>
@@ -16,7 +18,7 @@ namespace weft::detail::saving {
 
 /// What becomes of the saved values of one type.
 struct Destination {
-    /// Null if they are left out.
+    /// Null if the values are left out of the world.
     const Listing* listing = nullptr;
     std::vector<const Migration*> migrations;
 
@@ -36,14 +38,14 @@ public:
     /// Appends a value, through its migrations.
     bool append(const Destination& to, Element value, Values& values);
 
-    /// Call it before `append_marks`.
+    /// Sets the clocks. It must come before `append_marks`, which needs the change counter.
     void set_time(const SavedTime& time);
-    /// Does nothing unless the type is tracked. Zeros stand for the present.
+    /// Appends a row's change marks, if its type is tracked. Two zeros mean that it was added just now.
     void append_marks(FlatColumn& column, std::uint64_t added, std::uint64_t changed) const;
 
     /// Where a component's values wait, in any order, unless they go straight into the flat state's tables.
     FlatSet& pool(const Listing& listing);
-    /// Puts these entities of a pool first, in this order. Those that it lacks do not matter.
+    /// Puts these entities of a pool first, in this order. Entities that the pool lacks are ignored.
     static void reorder(FlatSet& pool, std::span<const Entity> first);
 
     /// These return an empty array that is part of the flat state.
@@ -66,7 +68,8 @@ public:
     FlatState flat;
     std::vector<Entity> free;
     std::vector<std::uint32_t> retired;
-    // The other way to give tables: their components by rank, the entities in order, and the values in pools.
+    // A loader either fills `flat.tables` itself, or leaves it to `load`. For that it gives the components of
+    // each table here by rank, lists the entities in order, and puts their values in pools.
     std::vector<std::vector<const Listing*>> ranks;
     std::vector<Entity> entities;
 
@@ -81,9 +84,5 @@ private:
 };
 
 void init_column(FlatColumn& column, const TypeInfo& type);
-
-// binary_load.cpp and json_load.cpp
-bool load_binary(World& world, Bytes bytes, LoadContext& context);
-bool load_json(World& world, std::string_view text, LoadContext& context);
 
 }  // namespace weft::detail::saving
