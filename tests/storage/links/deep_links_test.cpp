@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include <support/errors.hpp>
+#include <weft/seams/detail/hierarchy.hpp>
 #include <weft/storage/links/private/ancestor_index.hpp>
 #include <weft/weft.hpp>
 
