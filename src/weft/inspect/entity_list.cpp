@@ -1,3 +1,6 @@
+// The list of entities, as a hierarchy or as the matches of a search. Only the rows in sight are drawn, and a
+// very long list is split into pages.
+
 #include <algorithm>
 #include <cmath>
 

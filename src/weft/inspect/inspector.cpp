@@ -1,3 +1,7 @@
+// Lays out the window and its tabs, and runs the world's frame if the host asks for that. What the user
+// requests while the window is drawn is carried out afterwards, so that no panel sees the world change under
+// it.
+
 #include <weft/inspect/inspector.hpp>
 #include <weft/seams/detail/editing.hpp>
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// The inspector's public face: one Dear ImGui window onto a world. The host owns the Dear ImGui context and
+// calls the inspector once in each frame.
+
 #include <cstddef>
 #include <memory>
 #include <string>

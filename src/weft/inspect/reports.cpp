@@ -1,4 +1,5 @@
-// The systems and the tables.
+// The tabs that report on the systems' times and on the tables' memory. Their figures are refreshed a few
+// times a second, so that they can be read.
 
 #include <algorithm>
 #include <cmath>

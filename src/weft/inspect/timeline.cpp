@@ -1,3 +1,6 @@
+// Decides whether each frame is simulated, and records snapshots for the slider to go back to. A larger world
+// is recorded less often, which keeps the mean cost of a frame level.
+
 #include <weft/inspect/private/timeline.hpp>
 
 #include <algorithm>

@@ -1,3 +1,6 @@
+// Draws a user's text without letting Dear ImGui interpret it. Also keeps what is typed into a box as a
+// draft, apart from the live value, until the user has finished.
+
 #include <weft/inspect/private/widgets.hpp>
 
 #include <algorithm>

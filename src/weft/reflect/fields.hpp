@@ -93,8 +93,9 @@
     })
 #define WEFT_DETAIL_ENUMERATOR(name) , ::weft::detail::enumerator(#name, WeftType::name)
 
-// Applies a macro to each of up to 256 arguments. Past the fourth, every rescan takes one more. Those rescans
-// are most of what a description costs to compile, so short lists do without.
+// Applies a macro to each of up to 256 arguments. From the fifth on, each argument needs the preprocessor to
+// scan the text again. Those scans are most of what a description costs to compile, so the first four
+// arguments have macros of their own.
 #define WEFT_DETAIL_EACH(macro, ...) __VA_OPT__(WEFT_DETAIL_1ST(macro, __VA_ARGS__))
 #define WEFT_DETAIL_1ST(macro, first, ...) macro(first) __VA_OPT__(WEFT_DETAIL_2ND(macro, __VA_ARGS__))
 #define WEFT_DETAIL_2ND(macro, first, ...) macro(first) __VA_OPT__(WEFT_DETAIL_3RD(macro, __VA_ARGS__))

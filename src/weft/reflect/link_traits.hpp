@@ -1,5 +1,8 @@
 #pragma once
 
+// The traits with which a program gives a kind of link its rules. They are constants of the link's type, so
+// every world follows the same ones.
+
 #include <weft/reflect/traits.hpp>
 
 namespace weft {

@@ -1,5 +1,8 @@
 #pragma once
 
+// The traits with which a program chooses how a component is stored and changed. They are constants of the
+// type, so that queries and other templates can act on them at compile time.
+
 #include <type_traits>
 
 #include <weft/base/entity.hpp>

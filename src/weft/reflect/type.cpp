@@ -1,3 +1,6 @@
+// Decides whether two records from different binaries stand for one type. Also moves, copies and destroys
+// values through their type's record, as plain bytes wherever the type allows it.
+
 #include <weft/reflect/type.hpp>
 
 #include <weft/base/error.hpp>

@@ -1,5 +1,9 @@
 #pragma once
 
+// A type as code that is compiled once sees it: its name, size and traits, and the functions that make, move,
+// copy and destroy its values. Each C++ type has one constant `TypeInfo` in each binary, and `TypeId` is the
+// public handle to it.
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>

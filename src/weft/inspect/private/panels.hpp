@@ -1,6 +1,7 @@
 #pragma once
 
-// The contents of the window's tabs.
+// The contents of the window's tabs. Each panel keeps only what it needs from one frame to the next, such as
+// what is open, and reads the rest from the world as it draws.
 
 #include <cstddef>
 #include <cstdint>

@@ -1,5 +1,8 @@
 #pragma once
 
+// Finds the entities that the list shows. The work is spread over frames, so its results may be a little out
+// of date.
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -19,7 +22,7 @@ public:
     /// Looks at the next slice.
     void advance(const World& world);
 
-    /// By slot. Some may have died or changed since they were seen.
+    /// The matches, in the order of their slots. Some may have died or changed since they were seen.
     [[nodiscard]] std::span<const Entity> results() const { return complete_ ? last_round_ : found_; }
     /// Whether every slot has been seen since `ask`.
     [[nodiscard]] bool complete() const { return complete_; }
@@ -34,7 +37,7 @@ private:
         bool negated = false;
         /// The entity that the text spells, if any.
         Entity handle;
-        /// Of the components that it names. Good for one call of `advance`.
+        /// The stores of the components that the word names. They are good for one call of `advance`.
         std::vector<const detail::Store*> stores;
     };
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// The state that the panels share, such as the world and the selection. A panel never changes the world while
+// it draws. It queues a request here instead.
+
 #include <functional>
 #include <string>
 #include <utility>
@@ -28,7 +31,7 @@ inline Result<> attempt(const Action& action) {
 /// What the panels share.
 struct Session {
     struct Request {
-        /// Leads the notice if it fails.
+        /// What the action does, as in "Cloning". The notice starts with it if the action fails.
         std::string subject;
         Action action;
     };

@@ -1,5 +1,8 @@
 #pragma once
 
+// The inspector's control over time. It pauses and steps the simulation, and keeps a `History` of frames to
+// rewind to.
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -13,7 +16,7 @@ class Timeline {
 public:
     explicit Timeline(std::size_t budget) : history_(budget), allowed_(budget != 0), recording_(allowed_) {}
 
-    /// How long a frame to simulate now, if any.
+    /// The length of the frame to simulate now, or nothing if the simulation is paused.
     [[nodiscard]] std::optional<double> take_frame(double seconds, const Schedule& schedule);
     /// Call after a frame was simulated.
     void note_frame(Session& session);

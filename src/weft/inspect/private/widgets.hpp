@@ -1,6 +1,7 @@
 #pragma once
 
-// Dear ImGui reads "%" in a format and "##" in a label, so a user's text only ever goes through these.
+// The widgets that the panels are built from. Dear ImGui gives a meaning to "%" in a format and to "##" in a
+// label, so a user's text is only ever drawn through these.
 
 #include <cstdint>
 #include <map>

@@ -1,5 +1,8 @@
 #pragma once
 
+// What a caller can choose about a load. The limits bound what a damaged or hostile file can cost, and every
+// reader of saves, prefabs and definitions takes them.
+
 #include <cstddef>
 #include <string>
 #include <vector>

@@ -1,4 +1,5 @@
-// Follows a value's pieces down its description, with a level for each array or object that is open.
+// Follows the pieces of a value down its description, with a level for each array or object that is open. No
+// value exists yet, so it reads descriptions alone and needs no view.
 
 #include <weft/save/load/private/forecast.hpp>
 

@@ -1,3 +1,6 @@
+// Builds a tree from the pieces that a sink receives, and charges each to the load's budget. A value's line
+// and path are worked out only when a message needs them.
+
 #include <weft/save/tree/private/tree.hpp>
 
 #include <bit>

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a binary save says about a type: enough to walk its encoded values without the game's code.
+// What a binary save says about a type: enough to walk its encoded values without the game's code. A load
+// compares it with the layout of the program's own type, and decodes directly only if the two are equal.
 
 #include <cstddef>
 #include <cstdint>

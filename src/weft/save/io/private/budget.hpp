@@ -1,5 +1,8 @@
 #pragma once
 
+// Counts the memory that a load asks for, so that it is refused before it passes its limit. The messages for
+// the other limits are here too, so that all readers word them alike.
+
 #include <cstddef>
 #include <string>
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// The only way from the save module to the disk. Files are read whole, within the limits of a load, and are
+// replaced whole.
+
 #include <filesystem>
 #include <string>
 
