@@ -1,7 +1,8 @@
 weft_add_module(weft
     SOURCES
-        base/dispatch.cpp base/entity.cpp base/error.cpp base/executor.cpp base/thread_pool.cpp
-        reflect/type.cpp
+        base/dispatch.cpp base/entity.cpp base/error.cpp base/executor.cpp base/text.cpp
+        base/thread_pool.cpp
+        reflect/type.cpp reflect/value_view.cpp
         storage/events/channel.cpp
         storage/links/ancestor_index.cpp storage/links/link_store.cpp
         storage/memory/mapping.cpp storage/memory/memory.cpp storage/memory/scratch.cpp
@@ -23,7 +24,7 @@ weft_add_module(weft
         world/state/system_states.cpp
         schedule/access.cpp schedule/app.cpp schedule/bound_plan.cpp schedule/bound_stage.cpp
         schedule/bound_system.cpp schedule/frame.cpp schedule/graph.cpp schedule/module.cpp schedule/names.cpp
-        schedule/plan.cpp schedule/profiler.cpp schedule/quote.cpp schedule/roster.cpp schedule/schedule.cpp
+        schedule/plan.cpp schedule/profiler.cpp schedule/roster.cpp schedule/schedule.cpp
         schedule/system.cpp schedule/waves.cpp
         seams/editing.cpp seams/merge.cpp seams/state.cpp
     DEPENDS Threads::Threads)

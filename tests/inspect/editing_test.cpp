@@ -2,6 +2,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include <support/unusual_places.hpp>
+
 #include "fixture.hpp"
 
 namespace {
@@ -222,6 +224,18 @@ TEST_F(Editing, VectorsAndOptionalsGrowAndShrink) {
     EXPECT_EQ(bag.charm, 0.25);
     click("has a value");
     EXPECT_FALSE(bag.charm);
+}
+
+TEST_F(Editing, AListAndAFieldWithNoAddressAreEditedLikeAnyOther) {
+    using unusual_places::Train;
+    const Entity train = spawn_selected(Train{.stops = {4, 5}});
+    enter("gear 0", "8");
+    EXPECT_TRUE(shows("from -8 to 7"));
+    enter("gear 0", "-3");
+    click("stops");
+    click("stops +");
+    enter("[1] 5", "60");
+    EXPECT_EQ(world.get<Train>(train), (Train{{4, 60, 0}, 0xAD}));
 }
 
 TEST_F(Editing, AnyElementOfALongVectorIsAFewClicksAway) {

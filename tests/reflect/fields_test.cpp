@@ -8,6 +8,8 @@
 #include <vector>
 
 #include <support/errors.hpp>
+#include <support/unusual_places.hpp>
+#include <weft/reflect/detail/value_view.hpp>
 #include <weft/reflect/fields.hpp>
 
 namespace game {
@@ -50,6 +52,7 @@ namespace {
 using weft::Entity;
 using weft::detail::description_of;
 using weft::detail::Shape;
+using weft::detail::ValueView;
 
 TEST(TypeId, TellsWhatTheCompilerKnows) {
     const weft::TypeId hero = weft::type_id<game::Hero>();
@@ -74,8 +77,9 @@ TEST(Fields, ListMembersByNameShapeAndPlace) {
         EXPECT_EQ(fields[i].name, expected[i].first);
         EXPECT_EQ(fields[i].type().shape, expected[i].second);
     }
-    EXPECT_EQ(fields[1].in(&hero), &hero.title);
-    EXPECT_EQ(fields[5].type().at(fields[5].in(&hero), 1), &hero.reach[1]);
+    const ValueView view{description_of<game::Hero>(), &hero};
+    EXPECT_EQ(view.field(fields[1]).address(), &hero.title);
+    EXPECT_EQ(view.field(fields[5]).part(1).value().address(), &hero.reach[1]);
 
     fields[2].type().resize(&hero.squires, 2);
     EXPECT_EQ(hero.squires.size(), 2U);
@@ -89,8 +93,8 @@ TEST(Fields, EnumsKeepTheirNamesAndSigns) {
     const game::Mood mood = game::Mood::grim;
     ASSERT_EQ(type.enumerators.size(), 2U);
     EXPECT_EQ(type.enumerators[0].name, "grim");
-    EXPECT_EQ(type.enumerators[0].value, read_integer(type, &mood));
-    EXPECT_EQ(static_cast<std::int64_t>(read_integer(type, &mood)), -1);
+    EXPECT_EQ(type.enumerators[0].value, weft::detail::ConstValueView(type, &mood).bits());
+    EXPECT_EQ(static_cast<std::int64_t>(weft::detail::ConstValueView(type, &mood).bits()), -1);
 }
 
 TEST(Fields, ConversionThatRefusesLeavesTheValueAlone) {
@@ -100,6 +104,28 @@ TEST(Fields, ConversionThatRefusesLeavesTheValueAlone) {
     EXPECT_EQ(type.from_plain(&percent, &plain).error().message, "over 100");
     type.to_plain(&percent, &plain);
     EXPECT_EQ(plain, 40);
+}
+
+TEST(ValueView, AFieldWithNoAddressIsWrittenThroughItsOwnerAndOnlyWithinItsWidth) {
+    unusual_places::Train train;
+    const ValueView gear = ValueView{description_of<unusual_places::Train>(), &train}.part(1).value();
+    EXPECT_EQ(gear.address(), nullptr);
+    EXPECT_EQ(gear.range().text(), "from -8 to 7");
+    EXPECT_TRUE(gear.set_bits(0xF8));
+    EXPECT_EQ(static_cast<std::int64_t>(gear.bits()), -8);
+    EXPECT_FALSE(gear.set_bits(8));
+    EXPECT_FALSE(gear.set_bits(0xF7));
+    EXPECT_EQ(train.packed, 0xA8);
+}
+
+TEST(ValueView, FillingASequenceStopsAtTheFirstRefusal) {
+    unusual_places::Stops stops{9, 9, 9, 9};
+    const ValueView view{description_of<unusual_places::Stops>(), &stops};
+    std::uint64_t next = 0;
+    EXPECT_FALSE(view.fill(3, [&](const ValueView& stop) { return stop.set_bits(++next) && next < 2; }));
+    EXPECT_EQ(stops, (unusual_places::Stops{1, 2, 0}));
+    EXPECT_EQ(view.part(1).value().bits(), 2U);
+    EXPECT_FALSE(view.part(3));
 }
 
 }  // namespace

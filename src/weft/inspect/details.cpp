@@ -1,7 +1,9 @@
-// The components of one entity, and the resources.
+// The panels for the components of one entity and for the resources. A component is edited as a copy that is
+// then set, so its rules and hooks run, while a resource is edited in place.
 
 #include <algorithm>
 
+#include <weft/base/detail/text.hpp>
 #include <weft/inspect/private/fields.hpp>
 #include <weft/inspect/private/panels.hpp>
 #include <weft/seams/detail/editing.hpp>
@@ -22,7 +24,7 @@ Result<> edit_component(World& world, Entity entity, TypeId type, const Edit& ed
     if (live == nullptr) return Error("the entity no longer has it.");
     detail::Values copy{detail::storage_of(world).memory, &detail::info_of(type)};
     copy.assign(detail::info_of(type), live, 1);
-    Result<> result = apply(detail::info_of(type).describe(), copy.data(), edit.path, edit.change);
+    Result<> result = apply({detail::info_of(type).describe(), copy.data()}, edit.path, edit.change);
     if (result) result = detail::check_rules(world, entity, type, copy.data());
     if (result) world.set_copy(entity, type, copy.data());
     return result;
@@ -61,10 +63,10 @@ bool type_header(TypeId type, ImGuiTreeNodeFlags flags, bool* kept = nullptr) {
 std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const void* value, bool editable) {
     if (type == type_id<Time>()) {
         const ShownTime time{*static_cast<const Time*>(value)};
-        return draw_fields(session, owner, detail::description_of<ShownTime>(), &time, false);
+        return draw_fields(session, owner, {detail::description_of<ShownTime>(), &time}, false);
     }
     if (detail::info_of(type).describe != nullptr)
-        return draw_fields(session, owner, detail::info_of(type).describe(), value, editable);
+        return draw_fields(session, owner, {detail::info_of(type).describe(), value}, editable);
     if (detail::info_of(type).binary != nullptr) {
         hint(join({byte_size(type.size()), ". Describe the type with WEFT_FIELDS to see inside."}));
         return {};
@@ -73,7 +75,7 @@ std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const 
     std::string bytes;
     for (const unsigned char byte :
          std::span{static_cast<const unsigned char*>(value), std::min(type.size(), most_bytes)})
-        bytes += in_hex(byte) + ' ';
+        bytes += detail::in_hex(byte) + ' ';
     hint(type.size() > most_bytes ? bytes + "..." : bytes);
     return {};
 }
@@ -171,12 +173,12 @@ void draw_resources(Session& session) {
         const IdScope id{type};
         if (!type_header(type, 0)) continue;
         for (Edit& edit : draw_value(session, {}, type, world.try_resource(type), !type.traits().immutable)) {
-            session.request("Setting " + short_name(type),
-                            [&world, type, edit = std::move(edit)]() -> Result<> {
-                                void* value = world.try_resource(type);
-                                if (value == nullptr) return Error("the resource is gone.");
-                                return apply(detail::info_of(type).describe(), value, edit.path, edit.change);
-                            });
+            session.request(
+                "Setting " + short_name(type), [&world, type, edit = std::move(edit)]() -> Result<> {
+                    void* value = world.try_resource(type);
+                    if (value == nullptr) return Error("the resource is gone.");
+                    return apply({detail::info_of(type).describe(), value}, edit.path, edit.change);
+                });
         }
     }
 }

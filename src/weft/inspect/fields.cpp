@@ -1,3 +1,6 @@
+// Draws a described value as a table, with a row for each of its parts. The widgets only read the value
+// through its view, and record what the user changes as edits for the caller to apply.
+
 #include <weft/inspect/private/fields.hpp>
 
 #include <algorithm>
@@ -8,8 +11,6 @@ namespace weft::inspect {
 namespace {
 
 using detail::Field;
-using detail::read_as;
-using detail::write_as;
 
 /// Whether a record is a few numbers with short names, such as a vector, which fit on one row.
 bool is_compact(const Description& type) {
@@ -40,10 +41,10 @@ public:
         : session_(session), owner_(owner), editable_(editable) {}
 
     /// The rows for a whole component or resource.
-    void whole(const Description& type, const void* value) {
-        if (type.shape != Shape::record || (is_compact(type) && is_color(type)))
-            return row("value", type, value);
-        members(type, value);
+    void whole(const ConstValueView& value) {
+        const Description& type = value.type();
+        if (type.shape != Shape::record || (is_compact(type) && is_color(type))) return row("value", value);
+        members(value);
     }
 
     std::vector<Edit> edits;
@@ -63,7 +64,7 @@ private:
     /// For a change that cannot be refused.
     template <class Write>
     void write(Write how) {
-        change([how](void* part) -> Result<> { return how(part), Result<>{}; });
+        change([how](const ValueView& part) -> Result<> { return how(part), Result<>{}; });
     }
 
     /// Greys out the widgets of a value that is only for reading.
@@ -74,31 +75,57 @@ private:
         ImGui::EndDisabled();
     }
 
-    void members(const Description& type, const void* value) {
-        for (std::size_t index = 0; index < type.fields.size(); ++index) {
-            const Field& field = type.fields[index];
-            within(index, [&] { row(field.name, field.type(), field.in(value)); });
+    void members(const ConstValueView& value) {
+        for (std::size_t index = 0; const Field& field : value.type().fields)
+            within(index++, [&] { row(field.name, value.field(field)); });
+    }
+
+    void row(std::string_view name, const ConstValueView& value) {
+        const Description& type = value.type();
+        switch (type.shape) {
+            case Shape::boolean:
+                return leaf(name, type,
+                            [&] { type.enumerators.empty() ? checkbox(value) : enumeration(value); });
+            case Shape::signed_integer:
+            case Shape::unsigned_integer:
+            case Shape::real:
+            case Shape::string:
+                return leaf(name, type,
+                            [&] { type.enumerators.empty() ? text_box(value) : enumeration(value); });
+            case Shape::entity:
+                return leaf(name, type, [&] { entity(value); });
+            case Shape::record:
+                if (is_compact(type)) return leaf(name, type, [&] { compact(value); });
+                if (!branch(name)) return;
+                members(value);
+                return ImGui::TreePop();
+            case Shape::array:
+            case Shape::vector:
+            case Shape::optional:
+            case Shape::map:
+                return container(name, value);
+            case Shape::converted:
+                if (type.element().construct != nullptr)
+                    return row(name, detail::Temporary::plain_of(value).view());
+                return leaf(name, type, [] { note("its plain form has no default constructor"); });
         }
     }
 
-    void row(std::string_view name, const Description& type, const void* value) {
-        if (type.shape == Shape::converted && type.element().construct != nullptr) {
-            const detail::Temporary plain{type.element()};
-            type.to_plain(value, plain.get());
-            return row(name, type.element(), plain.get());
-        }
-        if (type.shape == Shape::converted || type.shape == Shape::boolean || has_text(type) ||
-            is_compact(type)) {
-            start_row();
-            name_handle(name, ImGui::GetTreeNodeToLabelSpacing(), ImGui::GetContentRegionAvail().x, type);
-            ImGui::TableNextColumn();
-            ImGui::SetNextItemWidth(-FLT_MIN);
-            return control([&] { leaf(type, value); });
-        }
-        const bool open = branch(name, type.shape == Shape::optional);
-        if (type.shape != Shape::record) size_controls(type, value);
+    /// A row that cannot be opened, with the value's widgets in its second cell.
+    template <class Draw>
+    void leaf(std::string_view name, const Description& type, Draw draw) {
+        start_row();
+        name_handle(name, ImGui::GetTreeNodeToLabelSpacing(), ImGui::GetContentRegionAvail().x, type);
+        ImGui::TableNextColumn();
+        ImGui::SetNextItemWidth(-FLT_MIN);
+        control(draw);
+    }
+
+    void container(std::string_view name, const ConstValueView& value) {
+        const bool open = branch(name, value.type().shape == Shape::optional);
+        size_controls(value);
         if (!open) return;
-        type.shape == Shape::record ? members(type, value) : contents(type, value);
+        value.type().shape == Shape::map ? entries(value) : elements(value);
         ImGui::TreePop();
     }
 
@@ -127,17 +154,12 @@ private:
         if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
         const float pixels = ImGui::GetIO().MouseDelta.x;
         if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left) && pixels != 0)
-            write([&type, pixels](void* part) { nudge(type, part, pixels); });
+            write([pixels](const ValueView& part) { nudge(part, pixels); });
     }
 
-    void leaf(const Description& type, const void* value) {
-        if (type.shape == Shape::converted) return note("its plain form has no default constructor");
-        if (type.shape == Shape::record) return compact(type, value);
-        if (!type.enumerators.empty()) return enumeration(type, value);
-        if (type.shape == Shape::entity) return entity(type, value);
-        if (type.shape != Shape::boolean) return text_box(type, value);
-        bool on = read_as<bool>(value);
-        if (ImGui::Checkbox("##on", &on)) write([on](void* part) { write_as(part, on); });
+    void checkbox(const ConstValueView& value) {
+        bool on = value.bits() != 0;
+        if (ImGui::Checkbox("##on", &on)) write([on](const ValueView& part) { part.set_bits(on ? 1 : 0); });
     }
 
     static void note(std::string_view text) {
@@ -151,32 +173,29 @@ private:
         return session_.boxes.draw(live, placeholder);
     }
 
-    void text_box(const Description& type, const void* value) {
-        if (type.shape == Shape::string) {
-            const auto& text = *static_cast<const std::string*>(value);
-            if (!fits_text_box(text)) {
-                note(text);
-                return tooltip("Read-only: a text box would lose part of this string.");
-            }
+    void text_box(const ConstValueView& value) {
+        if (value.type().shape == Shape::string && !fits_text_box(value.text())) {
+            note(value.text());
+            return tooltip("Read-only: a text box would lose part of this string.");
         }
-        if (std::optional<std::string> typed = box(to_text(type, value)))
-            change([&type, text = std::move(*typed)](void* part) { return from_text(type, text, part); });
+        if (std::optional<std::string> typed = box(to_text(value)))
+            change([text = std::move(*typed)](const ValueView& part) { return from_text(text, part); });
     }
 
-    void enumeration(const Description& type, const void* value) {
-        if (!ImGui::BeginCombo("##enum", to_text(type, value).c_str())) return;
-        for (const detail::Enumerator& option : type.enumerators) {
+    void enumeration(const ConstValueView& value) {
+        if (!ImGui::BeginCombo("##enum", to_text(value).c_str())) return;
+        for (const detail::Enumerator& option : value.type().enumerators) {
             const IdScope id{option.name};
-            if (choice(option.name, option.value == detail::read_integer(type, value)))
-                write([&type, &option](void* part) { detail::write_integer(type, part, option.value); });
+            if (choice(option.name, option.value == value.bits()))
+                write([&option](const ValueView& part) { part.set_bits(option.value); });
         }
         ImGui::EndCombo();
     }
 
-    void entity(const Description& type, const void* value) {
+    void entity(const ConstValueView& value) {
         ImGui::SetNextItemWidth(ImGui::GetFontSize() * 6);
-        text_box(type, value);
-        const auto target = read_as<Entity>(value);
+        text_box(value);
+        const Entity target = value.entity();
         if (!target) return;
         ImGui::SameLine();
         if (!session_.world->alive(target)) return note("despawned");
@@ -187,10 +206,11 @@ private:
         ImGui::BeginDisabled(!editable_);
     }
 
-    void compact(const Description& type, const void* value) {
+    void compact(const ConstValueView& value) {
+        const Description& type = value.type();
         const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
         if (is_color(type)) {
-            swatch(type, value);
+            swatch(value);
             ImGui::SameLine(0, gap);
         }
         const float name_width = ImGui::CalcTextSize("w").x + gap;
@@ -203,29 +223,30 @@ private:
                 name_handle(field.name, 0, name_width, field.type(), ImGuiCol_TextDisabled);
                 ImGui::SameLine(0, 0);
                 ImGui::SetNextItemWidth(std::max(share - name_width, 1.0F));
-                text_box(field.type(), field.in(value));
+                text_box(value.field(field));
             });
         }
     }
 
-    void swatch(const Description& type, const void* value) {
+    void swatch(const ConstValueView& value) {
+        const Description& type = value.type();
         std::array<float, 4> color{1, 1, 1, 1};
         for (std::size_t index = 0; const Field& field : type.fields) {
-            const void* channel = field.in(value);
-            color[index++] = field.type().size == 1 ? static_cast<float>(read_as<std::uint8_t>(channel)) / 255
-                                                    : read_as<float>(channel);
+            const ConstValueView channel = value.field(field);
+            color[index++] = field.type().size == 1 ? static_cast<float>(channel.bits()) / 255
+                                                    : static_cast<float>(channel.real());
         }
         const ImGuiColorEditFlags alpha =
             type.fields.size() == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha;
         if (!ImGui::ColorEdit4("##color", color.data(), ImGuiColorEditFlags_NoInputs | alpha)) return;
-        write([&type, color](void* part) {
+        write([&type, color](const ValueView& part) {
             for (std::size_t index = 0; const Field& field : type.fields) {
                 const float level = color[index++];
                 if (field.type().size != 1) {
-                    write_as(field.in(part), level);
+                    part.field(field).set_real(double{level});
                 } else {
-                    write_as(field.in(part),
-                             static_cast<std::uint8_t>(std::lround(std::clamp(level, 0.F, 1.F) * 255)));
+                    part.field(field).set_bits(
+                        static_cast<std::uint8_t>(std::lround(std::clamp(level, 0.F, 1.F) * 255)));
                 }
             }
         });
@@ -236,20 +257,21 @@ private:
     void resize_button(const char* text, const Description& type, std::size_t count, bool possible) {
         control(
             [&] {
-                if (square_button(text)) write([&type, count](void* part) { type.resize(part, count); });
+                if (square_button(text)) write([count](const ValueView& part) { part.resize(count); });
             },
             possible && type.resize != nullptr);
         ImGui::SameLine();
     }
 
-    void size_controls(const Description& type, const void* value) {
-        const std::size_t count = type.count(value);
+    void size_controls(const ConstValueView& value) {
+        const Description& type = value.type();
+        const std::size_t count = value.count();
         if (type.shape == Shape::optional) {
             bool present = count != 0;
             return control(
                 [&] {
                     if (ImGui::Checkbox("has a value", &present))
-                        write([&type, present](void* part) { type.resize(part, present ? 1 : 0); });
+                        write([present](const ValueView& part) { part.resize(present ? 1 : 0); });
                 },
                 type.resize != nullptr);
         }
@@ -261,26 +283,29 @@ private:
                                       : counted(count, "element", "elements"));
     }
 
-    void contents(const Description& type, const void* value) {
-        if (type.shape != Shape::map) {
-            return ranges(0, type.count(value), [&](std::size_t index) {
-                row(type.shape == Shape::optional ? "value" : index_name(index), type.element(),
-                    type.at(value, index));
-            });
-        }
-        std::vector<std::pair<const void*, const void*>> entries;
-        type.each_entry(value, [&](const void* key, const void* entry) { entries.emplace_back(key, entry); });
-        ranges(0, entries.size(), [&](std::size_t index) {
-            const auto [key, entry] = entries[index];
-            if (has_text(type.key())) return row(to_text(type.key(), key), type.element(), entry);
+    void elements(const ConstValueView& sequence) {
+        const bool is_optional = sequence.type().shape == Shape::optional;
+        ranges(0, sequence.count(), [&](std::size_t index) {
+            if (const auto element = sequence.part(index))
+                row(is_optional ? "value" : index_name(index), *element);
+        });
+    }
+
+    void entries(const ConstValueView& map) {
+        std::vector<std::pair<ConstValueView, ConstValueView>> all;
+        map.each_entry(
+            [&](const ConstValueView& key, const ConstValueView& value) { all.emplace_back(key, value); });
+        ranges(0, all.size(), [&](std::size_t index) {
+            const auto& [key, value] = all[index];
+            if (has_text(key.type())) return row(to_text(key), value);
             FieldTable keys{session_, owner_, false};
             {
                 const IdScope id{"key"};
-                keys.row("key " + index_name(index), type.key(), key);
+                keys.row("key " + index_name(index), key);
             }
-            row("value " + index_name(index), type.element(), entry);
+            row("value " + index_name(index), value);
         });
-        if (editable_ && has_text(type.key())) key_boxes(type);
+        if (editable_ && has_text(map.type().key())) key_boxes();
     }
 
     /// Draws the elements, in nested groups of a hundred so that only the open ones cost anything.
@@ -302,7 +327,7 @@ private:
         }
     }
 
-    void key_boxes(const Description& type) {
+    void key_boxes() {
         start_row();
         ImGui::TableNextColumn();
         const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
@@ -314,14 +339,14 @@ private:
             ImGui::SetNextItemWidth(width);
             std::optional<std::string> typed = box("", placeholder);
             if (!typed || typed->empty()) continue;
-            change([&type, adding, text = std::move(*typed)](void* map) -> Result<> {
-                const detail::Temporary key{type.key()};
-                if (Result<> read = from_text(type.key(), text, key.get()); !read) return read;
-                if (adding && type.insert == nullptr)
+            change([adding, text = std::move(*typed)](const ValueView& map) -> Result<> {
+                const detail::Temporary key{map.type().key()};
+                if (Result<> read = from_text(text, key.view()); !read) return read;
+                if (adding && map.type().insert == nullptr)
                     return Error("the map's values have no default constructor.");
-                const std::size_t before = type.count(map);
-                adding ? static_cast<void>(type.insert(map, key.get())) : type.erase(map, key.get());
-                if (type.count(map) != before) return {};
+                const std::size_t before = map.count();
+                adding ? static_cast<void>(map.insert(key.view())) : map.erase(key.view());
+                if (map.count() != before) return {};
                 return Error(detail::join(
                     {"the map ", adding ? "already has the" : "has no", " key \"", text, "\"."}));
             });
@@ -336,15 +361,14 @@ private:
 
 }  // namespace
 
-std::vector<Edit> draw_fields(Session& session, Entity owner, const Description& type, const void* value,
-                              bool editable) {
+std::vector<Edit> draw_fields(Session& session, Entity owner, const ConstValueView& value, bool editable) {
     FieldTable table{session, owner, editable};
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {2, 1});
     ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, ImGui::GetFontSize());
     if (ImGui::BeginTable("fields", 2, ImGuiTableFlags_NoSavedSettings)) {
         ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthStretch, 1);
         ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch, 2);
-        table.whole(type, value);
+        table.whole(value);
         ImGui::EndTable();
     }
     ImGui::PopStyleVar(2);

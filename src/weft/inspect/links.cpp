@@ -1,8 +1,9 @@
-// The links of one entity.
+// Shows what the selected entity is linked to and what is linked to it, and lets the user change its targets.
+// Each change is a request, which runs once the window is drawn.
 
 #include <algorithm>
 
-#include <weft/inspect/private/edit.hpp>
+#include <weft/base/detail/text.hpp>
 #include <weft/inspect/private/panels.hpp>
 #include <weft/seams/detail/editing.hpp>
 
@@ -10,7 +11,7 @@ namespace weft::inspect {
 namespace {
 
 Result<> link_to(World& world, TypeId kind, Entity source, std::string_view text) {
-    std::optional<Entity> target = text.empty() ? Entity{} : parse_entity(text);
+    std::optional<Entity> target = text.empty() ? Entity{} : detail::parse_handle(text);
     if (!target) {
         target = world.find(text);
         if (!*target)

@@ -1,8 +1,10 @@
+// Splits a search into words, and tests entities against them. An entity matches if every word holds for it.
+
 #include <weft/inspect/private/search.hpp>
 
 #include <algorithm>
 
-#include <weft/inspect/private/edit.hpp>
+#include <weft/base/detail/text.hpp>
 #include <weft/inspect/private/text.hpp>
 #include <weft/seams/detail/editing.hpp>
 
@@ -20,7 +22,7 @@ void Search::ask(std::string_view text) {
                      : skip(rest, "parent:") ? Word::parent
                                              : Word::anything;
         word.text = rest;
-        word.handle = parse_entity(rest).value_or(Entity{});
+        word.handle = detail::parse_handle(rest).value_or(Entity{});
         if (!rest.empty()) words_.push_back(std::move(word));
     }
     found_.clear();

@@ -1,3 +1,6 @@
+// Words names, counts and sizes for the window. A user's text may hold any bytes, so `printable` escapes
+// those that could not be shown.
+
 #include <weft/inspect/private/text.hpp>
 
 #include <algorithm>
@@ -25,7 +28,7 @@ std::string printable(std::string_view raw, std::size_t longest) {
         } else if (byte == '\n') {
             text += "\\n";
         } else {
-            text.append("\\x").append(in_hex(byte));
+            text.append("\\x").append(detail::in_hex(byte));
         }
         raw.remove_prefix(std::max<std::size_t>(size, 1));
     }
@@ -86,11 +89,6 @@ std::string grouped(std::uint64_t number) {
 
 std::string counted(std::uint64_t number, std::string_view one, std::string_view several) {
     return detail::join({grouped(number), " ", number == 1 ? one : several});
-}
-
-std::string in_hex(unsigned char byte) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    return {digits[byte / 16], digits[byte % 16]};
 }
 
 std::string byte_size(std::size_t bytes) {

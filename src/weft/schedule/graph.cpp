@@ -4,11 +4,25 @@
 #include <algorithm>
 #include <bit>
 
+#include <weft/base/detail/text.hpp>
 #include <weft/schedule/private/plan.hpp>
-#include <weft/schedule/private/quote.hpp>
 
 namespace weft::detail {
 namespace {
+
+/// A Graphviz label that shows the text as it is, line breaks included.
+std::string quote_for_graphviz(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char letter : as_utf8(text)) {
+        if (letter == '"' || letter == '\\') quoted += '\\';
+        if (letter == '\n' || letter == '&') {
+            quoted += letter == '&' ? "&amp;" : "\\n";
+        } else {
+            quoted += static_cast<unsigned char>(letter) >= ' ' ? letter : ' ';
+        }
+    }
+    return quoted + '"';
+}
 
 std::string describe(const Conflict& conflict) {
     const auto& [earlier, later] = conflict;

@@ -7,8 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include <weft/base/detail/text.hpp>
 #include <weft/base/error.hpp>
-#include <weft/schedule/private/quote.hpp>
 
 namespace weft {
 namespace {

@@ -1,7 +1,15 @@
 #pragma once
 
+// The text helpers that the core and the modules share: UTF-8, whole numbers, entity handles and JSON
+// strings. None of them depends on the locale.
+
+#include <charconv>
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
+
+#include <weft/base/entity.hpp>
 
 namespace weft::detail {
 
@@ -21,5 +29,28 @@ inline std::size_t character_size(std::string_view text) {
     }
     return size;
 }
+
+/// The text, with U+FFFD in place of each byte that is not part of a UTF-8 character.
+[[nodiscard]] std::string as_utf8(std::string_view text);
+
+/// The number that the whole of the text spells, if it fits the type.
+template <class Integer>
+[[nodiscard]] std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+    Integer value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+/// Reads "12v3" or "null". It is the reverse of `to_string(Entity)`.
+[[nodiscard]] std::optional<Entity> parse_handle(std::string_view text);
+
+/// Two digits, as in "7f".
+[[nodiscard]] std::string in_hex(unsigned char byte);
+
+/// Appends UTF-8 text as a JSON string.
+void append_quoted(std::string& json, std::string_view text);
+/// A JSON string of any bytes, which go through `as_utf8` first.
+[[nodiscard]] std::string quote_for_json(std::string_view text);
 
 }  // namespace weft::detail

@@ -1,5 +1,8 @@
 #pragma once
 
+// The table that shows a component's or a resource's fields. Drawing it never changes the value: it returns
+// edits, which the caller applies later.
+
 #include <vector>
 
 #include <weft/inspect/private/edit.hpp>
@@ -9,7 +12,7 @@ namespace weft::inspect {
 
 /// Draws a table of the value's fields, and returns what the user changed in this frame. The owner of a
 /// resource is null.
-[[nodiscard]] std::vector<Edit> draw_fields(Session& session, Entity owner, const Description& type,
-                                            const void* value, bool editable);
+[[nodiscard]] std::vector<Edit> draw_fields(Session& session, Entity owner, const ConstValueView& value,
+                                            bool editable);
 
 }  // namespace weft::inspect

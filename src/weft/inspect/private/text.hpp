@@ -1,6 +1,6 @@
 #pragma once
 
-// Names and numbers as the window words them. Nothing here draws.
+// Names and numbers as the window words them. Nothing here draws, or depends on Dear ImGui.
 
 #include <cstddef>
 #include <cstdint>
@@ -29,8 +29,6 @@ bool skip(std::string_view& text, std::string_view prefix);
 [[nodiscard]] std::string grouped(std::uint64_t number);
 /// As in "1 entity" and "2 entities".
 [[nodiscard]] std::string counted(std::uint64_t number, std::string_view one, std::string_view several);
-/// As in "7f".
-[[nodiscard]] std::string in_hex(unsigned char byte);
 /// As in "1.5 MiB".
 [[nodiscard]] std::string byte_size(std::size_t bytes);
 

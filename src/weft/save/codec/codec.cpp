@@ -1,3 +1,7 @@
+// `encode_value` and `decode_value` are the general path, and take any described value through its view. A
+// `Codec` puts a fast path in front of them: it works out once which runs of a type's bytes lie in memory as
+// they do in a file, and copies those.
+
 #include <weft/save/codec/private/codec.hpp>
 
 #include <algorithm>
@@ -8,148 +12,155 @@
 namespace weft::detail::saving {
 namespace {
 
-/// Whether any bytes are a value of the type, and memory holds them as a file does.
-bool lies_as_encoded(const Description& type) {
-    if (type.shape == Shape::array) return type.length != 0 && lies_as_encoded(type.element());
-    return little_endian && (type.shape == Shape::signed_integer || type.shape == Shape::unsigned_integer ||
-                             type.shape == Shape::real);
+/// Whether the type's bytes in memory are those in a file, and every pattern of them is a valid value.
+bool is_copied_as_bytes(const Description& type) {
+    const Description* inner = &type;
+    while (inner->shape == Shape::array && inner->length != 0 && inner->is_contiguous())
+        inner = &inner->element();
+    return little_endian && (inner->shape == Shape::signed_integer ||
+                             inner->shape == Shape::unsigned_integer || inner->shape == Shape::real);
 }
 
-/// Whether the type would take no bytes, and so takes one.
+/// Whether the type has nothing to encode. It then takes one zero byte, since every value must take some.
 bool needs_filler(const Description& type) {
     return (type.shape == Shape::record && type.fields.empty()) ||
            (type.shape == Shape::array && type.length == 0);
 }
 
-/// Whether each field is at an offset in the record, which a static member is not.
-bool holds_its_fields(const Description& type, const void* record) {
-    const void* end = static_cast<const std::byte*>(record) + type.size;
-    return std::ranges::all_of(type.fields, [&](const Field& field) {
-        return !std::less{}(field.in(record), record) && std::less{}(field.in(record), end);
+/// Whether each field is at an offset in the record, which a static member or a bit-field is not.
+bool holds_its_fields(const ConstValueView& record) {
+    const void* end = static_cast<const std::byte*>(record.address()) + record.type().size;
+    return std::ranges::all_of(record.type().fields, [&](const Field& field) {
+        const void* address = record.field(field).address();
+        return address != nullptr && !std::less{}(address, record.address()) && std::less{}(address, end);
     });
 }
 
-bool is_resizable(const Description& type) {
-    return type.shape != Shape::array;
-}
+void encode_value(const ConstValueView& value, ByteWriter& out);
 
-void encode_value(const Description& type, const void* value, ByteWriter& out) {
-    if (needs_filler(type)) return out.number(0, 1);
-    switch (type.shape) {
-        case Shape::string:
-            return out.text(*static_cast<const std::string*>(value));
-        case Shape::record:
-            for (const Field& field : type.fields) encode_value(field.type(), field.in(value), out);
-            return;
-        case Shape::array:
-        case Shape::vector:
-        case Shape::optional: {
-            const std::size_t count = type.count(value);
-            const Description& element = type.element();
-            if (is_resizable(type)) out.count(count);
-            if (count != 0 && lies_as_encoded(element))
-                return out.raw(type.at(value, 0), count * element.size);
-            for (std::size_t i = 0; i < count; ++i) encode_value(element, type.at(value, i), out);
-            return;
-        }
-        case Shape::map:
-            out.count(type.count(value));
-            return type.each_entry(value, [&](const void* key, const void* mapped) {
-                encode_value(type.key(), key, out);
-                encode_value(type.element(), mapped, out);
-            });
-        case Shape::converted: {
-            const Temporary plain{type.element()};
-            type.to_plain(value, plain.get());
-            return encode_value(type.element(), plain.get(), out);
-        }
-        default:  // The bits of a bool, a number or a handle.
-            return out.number(read_integer(type, value), type.size);
-    }
-}
-
-bool afford(Decoding& from, std::size_t count, std::size_t size) {
-    if (from.budget.spend(count, size)) return true;
-    from.error = from.budget.complaint();
-    return false;
-}
-
-bool decode_value(const Description& type, Decoding& from, void* value);
-
-bool decode_sequence(const Description& type, Decoding& from, void* value) {
+void encode_sequence(const ConstValueView& value, ByteWriter& out) {
+    const Description& type = value.type();
+    const std::size_t count = value.count();
+    // An array has no count, but that of an empty one serves as its filler.
+    if (type.shape != Shape::array || needs_filler(type)) out.count(count);
+    if (count == 0) return;
     const Description& element = type.element();
-    const std::size_t count = is_resizable(type) ? from.in.length() : type.length;
-    if (type.shape == Shape::vector) {
-        if (!afford(from, count, element.size)) return false;
-        type.resize(value, 0);
-    }
-    if (is_resizable(type)) type.resize(value, count);
-    if (count != 0 && lies_as_encoded(element)) {
-        std::memcpy(type.data(value), from.in.raw(count * element.size).data(), count * element.size);
-        return true;
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-        if (!decode_value(element, from, type.at(value, i))) return false;
-    }
-    return true;
+    if (type.is_contiguous() && is_copied_as_bytes(element))
+        return out.raw(value.data(), count * element.size);
+    value.each_element([&](const ConstValueView& one) { encode_value(one, out); });
 }
 
-bool decode_map(const Description& type, Decoding& from, void* value) {
-    std::size_t left = from.in.length();
-    if (!afford(from, left, element_cost(type))) return false;
-    type.resize(value, 0);
-    for (; left > 0; --left) {
-        const Temporary key{type.key()};
-        if (!decode_value(type.key(), from, key.get())) return false;
-        if (void* mapped = type.insert(value, key.get())) {
-            if (!decode_value(type.element(), from, mapped)) return false;
-        } else if (from.remap != nullptr) {
-            // Keys that pointed outside a prefab have all become null, and the first of them stays.
-            const Temporary dropped{type.element()};
-            if (!decode_value(type.element(), from, dropped.get())) return false;
-        } else {
-            from.error = "a map has the same key twice.";
-            return false;
-        }
-    }
-    return true;
-}
-
-bool decode_value(const Description& type, Decoding& from, void* value) {
-    if (needs_filler(type)) from.in.raw(1);
+void encode_value(const ConstValueView& value, ByteWriter& out) {
+    const Description& type = value.type();
     switch (type.shape) {
-        case Shape::string: {
-            const std::string_view text = from.in.text();
-            if (!afford(from, 1, text.size())) return false;
-            static_cast<std::string*>(value)->assign(text);
-            return true;
-        }
-        case Shape::entity: {
-            const Entity entity = Entity::from_bits(from.in.number(handle_size));
-            write_as(value, from.remap != nullptr ? (*from.remap)(entity) : entity);
-            return true;
-        }
+        case Shape::boolean:
+        case Shape::signed_integer:
+        case Shape::unsigned_integer:
+        case Shape::real:
+        case Shape::entity:
+            return out.number(value.bits(), type.size);
+        case Shape::string:
+            return out.text(value.text());
         case Shape::record:
-            return std::all_of(type.fields.begin(), type.fields.end(), [&](const Field& field) {
-                return decode_value(field.type(), from, field.in(value));
-            });
+            if (needs_filler(type)) out.number(0, 1);
+            for (const Field& field : type.fields) encode_value(value.field(field), out);
+            return;
         case Shape::array:
         case Shape::vector:
         case Shape::optional:
-            return decode_sequence(type, from, value);
+            return encode_sequence(value, out);
         case Shape::map:
-            return decode_map(type, from, value);
-        case Shape::converted: {
-            const Temporary plain{type.element()};
-            if (!decode_value(type.element(), from, plain.get())) return false;
-            const Result<> converted = type.from_plain(value, plain.get());
-            if (!converted) from.error = converted.error().message;
-            return static_cast<bool>(converted);
-        }
-        default:
-            write_integer(type, value, from.in.number(type.size));
-            return true;
+            out.count(value.count());
+            return value.each_entry([&](const ConstValueView& key, const ConstValueView& mapped) {
+                encode_value(key, out);
+                encode_value(mapped, out);
+            });
+        case Shape::converted:
+            return encode_value(Temporary::plain_of(value).view(), out);
     }
+}
+
+bool refuse(Decoding& from, std::string_view why) {
+    from.error = why;
+    return false;
+}
+
+bool afford(Decoding& from, std::size_t count, std::size_t size) {
+    return from.budget.spend(count, size) || refuse(from, from.budget.complaint());
+}
+
+bool decode_value(Decoding& from, const ValueView& value);
+
+bool decode_sequence(Decoding& from, const ValueView& value) {
+    const Description& type = value.type();
+    if (needs_filler(type)) from.in.raw(1);
+    const std::size_t count = type.shape == Shape::array ? type.length : from.in.length();
+    const Description& element = type.element();
+    if (type.shape == Shape::vector && !afford(from, count, element.size)) return false;
+    if (count == 0 || !type.is_contiguous() || !is_copied_as_bytes(element))
+        return value.fill(count, [&](const ValueView& one) { return decode_value(from, one); });
+    value.prepare(count);
+    std::memcpy(value.data(), from.in.raw(count * element.size).data(), count * element.size);
+    return true;
+}
+
+bool decode_map(Decoding& from, const ValueView& map) {
+    std::size_t left = from.in.length();
+    if (!afford(from, left, element_cost(map.type()))) return false;
+    map.resize(0);
+    for (; left > 0; --left) {
+        const Temporary key{map.type().key()};
+        if (!decode_value(from, key.view())) return false;
+        const std::optional<ValueView> mapped = map.insert(key.view());
+        // Keys that pointed outside a prefab have all become null. The first of them stays, and the values
+        // of the others are read and dropped.
+        if (!mapped && from.remap == nullptr) return refuse(from, "a map has the same key twice.");
+        if (!decode_value(from, mapped ? *mapped : Temporary{map.type().element()}.view())) return false;
+    }
+    return true;
+}
+
+bool decode_converted(Decoding& from, const ValueView& value) {
+    const Temporary plain{value.type().element()};
+    if (!decode_value(from, plain.view())) return false;
+    const Result<> converted = value.set_plain(plain.view());
+    return converted || refuse(from, converted.error().message);
+}
+
+bool decode_value(Decoding& from, const ValueView& value) {
+    const Description& type = value.type();
+    switch (type.shape) {
+        case Shape::boolean:
+        case Shape::signed_integer:
+        case Shape::unsigned_integer:
+        case Shape::real:
+            return value.set_bits(from.in.number(type.size)) ||
+                   refuse(from, "a number is out of range for its bit-field.");
+        case Shape::string: {
+            const std::string_view text = from.in.text();
+            if (!afford(from, 1, text.size())) return false;
+            value.text().assign(text);
+            break;
+        }
+        case Shape::entity: {
+            const Entity entity = Entity::from_bits(from.in.number(handle_size));
+            value.set_entity(from.remap != nullptr ? (*from.remap)(entity) : entity);
+            break;
+        }
+        case Shape::record:
+            if (needs_filler(type)) from.in.raw(1);
+            return std::ranges::all_of(
+                type.fields, [&](const Field& field) { return decode_value(from, value.field(field)); });
+        case Shape::array:
+        case Shape::vector:
+        case Shape::optional:
+            return decode_sequence(from, value);
+        case Shape::map:
+            return decode_map(from, value);
+        case Shape::converted:
+            return decode_converted(from, value);
+    }
+    return true;
 }
 
 }  // namespace
@@ -157,22 +168,23 @@ bool decode_value(const Description& type, Decoding& from, void* value) {
 Codec::Codec(const TypeInfo& type, const Description& description)
     : type_(type), description_(description), layout_(description) {
     const Temporary sample{description};
-    plan(description, sample.get(), sample.get());
+    plan(sample.view(), sample.get());
     if (std::all_of(steps_.begin(), steps_.end(), [](const Step& step) { return step.size != 0; })) {
         for (const Step& step : steps_) packed_size_ += step.size;
     }
     verbatim_ = description.trivially_copyable && packed_size_ == description.size && steps_.size() == 1;
 }
 
-void Codec::plan(const Description& type, const void* part, const void* whole) {
-    if (type.shape == Shape::record && !needs_filler(type) && holds_its_fields(type, part)) {
-        for (const Field& field : type.fields) plan(field.type(), field.in(part), whole);
+void Codec::plan(const ConstValueView& part, const void* whole) {
+    const Description& type = part.type();
+    if (type.shape == Shape::record && !needs_filler(type) && holds_its_fields(part)) {
+        for (const Field& field : type.fields) plan(part.field(field), whole);
         return;
     }
-    const auto offset =
-        static_cast<std::size_t>(static_cast<const std::byte*>(part) - static_cast<const std::byte*>(whole));
+    const auto offset = static_cast<std::size_t>(static_cast<const std::byte*>(part.address()) -
+                                                 static_cast<const std::byte*>(whole));
     // A bool may be copied too, since the bytes that a codec reads have been checked.
-    const bool copied = lies_as_encoded(type) || (little_endian && type.shape == Shape::entity) ||
+    const bool copied = is_copied_as_bytes(type) || (little_endian && type.shape == Shape::entity) ||
                         (type.shape == Shape::boolean && type.size == 1);
     if (!copied) {
         steps_.push_back({offset, 0, &type});
@@ -205,7 +217,7 @@ void Codec::encode(const void* value, ByteWriter& out) const {
     for (const Step& step : steps_) {
         const std::byte* part = static_cast<const std::byte*>(value) + step.offset;
         if (step.type != nullptr) {
-            encode_value(*step.type, part, out);
+            encode_value({*step.type, part}, out);
         } else {
             out.raw(part, step.size);
         }
@@ -228,12 +240,12 @@ bool Codec::decode(Decoding& from, std::size_t count, Values& values) const {
 }
 
 bool Codec::decode(Decoding& from, void* value) const {
-    if (from.remap != nullptr) return decode_value(description_, from, value);
+    if (from.remap != nullptr) return decode_value(from, {description_, value});
     for (const Step& step : steps_) {
         std::byte* part = static_cast<std::byte*>(value) + step.offset;
         if (step.type == nullptr) {
             std::memcpy(part, from.in.raw(step.size).data(), step.size);
-        } else if (!decode_value(*step.type, from, part)) {
+        } else if (!decode_value(from, {*step.type, part})) {
             return false;
         }
     }

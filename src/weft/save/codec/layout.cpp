@@ -1,3 +1,7 @@
+// Makes a layout from a type's description or from a file, and walks encoded bytes by it to check them or to
+// pass them on as JSON. It never touches a value in memory, so it serves a file whose types the program
+// lacks.
+
 #include <weft/save/codec/private/layout.hpp>
 
 #include <algorithm>
@@ -29,16 +33,33 @@ bool has_members(Code code) {
     return is_integer(code) || code == Code::record;
 }
 
-static_assert(static_cast<int>(Shape::entity) == static_cast<int>(Code::entity) &&
-                  static_cast<int>(Shape::map) == static_cast<int>(Code::map),
-              "Shapes are cast to codes, which files have frozen.");
+Code code_of(const Description& plain) {
+    static_assert(static_cast<int>(Shape::entity) == static_cast<int>(Code::entity) &&
+                      static_cast<int>(Shape::map) == static_cast<int>(Code::map),
+                  "Shapes are cast to codes, which files have frozen.");
+    switch (plain.shape) {
+        case Shape::boolean:
+        case Shape::signed_integer:
+        case Shape::unsigned_integer:
+        case Shape::real:
+        case Shape::string:
+        case Shape::entity:
+        case Shape::record:
+        case Shape::array:
+        case Shape::vector:
+        case Shape::optional:
+        case Shape::map:
+            return static_cast<Code>(plain.shape);
+        case Shape::converted:
+            break;
+    }
+    fail({"A save has no code for the shape of ", plain.name, "."});
+}
 
 void require_loadable(const Description& type) {
-    const bool fills_itself = type.shape == Shape::vector || type.shape == Shape::optional;
     const Description* lacking = nullptr;
-    if (fills_itself || type.shape == Shape::map || type.shape == Shape::converted) {
-        if (type.element().construct == nullptr) lacking = &type.element();
-    }
+    if (type.shape != Shape::array && type.element != nullptr && type.element().construct == nullptr)
+        lacking = &type.element();
     if (type.shape == Shape::map && type.key().construct == nullptr) lacking = &type.key();
     if (lacking != nullptr) {
         fail({lacking->name, " needs a default constructor, so that ", type.name, " can be loaded."});
@@ -111,7 +132,7 @@ std::size_t Layout::add(const Description& described, std::vector<const Descript
     if (type.shape == Shape::map && type.key().shape >= Shape::record) may_merge_keys_ = true;
 
     Form form;
-    form.code = static_cast<Code>(type.shape);
+    form.code = code_of(type);
     if (has_size(form.code)) form.size = type.shape == Shape::array ? type.length : type.size;
     if (is_integer(form.code)) {
         for (const Enumerator& value : type.enumerators)
@@ -162,7 +183,8 @@ void Layout::write(ByteWriter& out) const {
 
 void Layout::find_fixed_sizes() {
     fixed_sizes_.assign(forms_.size(), 0);
-    // Each round settles one more level. The few rounds bound the nesting that escapes the depth limit.
+    // Each round finds the sizes of forms that nest one level deeper. `skip` steps over a value of fixed size
+    // without counting its depth, so the number of rounds bounds how far such a value can pass the limit.
     for (int round = 0; round < 6; ++round) {
         const std::vector<std::uint64_t> known = fixed_sizes_;
         for (std::size_t index = 0; index < forms_.size(); ++index) {
@@ -206,7 +228,13 @@ bool Layout::skip_one(const Form& form, ByteReader& in, std::size_t depth) const
                 if (!skip(form.key, in, 1, depth) || !skip(form.element, in, 1, depth)) return false;
             }
             return in.ok();
-        default:
+        case Code::signed_integer:
+        case Code::unsigned_integer:
+        case Code::real:
+        case Code::entity:
+            return in.require(false);  // These have fixed sizes, so `skip` has stepped over them.
+        case Code::record:
+        case Code::array:
             break;
     }
     if (form.size != 0) return skip(form.element, in, form.size, depth);
@@ -280,7 +308,9 @@ void Layout::emit(std::size_t index, ByteReader& in, Sink& sink) const {
             return emit_optional(form, in, sink);
         case Code::map:
             return emit_map(form, in, sink);
-        default:
+        case Code::record:
+        case Code::array:
+        case Code::vector:
             break;
     }
     const std::uint64_t length = form.code == Code::vector ? in.length() : form.size;

@@ -1,7 +1,9 @@
+// Checks names, and words the messages about them. A suggestion for a misspelt name is the known one that
+// takes the fewest edits to reach, ignoring case and separators.
+
 #include <weft/save/io/private/text.hpp>
 
 #include <algorithm>
-#include <cstdint>
 #include <utility>
 
 #include <weft/base/detail/text.hpp>
@@ -103,16 +105,6 @@ std::string over_limit(std::string_view what, std::string_view limit, std::size_
 
 std::string from_source(std::string_view source, std::string_view message) {
     return join({source, source.empty() ? "" : ": ", message});
-}
-
-std::optional<Entity> parse_handle(std::string_view text) {
-    if (text == "null") return Entity{};
-    const std::size_t split = text.find('v');
-    if (split == std::string_view::npos) return std::nullopt;
-    const auto slot = parse_integer<std::uint32_t>(text.substr(0, split));
-    const auto generation = parse_integer<std::uint32_t>(text.substr(split + 1));
-    if (!slot || !generation) return std::nullopt;
-    return make_entity(*slot, *generation);
 }
 
 }  // namespace weft::detail::saving

@@ -1,8 +1,13 @@
+// Reads an element of a tree into a described value, through the value's view. Each shape accepts what a save
+// writes and what a person would naturally write by hand, and a refusal names the line, the path and what was
+// expected.
+
 #include <weft/save/load/private/load_context.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace weft::detail::saving {
 namespace {
@@ -134,15 +139,16 @@ bool LoadContext::look_up(Category category, std::string_view name, std::optiona
            unknown(name_of(category), name, at, [&] { return catalog.names(category); });
 }
 
-bool LoadContext::read_integer(const Description& type, Element item, Scalar given, bool is_key,
-                               void* value) {
+bool LoadContext::read_integer(Element item, Scalar given, bool is_key, const ValueView& value) {
+    const Description& type = value.type();
     const std::string_view text = given.text;
+    const auto out_of_range = [&](std::string_view number) {
+        return refuse(item, {number, " is out of range: it must be ", value.range().text(), "."});
+    };
     if (given.token == Token::string) {
         const std::string* renamed = catalog.redirect(type, text);
-        if (const Enumerator* named = find_named(type.enumerators, renamed != nullptr ? *renamed : text)) {
-            write_integer(type, value, named->value);
-            return true;
-        }
+        if (const Enumerator* named = find_named(type.enumerators, renamed != nullptr ? *renamed : text))
+            return value.set_bits(named->value) || out_of_range(in_quotes(text));
         const std::optional<Scalar> whole = parse_whole(text);
         if (whole && (is_key || type.size == 8 || whole->bits > largest_exact)) {
             given = *whole;
@@ -154,8 +160,7 @@ bool LoadContext::read_integer(const Description& type, Element item, Scalar giv
         }
     }
     if (type.shape == Shape::boolean) {
-        if (given.token == Token::boolean) write_integer(type, value, given.bits);
-        return given.token == Token::boolean || mismatch(item, "true or false");
+        return given.token == Token::boolean ? value.set_bits(given.bits) : mismatch(item, "true or false");
     }
     if (given.token == Token::real32 || given.token == Token::real64) {
         const double real = double_in(given);
@@ -171,19 +176,14 @@ bool LoadContext::read_integer(const Description& type, Element item, Scalar giv
     if (given.token != Token::natural && given.token != Token::negative) {
         return mismatch(item, type.enumerators.empty() ? "a whole number" : join({"a value of ", type.name}));
     }
-    const bool is_signed = type.shape == Shape::signed_integer;
-    const std::uint64_t highest = ~std::uint64_t{0} >> (64 - 8 * type.size + (is_signed ? 1 : 0));
-    const std::uint64_t lowest = is_signed ? highest + 1 : 0;
-    if (given.bits > (given.token == Token::negative ? lowest : highest)) {
-        return refuse(item,
-                      {is_key ? in_quotes(text) : shown(item), " is out of range: it must be from ",
-                       is_signed ? "-" : "", std::to_string(lowest), " to ", std::to_string(highest), "."});
-    }
-    write_integer(type, value, given.token == Token::negative ? 0 - given.bits : given.bits);
-    return true;
+    const bool negative = given.token == Token::negative;
+    if (!value.range().holds(negative, given.bits))
+        return out_of_range(is_key ? in_quotes(text) : shown(item));
+    return value.set_bits(negative ? 0 - given.bits : given.bits);
 }
 
-bool LoadContext::read_real(const Description& type, Element item, void* value) {
+bool LoadContext::read_real(Element item, const ValueView& value) {
+    const Description& type = value.type();
     const Scalar given = item.scalar();
     const bool is_float = type.size == sizeof(float);
     std::optional<std::uint64_t> bits;
@@ -201,8 +201,7 @@ bool LoadContext::read_real(const Description& type, Element item, void* value) 
             return refuse(item, {shown(item), " is out of range for a float."});
         }
     }
-    if (bits) write_integer(type, value, *bits);
-    return bits || mismatch(item, "a number");
+    return bits ? value.set_bits(*bits) : mismatch(item, "a number");
 }
 
 bool LoadContext::read_string(Element item, std::string& value) {
@@ -222,21 +221,22 @@ bool LoadContext::read_string(Element item, std::string& value) {
     return afford(1, value.size());
 }
 
-bool LoadContext::read_handle(Element item, std::string_view text, void* value) {
+bool LoadContext::read_handle(Element item, std::string_view text, const ValueView& value) {
     if (resolve) {
         const Result<Entity> named = resolve(text);
-        if (named) write_as(value, *named);
+        if (named) value.set_entity(*named);
         return named || refuse(item, {named.error().message});
     }
     const std::optional<Entity> handle = parse_handle(text);
-    if (handle) write_as(value, *handle);
+    if (handle) value.set_entity(*handle);
     return handle || refuse(item, {in_quotes(text), " is not an entity's handle, such as \"12v3\"."});
 }
 
-bool LoadContext::read_record(const Description& type, Element item, void* value) {
+bool LoadContext::read_record(Element item, const ValueView& value) {
+    const Description& type = value.type();
     if (item.token() == Token::string && type.fields.size() == 1 &&
         type.fields[0].type().shape == Shape::string) {
-        return read(type.fields[0].type(), item, type.fields[0].in(value));
+        return read_value(item, value.field(type.fields[0]));
     }
     if (item.token() != Token::object) {
         return mismatch(item,
@@ -254,7 +254,7 @@ bool LoadContext::read_record(const Description& type, Element item, void* value
             }
             field = find_named(type.fields, *renamed);
         }
-        if (field != nullptr ? !read(field->type(), member, field->in(value))
+        if (field != nullptr ? !read_value(member, value.field(*field))
                              : !unknown(join({"field of ", type.name}), member.key(), member,
                                         [&] { return names_of(type.fields); })) {
             return false;
@@ -263,108 +263,109 @@ bool LoadContext::read_record(const Description& type, Element item, void* value
     return true;
 }
 
-bool LoadContext::read_sequence(const Description& type, Element item, void* value) {
+bool LoadContext::read_sequence(Element item, const ValueView& value) {
+    const Description& type = value.type();
     if (!expect(item, Token::array)) return false;
     if (type.shape == Shape::vector) {
         if (!afford(item.size(), type.element().size)) return false;
-        type.resize(value, 0);
-        type.resize(value, item.size());
     } else if (item.size() != type.length) {
         return refuse(item, {"expected ", std::to_string(type.length), " elements, but found ",
                              std::to_string(item.size()), "."});
     }
-    std::size_t index = 0;
-    for (const Element element : item) {
-        if (!read(type.element(), element, type.at(value, index++))) return false;
-    }
-    return true;
+    return value.fill(item.size(), [&, next = item.begin()](const ValueView& element) mutable {
+        return read_value(std::exchange(next, next.end()), element);
+    });
 }
 
-bool LoadContext::read_optional(const Description& type, Element item, void* value) {
-    type.resize(value, item.token() == Token::null ? 0 : 1);
-    if (item.token() == Token::null) return true;
-    if (plain_form(type.element()).shape == Shape::optional) {
-        if (item.token() != Token::array || item.size() != 1)
-            return mismatch(item, "null, or an array of one");
-        item = item.begin();
-    }
-    return read(type.element(), item, type.data(value));
+bool LoadContext::read_optional(Element item, const ValueView& value) {
+    return value.fill(item.token() == Token::null ? 0 : 1, [&](const ValueView& element) {
+        if (plain_form(element.type()).shape != Shape::optional) return read_value(item, element);
+        if (item.token() == Token::array && item.size() == 1) return read_value(item.begin(), element);
+        return mismatch(item, "null, or an array of one");
+    });
 }
 
-bool LoadContext::read_key(const Description& type, Element member, void* key) {
-    switch (type.shape) {
+bool LoadContext::read_key(Element member, const ValueView& key) {
+    switch (key.type().shape) {
         case Shape::string:
-            static_cast<std::string*>(key)->assign(member.key());
+            key.text().assign(member.key());
             return afford(1, member.key().size());
         case Shape::entity:
             return read_handle(member, member.key(), key);
         case Shape::signed_integer:
         case Shape::unsigned_integer:
-            return read_integer(type, member, {Token::string, 0, member.key()}, true, key);
+            return read_integer(member, {Token::string, 0, member.key()}, true, key);
         case Shape::converted: {
-            const Temporary plain{type.element()};
-            return read_key(type.element(), member, plain.get()) && convert(type, member, plain.get(), key);
+            const Temporary plain{key.type().element()};
+            return read_key(member, plain.view()) && convert(member, plain, key);
         }
-        default:
-            return refuse(member, {"a map with keys of ", type.name, " is an array of [key, value] pairs."});
+        case Shape::boolean:
+        case Shape::real:
+        case Shape::record:
+        case Shape::array:
+        case Shape::vector:
+        case Shape::optional:
+        case Shape::map:
+            break;
     }
+    return refuse(member, {"a map with keys of ", key.type().name, " is an array of [key, value] pairs."});
 }
 
-bool LoadContext::read_map(const Description& type, Element item, void* value) {
+bool LoadContext::read_map(Element item, const ValueView& value) {
+    const Description& type = value.type();
     const bool in_pairs = item.token() == Token::array;
     if (!in_pairs && !expect(item, Token::object)) return false;
     if (!afford(item.size(), element_cost(type))) return false;
-    type.resize(value, 0);
+    value.resize(0);
     for (const Element entry : item) {
         if (in_pairs && (entry.token() != Token::array || entry.size() != 2)) {
             return mismatch(entry, "a [key, value] pair");
         }
         const Temporary key{type.key()};
-        if (!(in_pairs ? read(type.key(), entry.begin(), key.get())
-                       : read_key(type.key(), entry, key.get()))) {
-            return false;
-        }
-        void* mapped = type.insert(value, key.get());
-        if (mapped == nullptr) return refuse(entry, {"the map has this key twice. Remove one."});
-        if (!read(type.element(), in_pairs ? ++entry.begin() : entry, mapped)) return false;
+        if (!(in_pairs ? read_value(entry.begin(), key.view()) : read_key(entry, key.view()))) return false;
+        const std::optional<ValueView> mapped = value.insert(key.view());
+        if (!mapped) return refuse(entry, {"the map has this key twice. Remove one."});
+        if (!read_value(in_pairs ? ++entry.begin() : entry, *mapped)) return false;
     }
     return true;
 }
 
-bool LoadContext::convert(const Description& type, Element item, void* plain, void* value) {
-    const Result<> converted = type.from_plain(value, plain);
+bool LoadContext::convert(Element item, const Temporary& plain, const ValueView& value) {
+    const Result<> converted = value.set_plain(plain.view());
     return converted || refuse(item, {converted.error().message});
 }
 
-bool LoadContext::read(const Description& type, Element item, void* value) {
+bool LoadContext::read_value(Element item, const ValueView& value) {
+    const Description& type = value.type();
     switch (type.shape) {
+        case Shape::boolean:
+        case Shape::signed_integer:
+        case Shape::unsigned_integer:
+            return read_integer(item, item.scalar(), false, value);
         case Shape::real:
-            return read_real(type, item, value);
+            return read_real(item, value);
         case Shape::string:
-            return read_string(item, *static_cast<std::string*>(value));
+            return read_string(item, value.text());
         case Shape::entity:
             if (item.token() == Token::string) return read_handle(item, item.scalar().text, value);
-            write_as(value, Entity{});
+            value.set_entity({});
             return item.token() == Token::null || mismatch(item, "an entity, in quotes, or null");
         case Shape::record:
-            return read_record(type, item, value);
+            return read_record(item, value);
         case Shape::array:
         case Shape::vector:
-            return read_sequence(type, item, value);
+            return read_sequence(item, value);
         case Shape::optional:
-            return read_optional(type, item, value);
+            return read_optional(item, value);
         case Shape::map:
-            return read_map(type, item, value);
-        case Shape::converted: {
-            const Temporary plain{type.element()};
-            // A default value may have no plain form, so it is asked for one only to fill gaps.
-            if (plain_form(type).shape == Shape::record && !leaves_nothing_out(type, item))
-                type.to_plain(value, plain.get());
-            return read(type.element(), item, plain.get()) && convert(type, item, plain.get(), value);
-        }
-        default:
-            return read_integer(type, item, item.scalar(), false, value);
+            return read_map(item, value);
+        case Shape::converted:
+            break;
     }
+    // A default value may have no plain form, so it is asked for one only if the item leaves fields out.
+    const bool has_gaps = plain_form(type).shape == Shape::record && !leaves_nothing_out(type, item);
+    const Temporary plain = has_gaps ? Temporary::plain_of(value) : Temporary{type.element()};
+    return read_value(item, plain.view()) && convert(item, plain, value);
 }
 
 }  // namespace weft::detail::saving

@@ -1,3 +1,6 @@
+// Prints values as JSON text that reads back bit for bit. What JSON cannot hold exactly goes in a string:
+// infinities, NaNs, very large integers, and the hex digits of bytes that are not UTF-8.
+
 #include <weft/save/tree/private/sink.hpp>
 
 #include <bit>
@@ -40,11 +43,7 @@ void append_real(std::string& json, Bits bits, std::uint64_t plain_nan) {
 void append_string(std::string& json, std::string_view text) {
     if (is_utf8(text)) return append_quoted(json, text);
     json += R"({"hex": ")";
-    for (const char letter : text) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte < 16) json += '0';
-        append_number(json, unsigned{byte}, 16);
-    }
+    for (const char letter : text) json += in_hex(static_cast<unsigned char>(letter));
     json += "\"}";
 }
 
@@ -106,23 +105,6 @@ void JsonPrinter::key(std::string_view name) {
 void JsonPrinter::scalar(const Scalar& value) {
     separate();
     append_scalar(text, value);
-}
-
-void append_quoted(std::string& json, std::string_view text) {
-    json += '"';
-    for (const char letter : text) {
-        constexpr std::string_view special = "\"\\\n\r\t";
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte >= 0x20 && letter != '"' && letter != '\\') {
-            json += letter;
-        } else if (const std::size_t index = special.find(letter); index != std::string_view::npos) {
-            json += {'\\', "\"\\nrt"[index]};
-        } else {
-            json += byte < 16 ? "\\u000" : "\\u00";
-            append_number(json, unsigned{byte}, 16);
-        }
-    }
-    json += '"';
 }
 
 std::string to_json(const Scalar& value) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// The seam for values of any type: their descriptions, and `Values`, an array whose type is known at run
-// time. Saves, prefabs and the inspector take values apart through it.
+// The seam for values of any type. `ValueView` takes one described value apart, and `Values` is an array
+// whose type is known only at run time. Saves, prefabs and the inspector use both.
 
-#include <weft/reflect/detail/description.hpp>
+#include <weft/reflect/detail/value_view.hpp>
 #include <weft/storage/memory/detail/values.hpp>

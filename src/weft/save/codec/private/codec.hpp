@@ -1,6 +1,7 @@
 #pragma once
 
-// Turns a type's values into the bytes that hashes, binary saves and prefabs hold, and back.
+// Turns a type's values into the bytes that hashes, binary saves and prefabs hold, and back. Decoding trusts
+// its bytes to be well formed, so those from a file go through `Layout::skip` first.
 
 #include <cstddef>
 #include <functional>
@@ -32,7 +33,7 @@ public:
     [[nodiscard]] const Description& description() const { return description_; }
     [[nodiscard]] const Layout& layout() const { return layout_; }
 
-    /// Appends the values. The blob may end up a view of them.
+    /// Appends the values. The blob may borrow their memory instead of copying it, so they must outlive it.
     void encode(const Values& values, Blob& blob) const;
     void encode(const void* value, ByteWriter& out) const;
 
@@ -42,22 +43,22 @@ public:
     [[nodiscard]] bool decode(Decoding& from, void* value) const;
 
 private:
-    /// A part of a value: `size` bytes that are encoded as they lie, or else one value of `type`.
+    /// A part of a value. It is either `size` bytes to copy, or one value of `type` for the general path.
     struct Step {
         std::size_t offset;
         std::size_t size;
         const Description* type;
     };
 
-    void plan(const Description& type, const void* part, const void* whole);
+    void plan(const ConstValueView& part, const void* whole);
 
     const TypeInfo& type_;
     const Description& description_;
     Layout layout_;
     std::vector<Step> steps_;
-    /// Not zero if every step has a size: their sum.
+    /// The bytes of an encoded value if all its parts are copied, or else zero.
     std::size_t packed_size_ = 0;
-    /// Whether values are encoded as they lie, every byte of them.
+    /// Whether a whole value, with no padding, is the same bytes in memory as in a file.
     bool verbatim_ = false;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The primitives of the binary format: little-endian numbers, LEB128 counts and counted strings.
+// The primitives of the binary format: little-endian numbers, LEB128 counts and counted strings. Each has
+// exactly one spelling, so that equal values are equal bytes on every platform.
 
 #include <bit>
 #include <cstddef>
@@ -39,6 +40,10 @@ inline std::uint64_t number_in(Bytes bytes) {
         std::memcpy(&number, bytes.data(), sizeof number);
         return number;
     }
+    if (std::uint32_t half = 0; little_endian && bytes.size() == sizeof half) {
+        std::memcpy(&half, bytes.data(), sizeof half);
+        return half;
+    }
     for (std::size_t i = 0; i < bytes.size(); ++i)
         number |= std::to_integer<std::uint64_t>(bytes[i]) << (8 * i);
     return number;
@@ -60,6 +65,7 @@ public:
     }
 
     void number(std::uint64_t value, std::size_t size) {
+        if (little_endian && size >= 4) return raw(&value, size);
         for (std::size_t i = 0; i < size; ++i) out_.push_back(static_cast<std::byte>(value >> (8 * i)));
     }
 
@@ -107,6 +113,9 @@ public:
     std::uint64_t number(std::size_t size) { return number_in(raw(size)); }
 
     std::uint64_t count() {
+        // Most counts take one byte.
+        if (!rest_.empty() && rest_.front() < std::byte{0x80})
+            return std::to_integer<std::uint64_t>(raw(1)[0]);
         std::uint64_t value = 0;
         for (unsigned shift = 0; shift < 64; shift += 7) {
             const std::uint64_t byte = number(1);

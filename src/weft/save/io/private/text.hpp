@@ -1,15 +1,14 @@
 #pragma once
 
-// Names, handles and numbers as text, and the wording that several messages share.
+// What counts as a name in a file, and the wording that several messages share. A file may hold any bytes, so
+// its text reaches a message only through `excerpt` or `in_quotes`.
 
-#include <charconv>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <weft/base/entity.hpp>
+#include <weft/base/detail/text.hpp>
 
 namespace weft::detail::saving {
 
@@ -36,17 +35,5 @@ inline constexpr std::size_t longest_name = 255;
 
 /// Puts the name of a file, if there is one, before a message.
 [[nodiscard]] std::string from_source(std::string_view source, std::string_view message);
-
-/// The number that is the whole of the text.
-template <class Integer>
-[[nodiscard]] std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
-    Integer value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-    return value;
-}
-
-/// The reverse of `to_string(Entity)`.
-[[nodiscard]] std::optional<Entity> parse_handle(std::string_view text);
 
 }  // namespace weft::detail::saving

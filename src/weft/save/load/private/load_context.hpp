@@ -1,6 +1,6 @@
 #pragma once
 
-// What every reader of a file shares: its options, its verdict, and the way from a tree to a value.
+// What every reader of a file shares: its options, its error, and the way from a tree to a value.
 // A call that returns false has recorded why, and its caller gives up.
 
 #include <cstddef>
@@ -30,7 +30,7 @@ public:
 
     bool refuse(std::string_view why);
     bool refuse(Element at, Words why) { return refuse(at.where() + join(why)); }
-    /// Passes on a failure.
+    /// Refuses with the result's error, if it has one.
     bool check(const Result<>& result) { return result || refuse(result.error().message); }
     bool afford(std::size_t count, std::size_t size) {
         return budget.spend(count, size) || refuse(budget.complaint());
@@ -43,7 +43,8 @@ public:
 
     [[nodiscard]] bool allows_unknown() const { return options_.unknown != nullptr; }
 
-    /// The outcome. A success reports the unknown names that were left out.
+    /// Returns the outcome of the load. After a success, it also reports the unknown names that were left
+    /// out.
     Result<> finish(bool succeeded);
 
     /// Requires an array, an object or a string.
@@ -58,7 +59,7 @@ public:
                  const Listing*& listing);
 
     /// Overwrites what the item mentions, so a record keeps its other fields.
-    bool read(const Description& type, Element item, void* value);
+    bool read(const Description& type, Element item, void* value) { return read_value(item, {type, value}); }
     template <class T>
     bool read(Element item, T& value) {
         return read(description_of<T>(), item, &value);
@@ -79,23 +80,24 @@ public:
     std::function<std::string()> subject;
 
 private:
-    /// `what` is as in "field of Position".
+    /// Refuses an unknown name, or notes it if the options allow that. `what` is as in "field of Position".
     bool unknown(std::string_view what, std::string_view name, std::optional<Element> at,
                  const std::function<std::vector<std::string_view>()>& known);
     bool mismatch(Element item, std::string_view wanted);
 
     // These take the scalar beside its item, since it may be the item's key.
-    bool read_integer(const Description& type, Element item, Scalar given, bool is_key, void* value);
-    bool read_handle(Element item, std::string_view text, void* value);
-    bool read_key(const Description& type, Element member, void* key);
+    bool read_integer(Element item, Scalar given, bool is_key, const ValueView& value);
+    bool read_handle(Element item, std::string_view text, const ValueView& value);
+    bool read_key(Element member, const ValueView& key);
 
-    bool read_real(const Description& type, Element item, void* value);
+    bool read_value(Element item, const ValueView& value);
+    bool read_real(Element item, const ValueView& value);
     bool read_string(Element item, std::string& value);
-    bool read_record(const Description& type, Element item, void* value);
-    bool read_sequence(const Description& type, Element item, void* value);
-    bool read_optional(const Description& type, Element item, void* value);
-    bool read_map(const Description& type, Element item, void* value);
-    bool convert(const Description& type, Element item, void* plain, void* value);
+    bool read_record(Element item, const ValueView& value);
+    bool read_sequence(Element item, const ValueView& value);
+    bool read_optional(Element item, const ValueView& value);
+    bool read_map(Element item, const ValueView& value);
+    bool convert(Element item, const Temporary& plain, const ValueView& value);
 
     const LoadOptions& options_;
     std::string error_;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Values in the shape of JSON, passed along piece by piece.
+// Values in the shape of JSON, passed along piece by piece. Whatever produces such values writes to a `Sink`,
+// and so need not know whether they become text, a tree or a forecast of memory.
 
 #include <cstddef>
 #include <cstdint>
@@ -77,9 +78,6 @@ private:
 };
 
 [[nodiscard]] std::string to_json(const Scalar& value);
-
-/// Appends UTF-8 text as a JSON string.
-void append_quoted(std::string& json, std::string_view text);
 
 /// Extends a path such as `items[2].count` by an object's key or an array's index.
 void extend_path(std::string& path, std::string_view key);

@@ -1,0 +1,72 @@
+// The parts of the view of a value that no loop over many values needs to have inline: the ranges of
+// integers, finding a part by its position, and the memory of a temporary value.
+
+#include <weft/reflect/detail/value_view.hpp>
+
+#include <new>
+
+#include <weft/base/error.hpp>
+
+namespace weft::detail {
+
+std::string IntegerRange::text() const {
+    return join(
+        {"from ", std::to_string(static_cast<std::int64_t>(lowest)), " to ", std::to_string(highest)});
+}
+
+IntegerRange ConstValueView::range() const {
+    const std::size_t width = bit_field_ != nullptr ? bit_field_->width : 8 * type_->size;
+    const std::uint64_t all = ~std::uint64_t{0} >> (64 - width);
+    return type_->shape == Shape::signed_integer ? IntegerRange{~(all / 2), all / 2} : IntegerRange{0, all};
+}
+
+std::optional<ConstValueView> ConstValueView::part(std::size_t index) const {
+    const bool is_record = type_->shape == Shape::record;
+    if (index >= (is_record ? type_->fields.size() : count())) return std::nullopt;
+    if (is_record) return field(type_->fields[index]);
+    const Description& element = type_->element();
+    if (type_->is_contiguous())
+        return ConstValueView{element, static_cast<const std::byte*>(data()) + index * element.size};
+    std::optional<ConstValueView> found;
+    each_element([&, position = std::size_t{0}](const ConstValueView& value) mutable {
+        if (position++ == index) found = value;
+    });
+    return found;
+}
+
+std::optional<ValueView> ValueView::part(std::size_t index) const {
+    const std::optional<ConstValueView> found = ConstValueView::part(index);
+    return found ? std::optional{ValueView{*found}} : std::nullopt;
+}
+
+bool ValueView::set_bit_field(std::uint64_t bits) const {
+    // Unsigned differences are right for signed ends too.
+    const auto [lowest, highest] = range();
+    if (bits - lowest > highest - lowest) return false;
+    bit_field_->set(place_, bits);
+    return true;
+}
+
+Temporary::Temporary(const Description& type) : type_(type) {
+    if (type.construct == nullptr) fail({type.name, " needs a default constructor to be read or edited."});
+    if (type.size > sizeof local_ || type.alignment > alignof(std::max_align_t))
+        value_ = ::operator new(type.size, std::align_val_t{type.alignment});
+    Finally undo{[this] { release(); }};
+    type.construct(value_);
+    undo.dismiss();
+}
+
+Temporary::Temporary(const ConstValueView& converted) : Temporary(converted.type().element()) {
+    converted.type().to_plain(converted.place_, value_);
+}
+
+Temporary::~Temporary() {
+    type_.destroy(value_);
+    release();
+}
+
+void Temporary::release() {
+    if (value_ != local_) ::operator delete(value_, std::align_val_t{type_.alignment});
+}
+
+}  // namespace weft::detail
