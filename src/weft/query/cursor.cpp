@@ -1,3 +1,7 @@
+// The general walk over a query's matches, which tests row by row and joins neighbours into runs. One
+// `Changed` filter, or one excluded sparse type, has a loop of its own. Every path gives the same matches in
+// the same order.
+
 #include <weft/query/detail/cursor.hpp>
 
 #include <algorithm>

@@ -1,5 +1,8 @@
 #pragma once
 
+// The terms that a query or system can have beside plain components. All but `Mut` are empty types that only
+// name what is wanted, and detail/terms.hpp gives them their meaning.
+
 #include <cstdint>
 
 #include <weft/storage/tables/detail/column.hpp>

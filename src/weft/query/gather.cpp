@@ -1,3 +1,6 @@
+// Listing and sorting a query's matches. The sort moves indices and never the world's rows, so it changes no
+// state, and it gives the same order on every platform.
+
 #include <weft/query/detail/gather.hpp>
 
 #include <algorithm>

@@ -1,3 +1,7 @@
+// Splits a query's terms into checks per table and checks per row, and keeps the set of matching tables up to
+// date. A pass walks either the tables or the smallest sparse set that it needs. A transient set never
+// decides the order in which state is visited.
+
 #include <weft/query/detail/matches.hpp>
 
 #include <algorithm>
@@ -128,10 +132,10 @@ void Matches::catch_up() {
 bool Matches::passes(const Spot& spot, Tick since, const Store* driver) const {
     return all_hold(row_checks_, [&](const Check& check) {
         if (check.store == driver && check.kind == TermKind::required) return true;
-        const Location place = check.store->locate(spot.entity, {0, spot.rank, spot.row});
-        if (!place) return check.kind == TermKind::excluded;
-        if (check.kind == TermKind::added) return place.column->added[place.row] > since;
-        if (check.kind == TermKind::changed) return place.column->changed[place.row] > since;
+        const Location location = check.store->locate(spot.entity, {0, spot.rank, spot.row});
+        if (!location) return check.kind == TermKind::excluded;
+        if (check.kind == TermKind::added) return location.column->added[location.row] > since;
+        if (check.kind == TermKind::changed) return location.column->changed[location.row] > since;
         return check.kind != TermKind::excluded;
     });
 }
@@ -196,11 +200,11 @@ Matches& QueryCache::matches_by_content(const QuerySpec& spec) {
     std::uint64_t hash = 0;
     for (const Term& term : spec.terms)
         hash = hash * 31 + term.type->name_hash + static_cast<unsigned>(term.kind);
-    auto place = std::ranges::lower_bound(all_, hash, {}, &Known::hash);
-    for (; place != all_.end() && place->hash == hash; ++place) {
-        if (place->matches->is_for(spec)) return *place->matches;
+    auto known = std::ranges::lower_bound(all_, hash, {}, &Known::hash);
+    for (; known != all_.end() && known->hash == hash; ++known) {
+        if (known->matches->is_for(spec)) return *known->matches;
     }
-    return *all_.insert(place, {hash, make_owned<Matches>(storage.memory, *this, spec)})->matches;
+    return *all_.insert(known, {hash, make_owned<Matches>(storage.memory, *this, spec)})->matches;
 }
 
 Matches& QueryCache::add_constant(const QuerySpec& spec) {
@@ -212,7 +216,7 @@ Matches& QueryCache::add_constant(const QuerySpec& spec) {
 void QueryCache::run_threaded(Executor& on, std::size_t count, void* context,
                               void (*work)(void*, std::size_t)) {
     if (storage.threaded) return run_tasks(on, count, context, work);
-    // From here on, tasks find nothing left to write in the cache.
+    // Every query is brought up to date now, so that the tasks only read the cache.
     if (refreshed_at_ != storage.tables.version) {
         for (const Known& known : all_) known.matches->refresh();
         refreshed_at_ = storage.tables.version;

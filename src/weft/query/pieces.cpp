@@ -1,3 +1,6 @@
+// Cuts a parallel pass into pieces, whose size follows from the number of rows alone. Each task makes the
+// same cuts for itself and runs only its own share, so the tasks need no list and no lock.
+
 #include <weft/query/detail/pieces.hpp>
 
 #include <algorithm>

@@ -1,5 +1,9 @@
 #pragma once
 
+// The typed front of a query. It only checks the user's function and inlines it into a loop, while the
+// matching itself is compiled once. Every loop locks the world, and releases it with a call that can throw
+// the errors of waiting commands.
+
 #include <cstddef>
 #include <iterator>
 #include <optional>
@@ -40,6 +44,12 @@ struct Selection {
 /// A query is a small view that stays up to date and lasts as long as its world. While one of its loops
 /// runs, structural changes to the world are errors. What it hands out lasts until the next one. With `Added`
 /// or `Changed`, a query from `World::query` reports what happened since its own last loop.
+///
+/// @code
+/// const auto movers = world.query<Position, const Velocity, weft::Without<Dead>>();
+/// movers.each([](Position& position, const Velocity& velocity) { position.x += velocity.x; });
+/// for (auto [position, velocity] : movers) position.y += velocity.y;
+/// @endcode
 template <class... Terms>
 class Query {
     using Shape = detail::QueryShape<Terms...>;

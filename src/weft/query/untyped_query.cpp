@@ -1,3 +1,6 @@
+// Translates run-time terms into those of a typed query, and hands out a pointer per term. It takes one match
+// at a time, and marks a tracked value that is handed out for writing, as a typed loop would.
+
 #include <weft/query/untyped_query.hpp>
 
 #include <algorithm>
@@ -52,9 +55,9 @@ bool reads_marks(const Term& term) {
 
 }  // namespace
 
-void* detail::address_of(Location place) {
-    if (!place) return nullptr;
-    return place.column->stride != 0 ? place.value() : place.column->type->tag;
+void* detail::address_of(Location location) {
+    if (!location) return nullptr;
+    return location.column->stride != 0 ? location.value() : location.column->type->tag;
 }
 
 UntypedQuery::UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, QueryOptions options)
@@ -81,14 +84,14 @@ void UntypedQuery::each_erased(void* function, void (*call)(void*, Entity, std::
     detail::Cursor cursor{matches, pass.window.since};
     for (detail::Spot spot{}; cursor.next(&spot, 1) != 0;) {
         for (const Term& term : matches.terms()) {
-            detail::Location place;
+            detail::Location location;
             if (term.access != Access::nothing && !reads_marks(term)) {
-                place = matches.store(term.position).locate(spot.entity, {0, spot.rank, spot.row});
+                location = matches.store(term.position).locate(spot.entity, {0, spot.rank, spot.row});
             }
-            if (place && term.access == Access::write && term.type->traits.tracked) {
-                place.column->mark(place.row, pass.window.stamp);
+            if (location && term.access == Access::write && term.type->traits.tracked) {
+                location.column->mark(location.row, pass.window.stamp);
             }
-            values[term.position] = detail::address_of(place);
+            values[term.position] = detail::address_of(location);
         }
         call(function, spot.entity, {values.begin(), matches.terms().size()});
     }

@@ -1,5 +1,8 @@
 #pragma once
 
+// Queries for scripts and tools, whose types are chosen at run time. They use the same cache and cursors as
+// typed queries, so they match the same entities in the same order.
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -72,7 +75,7 @@ private:
 namespace detail {
 
 /// The value for the untyped side, which is not null even for a tag.
-[[nodiscard]] void* address_of(Location place);
+[[nodiscard]] void* address_of(Location location);
 
 }  // namespace detail
 }  // namespace weft

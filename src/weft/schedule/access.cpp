@@ -1,3 +1,6 @@
+// Works out from signatures what each system touches, and from that which systems may overlap and which may
+// be split among threads. Where it cannot be sure, it makes a system wait.
+
 #include <weft/schedule/private/access.hpp>
 
 #include <algorithm>
@@ -82,7 +85,7 @@ WaveFinder::Uses& WaveFinder::uses_of(const Touch& touch) {
     return uses_[{touch.kind, touch.type->name_hash}];
 }
 
-std::size_t WaveFinder::place(const Footprint& footprint, std::size_t earliest) {
+std::size_t WaveFinder::assign_wave(const Footprint& footprint, std::size_t earliest) {
     std::size_t wave = std::max(earliest, footprint.alone ? count_ : after_alone_);
     if (footprint.undeclared) wave = std::max(wave, last_undeclared_);
     for (const Touch& touch : footprint.touches) {

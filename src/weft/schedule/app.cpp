@@ -1,3 +1,6 @@
+// Switching and removing scenes. A call during a frame only notes what is wanted, and `change_scenes` carries
+// it out before or after the frame, so no scene ends while its systems run.
+
 #include <weft/schedule/app.hpp>
 
 #include <algorithm>
@@ -101,15 +104,19 @@ bool App::remove_scene(std::string_view name) {
     if (!state_->in_frame) {
         const detail::Override busy{state_->in_frame, true};
         // Before the first frame there is nothing to leave, and no scene should start yet.
-        state_->current != nullptr ? change_scenes() : end_scene(*scene);
+        if (state_->current != nullptr) {
+            change_scenes();
+        } else {
+            end_scene(*scene);
+        }
     }
     return true;
 }
 
 void App::end_scene(const Scene& scene) {
-    const auto place = std::ranges::find(state_->scenes, &scene, &std::unique_ptr<Scene>::get);
-    const std::unique_ptr<Scene> ending = std::move(*place);
-    state_->scenes.erase(place);
+    const auto found = std::ranges::find(state_->scenes, &scene, &std::unique_ptr<Scene>::get);
+    const std::unique_ptr<Scene> ending = std::move(*found);
+    state_->scenes.erase(found);
     std::erase(state_->doomed, &scene);
     if (state_->current == &scene) state_->current = nullptr;
     if (state_->wanted == &scene)

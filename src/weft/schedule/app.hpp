@@ -1,5 +1,8 @@
 #pragma once
 
+// An app holds a game's scenes, such as a menu and a level, and the resources that they share. It has no loop
+// or clock of its own: the host calls `run` once a frame. Scenes change only between frames.
+
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,6 +22,15 @@ struct Scene {
 };
 
 /// Named scenes, of which one is active, and the resources that they share.
+///
+/// @code
+/// weft::App app;
+/// app.scene("menu").schedule.add<show_menu>(weft::stage::update);
+/// app.scene("level").schedule.add<move>(weft::stage::fixed_update);
+/// app.run(1.0 / 60);  // A frame of the menu.
+/// app.switch_scene("level");
+/// app.run(1.0 / 60);
+/// @endcode
 class App {
 public:
     /// No scenes. Worlds take their memory from the resource, or with null from the default one.

@@ -1,3 +1,6 @@
+// Finds a schedule's bound plan in a world, and makes it anew when the plan has changed. The new one is built
+// and checked before the old one is dropped, so an error leaves the old one in place.
+
 #include <weft/schedule/private/bound_plan.hpp>
 
 namespace weft::detail {
@@ -21,14 +24,14 @@ BoundPlan& find_attached(const ScheduleHost& host, Roster& roster) {
 
 // Unnamed systems of two schedules get the same names. If they differ, they were not meant to share state.
 void refuse_namesake(const BoundSystem& system, const BoundSystem& other) {
-    const SystemEntry& entry = *system.step.entry;
-    const SystemEntry& its = *other.step.entry;
+    const SystemEntry& entry = *system.planned.entry;
+    const SystemEntry& its = *other.planned.entry;
     refuse_contested_name(entry, its);
     refuse_contested_name(its, entry);
     if (!entry.given_name.text().empty() || !its.given_name.text().empty() || its.removed ||
         its.callback.routine == entry.callback.routine || !system.shares_state_with(other))
         return;
-    fail({"Two schedules that run this world each have an unnamed system '", system.step.name,
+    fail({"Two schedules that run this world each have an unnamed system '", system.planned.name,
           "', and the two would share what they keep in it: a Local, a place among events, or a last run. ",
           "Give one of them a .name()."});
 }
@@ -44,10 +47,11 @@ void carry_over_startup(const BoundPlan& old, BoundPlan& fresh) {
     std::map<const SystemEntry*, std::optional<std::uint64_t>> finished_on;
     for (const BoundStage& stage : old.stages) {
         for (const BoundSystem& system : stage.systems)
-            finished_on[system.step.entry.get()] = system.finished_on;
+            finished_on[system.planned.entry.get()] = system.finished_on;
     }
     for (BoundStage& stage : fresh.stages) {
-        for (BoundSystem& system : stage.systems) system.finished_on = finished_on[system.step.entry.get()];
+        for (BoundSystem& system : stage.systems)
+            system.finished_on = finished_on[system.planned.entry.get()];
     }
 }
 
@@ -58,8 +62,9 @@ void rebind(BoundPlan& bound, const ScheduleHost& host, Roster& roster) {
     for (const StagePlan& stage : fresh.plan->stages) {
         for (const BoundSystem& system : fresh.stages.emplace_back(host, roster, stage).systems) {
             if (system.has_readers()) fresh.readers.push_back(&system);
-            fresh.by_name.emplace(system.step.name, &system);
-            for (const std::string& former : system.step.former_names) fresh.by_name.emplace(former, &system);
+            fresh.by_name.emplace(system.planned.name, &system);
+            for (const std::string& former : system.planned.former_names)
+                fresh.by_name.emplace(former, &system);
         }
     }
     if (!host.state.time.started) carry_over_startup(bound, fresh);
@@ -69,8 +74,8 @@ void rebind(BoundPlan& bound, const ScheduleHost& host, Roster& roster) {
     }
     for (BoundStage& stage : bound.stages) {
         for (BoundSystem& system : stage.systems) {
-            const SystemEntry& entry = *system.step.entry;
-            if (entry.removed || (entry.name != system.step.name && !entry.was_named(system.step.name)))
+            const SystemEntry& entry = *system.planned.entry;
+            if (entry.removed || (entry.name != system.planned.name && !entry.was_named(system.planned.name)))
                 system.state.reset();
         }
     }

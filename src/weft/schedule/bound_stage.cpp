@@ -1,3 +1,6 @@
+// Runs a stage a segment at a time, and applies the commands of each segment in the order of its systems.
+// This file has the serial path, which defines the result. waves.cpp gives the same one on threads.
+
 #include <weft/schedule/private/bound_stage.hpp>
 
 #include <algorithm>
@@ -20,16 +23,17 @@ void record_time(SystemEntry& entry, double seconds, Work::Kind kind) {
 
 BoundStage::BoundStage(const ScheduleHost& host, Roster& roster, const StagePlan& its_plan)
     : plan(its_plan), host_(host), roster_(roster), costs_(plan.segments.size(), -1) {
-    systems.reserve(plan.steps.size());
-    for (const PlannedSystem& step : plan.steps) {
-        if (systems.emplace_back(host, plan, step).takes_commands()) queuers_.push_back(systems.size() - 1);
-        has_heirs_ = has_heirs_ || !step.former_names.empty() || !step.legacy_names.empty();
+    systems.reserve(plan.systems.size());
+    for (const PlannedSystem& planned : plan.systems) {
+        if (systems.emplace_back(host, plan, planned).takes_commands())
+            queuers_.push_back(systems.size() - 1);
+        has_heirs_ = has_heirs_ || !planned.former_names.empty() || !planned.legacy_names.empty();
     }
 }
 
 void BoundStage::catch_up() {
     if (switches_seen_ != roster_.switches) {
-        for (BoundSystem& system : systems) system.enabled = system.step.entry->runs();
+        for (BoundSystem& system : systems) system.enabled = system.planned.entry->runs();
         switches_seen_ = roster_.switches;
         resources_seen_ = 0;
     }
@@ -53,7 +57,11 @@ void BoundStage::run() {
     }};
     for (std::size_t index = 0; index < plan.segments.size(); ++index) {
         inherit();
-        family_of(plan.stage) == Family::startup ? run_startup_segment(index) : run_segment(index);
+        if (family_of(plan.stage) == Family::startup) {
+            run_startup_segment(index);
+        } else {
+            run_segment(index);
+        }
         apply_commands(plan.segments[index]);
     }
     abandon.dismiss();
@@ -78,7 +86,7 @@ void BoundStage::run_startup_segment(std::size_t index) {
 
 void BoundStage::run_segment(std::size_t index) {
     const Segment& segment = plan.segments[index];
-    if (plan.steps[segment.begin].footprint.exclusive) return run_in_order(segment);
+    if (plan.systems[segment.begin].footprint.exclusive) return run_in_order(segment);
 
     Lock lock{host_.storage};
     {
@@ -101,7 +109,7 @@ void BoundStage::run_in_order(const Segment& segment) {
     const bool watched = roster_.profiler != nullptr || roster_.measuring;
     for (BoundSystem& system : systems_of(segment)) {
         // The loops inside an exclusive system are its own, and their messages say so.
-        if (!system.step.footprint.exclusive) host_.storage.system = system.step.name;
+        if (!system.planned.footprint.exclusive) host_.storage.system = system.planned.name;
         if (system.is_simple() && !watched) [[likely]] {
             if (system.enabled) system.call_directly(host_.storage.clock.now);
             continue;
@@ -126,7 +134,7 @@ void BoundStage::run_alone(BoundSystem& system) {
         system.run({});
         close(true);
     });
-    if (measuring) record_time(*system.step.entry, seconds_now() - start, Work::system);
+    if (measuring) record_time(*system.planned.entry, seconds_now() - start, Work::system);
 }
 
 void BoundStage::apply_commands(const Segment& segment) {
@@ -140,7 +148,7 @@ void BoundStage::apply_commands(const Segment& segment) {
         error.attempt([&] {
             profiled(roster_.profiler, system.work(Work::commands), [&] { system.apply_commands(error); });
         });
-        if (measuring) record_time(*system.step.entry, seconds_now() - start, Work::commands);
+        if (measuring) record_time(*system.planned.entry, seconds_now() - start, Work::commands);
     }
     error.rethrow();
 }

@@ -1,3 +1,7 @@
+// One run of a system: `open` readies its readers and locals and asks its conditions, `run` calls it, and
+// `close` sends its events. Each task queues into buffers of its own, which are merged in order, so threads
+// do not show in the result.
+
 #include <weft/schedule/private/bound_system.hpp>
 
 #include <algorithm>
@@ -6,25 +10,25 @@
 
 namespace weft::detail {
 
-BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const PlannedSystem& its_step)
-    : step(its_step),
-      state(host.state.systems.obtain(step.name, is_presentation(family_of(stage.stage)))),
+BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const PlannedSystem& its_plan)
+    : planned(its_plan),
+      state(host.state.systems.obtain(planned.name, is_presentation(family_of(stage.stage)))),
       hold_(state.hold()),
-      function_(step.entry->callback.routine->call),
-      callable_(step.entry->callback.callable.get()),
+      function_(planned.entry->callback.routine->call),
+      callable_(planned.entry->callback.callable.get()),
       host_(host),
       stage_name_(stage.stage.name()),
       at_startup_(family_of(stage.stage) == Family::startup) {
-    const Routine& routine = *step.entry->callback.routine;
+    const Routine& routine = *planned.entry->callback.routine;
     if (routine.rows != nullptr) call_.rows = &host.queries.matches(*routine.rows);
     shared_ = bind_all(routine);
     own_readers_ = readers_.size();
-    for (const Callback& condition : step.entry->conditions)
+    for (const Callback& condition : planned.entry->conditions)
         conditions_.push_back({&condition, bind_all(*condition.routine), readers_.size()});
-    add_lanes(1);
+    add_task_buffers(1);
     call_.bound = task_buffers_.front()->bound.data();
     simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
-              !step.footprint.observes && !step.parallel;
+              !planned.footprint.observes && !planned.parallel;
     holds_state_ = !state.presentation && !locals_.empty();
 }
 
@@ -55,11 +59,11 @@ std::vector<void*> BoundSystem::bind_all(const Routine& routine) {
 
 // A system can ask its `Commands` what they hold, so each piece has its own, whichever task runs it.
 void BoundSystem::split(std::size_t parts) {
-    if (step.parallel) add_lanes(takes_commands() ? most_pieces() : parts);
+    if (planned.parallel) add_task_buffers(takes_commands() ? most_pieces() : parts);
 }
 
-void BoundSystem::add_lanes(std::size_t count) {
-    const std::span<const Parameter> parameters = step.entry->callback.routine->parameters;
+void BoundSystem::add_task_buffers(std::size_t count) {
+    const std::span<const Parameter> parameters = planned.entry->callback.routine->parameters;
     while (task_buffers_.size() < count) {
         auto buffers = std::make_unique<TaskBuffers>();
         buffers->bound = shared_;
@@ -83,7 +87,7 @@ void BoundSystem::add_lanes(std::size_t count) {
 
 // A system that looks for changes has a tick to itself, so it misses nobody's writes but its own.
 void BoundSystem::start_window(ChangeClock& clock) {
-    if (!step.footprint.observes) {
+    if (!planned.footprint.observes) {
         call_.window = {0, clock.now};
     } else if (state.presentation) {
         next_look_ = state.last_look;
@@ -94,7 +98,7 @@ void BoundSystem::start_window(ChangeClock& clock) {
 }
 
 void BoundSystem::end_window(ChangeClock& clock) const {
-    if (step.footprint.observes && !state.presentation) clock.advance();
+    if (planned.footprint.observes && !state.presentation) clock.advance();
 }
 
 bool BoundSystem::conditions_hold() {
@@ -123,13 +127,13 @@ bool BoundSystem::open() {
         slot->value.commit();
     }
     if (!conditions_hold()) return false;
-    if (step.footprint.observes && state.presentation) state.last_look = next_look_;
-    if (step.footprint.observes && !state.presentation) state.last_run = counter_of(call_.window.stamp);
+    if (planned.footprint.observes && state.presentation) state.last_look = next_look_;
+    if (planned.footprint.observes && !state.presentation) state.last_run = counter_of(call_.window.stamp);
     return true;
 }
 
 void BoundSystem::run(Share share) const {
-    if (!step.parallel) return static_cast<void>(function_(callable_, call_));
+    if (!planned.parallel) return static_cast<void>(function_(callable_, call_));
     Call call = call_;
     const bool buffer_per_piece = takes_commands();
     const Joining joining = buffer_per_piece ? Joining::forbidden : Joining::allowed;
@@ -184,19 +188,20 @@ void BoundSystem::drop_commands() noexcept {
 
 void BoundSystem::check_resources() const {
     if (call_.rows != nullptr)
-        refuse_resources_as_components(*call_.rows, join({"System '", step.name, "'"}));
+        refuse_resources_as_components(*call_.rows, join({"System '", planned.name, "'"}));
 }
 
 void BoundSystem::inherit() const noexcept {
-    for (const std::string& name : step.former_names) {
+    for (const std::string& name : planned.former_names) {
         SystemState* former = host_.state.systems.find(name, state.presentation);
         if (former == nullptr) continue;
         if (state.is_blank() && !former->is_blank()) state.take_over(*former);
         former->reset();
     }
-    // Nobody asked for these, so they take nothing from a system of another schedule, and drop nothing.
-    const bool keeps_state = step.footprint.observes || !locals_.empty() || !readers_.empty();
-    for (const std::string& name : step.legacy_names) {
+    // The user did not ask for the legacy names. So they never take state from a system of another schedule,
+    // and never drop state that they do not take over.
+    const bool keeps_state = planned.footprint.observes || !locals_.empty() || !readers_.empty();
+    for (const std::string& name : planned.legacy_names) {
         SystemState* former = host_.state.systems.find(name, state.presentation);
         if (former == nullptr || former->is_held() || !keeps_state || !state.is_blank()) continue;
         state.take_over(*former);
@@ -206,12 +211,13 @@ void BoundSystem::inherit() const noexcept {
 
 void BoundSystem::claim_readers() const noexcept {
     const bool is_over = at_startup_ && host_.state.time.started;
-    const bool reads = step.entry->runs() && !is_over;
+    const bool reads = planned.entry->runs() && !is_over;
     for (Reader* reader : readers_) {
         reader->claim = reads ? Reader::Claim::enabled : Reader::Claim::disabled;
         if (state.presentation) continue;
         if (reads && !std::exchange(reader->placed, true)) reader->position = reader->channel->tail();
-        // Were its place saved, it would hold events in a world that has yet to meet its schedule.
+        // A startup system will not read again. If its position were saved, it would hold events back after a
+        // load, until that world met its schedule.
         if (is_over) reader->placed = false;
     }
 }
@@ -220,7 +226,7 @@ bool BoundSystem::shares_state_with(const BoundSystem& other) const {
     const auto overlap = [](const auto& a, const auto& b) {
         return std::ranges::find_first_of(a, b) != a.end();
     };
-    return &state == &other.state && ((step.footprint.observes && other.step.footprint.observes) ||
+    return &state == &other.state && ((planned.footprint.observes && other.planned.footprint.observes) ||
                                       overlap(locals_, other.locals_) || overlap(readers_, other.readers_));
 }
 

@@ -1,3 +1,7 @@
+// The order of a frame: startup if it is due, input, the fixed steps that are owed, update and then
+// presentation. Only the outermost call on a world lets go of events, and a call that only presents changes
+// no state.
+
 #include <weft/schedule/private/frame.hpp>
 
 #include <algorithm>
@@ -141,8 +145,13 @@ void Frame::end_simulation() noexcept {
 
 void Frame::end_presentation() noexcept {
     if (host_.state.depth != 1) return;
-    host_.storage.channels.each(
-        [](Channel& channel) { channel.is_state() ? channel.compact() : channel.trim(); });
+    host_.storage.channels.each([](Channel& channel) {
+        if (channel.is_state()) {
+            channel.compact();
+        } else {
+            channel.trim();
+        }
+    });
 }
 
 }  // namespace weft::detail

@@ -1,4 +1,4 @@
-// Draws a plan. An arrow that a chain of others implies is left out. Sets of steps are kept as bits, so
+// Draws a plan. An arrow that a chain of others implies is left out. Sets of systems are kept as bits, so
 // that the pairs which need no arrow are passed over 64 at a time.
 
 #include <algorithm>
@@ -36,8 +36,8 @@ std::string describe(const Conflict& conflict) {
 
 // Empty if the two may overlap.
 std::string why_later_waits(const StagePlan& stage, std::size_t earlier, std::size_t later) {
-    const PlannedSystem& a = stage.steps[earlier];
-    const PlannedSystem& b = stage.steps[later];
+    const PlannedSystem& a = stage.systems[earlier];
+    const PlannedSystem& b = stage.systems[later];
     if (a.footprint.alone || b.footprint.alone) return "takes the whole World";
     if (const auto conflict = find_conflict(a.footprint, b.footprint)) return describe(*conflict);
     const auto has_it = [&](std::size_t tie) { return std::ranges::binary_search(stage.ties[tie], earlier); };
@@ -47,27 +47,27 @@ std::string why_later_waits(const StagePlan& stage, std::size_t earlier, std::si
     return is_presentation(family_of(stage.stage)) ? "presentation runs in order" : "";
 }
 
-std::string node_of(const PlannedSystem& step) {
-    return join({"s", std::to_string(step.entry->serial)});
+std::string node_of(const PlannedSystem& planned) {
+    return join({"s", std::to_string(planned.entry->serial)});
 }
 
-/// A set of the steps of a stage.
-class Steps {
+/// A set of the systems of a stage.
+class SystemSet {
 public:
-    explicit Steps(std::size_t count) : words_(count / 64 + 1) {}
+    explicit SystemSet(std::size_t count) : words_(count / 64 + 1) {}
 
-    void add(std::size_t step) { words_[step / 64] |= std::uint64_t{1} << (step % 64); }
-    void add(const Steps& other) {
+    void add(std::size_t index) { words_[index / 64] |= std::uint64_t{1} << (index % 64); }
+    void add(const SystemSet& other) {
         for (std::size_t at = 0; at < words_.size(); ++at) words_[at] |= other.words_[at];
     }
 
-    /// Moves `step` down to the next one that is in this set and not in the other. False if there is none.
-    bool previous(std::size_t& step, const Steps& without) const {
-        std::uint64_t below = (std::uint64_t{1} << (step % 64)) - 1;
-        for (std::size_t at = step / 64 + 1; at-- > 0; below = ~std::uint64_t{0}) {
+    /// Moves `index` down to the next one that is in this set and not in the other. False if there is none.
+    bool previous(std::size_t& index, const SystemSet& without) const {
+        std::uint64_t below = (std::uint64_t{1} << (index % 64)) - 1;
+        for (std::size_t at = index / 64 + 1; at-- > 0; below = ~std::uint64_t{0}) {
             const std::uint64_t bits = words_[at] & ~without.words_[at] & below;
             if (bits == 0) continue;
-            step = at * 64 + 63 - static_cast<std::size_t>(std::countl_zero(bits));
+            index = at * 64 + 63 - static_cast<std::size_t>(std::countl_zero(bits));
             return true;
         }
         return false;
@@ -77,23 +77,23 @@ private:
     std::vector<std::uint64_t> words_;
 };
 
-// For each step, those that it might wait for: all in earlier waves, and those that share its thread.
-std::vector<Steps> find_candidates(const StagePlan& stage) {
-    const std::size_t count = stage.steps.size();
-    const auto is_on_caller = [&](const PlannedSystem& step) {
-        return step.footprint.pinned || is_presentation(family_of(stage.stage));
+// For each system, those that it might wait for: all in earlier waves, and those that share its thread.
+std::vector<SystemSet> find_candidates(const StagePlan& stage) {
+    const std::size_t count = stage.systems.size();
+    const auto is_on_caller = [&](const PlannedSystem& planned) {
+        return planned.footprint.pinned || is_presentation(family_of(stage.stage));
     };
-    Steps on_caller{count};
+    SystemSet on_caller{count};
     for (std::size_t index = 0; index < count; ++index) {
-        if (is_on_caller(stage.steps[index])) on_caller.add(index);
+        if (is_on_caller(stage.systems[index])) on_caller.add(index);
     }
-    std::vector<Steps> candidates(count, Steps{count});
-    Steps in_earlier_waves{count};
+    std::vector<SystemSet> candidates(count, SystemSet{count});
+    SystemSet in_earlier_waves{count};
     for (const Segment& segment : stage.segments) {
         for (const std::vector<std::size_t>& wave : segment.waves) {
             for (const std::size_t index : wave) {
                 candidates[index].add(in_earlier_waves);
-                if (is_on_caller(stage.steps[index])) candidates[index].add(on_caller);
+                if (is_on_caller(stage.systems[index])) candidates[index].add(on_caller);
             }
             for (const std::size_t index : wave) in_earlier_waves.add(index);
         }
@@ -104,21 +104,21 @@ std::vector<Steps> find_candidates(const StagePlan& stage) {
 std::string draw_stage(const StagePlan& stage, std::size_t number) {
     std::string text = join({"    subgraph cluster_", std::to_string(number),
                              " {\n        label=", quote_for_graphviz(stage.stage.name()), ";\n"});
-    const std::size_t count = stage.steps.size();
-    // For each step, those that it waits for through any chain of arrows. They need no arrow of their own.
-    std::vector<Steps> waits_for(count, Steps{count});
-    const std::vector<Steps> candidates = find_candidates(stage);
+    const std::size_t count = stage.systems.size();
+    // For each system, those that it waits for through any chain of arrows. They need no arrow of their own.
+    std::vector<SystemSet> waits_for(count, SystemSet{count});
+    const std::vector<SystemSet> candidates = find_candidates(stage);
     for (std::size_t later = 0; later < count; ++later) {
-        const PlannedSystem& step = stage.steps[later];
-        const std::string label = join({step.name, step.parallel           ? "\n(parallel)"
-                                                   : step.footprint.pinned ? "\n(calling thread)"
-                                                                           : ""});
-        text += join({"        ", node_of(step), " [label=", quote_for_graphviz(label),
-                      step.entry->runs() ? "" : ", style=dashed", "];\n"});
+        const PlannedSystem& planned = stage.systems[later];
+        const std::string label = join({planned.name, planned.parallel           ? "\n(parallel)"
+                                                      : planned.footprint.pinned ? "\n(calling thread)"
+                                                                                 : ""});
+        text += join({"        ", node_of(planned), " [label=", quote_for_graphviz(label),
+                      planned.entry->runs() ? "" : ", style=dashed", "];\n"});
         for (std::size_t earlier = later; candidates[later].previous(earlier, waits_for[later]);) {
             const std::string why = why_later_waits(stage, earlier, later);
             if (why.empty()) continue;
-            text += join({"        ", node_of(stage.steps[earlier]), " -> ", node_of(step),
+            text += join({"        ", node_of(stage.systems[earlier]), " -> ", node_of(planned),
                           " [label=", quote_for_graphviz(" " + why), "];\n"});
             waits_for[later].add(earlier);
             waits_for[later].add(waits_for[earlier]);

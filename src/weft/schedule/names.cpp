@@ -1,3 +1,7 @@
+// Reads a function's name out of the signature that the compiler spells, and numbers the systems that ask for
+// the same name. It also works out the names that Weft 1.0 gave to lambdas, so that their saved state is
+// still found.
+
 #include <weft/schedule/private/names.hpp>
 
 #include <algorithm>

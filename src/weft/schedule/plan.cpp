@@ -1,3 +1,7 @@
+// Makes a plan in two passes over each stage. The first sorts its systems by `before` and `after`, then by
+// priority, and then in order of adding. The second cuts that order into segments, between which commands
+// apply, and deals each segment into waves.
+
 #include <weft/schedule/private/plan.hpp>
 
 #include <algorithm>
@@ -41,16 +45,16 @@ public:
             const Node& node = nodes_[ready.top()];
             ready.pop();
             for (const std::size_t tie : node.leads) {
-                plan.ties[tie].push_back(plan.steps.size());
+                plan.ties[tie].push_back(plan.systems.size());
                 if (plan.ties[tie].size() != ties_[tie].earlier.size()) continue;
                 for (const std::size_t later : ties_[tie].later) {
                     if (++nodes_[later].met == nodes_[later].follows.size()) ready.push(later);
                 }
             }
-            plan.steps.push_back({entry, entry->name, entry->former_names, entry->legacy_names,
-                                  Footprint{*entry}, entry->parallel, node.follows});
+            plan.systems.push_back({entry, entry->name, entry->former_names, entry->legacy_names,
+                                    Footprint{*entry}, entry->parallel, node.follows});
         }
-        if (plan.steps.size() != members_.size()) fail_cycle();
+        if (plan.systems.size() != members_.size()) fail_cycle();
         return plan;
     }
 
@@ -74,8 +78,13 @@ private:
     }
 
     void join_tie(std::size_t tie, std::size_t system, bool leads) {
-        (leads ? ties_[tie].earlier : ties_[tie].later).push_back(system);
-        (leads ? nodes_[system].leads : nodes_[system].follows).push_back(tie);
+        if (leads) {
+            ties_[tie].earlier.push_back(system);
+            nodes_[system].leads.push_back(tie);
+        } else {
+            ties_[tie].later.push_back(system);
+            nodes_[system].follows.push_back(tie);
+        }
     }
 
     std::size_t new_tie() {
@@ -99,7 +108,8 @@ private:
             if (!roster_.was_removed(constraint.name, &entry.stage_key)) fail_unknown(entry, constraint);
             return;
         }
-        // All that say the same share a tie, but for one that must leave itself out of the targets.
+        // Systems with the same constraint share one tie. A system that is itself among the targets gets its
+        // own, since it must not wait for itself.
         const auto [shared, is_new] = shared_ties_.try_emplace(
             {constraint.name, constraint.before, is_among_them ? &entry : nullptr}, ties_.size());
         if (is_new) {
@@ -131,7 +141,7 @@ private:
         return nodes_[system].met != nodes_[system].follows.size();
     }
 
-    // A system that is stuck waits for another that is.
+    // A system that this one waits for, and that is stuck too. Every stuck system has one.
     [[nodiscard]] std::size_t awaited_by(std::size_t system) const {
         for (const std::size_t tie : nodes_[system].follows) {
             for (const std::size_t earlier : ties_[tie].earlier) {
@@ -164,33 +174,33 @@ private:
     std::map<std::tuple<std::string_view, bool, const SystemEntry*>, std::size_t> shared_ties_;
 };
 
-// Each step goes in the first wave that the steps before it allow.
+// Each system goes in the first wave that the systems before it allow.
 void make_segments(StagePlan& stage) {
     WaveFinder finder;
-    // The wave after the last step of each tie. It is worked out when first needed, and zero until then.
+    // The wave after the last system of each tie. It is worked out when first needed, and zero until then.
     Indices after_tie(stage.ties.size());
     std::size_t first_wave = 0;
-    for (std::size_t index = 0; index < stage.steps.size(); ++index) {
-        PlannedSystem& step = stage.steps[index];
-        if (index == 0 || step.entry->sync_before || step.footprint.exclusive ||
-            stage.steps[index - 1].footprint.exclusive) {
+    for (std::size_t index = 0; index < stage.systems.size(); ++index) {
+        PlannedSystem& planned = stage.systems[index];
+        if (index == 0 || planned.entry->sync_before || planned.footprint.exclusive ||
+            stage.systems[index - 1].footprint.exclusive) {
             stage.segments.push_back({index, index, {}});
             first_wave = finder.count();
         }
         std::size_t earliest = first_wave;
-        for (const std::size_t tie : step.follows) {
+        for (const std::size_t tie : planned.follows) {
             if (after_tie[tie] == 0) {
                 for (const std::size_t earlier : stage.ties[tie])
-                    after_tie[tie] = std::max(after_tie[tie], stage.steps[earlier].wave + 1);
+                    after_tie[tie] = std::max(after_tie[tie], stage.systems[earlier].wave + 1);
             }
             earliest = std::max(earliest, after_tie[tie]);
         }
-        step.wave = finder.place(step.footprint, earliest);
-        step.segment = stage.segments.size() - 1;
+        planned.wave = finder.assign_wave(planned.footprint, earliest);
+        planned.segment = stage.segments.size() - 1;
         Segment& segment = stage.segments.back();
         ++segment.end;
         segment.waves.resize(finder.count() - first_wave);
-        segment.waves[step.wave - first_wave].push_back(index);
+        segment.waves[planned.wave - first_wave].push_back(index);
     }
 }
 

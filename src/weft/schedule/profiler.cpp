@@ -1,3 +1,6 @@
+// `ChromeTrace` keeps a track for each thread, with a stack of the work that has begun there. It copies the
+// names that it is given, since the trace may outlast the schedule.
+
 #include <weft/schedule/profiler.hpp>
 
 #include <algorithm>
@@ -24,21 +27,21 @@ std::string microseconds(Clock::duration duration) {
 }  // namespace
 
 struct ChromeTrace::Log {
-    struct TaskBuffers {
+    struct Track {
         std::thread::id thread;
         std::vector<Clock::time_point> open;
     };
     struct Slice {
         Work work;
-        std::size_t buffers;
+        std::size_t track;
         Clock::time_point start;
         Clock::time_point stop;
     };
 
-    std::size_t own_lane() {
-        const auto found = std::ranges::find(lanes, std::this_thread::get_id(), &TaskBuffers::thread);
-        const auto index = static_cast<std::size_t>(found - lanes.begin());
-        if (found == lanes.end()) lanes.push_back({std::this_thread::get_id(), {}});
+    std::size_t own_track() {
+        const auto found = std::ranges::find(tracks, std::this_thread::get_id(), &Track::thread);
+        const auto index = static_cast<std::size_t>(found - tracks.begin());
+        if (found == tracks.end()) tracks.push_back({std::this_thread::get_id(), {}});
         return index;
     }
 
@@ -51,7 +54,7 @@ struct ChromeTrace::Log {
     std::size_t capacity = 0;
     std::size_t dropped = 0;
     Clock::time_point origin = Clock::now();
-    std::vector<TaskBuffers> lanes;
+    std::vector<Track> tracks;
     std::vector<Slice> slices;
     std::set<std::string, std::less<>> names;
 };
@@ -64,14 +67,14 @@ ChromeTrace::~ChromeTrace() = default;
 
 void ChromeTrace::begin(const Work&) {
     const std::lock_guard lock{log_->mutex};
-    log_->lanes[log_->own_lane()].open.push_back(Clock::now());
+    log_->tracks[log_->own_track()].open.push_back(Clock::now());
 }
 
 void ChromeTrace::end(const Work& work) {
     const Clock::time_point stop = Clock::now();
     const std::lock_guard lock{log_->mutex};
-    const std::size_t buffers = log_->own_lane();
-    std::vector<Clock::time_point>& open = log_->lanes[buffers].open;
+    const std::size_t track = log_->own_track();
+    std::vector<Clock::time_point>& open = log_->tracks[track].open;
     if (open.empty()) return;
     const Clock::time_point start = open.back();
     open.pop_back();
@@ -79,7 +82,7 @@ void ChromeTrace::end(const Work& work) {
         ++log_->dropped;
     } else {
         log_->slices.push_back(
-            {{log_->keep(work.name), log_->keep(work.stage), work.kind}, buffers, start, stop});
+            {{log_->keep(work.name), log_->keep(work.stage), work.kind}, track, start, stop});
     }
 }
 
@@ -92,7 +95,7 @@ std::string ChromeTrace::to_json() const {
         json += detail::join(
             {&slice == log_->slices.data() ? "\n" : ",\n", R"({"name":)", detail::quote_for_json(name),
              R"(,"cat":)", detail::quote_for_json(slice.work.stage), R"(,"ph":"X","pid":1,"tid":)",
-             std::to_string(slice.buffers + 1), R"(,"ts":)", microseconds(slice.start - log_->origin),
+             std::to_string(slice.track + 1), R"(,"ts":)", microseconds(slice.start - log_->origin),
              R"(,"dur":)", microseconds(slice.stop - slice.start), "}"});
     }
     return json + "\n]}\n";

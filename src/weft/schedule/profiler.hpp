@@ -1,5 +1,8 @@
 #pragma once
 
+// The hook through which a host's profiler sees each system and its commands, and one profiler that is ready
+// to use. Profiling only watches, and never changes a result.
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>

@@ -1,3 +1,6 @@
+// Adding, naming and removing systems. Any edit drops the plan, and names and plan are worked out again only
+// when they are next needed. A removed system's callable is kept until no call of the schedule is running.
+
 #include <weft/schedule/private/roster.hpp>
 
 #include <algorithm>

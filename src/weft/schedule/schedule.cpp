@@ -1,3 +1,6 @@
+// The calls of `Schedule` check their arguments and hand over: those that run a world go to a `Frame`, and
+// the others to the `Roster`.
+
 #include <weft/schedule/schedule.hpp>
 
 #include <weft/schedule/private/frame.hpp>
@@ -61,7 +64,11 @@ void Schedule::present(World& world, double seconds, float fraction) {
 void Schedule::run_stage(World& world, const Stage& stage) {
     Frame frame{roster(), world, "Schedule::run_stage()"};
     frame.run(stage);
-    is_presentation(detail::family_of(stage)) ? frame.end_presentation() : frame.end_simulation();
+    if (is_presentation(detail::family_of(stage))) {
+        frame.end_presentation();
+    } else {
+        frame.end_simulation();
+    }
 }
 
 void Schedule::run_family(World& world, detail::Family family) {
@@ -110,10 +117,10 @@ Profiler* Schedule::set_profiler(Profiler* profiler) {
 std::vector<SystemInfo> Schedule::systems() const {
     std::vector<SystemInfo> list;
     for (const detail::StagePlan& stage : roster().plan()->stages) {
-        for (const detail::PlannedSystem& step : stage.steps) {
-            const detail::SystemEntry& entry = *step.entry;
-            list.push_back({System{roster_, step.entry}, step.name, stage.stage, entry.enabled, entry.seconds,
-                            entry.total_seconds, entry.runs_measured});
+        for (const detail::PlannedSystem& planned : stage.systems) {
+            const detail::SystemEntry& entry = *planned.entry;
+            list.push_back({System{roster_, planned.entry}, planned.name, stage.stage, entry.enabled,
+                            entry.seconds, entry.total_seconds, entry.runs_measured});
         }
     }
     return list;

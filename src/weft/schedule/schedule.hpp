@@ -1,5 +1,8 @@
 #pragma once
 
+// A schedule is a list of systems and its settings. Its `Roster` holds what the user said, a `Plan` puts that
+// in order, and each world that it runs keeps the plan bound to its own data.
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -65,6 +68,13 @@ struct SystemInfo {
 
 /// Systems, and the order in which they run. Whatever the executor, the result is that of running them one
 /// by one in that order. A schedule keeps no state of a world, and may run several, one call at a time.
+///
+/// @code
+/// weft::Schedule schedule;
+/// schedule.add<steer>(weft::stage::fixed_update);
+/// schedule.add<move>(weft::stage::fixed_update).after("steer").parallel();
+/// schedule.run(world, 1.0 / 60);
+/// @endcode
 class Schedule {
 public:
     /// No systems, a fixed step of 1/60 s, and no threads but the caller's.

@@ -1,5 +1,8 @@
 #pragma once
 
+// Stages are plain constants that need no registering. Each carries its path from a stock stage, so two
+// libraries can place stages of their own without knowing of each other.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>

@@ -1,3 +1,6 @@
+// Each call of a handle edits the system's entry in the roster. What can be checked at once, such as a
+// signature that could race, is refused here, and mistakes of order are found when the plan is made.
+
 #include <weft/schedule/system.hpp>
 
 #include <weft/schedule/private/access.hpp>

@@ -1,5 +1,8 @@
 #pragma once
 
+// The handle through which a system is named, ordered and switched once it has been added. It does not keep
+// its schedule alive, and notices when that has gone.
+
 #include <cstddef>
 #include <memory>
 #include <string>

@@ -9,7 +9,7 @@ namespace weft::detail {
 namespace {
 
 std::size_t count_parts(const BoundSystem& system, const Executor& executor) {
-    if (!system.step.parallel) return 1;
+    if (!system.planned.parallel) return 1;
     // More parts than threads let a thread that is done early take on more.
     constexpr std::size_t parts_per_thread = 8;
     const std::size_t most = std::min(executor.thread_count() * parts_per_thread, system.most_pieces());
@@ -71,17 +71,17 @@ void BoundStage::run_tasks(std::span<Task> tasks) {
         BoundSystem& system = systems[task.system];
         system.cost = (task.share.index == 0 ? 0 : system.cost) + task.seconds;
         const bool last = task.share.index + 1 == task.share.parts;
-        if (last && roster_.measuring) record_time(*system.step.entry, system.cost, Work::system);
+        if (last && roster_.measuring) record_time(*system.planned.entry, system.cost, Work::system);
         note_failure(task.system, task.error);
     }
 }
 
 double BoundStage::run_in_waves(const Segment& segment) {
     opened_.reserve(segment.end - segment.begin);
-    ChangeClock planned = host_.storage.clock;
+    ChangeClock planned_clock = host_.storage.clock;
     for (std::size_t system = segment.begin; system < segment.end; ++system) {
-        systems[system].start_window(planned);
-        systems[system].end_window(planned);
+        systems[system].start_window(planned_clock);
+        systems[system].end_window(planned_clock);
     }
     double cost = 0;
     failed_ = segment.end;
@@ -97,12 +97,12 @@ double BoundStage::run_in_waves(const Segment& segment) {
         for (const std::size_t system : wave) {
             // After a failure only earlier systems run, since one of them may have an earlier exception.
             if (!systems[system].enabled || system >= failed_) continue;
-            const PlannedSystem& step = systems[system].step;
-            host_.storage.system = step.name;
-            if (step.footprint.undeclared)
+            const PlannedSystem& planned = systems[system].planned;
+            host_.storage.system = planned.name;
+            if (planned.footprint.undeclared)
                 host_.storage.clock.now = std::max(host_.storage.clock.now, systems[system].stamp());
-            start(system, step.footprint.pinned ? pinned_tasks_ : free_tasks_);
-            if (step.footprint.pinned) run_all(pinned_tasks_);
+            start(system, planned.footprint.pinned ? pinned_tasks_ : free_tasks_);
+            if (planned.footprint.pinned) run_all(pinned_tasks_);
         }
         host_.storage.system = {};
         run_all(free_tasks_);
@@ -113,7 +113,7 @@ double BoundStage::run_in_waves(const Segment& segment) {
         }
         opened_.clear();
     }
-    host_.storage.clock.now = std::max(host_.storage.clock.now, planned.now);
+    host_.storage.clock.now = std::max(host_.storage.clock.now, planned_clock.now);
     failure_.rethrow();
     return cost;
 }

@@ -1,5 +1,9 @@
 #pragma once
 
+// The ways of walking a query's matches. `TableCursor` is the fast one, for queries that take whole tables,
+// and `Cursor` takes any query. No cursor changes the rows that it walks, and those must not move while it is
+// in use.
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -80,8 +84,8 @@ public:
     [[nodiscard]] bool next(Run& run);
     /// Finds up to `capacity` matches, and returns how many. Suits matches that seldom lie side by side.
     [[nodiscard]] std::size_t next(Spot* spots, std::size_t capacity);
-    /// Gives rows that are yet to be tested: those of a table, or with rank zero those of the set that
-    /// drives.
+    /// Gives rows that are yet to be tested, for a `Sieve`. They are those of a table or, if the run's rank
+    /// is zero, those of the sparse set that drives.
     [[nodiscard]] bool next_candidates(Run& run);
 
 private:
@@ -92,8 +96,9 @@ private:
     [[nodiscard]] bool follows(const Spot& before, const Spot& spot) const;
 
     Matches* matches_ = nullptr;
-    /// At its end from the start if a set drives.
+    /// The tables still to visit. If a sparse set drives, there are none.
     TableCursor tables_;
+    /// The sparse type whose set is walked in place of the tables, or null.
     const Store* driver_ = nullptr;
     const Entity* entities_ = nullptr;
     /// A column of the walked rows that must have changed, if there is one.

@@ -1,7 +1,7 @@
 #pragma once
 
 // How each kind of argument reaches a callback. A fetch has:
-//   slice(run)      something to index by the position in a run
+//   slice(run)     something to index by the position in a run
 //   chunk(run)     the run's values as a span
 //   peek(spot)     the argument for one entity
 //   mark(run or spot), which leaves the change marks that handing out the argument calls for.
@@ -68,18 +68,18 @@ struct FetchComponent {
 
     template <class Where>
     [[nodiscard]] WEFT_INLINE T* first(const Where& where) const {
-        const Location place = locate(where);
-        return Required || place ? place.column->template as<T>(place.row) : nullptr;
+        const Location location = locate(where);
+        return Required || location ? location.column->template as<T>(location.row) : nullptr;
     }
 
     void mark([[maybe_unused]] const Run& run) const {
         if constexpr (marks_changes<T>) {
-            if (const Location place = locate(run)) place.column->mark(place.row, run.count, stamp);
+            if (const Location location = locate(run)) location.column->mark(location.row, run.count, stamp);
         }
     }
     void mark([[maybe_unused]] const Spot& spot) const {
         if constexpr (marks_changes<T>) {
-            if (const Location place = locate(spot)) place.column->mark(place.row, stamp);
+            if (const Location location = locate(spot)) location.column->mark(location.row, stamp);
         }
     }
 
@@ -129,10 +129,10 @@ struct FetchMut : FetchComponent<const T, true> {
     using FetchComponent<const T, true>::FetchComponent;
 
     struct Slice {
-        Location place;
+        Location location;
         Tick stamp;
         WEFT_INLINE Mut<T> operator[](std::size_t index) const {
-            return {*place.column, place.row + index, stamp};
+            return {*location.column, location.row + index, stamp};
         }
     };
     [[nodiscard]] Slice slice(const Run& run) const { return {this->locate(run), this->stamp}; }

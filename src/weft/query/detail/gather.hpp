@@ -1,5 +1,8 @@
 #pragma once
 
+// `each_pair` and `each_sorted` visit matches out of order, so they first list them in scratch memory. The
+// list holds rows, and so is good only while the world stays locked.
+
 #include <cstddef>
 
 #include <weft/query/detail/cursor.hpp>

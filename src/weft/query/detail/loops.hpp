@@ -1,6 +1,7 @@
 #pragma once
 
-// The hot loops, into which the user's function is inlined.
+// The hot loops, into which the user's function is inlined. The shape of a query picks one of three at
+// compile time: runs of neighbouring rows, a sieve over one sparse set, or batches of scattered matches.
 
 #include <cstddef>
 

@@ -1,5 +1,9 @@
 #pragma once
 
+// A query without its C++ types: a list of terms, and the cache of the tables that satisfy them. A world
+// keeps one `Matches` for each distinct query, and never moves or removes it. What a table cannot decide,
+// such as a sparse type or a change, is tested row by row.
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -150,7 +154,7 @@ private:
     std::uint32_t ranks_seen_ = 0;
     Vector<Check> table_checks_;
     Vector<Check> row_checks_;
-    /// The sparse sets that may drive.
+    /// The sparse sets that every match is in, and whose rows may therefore be walked in place of the tables.
     Vector<const Store*> drivers_;
     /// The sparse sets whose values are handed out.
     Vector<const Store*> fetched_sets_;

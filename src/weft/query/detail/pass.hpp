@@ -1,6 +1,7 @@
 #pragma once
 
-// The typed halves of a query's calls, written once for any list of fetches.
+// The typed halves of a query's calls, written once for any list of fetches. Each loop runs inside a `Pass`,
+// which locks the world and fixes which changes the loop sees.
 
 #include <cstddef>
 #include <cstdint>
@@ -31,9 +32,9 @@ struct Pass {
 /// Remembers what a query has seen.
 class Viewpoint {
 public:
-    /// That of a query that stands alone.
+    /// The viewpoint of a query from `World::query`, which remembers its own last look.
     explicit Viewpoint(Matches& matches) : matches_(&matches) {}
-    /// That of a running system. A copy may outlast the run, as in `Commands::call`.
+    /// The viewpoint of a running system's query. A copy may outlast the run, as in `Commands::call`.
     Viewpoint(Matches& matches, TickWindow window)
         : matches_(&matches), window_(window), turn_(matches.storage.clock.turn) {}
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Turns the template arguments of a query into a `QuerySpec`, at compile time.
+// Turns the template arguments of a query into a `QuerySpec`, at compile time. Each kind of argument has a
+// specialisation of `TermOf`, which says what it matches and which fetch hands it out.
 
 #include <array>
 #include <cstddef>

@@ -1,5 +1,8 @@
 #pragma once
 
+// What a system reads and writes, as its parameters declare it. Two systems may run at the same time only if
+// neither writes what the other touches, so that threads give the serial result.
+
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -32,7 +35,8 @@ struct Footprint {
     bool alone = false;
     /// It runs on the calling thread.
     bool pinned = false;
-    /// It is pinned or has a condition, and so may touch what no signature shows. These start in order.
+    /// It is pinned or has a condition, and so may touch what no signature shows. Such systems start in the
+    /// order of the plan.
     bool undeclared = false;
     /// It looks for changes.
     bool observes = false;
@@ -48,7 +52,8 @@ struct Conflict {
     Touch later;
 };
 
-/// Two writers of events have none: their events are merged in order afterwards.
+/// The first conflict between two systems, if there is one. Two writers of events do not conflict, since
+/// their events are merged in order afterwards.
 [[nodiscard]] std::optional<Conflict> find_conflict(const Footprint& earlier, const Footprint& later);
 
 /// Deals the systems of a stage into waves, so that running the waves in turn gives the serial result.
@@ -56,7 +61,7 @@ class WaveFinder {
 public:
     /// The wave of the next system: the first from `earliest` on in which it neither meets a conflict nor
     /// overtakes a system that must start before it.
-    std::size_t place(const Footprint& footprint, std::size_t earliest);
+    std::size_t assign_wave(const Footprint& footprint, std::size_t earliest);
     /// How many waves there are so far.
     [[nodiscard]] std::size_t count() const { return count_; }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// A plan is the same for every world, and binding it looks up each system's arguments in one of them. The
+// world keeps the result, so a schedule holds nothing of the worlds that it runs.
+
 #include <map>
 #include <memory>
 #include <string_view>

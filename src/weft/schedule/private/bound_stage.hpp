@@ -1,5 +1,8 @@
 #pragma once
 
+// The systems of one stage, bound to one world. The stage measures what they cost, and uses that to choose
+// between threads and running in order. The choice never affects the result.
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>

@@ -1,5 +1,8 @@
 #pragma once
 
+// A system's parameters are bound to a world once, so that a run does no look-ups. What it must remember
+// between runs is kept in the world, under its name, and this only points to that.
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -15,7 +18,7 @@ namespace weft::detail {
 /// A system in one world: its arguments, and what it queues.
 class BoundSystem {
 public:
-    BoundSystem(const ScheduleHost& host, const StagePlan& stage, const PlannedSystem& its_step);
+    BoundSystem(const ScheduleHost& host, const StagePlan& stage, const PlannedSystem& its_plan);
 
     /// Whether a run is no more than `call_directly`.
     [[nodiscard]] bool is_simple() const { return simple_; }
@@ -31,7 +34,7 @@ public:
 
     /// Readies the system's state, and returns whether its conditions hold. `close` must follow.
     [[nodiscard]] bool open();
-    /// Makes the lanes for a run in that many shares.
+    /// Makes the buffers that a run in that many shares needs.
     void split(std::size_t parts);
     /// Runs one share of the entities. Different shares may run at the same time.
     void run(Share share) const;
@@ -53,9 +56,9 @@ public:
     [[nodiscard]] bool has_readers() const { return !readers_.empty(); }
     [[nodiscard]] bool takes_commands() const { return task_buffers_.front()->commands != nullptr; }
     [[nodiscard]] std::size_t most_pieces() const { return detail::most_pieces(*call_.rows); }
-    [[nodiscard]] Work work(Work::Kind kind) const { return {step.name, stage_name_, kind}; }
+    [[nodiscard]] Work work(Work::Kind kind) const { return {planned.name, stage_name_, kind}; }
 
-    const PlannedSystem& step;
+    const PlannedSystem& planned;
     SystemState& state;
     bool enabled = false;
     /// Of a startup system: the timeline on which it has run and had its commands applied.
@@ -78,7 +81,7 @@ private:
         std::size_t readers_end = 0;
     };
 
-    void add_lanes(std::size_t count);
+    void add_task_buffers(std::size_t count);
     [[nodiscard]] bool conditions_hold();
     [[nodiscard]] std::vector<void*> bind_all(const Routine& routine);
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// A `Frame` lasts for one call of a schedule. It binds the plan to the world and lends the world the
+// schedule's executor. When it ends it puts back the outer call's time and executor, so schedules may nest.
+
 #include <memory>
 #include <optional>
 

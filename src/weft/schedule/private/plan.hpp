@@ -12,7 +12,7 @@
 
 namespace weft::detail {
 
-/// A system in its place.
+/// A system at its position in a plan.
 struct PlannedSystem {
     std::shared_ptr<SystemEntry> entry;
     /// As they were when the plan was made.
@@ -28,19 +28,20 @@ struct PlannedSystem {
     std::size_t wave = 0;
 };
 
-/// Consecutive steps between which no commands apply.
+/// Consecutive systems between which no commands apply.
 struct Segment {
     std::size_t begin;
     std::size_t end;
-    /// Steps that may run together, each wave in order. Running the waves in turn gives the serial result.
+    /// The systems of a wave may run together, and are listed in order. Running the waves in turn gives the
+    /// serial result.
     std::vector<std::vector<std::size_t>> waves;
 };
 
 struct StagePlan {
     Stage stage;
-    std::vector<PlannedSystem> steps;
+    std::vector<PlannedSystem> systems;
     std::vector<Segment> segments;
-    /// Sets of steps that others wait for, each in order. All that run after one group share one set.
+    /// Sets of systems that others wait for, each in order. All that run after one group share one set.
     std::vector<std::vector<std::size_t>> ties;
 };
 
