@@ -6,14 +6,16 @@
 #include <string>
 
 namespace weft::detail {
-namespace {
 
 using TextAndSlot = std::pair<std::string_view, std::uint32_t>;
 
-struct Less {
+// Not in the unnamed namespace, since it is part of a type that the header declares.
+struct TextAndSlotLess {
     using is_transparent = void;
     bool operator()(const TextAndSlot& a, const TextAndSlot& b) const { return a < b; }
 };
+
+namespace {
 
 // Calls `visit(value, slot)` for each value of a table type.
 template <class Visit>
@@ -26,7 +28,7 @@ void each_value(const Store& store, Visit visit) {
 
 }  // namespace
 
-struct NameIndex::Entries : std::pmr::set<std::pair<std::pmr::string, std::uint32_t>, Less> {
+struct NameIndex::Entries : std::pmr::set<std::pair<std::pmr::string, std::uint32_t>, TextAndSlotLess> {
     using set::set;
 };
 
