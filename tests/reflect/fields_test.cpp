@@ -122,7 +122,10 @@ TEST(ValueView, FillingASequenceStopsAtTheFirstRefusal) {
     unusual_places::Stops stops{9, 9, 9, 9};
     const ValueView view{description_of<unusual_places::Stops>(), &stops};
     std::uint64_t next = 0;
-    EXPECT_FALSE(view.fill(3, [&](const ValueView& stop) { return stop.set_bits(++next) && next < 2; }));
+    EXPECT_FALSE(view.fill(3, [&](const ValueView& stop) {
+        stop.set_bits(++next);
+        return next < 2;
+    }));
     EXPECT_EQ(stops, (unusual_places::Stops{1, 2, 0}));
     EXPECT_EQ(view.part(1).value().bits(), 2U);
     EXPECT_FALSE(view.part(3));
