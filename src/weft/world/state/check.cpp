@@ -18,8 +18,9 @@ using Problem = std::optional<std::string>;
 constexpr std::uint64_t highest_counter = std::uint64_t{1} << 43U;
 constexpr Sequence most_missed = Sequence{1} << 60U;
 
+/// Sorts the keys in place. GCC 12 at -O2 has miscompiled this for a copy of an empty vector.
 template <class T>
-bool has_repeats(std::vector<T> keys) {
+bool has_repeats(std::vector<T>& keys) {
     std::ranges::sort(keys);
     return std::ranges::adjacent_find(keys) != keys.end();
 }
@@ -91,7 +92,6 @@ private:
                 types.push_back(flat.values.type());
             }
             if (has_repeats(types)) return "a table has the same component twice.";
-            std::ranges::sort(types);
             if (!layouts.insert(std::move(types)).second) return "two tables have the same components.";
             std::uint32_t row = 0;
             for (const Entity entity : table.entities.as<const Entity>()) {

@@ -48,7 +48,7 @@ public:
         if (consume) return;
         each_array(flat, [&](const Values& values) {
             if (!needs_copy(values)) return;
-            Values& copy = copies_.emplace_back(&values, Values{storage_.memory}).second;
+            Values& copy = copies_.emplace_back(&values, storage_.memory).second;
             copy.assign(*values.type(), values.data(), values.size());
         });
     }
