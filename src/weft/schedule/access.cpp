@@ -65,7 +65,11 @@ void Footprint::add(const Routine& routine) {
                 alone = true;
                 exclusive = exclusive || parameter.writes;
                 break;
-            default:
+            case Source::row:
+            case Source::local:
+            case Source::commands:
+            case Source::links:
+            case Source::removals:
                 break;  // Structure, links and removals change only while no system runs.
         }
     }

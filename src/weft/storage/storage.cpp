@@ -245,6 +245,8 @@ void Storage::erase_all() noexcept {
         table->clear();
         tables.update(*table);
     }
+    // A destructor may have searched, and so built the index again from the tables that were left.
+    names_.forget();
 }
 
 void Storage::erase_rows(Table& table) noexcept {
@@ -309,7 +311,7 @@ Entity Storage::find_named(const TypeInfo& type, NameIndex::TextOf text_of, std:
         // Tasks may not build the index, and the answer must not depend on whether there are threads.
         slot = names_.peek(*known, text_of, text);
     }
-    return slot != none ? slots.entity_in(slot) : Entity{};
+    return slot != none && slots[slot].rank != 0 ? slots.entity_in(slot) : Entity{};
 }
 
 void Storage::update_watch(Store& store) noexcept {

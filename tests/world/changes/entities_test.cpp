@@ -277,6 +277,17 @@ TEST(Names, DestructorDoesNotFindItsOwnDespawnedEntity) {
     EXPECT_EQ(found, Entity{});
 }
 
+TEST(Names, DestructorThatSearchesDuringAClearLeavesNoNameBehind) {
+    World world;
+    std::optional<Entity> found;
+    world.spawn(Witness{{nullptr, [&](void*) { found = world.find("hero"); }}});
+    world.spawn(Name{"hero"});
+    world.clear();
+    EXPECT_EQ(found, Entity{});
+    world.spawn_many(2, [](std::size_t) { return std::tuple{Position{}}; });
+    EXPECT_FALSE(world.find("hero"));
+}
+
 TEST(Resources, AreSetReadReplacedInPlaceAndRemoved) {
     World world;
     EXPECT_EQ(world.try_resource<Position>(), nullptr);
