@@ -2,7 +2,7 @@ weft_add_module(weft
     SOURCES
         base/dispatch.cpp base/entity.cpp base/error.cpp base/executor.cpp base/text.cpp
         base/thread_pool.cpp
-        reflect/type.cpp reflect/value_view.cpp
+        reflect/defined_type.cpp reflect/type.cpp reflect/value_view.cpp
         storage/events/channel.cpp
         storage/links/ancestor_index.cpp storage/links/link_store.cpp
         storage/memory/mapping.cpp storage/memory/memory.cpp storage/memory/scratch.cpp
@@ -13,11 +13,15 @@ weft_add_module(weft
         storage/tables/rows.cpp storage/tables/slots.cpp storage/tables/store.cpp storage/tables/table_map.cpp
         storage/tables/tables.cpp
         query/cursor.cpp query/gather.cpp query/matches.cpp query/pieces.cpp query/untyped_query.cpp
+        query/untyped_terms.cpp
         world/changes/batch.cpp world/changes/bulk.cpp world/changes/components.cpp
         world/changes/despawner.cpp world/changes/links.cpp world/changes/spawn.cpp
+        world/changes/untyped_changes.cpp
         world/commands/command_list.cpp world/commands/command_queue.cpp world/commands/commands.cpp
+        world/commands/untyped_commands.cpp
         world/history.cpp world/untyped.cpp world/world.cpp
-        world/parameters/binder.cpp
+        world/parameters/binder.cpp world/parameters/untyped_context.cpp
+        world/parameters/untyped_routine.cpp
         world/reactions/hooks.cpp
         world/routines/routine.cpp
         world/state/capture.cpp world/state/check.cpp world/state/restore.cpp world/state/snapshot.cpp

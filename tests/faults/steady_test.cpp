@@ -79,6 +79,22 @@ void flicker(weft::World& world) {
     world.each([](Entity entity, const Burning&, Commands& commands) { commands.set(entity, Burning{1}); });
 }
 
+void add_untyped(weft::World& world, weft::Schedule& schedule) {
+    const weft::TypeId spark = world.define_type({"Spark", sizeof(int), alignof(int)});
+    const auto strike = [=](const weft::UntypedContext& context) {
+        context.query(0).chunks([&](const weft::UntypedChunk& chunk) {
+            for (const Entity entity : chunk.entities()) context.commands().despawn(entity);
+        });
+        context.commands().set_values(context.commands().spawn_values({spark}), {spark});
+        context.send({spark});
+        context.world().send({spark});
+    };
+    schedule.add(
+        weft::stage::update,
+        {.queries = {{.terms = {spark}}}, .sends_events = {spark}, .commands = true, .writes_world = true},
+        strike);
+}
+
 void expect_steady_frames(weft::Executor& executor) {
     weft::World world{faults::faulty_memory()};
     const Tally& tally = world.set_resource(Tally{});
@@ -91,6 +107,7 @@ void expect_steady_frames(weft::Executor& executor) {
     schedule.add<visit>(weft::stage::update);
     schedule.add<flicker>(weft::stage::update);
     schedule.add(weft::stage::render, [](weft::EventReader<Died> deaths) { deaths.clear(); });
+    add_untyped(world, schedule);
     weft::Snapshot snapshot;
     const auto play = [&] {
         for (int frame = 0; frame < 60; ++frame) {

@@ -243,6 +243,12 @@ void mistakes(weft::World& world, weft::Schedule& schedule, weft::Commands& comm
 #ifdef HOOK_WITHOUT_ITS_ENTITY  // wrong leading parameters
     world.on_add<Position>([](Position&) {}).detach();
 #endif
+#ifdef UNTYPED_HOOK_WITHOUT_ITS_ENTITY  // untyped function has the wrong parameters
+    world.on_add(weft::type_id<Position>(), {}, [](void*) {}).detach();
+#endif
+#ifdef UNTYPED_VALUE_AS_A_COMPONENT  // Use spawn_values()
+    world.spawn(weft::UntypedValue{weft::type_id<Position>()});
+#endif
 #ifdef LOOKUP_OUTSIDE_THE_QUERY  // a component that the query hands out
     world.query<Position>().try_get<Velocity>(entity)->x = 1;
 #endif

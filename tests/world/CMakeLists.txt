@@ -9,4 +9,6 @@ weft_add_test(weft_state_test
 weft_add_test(weft_types_test SOURCES changes/large_values_test.cpp unusual_types_test.cpp)
 weft_add_test(weft_bulk_test SOURCES changes/bulk_test.cpp DEPENDS weft_validator)
 weft_add_test(weft_model_test SOURCES model_test.cpp DEPENDS rapidcheck weft_validator)
+weft_add_test(weft_untyped_test SOURCES changes/untyped_changes_test.cpp)
+weft_add_test(weft_untyped_model_test SOURCES untyped_model_test.cpp DEPENDS weft::save weft_validator)
 weft_add_test(weft_validator_test SOURCES validator_test.cpp DEPENDS weft_validator)

@@ -171,10 +171,9 @@ TEST(UntypedSide, TypeDefinedInAnotherWorldOutlivesThatWorld) {
         const int value = 5;
         world.set_copy(entity, mana, &value);
         EXPECT_EQ(world.query({rage}).count(), 0U);
-        ASSERT_NE(&weft::detail::info_of(world.find_type("mana")), &weft::detail::info_of(mana));
-        ASSERT_NE(&weft::detail::info_of(world.find_type("rage")), &weft::detail::info_of(rage));
     }
     EXPECT_EQ(number_of(world, entity, world.find_type("mana")), 5);
+    EXPECT_EQ(world.find_type("rage").name(), "rage");
 }
 
 TEST(UntypedSide, ListsResourcesLinksAndTables) {

@@ -207,9 +207,9 @@ Matches& QueryCache::matches_by_content(const QuerySpec& spec) {
     return *all_.insert(known, {hash, make_owned<Matches>(storage.memory, *this, spec)})->matches;
 }
 
-Matches& QueryCache::add_constant(const QuerySpec& spec) {
+Matches& QueryCache::look_up(const QuerySpec& spec) {
     Matches& found = matches_by_content(spec);
-    by_spec_.add(&spec, spec.hash, &found);
+    if (spec.constant) by_spec_.add(&spec, spec.hash, &found);
     return found;
 }
 

@@ -24,6 +24,8 @@ struct Selection {
     template <class... Terms>
     explicit Selection(const Query<Terms...>& query)
         : view(query.view_), observes(QueryShape<Terms...>::observes) {}
+    Selection(const Viewpoint& its_view, bool has_change_filter)
+        : view(its_view), observes(has_change_filter) {}
 
     /// Fails if the query is not one of this world.
     void require_world(const Guard& world, std::string_view call) const {

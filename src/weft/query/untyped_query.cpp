@@ -1,56 +1,54 @@
-// Translates run-time terms into those of a typed query, and hands out a pointer per term. It takes one match
-// at a time, and marks a tracked value that is handed out for writing, as a typed loop would.
+// The loops of an untyped query. Where a typed loop has a fetch for each argument, these look at the terms
+// once for each chunk or entity.
 
 #include <weft/query/untyped_query.hpp>
 
-#include <algorithm>
-#include <vector>
+#include <string>
+
+#include <weft/query/detail/pieces.hpp>
+#include <weft/query/private/untyped_terms.hpp>
 
 namespace weft {
 namespace {
 
 using detail::Access;
+using detail::Location;
+using detail::Matches;
+using detail::Spot;
 using detail::Term;
-using detail::TermKind;
 
-Term term_for(const TypeTerm& term, std::uint32_t position) {
-    const detail::TypeInfo* type = &detail::info_of(term.type);
-    const Access write = type->traits.immutable ? Access::read : Access::write;
-    switch (term.use) {
-        case TypeTerm::write:
-            return {type, TermKind::required, write, position};
-        case TypeTerm::read:
-            return {type, TermKind::required, Access::read, position};
-        case TypeTerm::optional_write:
-            return {type, TermKind::optional, write, position};
-        case TypeTerm::optional_read:
-            return {type, TermKind::optional, Access::read, position};
-        case TypeTerm::with:
-            return {type, TermKind::required, Access::nothing, position};
-        case TypeTerm::without:
-            return {type, TermKind::excluded, Access::nothing, position};
-        case TypeTerm::added:
-        case TypeTerm::changed:
-            break;
-    }
-    if (!type->traits.tracked) {
-        detail::fail({"query(): ", type->name, " is not tracked, so its changes cannot be asked for. ",
-                      "Give it the trait `tracked`."});
-    }
-    return {type, term.use == TypeTerm::added ? TermKind::added : TermKind::changed, Access::read, position};
+bool hands_out(const Term& term) {
+    return term.access != Access::nothing && !detail::reads_marks(term.kind);
 }
 
-detail::Matches& matches_for(detail::QueryCache& cache, std::span<const TypeTerm> terms,
-                             QueryOptions options) {
-    std::vector<Term> list;
-    list.reserve(terms.size());
-    for (const TypeTerm& term : terms)
-        list.push_back(term_for(term, static_cast<std::uint32_t>(list.size())));
-    return cache.matches_by_content({list, options.include_disabled});
+bool leaves_marks(const Term& term) {
+    return term.access == Access::write && term.type->traits.tracked;
 }
 
-bool reads_marks(const Term& term) {
-    return detail::reads_marks(term.kind);
+Location location_of(const Matches& matches, const Term& term, const Spot& spot) {
+    if (!hands_out(term)) return {};
+    return matches.store(term.position).locate(spot.entity, {0, spot.rank, spot.row});
+}
+
+void* hand_out(const Matches& matches, const Term& term, const Spot& spot, detail::Tick stamp) {
+    const Location location = location_of(matches, term, spot);
+    if (location && leaves_marks(term)) location.column->mark(location.row, stamp);
+    return detail::address_of(location);
+}
+
+[[noreturn]] WEFT_COLD void fail_index(const Matches& matches, std::size_t index) {
+    detail::fail({"Term ", std::to_string(index), " was asked of a query that has ",
+                  std::to_string(matches.terms().size()),
+                  ". Terms are counted from zero, filters included."});
+}
+
+const Term& term_at(const Matches& matches, std::size_t index) {
+    if (index >= matches.terms().size()) fail_index(matches, index);
+    return matches.terms()[index];
+}
+
+[[noreturn]] WEFT_COLD void fail_values(const Term& term, std::size_t index, std::string_view why) {
+    detail::fail({"chunk.values<T>(", std::to_string(index), "): the term for ", term.type->name, why});
 }
 
 }  // namespace
@@ -60,11 +58,56 @@ void* detail::address_of(Location location) {
     return location.column->stride != 0 ? location.value() : location.column->type->tag;
 }
 
-UntypedQuery::UntypedQuery(detail::QueryCache& cache, std::span<const TypeTerm> terms, QueryOptions options)
-    : view_(matches_for(cache, terms, options)) {}
+void* UntypedChunk::data(std::size_t term) const {
+    return detail::address_of(location_of(*matches_, term_at(*matches_, term), run_.spot(0)));
+}
+
+void* UntypedChunk::checked_data(std::size_t index, std::size_t size, std::size_t alignment,
+                                 bool writes) const {
+    const Term& term = term_at(*matches_, index);
+    if (!hands_out(term)) fail_values(term, index, " is a filter, and has no values. Make it a `read` term.");
+    if (term.type->size != size || term.type->alignment < alignment)
+        fail_values(term, index, " has values of another size or alignment than T. Check the index.");
+    if (writes && term.access != Access::write) fail_values(term, index, " only reads. Make T const.");
+    return detail::address_of(location_of(*matches_, term, run_.spot(0)));
+}
+
+UntypedLoop::UntypedLoop(Matches& matches, detail::TickWindow window, const detail::Piece* piece)
+    : lock_(matches.storage), cursor_(matches, window.since, piece), chunk_(matches), stamp_(window.stamp) {}
+
+const UntypedChunk* UntypedLoop::next() {
+    detail::Run& run = chunk_.run_;
+    if (ended_ || !cursor_.next(run)) {
+        ended_ = true;
+        lock_.release();
+        return nullptr;
+    }
+    for (const Term& term : chunk_.matches_->terms()) {
+        if (!leaves_marks(term)) continue;
+        if (const Location location = location_of(*chunk_.matches_, term, run.spot(0)))
+            location.column->mark(location.row, run.count, stamp_);
+    }
+    return &chunk_;
+}
+
+bool UntypedQuery::observes() const {
+    return detail::observes(view_.matches().terms());
+}
+
+UntypedLoop UntypedQuery::chunks() const {
+    return {view_.matches(), view_.look(observes()), nullptr};
+}
+
+void* UntypedQuery::try_get(Entity entity, std::size_t term) const {
+    const Term& wanted = term_at(view_.matches(), term);
+    const detail::TickWindow window = view_.peek();
+    Spot spot{};
+    if (!view_.matches().find(entity, window.since, spot)) return nullptr;
+    return hand_out(view_.matches(), wanted, spot, window.stamp);
+}
 
 bool UntypedQuery::contains(Entity entity) const {
-    detail::Spot spot{};
+    Spot spot{};
     return view_.matches().find(entity, view_.peek().since, spot);
 }
 
@@ -73,28 +116,35 @@ std::size_t UntypedQuery::count() const {
 }
 
 bool UntypedQuery::empty() const {
-    detail::Spot spot{};
+    Spot spot{};
     return view_.matches().find_single(view_.peek().since, spot) == 0;
 }
 
 void UntypedQuery::each_erased(void* function, void (*call)(void*, Entity, std::span<void* const>)) const {
-    detail::Matches& matches = view_.matches();
-    detail::Pass pass = view_.begin(std::ranges::any_of(matches.terms(), reads_marks));
-    const detail::Scratch<void*> values{matches.storage.scratch, matches.terms().size()};
+    Matches& matches = view_.matches();
+    const std::span<const Term> terms = matches.terms();
+    detail::Pass pass = view_.begin(observes());
+    const detail::Scratch<void*> values{matches.storage.scratch, terms.size()};
     detail::Cursor cursor{matches, pass.window.since};
-    for (detail::Spot spot{}; cursor.next(&spot, 1) != 0;) {
-        for (const Term& term : matches.terms()) {
-            detail::Location location;
-            if (term.access != Access::nothing && !reads_marks(term)) {
-                location = matches.store(term.position).locate(spot.entity, {0, spot.rank, spot.row});
-            }
-            if (location && term.access == Access::write && term.type->traits.tracked) {
-                location.column->mark(location.row, pass.window.stamp);
-            }
-            values[term.position] = detail::address_of(location);
-        }
-        call(function, spot.entity, {values.begin(), matches.terms().size()});
+    for (Spot spot{}; cursor.next(&spot, 1) != 0;) {
+        for (std::size_t index = 0; index < terms.size(); ++index)
+            values[index] = hand_out(matches, terms[index], spot, pass.window.stamp);
+        call(function, spot.entity, {values.begin(), terms.size()});
     }
+    pass.lock.release();
+}
+
+void UntypedQuery::par_chunks_erased(Executor* executor, const void* function,
+                                     void (*call)(const void*, const UntypedChunk&)) const {
+    detail::Pass pass = view_.begin(observes());
+    auto work = [&](const detail::Piece* piece) {
+        for (UntypedLoop loop{pass.matches, pass.window, piece}; const UntypedChunk* chunk = loop.next();)
+            call(function, *chunk);
+    };
+    detail::run_pieces(pass.matches, executor, &work,
+                       [](void* erased, const detail::Piece* piece, std::size_t) {
+                           (*static_cast<decltype(work)*>(erased))(piece);
+                       });
     pass.lock.release();
 }
 

@@ -4,6 +4,7 @@
 #include <weft/reflect/type.hpp>
 
 #include <weft/base/error.hpp>
+#include <weft/reflect/private/defined_type.hpp>
 
 namespace weft::detail {
 
@@ -27,9 +28,31 @@ bool same_type(const TypeInfo& a, const TypeInfo& b) {
     return a.binary != b.binary;
 }
 
+LinkTraits link_traits_of(const TypeInfo& type) {
+    return type.defined != nullptr ? type.defined->definition.link_traits : type.declared_link_traits();
+}
+
+void construct_values(const TypeInfo& type, void* place, std::size_t count) {
+    if (count == 0 || type.size == 0) return;
+    std::memset(place, 0, count * type.size);
+    const void* original = type.defined != nullptr ? type.defined->definition.default_value : nullptr;
+    if (original == nullptr && type.construct == nullptr) return;
+    std::size_t done = 0;
+    Finally undo{[&] { destroy_values(type, place, done); }};
+    for (; done < count; ++done) {
+        void* value = static_cast<std::byte*>(place) + done * type.size;
+        if (original != nullptr) {
+            copy_values(type, value, original, 1);
+        } else {
+            type.construct(value);
+        }
+    }
+    undo.dismiss();
+}
+
 void move_value(const TypeInfo& type, void* place, void* from) {
     if (type.move != nullptr) {
-        type.move(place, from);
+        type.move(place, from, type);
     } else if (type.size != 0) {
         std::memcpy(place, from, type.size);
     }
@@ -38,7 +61,7 @@ void move_value(const TypeInfo& type, void* place, void* from) {
 void move_values(const TypeInfo& type, void* place, void* from, std::size_t count) noexcept {
     if (type.move == nullptr) return relocate_values(type, place, from, count);
     for (std::size_t offset = 0; offset < count * type.size; offset += type.size) {
-        type.move(static_cast<std::byte*>(place) + offset, static_cast<std::byte*>(from) + offset);
+        type.move(static_cast<std::byte*>(place) + offset, static_cast<std::byte*>(from) + offset, type);
     }
 }
 
@@ -50,8 +73,8 @@ void relocate_values(const TypeInfo& type, void* place, void* from, std::size_t 
     }
     for (std::size_t offset = 0; offset < count * type.size; offset += type.size) {
         void* original = static_cast<std::byte*>(from) + offset;
-        type.move(static_cast<std::byte*>(place) + offset, original);
-        if (type.destroy != nullptr) type.destroy(original);
+        type.move(static_cast<std::byte*>(place) + offset, original, type);
+        if (type.destroy != nullptr) type.destroy(original, type);
     }
 }
 
@@ -65,14 +88,16 @@ void copy_values(const TypeInfo& type, void* place, const void* from, std::size_
     Finally undo{[&] { destroy_values(type, place, done); }};
     for (; done < count; ++done) {
         const std::size_t offset = done * type.size;
-        type.copy(static_cast<std::byte*>(place) + offset, static_cast<const std::byte*>(from) + offset);
+        type.copy(static_cast<std::byte*>(place) + offset, static_cast<const std::byte*>(from) + offset,
+                  type);
     }
     undo.dismiss();
 }
 
 void destroy_values(const TypeInfo& type, void* values, std::size_t count) noexcept {
     if (type.destroy == nullptr) return;
-    for (std::size_t i = 0; i < count; ++i) type.destroy(static_cast<std::byte*>(values) + i * type.size);
+    for (std::size_t i = 0; i < count; ++i)
+        type.destroy(static_cast<std::byte*>(values) + i * type.size, type);
 }
 
 }  // namespace weft::detail

@@ -14,7 +14,7 @@
 #include <utility>
 
 #include <weft/base/detail/compiler.hpp>
-#include <weft/reflect/traits.hpp>
+#include <weft/reflect/link_traits.hpp>
 
 /// Internal: makes argument-dependent lookup search the global namespace too.
 struct WeftGlobalNamespace;
@@ -25,6 +25,7 @@ class TypeId;
 
 namespace detail {
 
+struct DefinedType;
 struct Description;
 
 /// The parameter of `weft_describe`. Unlike a pointer, it keeps a class from inheriting a description.
@@ -56,13 +57,17 @@ struct TypeInfo {
     /// Null if the type has no default constructor.
     void (*construct)(void* place) = nullptr;
     // The next three are null where copying bytes, or doing nothing, is right.
-    void (*move)(void* place, void* from) = nullptr;
-    void (*copy)(void* place, const void* from) = nullptr;
-    void (*destroy)(void* value) = nullptr;
+    void (*move)(void* place, void* from, const TypeInfo& type) = nullptr;
+    void (*copy)(void* place, const void* from, const TypeInfo& type) = nullptr;
+    void (*destroy)(void* value, const TypeInfo& type) = nullptr;
     /// Null unless the type has `WEFT_FIELDS`.
     const Description& (*describe)() = nullptr;
+    /// Null for a type defined at run time. Ask `link_traits_of`.
+    LinkTraits (*declared_link_traits)() = nullptr;
+    /// Null for a C++ type.
+    const DefinedType* defined = nullptr;
 
-    /// Whether it has a default constructor, or was defined at run time and starts as zeros.
+    /// Whether it has a default constructor, or was defined at run time and so has a default value.
     [[nodiscard]] bool has_default() const { return construct != nullptr || binary == nullptr; }
     [[nodiscard]] bool trivial() const { return move == nullptr && copy == nullptr && destroy == nullptr; }
 };
@@ -73,6 +78,10 @@ struct TypeInfo {
 /// Whether the names are the same, or are two spellings of one name.
 [[nodiscard]] bool same_name(const TypeInfo& a, const TypeInfo& b);
 
+[[nodiscard]] LinkTraits link_traits_of(const TypeInfo& type);
+
+/// Builds default values in uninitialised memory: all of them, or none if one throws.
+void construct_values(const TypeInfo& type, void* place, std::size_t count);
 void move_value(const TypeInfo& type, void* place, void* from);
 /// Moves values to uninitialised memory, and leaves the originals for their owner to destroy.
 void move_values(const TypeInfo& type, void* place, void* from, std::size_t count) noexcept;
@@ -114,6 +123,12 @@ T* tag_value() {
     return reinterpret_cast<T*>(tag_bytes<std::remove_const_t<T>>);
 }
 
+/// It is a function, and not constexpr, so that naming a type does not yet fix its `link_traits`.
+template <class T>
+LinkTraits declared_link_traits() {
+    return link_traits<T>;
+}
+
 template <class T>
 constexpr TypeInfo make_type_info() {
     TypeInfo type;
@@ -127,6 +142,7 @@ constexpr TypeInfo make_type_info() {
     type.size = is_tag<T> ? 0 : sizeof(T);
     type.alignment = alignof(T);
     if constexpr (is_tag<T>) type.tag = tag_bytes<T>;
+    type.declared_link_traits = declared_link_traits<T>;
     type.traits = traits<T>;
     type.traits.sparse = is_sparse<T>;
     type.traits.copyable = traits<T>.copyable && std::is_copy_constructible_v<T>;
@@ -136,10 +152,14 @@ constexpr TypeInfo make_type_info() {
         };
     }
     if constexpr (!std::is_trivially_copyable_v<T>) {
-        type.move = [](void* place, void* from) { ::new (place) T(std::move(*static_cast<T*>(from))); };
-        type.destroy = [](void* value) { static_cast<T*>(value)->~T(); };
+        type.move = [](void* place, void* from, const TypeInfo&) {
+            ::new (place) T(std::move(*static_cast<T*>(from)));
+        };
+        type.destroy = [](void* value, const TypeInfo&) { static_cast<T*>(value)->~T(); };
         if constexpr (traits<T>.copyable && std::is_copy_constructible_v<T>) {
-            type.copy = [](void* place, const void* from) { ::new (place) T(*static_cast<const T*>(from)); };
+            type.copy = [](void* place, const void* from, const TypeInfo&) {
+                ::new (place) T(*static_cast<const T*>(from));
+            };
         }
     }
     if constexpr (Described<T>) {
@@ -176,6 +196,8 @@ public:
     [[nodiscard]] std::size_t alignment() const { return detail::info_of(*this).alignment; }
     /// The traits in effect.
     [[nodiscard]] Traits traits() const { return detail::info_of(*this).traits; }
+    /// How it behaves as a kind of link.
+    [[nodiscard]] LinkTraits link_traits() const { return detail::link_traits_of(detail::info_of(*this)); }
 
     /// Whether the id is not null.
     constexpr explicit operator bool() const { return info_ != nullptr; }

@@ -35,6 +35,7 @@ BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const
 std::vector<void*> BoundSystem::bind_all(const Routine& routine) {
     std::vector<void*> bound;
     for (const Parameter& parameter : routine.parameters) {
+        if (parameter.type != nullptr) host_.storage.meet(*parameter.type);
         if (parameter.source == Source::local) {
             const auto same = [&](const LocalSlot* slot) {
                 return same_type(*slot->value.type(), *parameter.type);
@@ -121,10 +122,7 @@ bool BoundSystem::open() {
     for (Reader* reader : readers_) reader->channel->open(*reader);
     if (holds_state_) ++host_.state.systems.locals_in_use;
     for (LocalSlot* slot : locals_) {
-        if (!slot->value.empty()) continue;
-        slot->value.reserve(1);
-        slot->value.type()->construct(slot->value.data());
-        slot->value.commit();
+        if (slot->value.empty()) slot->value.push_default();
     }
     if (!conditions_hold()) return false;
     if (planned.footprint.observes && state.presentation) state.last_look = next_look_;

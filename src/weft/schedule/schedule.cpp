@@ -28,6 +28,11 @@ System Schedule::add_system(const Stage& stage, detail::Callback callback, std::
     return {roster_, roster().add(stage, std::move(callback), detail::name_in_signature(signature, scope))};
 }
 
+System Schedule::add_untyped(const Stage& stage, const AccessList& access, detail::UntypedFunction system) {
+    return add_system(stage, detail::make_untyped_callback("Schedule::add()", access, std::move(system)), {},
+                      {});
+}
+
 void Schedule::enable(std::string_view name) {
     roster().set_enabled(name, true);
 }

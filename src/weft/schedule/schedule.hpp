@@ -100,6 +100,21 @@ public:
                           WEFT_SIGNATURE, detail::scope_signature<decltype(Function)>());
     }
 
+    /// Adds an untyped system, whose access list says what it touches. With `terms` it is called as
+    /// `system(const UntypedChunk&)` for each chunk, and otherwise once. It may take a `const
+    /// UntypedContext&` last. It may run on any thread whatever it captures, unless it is marked
+    /// `System::main_thread`.
+    template <class F>
+    System add(const Stage& stage, const AccessList& access, F system) {
+        if constexpr (detail::takes_untyped<F, const UntypedChunk&>) {
+            return add_untyped(
+                stage, access,
+                detail::erase_function<detail::Use::system, const UntypedChunk&>(std::move(system)));
+        } else {
+            return add_untyped(stage, access, detail::erase_function<detail::Use::system>(std::move(system)));
+        }
+    }
+
     /// Enables the systems that have this name or group, of which there must be one.
     void enable(std::string_view name);
     /// Disables the systems that have this name or group, of which there must be one.
@@ -147,6 +162,7 @@ private:
     /// `signature` is that of `add<Function>`, or empty, and `scope` is from `scope_signature`.
     System add_system(const Stage& stage, detail::Callback callback, std::string_view signature,
                       std::string_view scope);
+    System add_untyped(const Stage& stage, const AccessList& access, detail::UntypedFunction system);
     /// Runs `startup` if it is due, and then a stock stage with those placed around it.
     void run_family(World& world, detail::Family family);
     [[nodiscard]] detail::Roster& roster() const;

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include <weft/world/parameters/detail/signature.hpp>
+#include <weft/world/parameters/detail/untyped_function.hpp>
 
 namespace weft {
 namespace detail {
@@ -58,8 +58,15 @@ public:
         return add_condition(detail::make_callback<detail::Use::condition>(std::move(condition)));
     }
 
+    /// The same for an untyped `condition(const UntypedContext&)`, whose access list may only read.
+    template <class F>
+    System run_if(const AccessList& access, F condition) const {
+        return add_condition(detail::make_untyped_callback(
+            "run_if()", access, detail::erase_function<detail::Use::condition>(std::move(condition))));
+    }
+
     /// Keeps it on the calling thread, in order with others of its kind, because it touches globals or an
-    /// outside library. A callable with captured state stays there anyway.
+    /// outside library. A typed callable with captured state stays there anyway.
     System main_thread() const;
     /// Splits the entities of a per-entity system among threads. A signature that could race is an error.
     System parallel() const;

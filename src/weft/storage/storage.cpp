@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+#include <weft/reflect/private/defined_type.hpp>
+#include <weft/storage/detail/misuse.hpp>
+
 namespace weft::detail {
 namespace {
 
@@ -25,7 +28,7 @@ constexpr TypeInfo no_type{};
 
 }  // namespace
 
-Storage::Storage(Memory& source)
+Storage::Storage(Memory& source, DefinedTypes& defined_types)
     : memory(source),
       slots(source),
       stores(source),
@@ -38,7 +41,8 @@ Storage::Storage(Memory& source)
       names_(source),
       plans_by_pack_(source),
       plans_(&source),
-      no_store_(source, no_type, none) {
+      no_store_(source, no_type, none),
+      defined_types_(defined_types) {
     std::ranges::fill(shortcuts_, &no_store_);
 }
 
@@ -54,6 +58,7 @@ const Column* Storage::search_column(const TypeInfo& type, std::uint32_t rank) c
 }
 
 Store& Storage::store(const TypeInfo& type) {
+    if (type.defined != nullptr) defined_types_.insert(share(type));
     const std::size_t count = stores.all().size();
     if (stores.find(type) == nullptr) reserve_one(sparse_stores);
     Store& found = stores.obtain(type, memory, type, static_cast<std::uint32_t>(count));
@@ -66,20 +71,39 @@ Store& Storage::store(const TypeInfo& type) {
     return found;
 }
 
-SpawnPlan& Storage::plan(const Pack& pack) {
-    if (SpawnPlan* known = find_plan(pack)) return *known;
+void Storage::meet_defined(const TypeInfo& type) {
+    const Store* known = find_store(type);
+    if (known != nullptr && (known->type == &type || threaded)) return;
+    if (threaded) {
+        refuse_in_task(join({"The type ", type.name, " was first given to this world"}),
+                       "Call define_type() before the loop.");
+    }
+    if (known == nullptr) {
+        stores.each_named(type.name, [&](const Store&) {
+            fail({"The type ", type.name, " was defined at run time, and this world has a different type of ",
+                  "that name. Choose another."});
+        });
+    }
+    store(type);
+}
+
+SpawnPlan Storage::make_plan(std::span<const TypeInfo* const> types) {
     Vector<Store*> in_table{&memory};
-    for (const TypeInfo* type : pack.types) {
+    for (const TypeInfo* type : types) {
         if (!type->traits.sparse) in_table.push_back(&store(*type));
     }
-    Owned<SpawnPlan> fresh =
-        make_owned<SpawnPlan>(memory, SpawnPlan{&tables.of(in_table), Vector<const Column*>{&memory}});
-    for (const TypeInfo* type : pack.types) {
+    SpawnPlan made{&tables.of(in_table), Vector<const Column*>{&memory}};
+    for (const TypeInfo* type : types) {
         Store& its = store(*type);
-        fresh->columns.push_back(its.sparse
-                                     ? &its.set.column()
-                                     : &*std::ranges::find(fresh->table->columns, &its, &Column::store));
+        made.columns.push_back(its.sparse ? &its.set.column()
+                                          : &*std::ranges::find(made.table->columns, &its, &Column::store));
     }
+    return made;
+}
+
+SpawnPlan& Storage::plan(const Pack& pack) {
+    if (SpawnPlan* known = find_plan(pack)) return *known;
+    Owned<SpawnPlan> fresh = make_owned<SpawnPlan>(memory, make_plan(pack.types));
     reserve_one(plans_);
     plans_by_pack_.add(&pack, pack.hash, fresh.get());
     return *plans_.emplace_back(std::move(fresh));

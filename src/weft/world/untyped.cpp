@@ -3,26 +3,18 @@
 // met them is not state.
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstddef>
-#include <cstring>
 
-#include <weft/world/changes/private/components.hpp>
+#include <weft/query/private/untyped_terms.hpp>
+#include <weft/world/changes/private/untyped_changes.hpp>
 #include <weft/world/private/core.hpp>
 #include <weft/world/world.hpp>
 
 namespace weft {
 namespace {
 
-using detail::Core;
-using detail::core_of;
+using detail::CallValues;
 using detail::TypeInfo;
-
-struct DefinedType {
-    std::string name;
-    TypeInfo info;
-};
 
 std::vector<TypeId> by_name(std::vector<TypeId> types) {
     std::ranges::sort(types, {}, &TypeId::name);
@@ -35,24 +27,6 @@ detail::Location location_of(const detail::Storage& storage, Entity entity, Type
     return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : detail::Location{};
 }
 
-std::string_view find_problem(const TypeDefinition& type) {
-    if (type.name.empty()) return "it needs a name";
-    if (type.size > TypeDefinition::max_size || type.alignment > TypeDefinition::max_size) {
-        return "its size and alignment may be at most 16 MiB";
-    }
-    if (!std::has_single_bit(type.alignment)) return "its alignment must be a power of two";
-    if (type.size % type.alignment != 0) return "its size must be a multiple of its alignment";
-    return {};
-}
-
-// A type that another world defined may end with that world, so this one must keep a record of its own.
-TypeId adopt(World& world, TypeId type) {
-    const TypeInfo& info = detail::info_of(type);
-    if (info.binary != nullptr) return type;
-    if (const detail::Store* known = core_of(world).storage.find_store(info)) return TypeId{known->type};
-    return world.define_type({std::string{info.name}, info.size, info.alignment, info.traits});
-}
-
 TableInfo describe(const detail::Rows& rows, bool sparse) {
     std::vector<TypeId> types;
     types.reserve(rows.columns.size());
@@ -63,32 +37,15 @@ TableInfo describe(const detail::Rows& rows, bool sparse) {
 }  // namespace
 
 TypeId World::define_type(const TypeDefinition& definition) {
-    Core& core = core_of(*this);
-    const auto refuse = [&](std::string_view why) {
-        detail::fail({"define_type(\"", definition.name, "\"): ", why, "."});
-    };
-    if (const std::string_view problem = find_problem(definition); !problem.empty()) refuse(problem);
-
-    const auto defined = std::make_shared<DefinedType>(DefinedType{definition.name, {}});
-    TypeInfo& type = defined->info;
-    type.name = defined->name;
-    type.stem_hash = type.name_hash = detail::hash_name(type.name);
-    type.size = definition.size;
-    type.alignment = definition.alignment;
-    type.tag = defined.get();
-    type.traits = definition.traits;
-    type.traits.sparse = type.traits.sparse || type.traits.transient;
-
-    if (const TypeId known = find_type(definition.name)) {
-        const TypeInfo& other = detail::info_of(known);
-        if (other.binary != nullptr || other.size != type.size || other.alignment != type.alignment ||
-            other.traits != type.traits) {
-            refuse("this world has a different type of that name. Choose another");
-        }
-        return known;
+    const detail::SharedType type = detail::make_defined_type(definition);
+    const TypeId known = find_type(definition.name);
+    if (!known) return TypeId{&storage().meet(*type)};
+    const TypeInfo& other = detail::info_of(known);
+    if (other.defined == nullptr || !detail::same_definition(other, *type)) {
+        detail::fail({"define_type(\"", definition.name,
+                      "\"): this world has a different type of that name. Choose another."});
     }
-    core.defined_types.emplace(defined, &type);
-    return TypeId{storage().store(type).type};
+    return known;
 }
 
 TypeId World::find_type(std::string_view name) const {
@@ -126,40 +83,20 @@ const void* World::try_get(Entity entity, TypeId type) const {
 }
 
 void World::set_copy(Entity entity, TypeId type, const void* value) {
-    const TypeInfo& info = detail::info_of(adopt(*this, type));
-    const auto refuse = [&](std::string_view why) {
-        detail::fail({"set_copy(", to_string(entity), "): ", info.name, why});
-    };
-    // The value may be one of the world's own, so it is copied first. Most need no allocation for that.
-    alignas(std::max_align_t) std::array<std::byte, 256> room;
-    const bool fits =
-        info.trivial() && info.size <= room.size() && info.alignment <= alignof(std::max_align_t);
-    detail::Values copy{storage().memory, &info};
-    if (value == nullptr) {
-        if (!info.has_default()) refuse(" has no default value. Give one to copy.");
-        copy.push_default();
-    } else if (!info.traits.copyable) {
-        refuse(" cannot be copied. Use set() with its C++ type.");
-    } else if (fits) {
-        std::memcpy(room.data(), value, info.size);
-    } else {
-        copy.assign(info, value, 1);
-    }
-    const detail::NewValue new_value{&detail::store_for_set(storage(), "set_copy", entity, info),
-                                     copy.empty() ? room.data() : copy.data()};
-    detail::set_in_stores(mutator(), "set_copy", entity, {&new_value, 1});
+    const UntypedValue given{type, value};
+    detail::set_items(mutator(), "set_copy", entity,
+                      CallValues{storage().memory, "set_copy", {&given, 1}}.items());
 }
 
 bool World::remove(Entity entity, TypeId type) {
-    const TypeInfo* const types[] = {&detail::info_of(type)};
-    return detail::remove_types(mutator(), entity, {types});
+    return detail::remove_type(mutator(), entity, detail::info_of(type));
 }
 
 UntypedQuery World::query(std::span<const TypeTerm> terms, QueryOptions options) {
     detail::QueryCache& cache = query_cache();
-    std::vector<TypeTerm> own{terms.begin(), terms.end()};
-    for (TypeTerm& term : own) term.type = adopt(*this, term.type);
-    return {cache, own, options};
+    const std::vector<detail::Term> own = detail::terms_for("query()", terms);
+    for (const detail::Term& term : own) storage().meet(*term.type);
+    return UntypedQuery{detail::Viewpoint{cache.matches_by_content({own, options.include_disabled})}};
 }
 
 UntypedQuery World::query(std::initializer_list<TypeTerm> terms, QueryOptions options) {
@@ -205,6 +142,99 @@ std::vector<TableInfo> World::tables() const {
         if (store.set.capacity != 0) list.push_back(describe(store.set, true));
     }
     return list;
+}
+
+Entity World::spawn_values(std::span<const UntypedValue> values) {
+    detail::require_components("spawn_values", values);
+    return detail::spawn_items(mutator(), CallValues{storage().memory, "spawn_values", values}.items());
+}
+
+Entity World::spawn_values(std::initializer_list<UntypedValue> values) {
+    return spawn_values(std::span{values.begin(), values.size()});
+}
+
+std::vector<Entity> World::spawn_arrays(std::size_t count, std::span<const UntypedValue> arrays) {
+    return detail::spawn_arrays(mutator(), count, arrays);
+}
+
+std::vector<Entity> World::spawn_arrays(std::size_t count, std::initializer_list<UntypedValue> arrays) {
+    return spawn_arrays(count, std::span{arrays.begin(), arrays.size()});
+}
+
+void World::set_values(Entity entity, std::span<const UntypedValue> values) {
+    detail::require_components("set_values", values);
+    detail::set_items(mutator(), "set_values", entity,
+                      CallValues{storage().memory, "set_values", values}.items());
+}
+
+void World::set_values(Entity entity, std::initializer_list<UntypedValue> values) {
+    set_values(entity, std::span{values.begin(), values.size()});
+}
+
+std::size_t World::despawn_all(const UntypedQuery& query) {
+    return detail::despawn_all(mutator(), {query.view_, query.observes()});
+}
+
+std::size_t World::set_all(const UntypedQuery& query, UntypedValue value) {
+    detail::require_components("set_all", {&value, 1});
+    const TypeInfo& type = storage().meet(detail::info_of(value.type));
+    if (!type.traits.copyable)
+        detail::fail({"set_all(): ", type.name, " cannot be copied, but each match gets its own."});
+    const CallValues own{storage().memory, "set_all", {&value, 1}};
+    const UntypedValue original{value.type, own.items()[0].value};
+
+    detail::Bulk bulk{storage(), {query.view_, query.observes()}, "set_all()"};
+    const TypeInfo* const types[] = {&type};
+    const bool plain = type.trivial() && !type.traits.tracked;
+    if (!plain || !bulk.set_by_table({types}, &original.value))
+        bulk.one_by_one([&](Entity entity) { set_values(entity, {original}); });
+    return bulk.finish();
+}
+
+std::size_t World::remove_all(const UntypedQuery& query, TypeId type) {
+    const TypeInfo* const types[] = {&detail::info_of(type)};
+    detail::Bulk bulk{storage(), {query.view_, query.observes()}, "remove_all()"};
+    if (!bulk.remove_by_table({types})) bulk.one_by_one([&](Entity entity) { remove(entity, type); });
+    return bulk.finish();
+}
+
+void* World::set_resource(UntypedValue value) {
+    const CallValues own{storage().memory, "set_resource", {&value, 1}};
+    return resources().set(storage().meet(detail::info_of(value.type)), own.items()[0].value);
+}
+
+bool World::remove_resource(TypeId type) {
+    if (type == type_id<Time>())
+        detail::fail("remove_resource(): Time is part of every world, and cannot be removed.");
+    return remove_resource_of(detail::info_of(type));
+}
+
+void World::link(Entity source, Entity target, TypeId kind) {
+    detail::link_by_type(mutator(), detail::info_of(kind), source, target);
+}
+
+bool World::unlink(Entity source, TypeId kind) {
+    return detail::unlink(mutator(), detail::info_of(kind), source);
+}
+
+void World::send(UntypedValue event) {
+    detail::send_item(storage(), CallValues{storage().memory, "send", {&event, 1}}.items()[0]);
+}
+
+void World::set_event_capacity(TypeId type, std::size_t capacity) {
+    set_capacity_of({&storage().meet(detail::info_of(type))}, capacity);
+}
+
+void World::emit(const UntypedValue& signal) {
+    const TypeInfo& type = detail::info_of(signal.type);
+    if (signal.value != nullptr && !signal.moves) return emit_value(type, signal.value);
+    emit_value(type, CallValues{storage().memory, "emit", {&signal, 1}}.items()[0].value);
+}
+
+Subscription World::subscribe(detail::HookKind kind, std::string_view call, TypeId type,
+                              const AccessList& access, detail::UntypedFunction function) {
+    detail::Callback callback = detail::make_untyped_callback(call, access, std::move(function));
+    return subscribe(kind, storage().meet(detail::info_of(type)), std::move(callback));
 }
 
 }  // namespace weft

@@ -4,27 +4,11 @@
 // at run time.
 
 #include <cstddef>
-#include <string>
 #include <vector>
 
-#include <weft/reflect/type.hpp>
+#include <weft/reflect/type_definition.hpp>
 
 namespace weft {
-
-/// A component type that is made at run time, for `World::define_type`. Its values are plain bytes.
-struct TypeDefinition {
-    /// The largest size and alignment.
-    static constexpr std::size_t max_size = std::size_t{1} << 24U;
-
-    /// What `find_type` finds it by, and what matches it with the same type in another world.
-    std::string name;
-    /// Bytes per value, a multiple of the alignment. Zero makes a tag.
-    std::size_t size = 0;
-    /// A power of two.
-    std::size_t alignment = 1;
-    /// As for a C++ type.
-    Traits traits{};
-};
 
 /// A table or a sparse set, as `World::tables` reports it.
 struct TableInfo {

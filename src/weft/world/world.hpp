@@ -17,7 +17,7 @@
 #include <weft/world/changes/detail/batch.hpp>
 #include <weft/world/changes/detail/bulk.hpp>
 #include <weft/world/history.hpp>
-#include <weft/world/parameters/detail/signature.hpp>
+#include <weft/world/parameters/detail/untyped_function.hpp>
 #include <weft/world/reactions/detail/hook_kind.hpp>
 #include <weft/world/reactions/subscription.hpp>
 #include <weft/world/state/snapshot.hpp>
@@ -296,9 +296,10 @@ public:
     /// @name The untyped side
     /// @{
 
-    /// Makes a component type at run time. Defining the same again returns the same id.
+    /// Makes a type at run time. Defining the same again returns the same id, whose default value stays.
     TypeId define_type(const TypeDefinition& definition);
-    /// The component type of that name that this world has met, or the null id. Two are an error.
+    /// The component type or defined type of that name that this world has met, or the null id. Two are an
+    /// error.
     [[nodiscard]] TypeId find_type(std::string_view name) const;
     /// The component types that this world has met, by name.
     [[nodiscard]] std::vector<TypeId> component_types() const;
@@ -309,7 +310,7 @@ public:
     /// The entity's value for reading, or null if it has none or is dead. It lasts until the next structural
     /// change.
     [[nodiscard]] const void* try_get(Entity entity, TypeId type) const;
-    /// As `set`, with a copy of the value. Null stands for a default value, or zeros in a defined type.
+    /// As `set`, with a copy of the value. Null stands for the type's default value.
     void set_copy(Entity entity, TypeId type, const void* value = nullptr);
     /// Removes the component. False if the entity lacks it, or is dead.
     bool remove(Entity entity, TypeId type);
@@ -334,6 +335,75 @@ public:
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
     /// The tables in the order in which queries visit them, and then the sparse sets by name.
     [[nodiscard]] std::vector<TableInfo> tables() const;
+
+    /// @}
+    /// @name Untyped changes
+    /// Each is the typed call of that name, with its hooks, rules and errors.
+    /// @{
+
+    /// As `spawn`, with values of different types.
+    Entity spawn_values(std::span<const UntypedValue> values);
+    /// Takes the values in braces: `world.spawn_values({{position, &at}, {health}})`.
+    Entity spawn_values(std::initializer_list<UntypedValue> values);
+    /// As `spawn_many`. Each pointer is to an array of `count` values, or is null for as many defaults.
+    std::vector<Entity> spawn_arrays(std::size_t count, std::span<const UntypedValue> arrays);
+    /// Takes the arrays in braces.
+    std::vector<Entity> spawn_arrays(std::size_t count, std::initializer_list<UntypedValue> arrays);
+    /// As `set`, with values of different types.
+    void set_values(Entity entity, std::span<const UntypedValue> values);
+    /// Takes the values in braces.
+    void set_values(Entity entity, std::initializer_list<UntypedValue> values);
+    /// Despawns the query's matches, and returns their number.
+    std::size_t despawn_all(const UntypedQuery& query);
+    /// Gives each of the query's matches a copy of the value, and returns their number.
+    std::size_t set_all(const UntypedQuery& query, UntypedValue value);
+    /// Removes the component from those of the query's matches that have it, and returns the number of
+    /// matches.
+    std::size_t remove_all(const UntypedQuery& query, TypeId type);
+    /// Adds the world's one value of the type, or replaces it in place. The pointer lasts until it is
+    /// removed.
+    void* set_resource(UntypedValue value);
+    /// Destroys the world's resource of that type, which is a structural change. False if it has none.
+    bool remove_resource(TypeId type);
+    /// Links `source` to `target`, in place of any link of this kind that `source` had.
+    void link(Entity source, Entity target, TypeId kind);
+    /// Removes the source's link of this kind. False if it has none, or is dead.
+    bool unlink(Entity source, TypeId kind);
+    /// Sends a buffered event: `world.send({hit, &damage})`.
+    void send(UntypedValue event);
+    /// How many events of that type may wait before the oldest are dropped.
+    void set_event_capacity(TypeId type, std::size_t capacity);
+    /// Calls the handlers that are connected to the signal's type now.
+    void emit(const UntypedValue& signal);
+
+    /// @}
+    /// @name Untyped hooks
+    /// They run among the typed ones, in order of connecting. After the parameters shown, each may take a
+    /// `const UntypedContext&`, which gives what the access list names. Do not write to an immutable value.
+    /// @{
+
+    /// Calls `hook(Entity, void* value)` after an entity has gained the component.
+    template <class F>
+    Subscription on_add(TypeId type, const AccessList& access, F hook);
+    /// Calls `hook(Entity, const void* old, void* now)` after `set` has replaced the component.
+    template <class F>
+    Subscription on_set(TypeId type, const AccessList& access, F hook);
+    /// Calls `hook(Entity, void* value)` before an entity loses the component, in any way.
+    template <class F>
+    Subscription on_remove(TypeId type, const AccessList& access, F hook);
+    /// Calls `hook(Entity source, Entity target)` after a link of this kind was made.
+    template <class F>
+    Subscription on_link(TypeId kind, const AccessList& access, F hook);
+    /// Calls `hook(Entity source, Entity target)` before a link of this kind goes, in any way.
+    template <class F>
+    Subscription on_unlink(TypeId kind, const AccessList& access, F hook);
+    /// Has `rule(Entity, const void* value)` check each value, and return `bool` or `Result<>`. The entity is
+    /// null for a spawn.
+    template <class F>
+    Subscription validate(TypeId type, const AccessList& access, F rule);
+    /// Calls `handler(const void* signal)` for each `emit` of that type.
+    template <class F>
+    Subscription connect(TypeId type, const AccessList& access, F handler);
 
     /// @}
 
@@ -361,6 +431,8 @@ private:
     bool remove_resource_of(const detail::TypeInfo& type);
     [[nodiscard]] const detail::LinkStore& link_store(detail::LinkKind kind) const;
     Subscription subscribe(detail::HookKind kind, const detail::TypeInfo& type, detail::Callback callback);
+    Subscription subscribe(detail::HookKind kind, std::string_view call, TypeId type,
+                           const AccessList& access, detail::UntypedFunction function);
     void set_capacity_of(detail::ChannelKey key, std::size_t capacity);
     void emit_value(const detail::TypeInfo& type, const void* signal);
 

@@ -44,6 +44,8 @@ struct QuerySpec {
     std::span<const Term> terms;
     bool include_disabled = false;
     std::uint64_t hash = 0;
+    /// Whether its address stands for its terms for good. That of an access list may be reused.
+    bool constant = true;
 };
 
 /// A matching entity, and its row in the table of that rank.
@@ -172,10 +174,10 @@ class QueryCache {
 public:
     explicit QueryCache(Storage& owner);
 
-    /// For a spec that is a constant.
+    /// Quick for a spec that is a constant.
     Matches& matches(const QuerySpec& spec) {
         void* known = by_spec_.find(&spec, spec.hash);
-        return known != nullptr ? *static_cast<Matches*>(known) : add_constant(spec);
+        return known != nullptr ? *static_cast<Matches*>(known) : look_up(spec);
     }
     /// For any spec.
     Matches& matches_by_content(const QuerySpec& spec);
@@ -189,7 +191,7 @@ public:
     Executor* executor = nullptr;
 
 private:
-    Matches& add_constant(const QuerySpec& spec);
+    Matches& look_up(const QuerySpec& spec);
 
     struct Known {
         std::uint64_t hash;

@@ -19,6 +19,8 @@
 
 namespace weft::detail {
 
+struct DefinedTypes;
+
 /// A list of different component types, as one constant.
 struct Pack {
     std::span<const TypeInfo* const> types;
@@ -47,7 +49,8 @@ struct NewValue {
 
 class Storage : public Guard {
 public:
-    explicit Storage(Memory& source);
+    /// `defined_types` must outlast the storage, which adds to it each defined type that it is given.
+    Storage(Memory& source, DefinedTypes& defined_types);
     ~Storage();
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
@@ -71,7 +74,15 @@ public:
     /// The type's store, which is made on first use and never moves.
     Store& store(const TypeInfo& type);
     /// The pack's plan, which is made on first use and never moves.
+    /// Call before the world keeps anything of a type that may have been defined at run time, in any role. It
+    /// gives such a type a store, which `find_type` finds and which keeps its record alive. Returns the type.
+    const TypeInfo& meet(const TypeInfo& type) {
+        if (type.defined != nullptr) meet_defined(type);
+        return type;
+    }
+    /// The plan for a pack that is a constant, which is made once.
     SpawnPlan& plan(const Pack& pack);
+    [[nodiscard]] SpawnPlan make_plan(std::span<const TypeInfo* const> types);
     [[nodiscard]] SpawnPlan* find_plan(const Pack& pack) const {
         return static_cast<SpawnPlan*>(plans_by_pack_.find(&pack, pack.hash));
     }
@@ -145,6 +156,7 @@ private:
     static constexpr std::size_t shortcut_count = 1024;
 
     [[nodiscard]] WEFT_READS_ONLY Store* search_stores(const TypeInfo& type) const;
+    void meet_defined(const TypeInfo& type);
     void make_room_in_sets(std::uint32_t slot, std::span<const NewValue> values);
     void place_values(Entity entity, const Slot& slot, std::span<const NewValue> values) noexcept;
     void move_row(Entity entity, Slot& slot, Table& to) noexcept;
@@ -159,6 +171,7 @@ private:
     /// A store of no type. It fills the shortcuts that no type has taken, so that none is ever null.
     Store no_store_;
     Store* shortcuts_[shortcut_count];
+    DefinedTypes& defined_types_;
 };
 
 }  // namespace weft::detail

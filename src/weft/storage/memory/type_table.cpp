@@ -7,6 +7,7 @@
 #include <string>
 
 #include <weft/base/error.hpp>
+#include <weft/reflect/private/defined_type.hpp>
 
 namespace weft::detail {
 namespace {
@@ -16,6 +17,11 @@ constexpr std::size_t entries_per_key = 8;
 constexpr std::size_t first_size = 64;
 
 void check_agreement(const TypeInfo& known, const TypeInfo& type) {
+    if (known.defined != nullptr && !same_definition(known, type)) {
+        fail({"Two worlds disagree on ", type.name,
+              ": its size, alignment, traits, callbacks or context differ. Give define_type() the same "
+              "definition in both, or choose another name."});
+    }
     if (known.size != type.size || known.alignment != type.alignment) {
         fail({"Two binaries disagree on ", type.name, ": its size is ", std::to_string(known.size),
               " in one and ", std::to_string(type.size), " in the other, with alignments ",

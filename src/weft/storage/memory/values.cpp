@@ -52,8 +52,7 @@ void Values::clear() noexcept {
 
 void Values::push_default() {
     reserve(size_ + 1);
-    if (type_->size != 0) std::memset(at(size_), 0, type_->size);
-    if (type_->construct != nullptr) type_->construct(at(size_));
+    construct_values(*type_, at(size_), 1);
     commit();
 }
 

@@ -28,11 +28,10 @@ bool needs_staging(const Hooks& hooks, const SpawnPlan& plan) {
 }  // namespace
 
 Batch::Batch(Mutator& world, const Pack& pack, std::size_t count)
-    : world_(world),
-      plan_(plan_for(world.storage, pack)),
-      count_(count),
-      staged_(&world.storage.memory),
-      lock_(world.storage) {
+    : Batch(world, plan_for(world.storage, pack), count) {}
+
+Batch::Batch(Mutator& world, const SpawnPlan& plan, std::size_t count)
+    : world_(world), plan_(plan), count_(count), staged_(&world.storage.memory), lock_(world.storage) {
     Storage& storage = world.storage;
     storage.slots.make_room(count);
     handles_.resize(count);

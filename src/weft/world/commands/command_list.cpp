@@ -28,6 +28,18 @@ void CommandList::next_block(std::size_t size) {
     limit_ = cursor_ + buffer.size();
 }
 
+// The bytes are a record that does nothing, with its length after its handler.
+void* CommandList::push_bytes(std::size_t size) {
+    constexpr std::size_t header = sizeof(Handler) + sizeof(std::size_t);
+    const std::size_t length = (header + size + sizeof(Handler) - 1) / sizeof(Handler) * sizeof(Handler);
+    if (static_cast<std::size_t>(limit_ - cursor_) < length) next_block(length);
+    ::new (cursor_) Handler([](std::byte*& record, Applying*) {
+        record += *std::launder(reinterpret_cast<std::size_t*>(record + sizeof(Handler)));
+    });
+    ::new (cursor_ + sizeof(Handler)) std::size_t(length);
+    return std::exchange(cursor_, cursor_ + length) + header;
+}
+
 // A command may queue more on this very list, so the ends are read afresh each time.
 void CommandList::drain(Applying* applying, FirstError& error) noexcept {
     draining_ = true;

@@ -5,6 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <span>
 #include <string_view>
 #include <type_traits>
 
@@ -168,6 +170,25 @@ public:
         queue([own = std::move(function)](detail::Applying& at) mutable { own(at.world()); });
     }
 
+    /// Queues `World::spawn_values`. As in the calls below, the values are copied or moved at once.
+    Pending spawn_values(std::span<const UntypedValue> values);
+    /// Takes the values in braces.
+    Pending spawn_values(std::initializer_list<UntypedValue> values);
+    /// Queues `World::set_values`.
+    void set_values(Target target, std::span<const UntypedValue> values);
+    /// Takes the values in braces.
+    void set_values(Target target, std::initializer_list<UntypedValue> values);
+    /// Queues the untyped `World::remove`.
+    void remove(Target target, TypeId type);
+    /// Queues the untyped `World::link`. It is skipped if either end has died.
+    void link(Target source, Target target, TypeId kind);
+    /// Queues the untyped `World::unlink`.
+    void unlink(Target source, TypeId kind);
+    /// Queues the untyped `World::send`.
+    void send(UntypedValue event);
+    /// Queues the untyped `World::emit`.
+    void emit(UntypedValue signal) { queue_signal(signal); }
+
     /// Queues `App::switch_scene`, for a world that is a scene of an app.
     void switch_scene(std::string_view name);
     /// Queues `App::quit`, for a world that is a scene of an app.
@@ -191,21 +212,20 @@ private:
     /// `Ts` are the types that the command changes, if that is all it does.
     template <class... Ts, class Command>
     void queue(Command command) {
-        if constexpr (sizeof...(Ts) == 0 || !(detail::traits_of<Ts>.transient && ...)) {
-            if (deferred_ != nullptr && !deferred_->transient_hook.empty()) fail_in_transient_hook();
-        }
+        if constexpr (sizeof...(Ts) == 0 || !(detail::traits_of<Ts>.transient && ...))
+            require_state_may_change();
         list_.push(std::move(command));
+    }
+
+    WEFT_INLINE void require_state_may_change() const {
+        if (deferred_ != nullptr && !deferred_->transient_hook.empty()) fail_in_transient_hook();
     }
 
     template <class... Ts, class... Given>
     Pending queue_spawn(Given&&... values) {
         if constexpr (detail::check_components<Ts...>()) {
             queue([... own = detail::Held<Ts>(static_cast<Given&&>(values))](detail::Applying& at) mutable {
-                // Noted first, since a spawn whose hook throws has happened all the same.
-                at.spawned.push_back(at.storage.slots.upcoming());
-                detail::Finally failed{[&] { at.forget_spawn_unless_alive(); }};
-                detail::spawn(at.mutator, static_cast<Ts&>(own)...);
-                failed.dismiss();
+                at.record_spawn([&] { detail::spawn(at.mutator, static_cast<Ts&>(own)...); });
             });
         }
         return {*this, ++list_.spawns, list_.epoch};
@@ -231,6 +251,8 @@ private:
 
     /// The handle that a command keeps for its target. A `Pending` must be of this buffer, and not yet
     /// applied.
+    void queue_signal(UntypedValue& signal);
+
     [[nodiscard]] Entity aim(Target target) const {
         if (target.buffer_ != nullptr && (target.buffer_ != this || target.epoch_ != list_.epoch))
             fail_stale();

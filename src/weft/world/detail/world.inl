@@ -288,4 +288,46 @@ void World::emit(const S& signal) {
     emit_value(detail::checked_type<S>(), std::addressof(signal));
 }
 
+template <class F>
+Subscription World::on_add(TypeId type, const AccessList& access, F hook) {
+    return subscribe(detail::HookKind::add, "on_add()", type, access,
+                     detail::erase_function<detail::Use::hook, Entity, void*>(std::move(hook)));
+}
+
+template <class F>
+Subscription World::on_set(TypeId type, const AccessList& access, F hook) {
+    return subscribe(detail::HookKind::set, "on_set()", type, access,
+                     detail::erase_function<detail::Use::hook, Entity, const void*, void*>(std::move(hook)));
+}
+
+template <class F>
+Subscription World::on_remove(TypeId type, const AccessList& access, F hook) {
+    return subscribe(detail::HookKind::remove, "on_remove()", type, access,
+                     detail::erase_function<detail::Use::hook, Entity, void*>(std::move(hook)));
+}
+
+template <class F>
+Subscription World::on_link(TypeId kind, const AccessList& access, F hook) {
+    return subscribe(detail::HookKind::link, "on_link()", kind, access,
+                     detail::erase_function<detail::Use::hook, Entity, Entity>(std::move(hook)));
+}
+
+template <class F>
+Subscription World::on_unlink(TypeId kind, const AccessList& access, F hook) {
+    return subscribe(detail::HookKind::unlink, "on_unlink()", kind, access,
+                     detail::erase_function<detail::Use::hook, Entity, Entity>(std::move(hook)));
+}
+
+template <class F>
+Subscription World::validate(TypeId type, const AccessList& access, F rule) {
+    return subscribe(detail::HookKind::validate, "validate()", type, access,
+                     detail::erase_function<detail::Use::rule, Entity, const void*>(std::move(rule)));
+}
+
+template <class F>
+Subscription World::connect(TypeId type, const AccessList& access, F handler) {
+    return subscribe(detail::HookKind::signal, "connect()", type, access,
+                     detail::erase_function<detail::Use::handler, const void*>(std::move(handler)));
+}
+
 }  // namespace weft

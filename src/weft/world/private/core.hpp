@@ -25,7 +25,7 @@ struct Core {
     std::shared_ptr<Memory> memory;
     DefinedTypes defined_types;
 
-    Storage storage{*memory};
+    Storage storage{*memory, defined_types};
     QueryCache queries{storage};
     ScheduleState schedules{storage};
     Hooks hooks{storage};

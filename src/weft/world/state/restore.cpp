@@ -122,7 +122,7 @@ private:
 
     void prepare(state::Links) {
         for (const FlatLinks& flat : flat_.links) {
-            LinkStore& links = storage_.links[{flat.kind, flat.traits}];
+            LinkStore& links = storage_.links[{&storage_.meet(*flat.kind), flat.traits}];
             for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
                 links.make_room(slot_of(source), slot_of(target));
         }
@@ -130,19 +130,21 @@ private:
 
     void prepare(state::Resources) {
         for (const Values& resource : flat_.resources)
-            storage_.resources.slot(*resource.type()).held.reserve(1);
+            storage_.resources.slot(storage_.meet(*resource.type())).held.reserve(1);
     }
 
     void prepare(state::Events) {
-        for (const FlatChannel& flat : flat_.channels)
+        for (const FlatChannel& flat : flat_.channels) {
+            storage_.meet(*flat.key.type);
             storage_.channels[flat.key].make_room(flat.events.size());
+        }
     }
 
     void prepare(state::Systems) {
         for (const FlatSystem& flat : flat_.systems) {
             SystemState& state = schedules_.systems.obtain(flat.name, false);
             for (const FlatLocal& local : flat.locals)
-                state.local(*local.value.type(), local.ordinal).value.reserve(1);
+                state.local(storage_.meet(*local.value.type()), local.ordinal).value.reserve(1);
             for (const FlatReader& reader : flat.readers)
                 state.reader(storage_.channels[reader.key], reader.ordinal);
         }

@@ -84,7 +84,7 @@ public:
     /// Writes one value to the rows from `first` up to `end` of a plain column.
     void fill(std::size_t first, std::size_t end, const void* value) const noexcept;
     void destroy(std::size_t row) const noexcept {
-        if (!plain && type->destroy != nullptr) type->destroy(at(row));
+        if (!plain && type->destroy != nullptr) type->destroy(at(row), *type);
     }
 
     // Growing takes two steps, so that all of a table's columns grow or none does.

@@ -16,6 +16,8 @@ namespace weft::detail {
 class Batch {
 public:
     Batch(Mutator& world, const Pack& pack, std::size_t count);
+    /// The world must be unlocked, and the plan must outlast the batch.
+    Batch(Mutator& world, const SpawnPlan& plan, std::size_t count);
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
     ~Batch();

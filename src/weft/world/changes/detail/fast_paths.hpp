@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include <weft/base/detail/held.hpp>
+#include <weft/reflect/untyped_value.hpp>
 #include <weft/world/changes/detail/mutator.hpp>
 
 namespace weft::detail {
@@ -26,6 +27,8 @@ constexpr bool check_components() {
     static_assert(!(is_stock_link<std::remove_const_t<Ts>> || ...),
                   "ChildOf is a link, not a component. Use link<ChildOf>(child, parent), "
                   "unlink<ChildOf>(child) and target<ChildOf>(child).");
+    static_assert(occurrences<UntypedValue, Ts...> == 0,
+                  "An UntypedValue is not itself a component. Use spawn_values() or set_values().");
     return (Component<Ts> && ...);
 }
 

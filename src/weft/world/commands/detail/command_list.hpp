@@ -52,9 +52,17 @@ struct Applying {
         return false;
     }
 
-    /// Call after a spawn has thrown, so that its handle does not come to name the next one's entity.
-    void forget_spawn_unless_alive() noexcept {
-        if (storage.slots.find(spawned.back()) == nullptr) spawned.back() = {};
+    /// Calls `spawn()`, and notes the handle that it makes for later commands.
+    template <class Spawn>
+    WEFT_INLINE void record_spawn(Spawn spawn) {
+        // Noted first, since a spawn whose hook throws has happened all the same.
+        spawned.push_back(storage.slots.upcoming());
+        // The handle of a spawn that failed must not come to name the next one's entity.
+        Finally failed{[&] {
+            if (storage.slots.find(spawned.back()) == nullptr) spawned.back() = {};
+        }};
+        spawn();
+        failed.dismiss();
     }
 
     [[nodiscard]] World& world() const { return *context.world; }
@@ -86,6 +94,9 @@ public:
         cursor_ += record_size<Command>;
         ++size_;
     }
+
+    /// Room for the next command to keep values in. It lasts until that command has been destroyed.
+    [[nodiscard]] void* push_bytes(std::size_t size);
 
     /// Applies every command in order, even if some throw, and returns how many were skipped.
     std::size_t apply(CommandContext& context);

@@ -152,6 +152,24 @@ Callback make_callback([[maybe_unused]] F callable) {
     }
 }
 
+/// Calls `invoke`, and returns what a condition or rule has decided. For any other use, that is true.
+template <Use TheUse, class Invoke>
+bool verdict_of([[maybe_unused]] const Call& call, Invoke invoke) {
+    if constexpr (TheUse != Use::rule && TheUse != Use::condition) {
+        invoke();
+        return true;
+    } else if constexpr (TheUse == Use::rule && std::is_same_v<decltype(invoke()), Result<>>) {
+        const auto verdict = invoke();
+        if (!verdict) *call.refusal = verdict.error().message;
+        return static_cast<bool>(verdict);
+    } else {
+        static_assert(
+            std::is_same_v<decltype(invoke()), bool>,
+            "A rule returns bool, or weft::Result<> to say why it refuses. A condition returns bool.");
+        return invoke();
+    }
+}
+
 /// The routine of a hook, rule or handler, which takes `Leading` and then `Extras`. `First` is the index in
 /// `Call::leading` of the first.
 template <Use TheUse, class F, std::size_t First, class Leading, class Extras>
@@ -167,22 +185,10 @@ struct Reactor<TheUse, F, First, List<Ls...>, List<Ps...>> {
     }
 
     static bool call(void* callable, const Call& call) {
-        const auto invoke = [&] {
+        return verdict_of<TheUse>(call, [&] {
             return run(*static_cast<F*>(callable), call, std::index_sequence_for<Ls...>{},
                        std::index_sequence_for<Ps...>{});
-        };
-        if constexpr (TheUse != Use::rule) {
-            invoke();
-            return true;
-        } else if constexpr (std::is_same_v<decltype(invoke()), Result<>>) {
-            const Result<> verdict = invoke();
-            if (!verdict) *call.refusal = verdict.error().message;
-            return static_cast<bool>(verdict);
-        } else {
-            static_assert(std::is_same_v<decltype(invoke()), bool>,
-                          "A rule returns bool, or weft::Result<> to say why it refuses.");
-            return invoke();
-        }
+        });
     }
 
     static constexpr Routine routine{.parameters = parameters_of<Ps...>, .call = &call};

@@ -3,19 +3,15 @@
 // Moves state between a world and its flat form. The flat form's arrays are either views of the world or
 // copies. When state moves into a world, all that can fail is done before the world changes.
 
-#include <memory>
-#include <set>
 #include <span>
 #include <string_view>
 
+#include <weft/reflect/private/defined_type.hpp>
 #include <weft/world/changes/detail/mutator.hpp>
 #include <weft/world/state/detail/flat_state.hpp>
 #include <weft/world/state/private/schedule_state.hpp>
 
 namespace weft::detail {
-
-/// Keeps alive the records of the types that were defined at run time.
-using DefinedTypes = std::set<std::shared_ptr<const TypeInfo>>;
 
 /// The parts of a world that hold its state, and those that must hear when it is replaced.
 struct StateHolder {

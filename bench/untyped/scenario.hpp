@@ -1,0 +1,17 @@
+// A system whose types are defined at run time, beside the same loop over the chunks of a typed query.
+#pragma once
+
+#include "harness/components.hpp"
+#include "harness/harness.hpp"
+
+namespace bench::untyped {
+
+inline const Row untyped_system{
+    .position = 53,
+    .name = "untyped_system",
+    .title = "a system over chunks, typed and untyped",
+    .targets = {{.ratio = 1 / 1.1, .against = "Weft", .subject = "Weft untyped"}},
+    .weft_only = true,
+};
+
+}  // namespace bench::untyped
