@@ -26,7 +26,13 @@ LAYERS = {
     "media": ["media"],
     "inspect": ["inspect"],
 }
-USES = {"core": [], "save": ["core"], "space": ["core"], "media": ["core", "space"], "inspect": ["core"]}
+USES: dict[str, list[str]] = {
+    "core": [],
+    "save": ["core"],
+    "space": ["core"],
+    "media": ["core", "space"],
+    "inspect": ["core"],
+}
 # What another module may include beside public headers. The helpers of base/ know nothing of worlds.
 SEAMS = re.compile(r"(seams|base)/detail/.*|space/detail/propagator\.hpp|save/detail/examine\.hpp")
 # Programs include the five front headers, as any user does. One that ships with a module may use its seams too.
