@@ -202,6 +202,9 @@ private:
             expect(store.column_in(rank) == (has_table ? column_of(*ranked[rank - 1], store) : nullptr),
                    "a store has the wrong column for a rank", type);
         }
+        for (std::uint32_t rank = 0; type->binary != nullptr && rank <= ranked.size(); ++rank)
+            expect(store.by_rank.in_array(rank) == store.column_in(rank), "a C++ type's columns overflow",
+                   type);
         expect(store.edges.array_size() <= storage_.tables.all().size(), "an edge starts at no table", type);
         std::vector<const Table*> its_tables;
         for (const Owned<Table>& table : storage_.tables.all()) {

@@ -48,12 +48,14 @@ struct FetchComponent {
         : store(&matches.store(position)), stamp(its_stamp) {}
 
     [[nodiscard]] WEFT_INLINE Location locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
-        if constexpr (!Required) {
-            return store->template locate<is_sparse<T>>(entity, rank, row);
+        if constexpr (!Required && is_sparse<T>) {
+            return store->locate_in_set(entity);
+        } else if constexpr (!Required) {
+            return {store->by_rank.in_array(rank), row};
         } else if constexpr (is_sparse<T>) {
             return {&store->set.column(), store->set.index[slot_of(entity)] - 1};
         } else {
-            return {store->by_rank[rank], row};
+            return {store->by_rank.array()[rank], row};
         }
     }
     [[nodiscard]] WEFT_INLINE Location locate(const Spot& spot) const {

@@ -133,7 +133,7 @@ public:
     void each_component(Entity entity, const Slot& slot, Visit visit) const {
         for (const Column& column : table_of(slot).columns) visit(Location{&column, slot.row});
         for (const Store* store : sparse_stores) {
-            if (const Location location = store->locate<true>(entity, 0, 0)) visit(location);
+            if (const Location location = store->locate_in_set(entity)) visit(location);
         }
     }
 

@@ -97,7 +97,11 @@ void Tables::open_slowly(Table& table, std::size_t count) {
 void Tables::prepare_rank(const Table& table, std::size_t rank) {
     if (ranked_.capacity() <= rank) ranked_.reserve(grown(ranked_.capacity(), rank + 1));
     if (occupied_.size() <= rank / 64) occupied_.resize(rank / 64 + 1);
-    for (const Column& column : table.columns) column.store->by_rank.make_room(rank, allowance_);
+    for (const Column& column : table.columns) {
+        // A program can compile only so many types, and their look-ups are the ones that must be fastest.
+        std::size_t unlimited = rank;
+        column.store->by_rank.make_room(rank, column.type->binary != nullptr ? unlimited : allowance_);
+    }
 }
 
 void Tables::rank_next(Table& table) noexcept {

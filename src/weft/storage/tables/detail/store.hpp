@@ -78,24 +78,21 @@ struct Store {
     /// Null if the table of that rank lacks the type.
     [[nodiscard]] const Column* column_in(std::uint32_t rank) const { return by_rank[rank]; }
 
-    /// Finds the value of a living entity, which is in that row of the table of that rank.
-    template <bool Sparse>
-    [[nodiscard]] Location locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
-        if constexpr (Sparse) {
-            const std::uint32_t found = set.row_of(entity);
-            return {found != none ? &set.column() : nullptr, found};
-        } else {
-            return {column_in(rank), row};
-        }
+    /// Finds the value of a living entity in the sparse set.
+    [[nodiscard]] Location locate_in_set(Entity entity) const {
+        const std::uint32_t found = set.row_of(entity);
+        return {found != none ? &set.column() : nullptr, found};
     }
+    /// Finds the value of a living entity.
     [[nodiscard]] Location locate(Entity entity, const Slot& slot) const {
-        return sparse ? locate<true>(entity, 0, 0) : locate<false>(entity, slot.rank, slot.row);
+        return sparse ? locate_in_set(entity) : Location{column_in(slot.rank), slot.row};
     }
 
     /// How many entities have the type.
     [[nodiscard]] std::size_t count() const;
 
     const TypeInfo* type;
+    /// For a C++ type it never overflows, so templates read its array alone.
     TableMap<const Column> by_rank;
     /// By table id, the table that differs only in this type, once it has been needed.
     TableMap<Table> edges;

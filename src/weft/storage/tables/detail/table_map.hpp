@@ -27,8 +27,10 @@ public:
     /// The entries of the lowest numbers, for a loop that keeps them in registers.
     [[nodiscard]] WEFT_INLINE T* const* array() const { return array_data_; }
     [[nodiscard]] WEFT_INLINE std::size_t array_size() const { return array_size_; }
-    /// Whether a number past the array may have an entry.
-    [[nodiscard]] WEFT_INLINE bool overflows() const { return overflows_; }
+    /// The entry, in a map that never overflows.
+    [[nodiscard]] WEFT_INLINE T* in_array(std::size_t number) const {
+        return number < array_size_ ? array_data_[number] : nullptr;
+    }
     /// Whether no room was ever made.
     [[nodiscard]] bool unused() const { return array_size_ == 0 && !overflows_; }
 

@@ -60,8 +60,7 @@ WEFT_INLINE Location locate(const Storage& storage, Entity entity) {
         if (slot.rank < known) [[likely]] {
             return {columns[slot.rank], slot.row};
         }
-        if (right && !store.by_rank.overflows()) return {};
-        return {storage.search_column(*type_info<T>, slot.rank), slot.row};
+        return {right ? nullptr : storage.search_column(*type_info<T>, slot.rank), slot.row};
     }
 }
 
@@ -116,11 +115,11 @@ WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
             put(set.column(), set.push(entity, *entry), value);
         }
     } else {
-        if (store->column_in(slot->rank) == nullptr) {
+        if (store->by_rank.in_array(slot->rank) == nullptr) {
             if (storage.locks != 0) return false;
             storage.toggle(entity, *slot, *store);
         }
-        put(*store->by_rank[slot->rank], slot->row, value);
+        put(*store->by_rank.array()[slot->rank], slot->row, value);
     }
     return true;
 }
@@ -151,7 +150,7 @@ WEFT_INLINE bool remove_quickly(Storage& storage, Entity entity) {
                        [&](std::uint32_t last, std::uint32_t row) { put(column, row, *column.as<T>(last)); });
     } else {
         Slot* slot = storage.slots.find_even_if_free(entity);
-        if (slot == nullptr || store->column_in(slot->rank) == nullptr) return false;
+        if (slot == nullptr || store->by_rank.in_array(slot->rank) == nullptr) return false;
         storage.toggle(entity, *slot, *store);
     }
     return true;
