@@ -3,6 +3,7 @@ weft_add_module(weft
         base/dispatch.cpp base/entity.cpp base/error.cpp base/executor.cpp base/text.cpp
         base/thread_pool.cpp
         reflect/defined_type.cpp reflect/type.cpp reflect/value_view.cpp
+        reflect/handles.cpp reflect/value.cpp reflect/value_text.cpp reflect/value_type.cpp
         storage/events/channel.cpp
         storage/links/ancestor_index.cpp storage/links/link_store.cpp
         storage/memory/mapping.cpp storage/memory/memory.cpp storage/memory/scratch.cpp
@@ -20,7 +21,7 @@ weft_add_module(weft
         world/commands/command_list.cpp world/commands/command_queue.cpp world/commands/commands.cpp
         world/commands/untyped_commands.cpp
         world/history.cpp world/untyped.cpp world/world.cpp
-        world/parameters/binder.cpp world/parameters/untyped_context.cpp
+        world/parameters/binder.cpp world/values.cpp world/parameters/untyped_context.cpp
         world/parameters/untyped_routine.cpp
         world/reactions/hooks.cpp
         world/routines/routine.cpp

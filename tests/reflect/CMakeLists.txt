@@ -1,2 +1,2 @@
-weft_add_test(weft_reflect_test SOURCES fields_test.cpp)
+weft_add_test(weft_reflect_test SOURCES fields_test.cpp value_test.cpp)
 weft_add_test(weft_defined_type_test SOURCES defined_type_test.cpp)

@@ -18,18 +18,6 @@ using detail::join;
 struct ShownTime : Time {};
 WEFT_FIELDS(ShownTime, delta, fraction, elapsed, tick);
 
-/// Edits a copy of the component and sets that, so that rules and hooks run as for any other `set`.
-Result<> edit_component(World& world, Entity entity, TypeId type, const Edit& edit) {
-    const void* live = world.try_get(entity, type);
-    if (live == nullptr) return Error("the entity no longer has it.");
-    detail::Values copy{detail::storage_of(world).memory, &detail::info_of(type)};
-    copy.assign(detail::info_of(type), live, 1);
-    Result<> result = apply({detail::info_of(type).describe(), copy.data()}, edit.path, edit.change);
-    if (result) result = detail::check_rules(world, entity, type, copy.data());
-    if (result) world.set_copy(entity, type, copy.data());
-    return result;
-}
-
 Result<> add_component(World& world, Entity entity, TypeId type) {
     if (!world.alive(entity)) return Error("the entity was despawned.");
     detail::Values fresh{detail::storage_of(world).memory, &detail::info_of(type)};
@@ -63,10 +51,9 @@ bool type_header(TypeId type, ImGuiTreeNodeFlags flags, bool* kept = nullptr) {
 std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const void* value, bool editable) {
     if (type == type_id<Time>()) {
         const ShownTime time{*static_cast<const Time*>(value)};
-        return draw_fields(session, owner, {detail::description_of<ShownTime>(), &time}, false);
+        return draw_fields(session, owner, value_of(time), false);
     }
-    if (detail::info_of(type).describe != nullptr)
-        return draw_fields(session, owner, {detail::info_of(type).describe(), value}, editable);
+    if (type.described()) return draw_fields(session, owner, {type, value}, editable);
     if (detail::info_of(type).binary != nullptr) {
         hint(join({byte_size(type.size()), ". Describe the type with WEFT_FIELDS to see inside."}));
         return {};
@@ -88,7 +75,7 @@ void draw_component(Session& session, Entity entity, TypeId type) {
         for (Edit& edit :
              draw_value(session, entity, type, world.try_get(entity, type), type.traits().copyable)) {
             session.request("Setting " + short_name(type), [&world, entity, type, edit = std::move(edit)] {
-                return edit_component(world, entity, type, edit);
+                return world.try_edit(entity, type, edit);
             });
         }
     }
@@ -173,12 +160,12 @@ void draw_resources(Session& session) {
         const IdScope id{type};
         if (!type_header(type, 0)) continue;
         for (Edit& edit : draw_value(session, {}, type, world.try_resource(type), !type.traits().immutable)) {
-            session.request(
-                "Setting " + short_name(type), [&world, type, edit = std::move(edit)]() -> Result<> {
-                    void* value = world.try_resource(type);
-                    if (value == nullptr) return Error("the resource is gone.");
-                    return apply({detail::info_of(type).describe(), value}, edit.path, edit.change);
-                });
+            session.request("Setting " + short_name(type),
+                            [&world, type, edit = std::move(edit)]() -> Result<> {
+                                void* value = world.try_resource(type);
+                                if (value == nullptr) return Error("the resource is gone.");
+                                return edit({type, value});
+                            });
         }
     }
 }

@@ -6,29 +6,33 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 
 namespace weft::inspect {
 namespace {
 
-using detail::Field;
+/// Whether a value of the type fits in one box of text.
+bool has_text(const ValueType& type) {
+    return type.kind() != ValueKind::boolean && type.kind() < ValueKind::record;
+}
 
 /// Whether a record is a few numbers with short names, such as a vector, which fit on one row.
-bool is_compact(const Description& type) {
-    return type.shape == Shape::record && type.fields.size() >= 2 && type.fields.size() <= 4 &&
-           std::ranges::all_of(type.fields, [](const Field& field) {
-               return field.name.size() == 1 && is_number(field.type());
-           });
+bool is_compact(const ValueType& type) {
+    const std::vector<Field> fields = type.fields();
+    return type.kind() == ValueKind::record && fields.size() >= 2 && fields.size() <= 4 &&
+           std::ranges::all_of(
+               fields, [](const Field& field) { return field.name.size() == 1 && is_number(field.type); });
 }
 
 /// Whether a compact record is r, g, b and perhaps a, each a byte or a float.
-bool is_color(const Description& type) {
+bool is_color(const ValueType& type) {
     std::string names;
-    for (const Field& field : type.fields) {
-        const Description& channel = field.type();
-        const bool byte = channel.shape == Shape::unsigned_integer && channel.size == 1;
-        if (byte || (channel.shape == Shape::real && channel.size == sizeof(float))) names += field.name;
+    for (const auto& [name, channel] : type.fields()) {
+        const bool fits =
+            channel.kind() == ValueKind::real ? channel.size() == sizeof(float) : channel.highest() == 255;
+        names += fits ? name : "-";
     }
-    return names.size() == type.fields.size() && (names == "rgb" || names == "rgba");
+    return names == "rgb" || names == "rgba";
 }
 
 std::string index_name(std::size_t index) {
@@ -41,9 +45,10 @@ public:
         : session_(session), owner_(owner), editable_(editable) {}
 
     /// The rows for a whole component or resource.
-    void whole(const ConstValueView& value) {
-        const Description& type = value.type();
-        if (type.shape != Shape::record || (is_compact(type) && is_color(type))) return row("value", value);
+    void whole(const ConstValue& value) {
+        const ValueType type = value.type();
+        if (type.kind() != ValueKind::record || (is_compact(type) && is_color(type)))
+            return row("value", value);
         members(value);
     }
 
@@ -64,7 +69,7 @@ private:
     /// For a change that cannot be refused.
     template <class Write>
     void write(Write how) {
-        change([how](const ValueView& part) -> Result<> { return how(part), Result<>{}; });
+        change([how](const Value& part) -> Result<> { return how(part), Result<>{}; });
     }
 
     /// Greys out the widgets of a value that is only for reading.
@@ -75,45 +80,42 @@ private:
         ImGui::EndDisabled();
     }
 
-    void members(const ConstValueView& value) {
-        for (std::size_t index = 0; const Field& field : value.type().fields)
-            within(index++, [&] { row(field.name, value.field(field)); });
+    void members(const ConstValue& value) {
+        for (std::size_t index = 0; const Field& field : value.type().fields())
+            within(index++, [&] { row(field.name, value[field.name]); });
     }
 
-    void row(std::string_view name, const ConstValueView& value) {
-        const Description& type = value.type();
-        switch (type.shape) {
-            case Shape::boolean:
-                return leaf(name, type,
-                            [&] { type.enumerators.empty() ? checkbox(value) : enumeration(value); });
-            case Shape::signed_integer:
-            case Shape::unsigned_integer:
-            case Shape::real:
-            case Shape::string:
-                return leaf(name, type,
-                            [&] { type.enumerators.empty() ? text_box(value) : enumeration(value); });
-            case Shape::entity:
+    void row(std::string_view name, const ConstValue& value) {
+        const ValueType type = value.type();
+        switch (type.kind()) {
+            case ValueKind::boolean:
+                return leaf(name, type, [&] { checkbox(value); });
+            case ValueKind::integer:
+            case ValueKind::real:
+            case ValueKind::string:
+                return leaf(name, type, [&] { text_box(value); });
+            case ValueKind::enumeration:
+                return leaf(name, type, [&] { enumeration(value); });
+            case ValueKind::entity:
                 return leaf(name, type, [&] { entity(value); });
-            case Shape::record:
+            case ValueKind::record:
                 if (is_compact(type)) return leaf(name, type, [&] { compact(value); });
                 if (!branch(name)) return;
                 members(value);
                 return ImGui::TreePop();
-            case Shape::array:
-            case Shape::vector:
-            case Shape::optional:
-            case Shape::map:
+            case ValueKind::array:
+            case ValueKind::list:
+            case ValueKind::optional:
+            case ValueKind::map:
                 return container(name, value);
-            case Shape::converted:
-                if (type.element().construct != nullptr)
-                    return row(name, detail::Temporary::plain_of(value).view());
+            case ValueKind::opaque:
                 return leaf(name, type, [] { note("its plain form has no default constructor"); });
         }
     }
 
     /// A row that cannot be opened, with the value's widgets in its second cell.
     template <class Draw>
-    void leaf(std::string_view name, const Description& type, Draw draw) {
+    void leaf(std::string_view name, const ValueType& type, Draw draw) {
         start_row();
         name_handle(name, ImGui::GetTreeNodeToLabelSpacing(), ImGui::GetContentRegionAvail().x, type);
         ImGui::TableNextColumn();
@@ -121,11 +123,11 @@ private:
         control(draw);
     }
 
-    void container(std::string_view name, const ConstValueView& value) {
-        const bool open = branch(name, value.type().shape == Shape::optional);
+    void container(std::string_view name, const ConstValue& value) {
+        const bool open = branch(name, value.type().kind() == ValueKind::optional);
         size_controls(value);
         if (!open) return;
-        value.type().shape == Shape::map ? entries(value) : elements(value);
+        value.type().kind() == ValueKind::map ? entries(value) : elements(value);
         ImGui::TreePop();
     }
 
@@ -146,7 +148,7 @@ private:
     }
 
     /// A field's name. Dragging that of a number changes it.
-    void name_handle(std::string_view name, float indent, float width, const Description& type,
+    void name_handle(std::string_view name, float indent, float width, const ValueType& type,
                      ImGuiCol color = ImGuiCol_Text) {
         ImGui::InvisibleButton("##name", {std::max(width, 1.0F), ImGui::GetFrameHeight()});
         if (caption(indent, name, color) > width) tooltip(name);
@@ -154,12 +156,12 @@ private:
         if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
         const float pixels = ImGui::GetIO().MouseDelta.x;
         if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left) && pixels != 0)
-            write([pixels](const ValueView& part) { nudge(part, pixels); });
+            write([pixels](const Value& part) { nudge(part, pixels); });
     }
 
-    void checkbox(const ConstValueView& value) {
-        bool on = value.bits() != 0;
-        if (ImGui::Checkbox("##on", &on)) write([on](const ValueView& part) { part.set_bits(on ? 1 : 0); });
+    void checkbox(const ConstValue& value) {
+        bool on = value.as<bool>();
+        if (ImGui::Checkbox("##on", &on)) write([on](const Value& part) { part.set(on); });
     }
 
     static void note(std::string_view text) {
@@ -173,29 +175,31 @@ private:
         return session_.boxes.draw(live, placeholder);
     }
 
-    void text_box(const ConstValueView& value) {
-        if (value.type().shape == Shape::string && !fits_text_box(value.text())) {
-            note(value.text());
+    void text_box(const ConstValue& value) {
+        const std::string live = to_string(value);
+        if (!fits_text_box(live)) {
+            note(live);
             return tooltip("Read-only: a text box would lose part of this string.");
         }
-        if (std::optional<std::string> typed = box(to_text(value)))
-            change([text = std::move(*typed)](const ValueView& part) { return from_text(text, part); });
+        if (std::optional<std::string> typed = box(live))
+            change([text = std::move(*typed)](const Value& part) { return part.parse(text); });
     }
 
-    void enumeration(const ConstValueView& value) {
-        if (!ImGui::BeginCombo("##enum", to_text(value).c_str())) return;
-        for (const detail::Enumerator& option : value.type().enumerators) {
+    void enumeration(const ConstValue& value) {
+        const std::string live = to_string(value);
+        if (!ImGui::BeginCombo("##enum", live.c_str())) return;
+        for (const Enumerator& option : value.type().enumerators()) {
             const IdScope id{option.name};
-            if (choice(option.name, option.value == value.bits()))
-                write([&option](const ValueView& part) { part.set_bits(option.value); });
+            if (choice(option.name, option.name == live))
+                change([option](const Value& part) { return part.parse(option.name); });
         }
         ImGui::EndCombo();
     }
 
-    void entity(const ConstValueView& value) {
+    void entity(const ConstValue& value) {
         ImGui::SetNextItemWidth(ImGui::GetFontSize() * 6);
         text_box(value);
-        const Entity target = value.entity();
+        const auto target = value.as<Entity>();
         if (!target) return;
         ImGui::SameLine();
         if (!session_.world->alive(target)) return note("despawned");
@@ -206,98 +210,92 @@ private:
         ImGui::BeginDisabled(!editable_);
     }
 
-    void compact(const ConstValueView& value) {
-        const Description& type = value.type();
+    void compact(const ConstValue& value) {
+        const ValueType type = value.type();
         const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
         if (is_color(type)) {
             swatch(value);
             ImGui::SameLine(0, gap);
         }
         const float name_width = ImGui::CalcTextSize("w").x + gap;
-        for (std::size_t index = 0; index < type.fields.size(); ++index) {
-            const Field& field = type.fields[index];
+        const std::vector<Field> fields = type.fields();
+        for (std::size_t index = 0; index < fields.size(); ++index) {
+            const Field& field = fields[index];
             if (index != 0) ImGui::SameLine(0, gap);
-            const auto left = static_cast<float>(type.fields.size() - index);
+            const auto left = static_cast<float>(fields.size() - index);
             const float share = std::floor((ImGui::GetContentRegionAvail().x + gap) / left) - gap;
             within(index, [&] {
-                name_handle(field.name, 0, name_width, field.type(), ImGuiCol_TextDisabled);
+                name_handle(field.name, 0, name_width, field.type, ImGuiCol_TextDisabled);
                 ImGui::SameLine(0, 0);
                 ImGui::SetNextItemWidth(std::max(share - name_width, 1.0F));
-                text_box(value.field(field));
+                text_box(value[index]);
             });
         }
     }
 
-    void swatch(const ConstValueView& value) {
-        const Description& type = value.type();
+    void swatch(const ConstValue& value) {
+        const auto is_byte = [](const ConstValue& channel) {
+            return channel.type().kind() != ValueKind::real;
+        };
         std::array<float, 4> color{1, 1, 1, 1};
-        for (std::size_t index = 0; const Field& field : type.fields) {
-            const ConstValueView channel = value.field(field);
-            color[index++] = field.type().size == 1 ? static_cast<float>(channel.bits()) / 255
-                                                    : static_cast<float>(channel.real());
-        }
+        for (std::size_t index = 0; const ConstValue& channel : value.parts())
+            color[index++] = channel.as<float>() / (is_byte(channel) ? 255.F : 1.F);
         const ImGuiColorEditFlags alpha =
-            type.fields.size() == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha;
+            value.size() == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha;
         if (!ImGui::ColorEdit4("##color", color.data(), ImGuiColorEditFlags_NoInputs | alpha)) return;
-        write([&type, color](const ValueView& part) {
-            for (std::size_t index = 0; const Field& field : type.fields) {
+        write([is_byte, color](const Value& part) {
+            for (std::size_t index = 0; const Value& channel : part.parts()) {
                 const float level = color[index++];
-                if (field.type().size != 1) {
-                    part.field(field).set_real(double{level});
-                } else {
-                    part.field(field).set_bits(
-                        static_cast<std::uint8_t>(std::lround(std::clamp(level, 0.F, 1.F) * 255)));
-                }
+                is_byte(channel) ? channel.set(std::lround(std::clamp(level, 0.F, 1.F) * 255))
+                                 : channel.set(level);
             }
         });
     }
 
     static bool square_button(const char* text) { return ImGui::Button(text, {ImGui::GetFrameHeight(), 0}); }
 
-    void resize_button(const char* text, const Description& type, std::size_t count, bool possible) {
+    void resize_button(const char* text, const ValueType& type, std::size_t count, bool possible) {
         control(
             [&] {
-                if (square_button(text)) write([count](const ValueView& part) { part.resize(count); });
+                if (square_button(text)) write([count](const Value& part) { part.resize(count); });
             },
-            possible && type.resize != nullptr);
+            possible && type.can_grow());
         ImGui::SameLine();
     }
 
-    void size_controls(const ConstValueView& value) {
-        const Description& type = value.type();
-        const std::size_t count = value.count();
-        if (type.shape == Shape::optional) {
+    void size_controls(const ConstValue& value) {
+        const ValueType type = value.type();
+        const std::size_t count = value.size();
+        if (type.kind() == ValueKind::optional) {
             bool present = count != 0;
             return control(
                 [&] {
                     if (ImGui::Checkbox("has a value", &present))
-                        write([present](const ValueView& part) { part.resize(present ? 1 : 0); });
+                        write([present](const Value& part) { part.resize(present ? 1 : 0); });
                 },
-                type.resize != nullptr);
+                type.can_grow());
         }
-        if (type.shape == Shape::vector) {
+        if (type.kind() == ValueKind::list) {
             resize_button("+", type, count + 1, true);
             resize_button("-", type, count - 1, count != 0);
         }
-        note(type.shape == Shape::map ? counted(count, "entry", "entries")
-                                      : counted(count, "element", "elements"));
+        note(type.kind() == ValueKind::map ? counted(count, "entry", "entries")
+                                           : counted(count, "element", "elements"));
     }
 
-    void elements(const ConstValueView& sequence) {
-        const bool is_optional = sequence.type().shape == Shape::optional;
-        ranges(0, sequence.count(), [&](std::size_t index) {
-            if (const auto element = sequence.part(index))
-                row(is_optional ? "value" : index_name(index), *element);
-        });
+    void elements(const ConstValue& sequence) {
+        const bool is_optional = sequence.type().kind() == ValueKind::optional;
+        ranges(0, sequence.size(),
+               [&](std::size_t index) { row(is_optional ? "value" : index_name(index), sequence[index]); });
     }
 
-    void entries(const ConstValueView& map) {
-        std::vector<std::pair<ConstValueView, ConstValueView>> all;
-        map.each_entry(
-            [&](const ConstValueView& key, const ConstValueView& value) { all.emplace_back(key, value); });
-        ranges(0, all.size(), [&](std::size_t index) {
-            const auto& [key, value] = all[index];
-            if (has_text(key.type())) return row(to_text(key), value);
+    void entries(const ConstValue& map) {
+        const std::vector<ConstValue> all_keys = map.keys();
+        const std::vector<ConstValue> values = map.parts();
+        ranges(0, values.size(), [&](std::size_t index) {
+            const ConstValue& key = all_keys[index];
+            const ConstValue& value = values[index];
+            if (has_text(key.type())) return row(to_string(key), value);
             FieldTable keys{session_, owner_, false};
             {
                 const IdScope id{"key"};
@@ -339,16 +337,11 @@ private:
             ImGui::SetNextItemWidth(width);
             std::optional<std::string> typed = box("", placeholder);
             if (!typed || typed->empty()) continue;
-            change([adding, text = std::move(*typed)](const ValueView& map) -> Result<> {
-                const detail::Temporary key{map.type().key()};
-                if (Result<> read = from_text(text, key.view()); !read) return read;
-                if (adding && map.type().insert == nullptr)
-                    return Error("the map's values have no default constructor.");
-                const std::size_t before = map.count();
-                adding ? static_cast<void>(map.insert(key.view())) : map.erase(key.view());
-                if (map.count() != before) return {};
-                return Error(detail::join(
-                    {"the map ", adding ? "already has the" : "has no", " key \"", text, "\"."}));
+            change([adding, text = std::move(*typed)](const Value& map) -> Result<> {
+                const auto parse = [&](const Value& key) { return key.parse(text); };
+                if (!adding) return map.erase(parse);
+                const Result<Value> added = map.insert(parse);
+                return added ? Result<>{} : added.error();
             });
         }
     }
@@ -361,7 +354,7 @@ private:
 
 }  // namespace
 
-std::vector<Edit> draw_fields(Session& session, Entity owner, const ConstValueView& value, bool editable) {
+std::vector<Edit> draw_fields(Session& session, Entity owner, const ConstValue& value, bool editable) {
     FieldTable table{session, owner, editable};
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {2, 1});
     ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, ImGui::GetFontSize());

@@ -16,11 +16,11 @@ void Search::ask(std::string_view text) {
         std::string_view rest = text.substr(0, text.find_first_of(" \t"));
         text.remove_prefix(std::min(rest.size() + 1, text.size()));
         Word word;
-        word.negated = skip(rest, "-");
-        word.scope = skip(rest, "name:")     ? Word::name
-                     : skip(rest, "has:")    ? Word::component
-                     : skip(rest, "parent:") ? Word::parent
-                                             : Word::anything;
+        word.negated = detail::skip_prefix(rest, "-");
+        word.scope = detail::skip_prefix(rest, "name:")     ? Word::name
+                     : detail::skip_prefix(rest, "has:")    ? Word::component
+                     : detail::skip_prefix(rest, "parent:") ? Word::parent
+                                                            : Word::anything;
         word.text = rest;
         word.handle = detail::parse_handle(rest).value_or(Entity{});
         if (!rest.empty()) words_.push_back(std::move(word));

@@ -40,12 +40,6 @@ bool contains(std::string_view whole, std::string_view part) {
                                        [](char a, char b) { return lower(a) == lower(b); }) != whole.end();
 }
 
-bool skip(std::string_view& text, std::string_view prefix) {
-    const bool found = text.starts_with(prefix);
-    if (found) text.remove_prefix(prefix.size());
-    return found;
-}
-
 std::string short_name(TypeId type) {
     std::string_view rest = type.name();
     if (detail::info_of(type).binary == nullptr) return std::string{rest};

@@ -301,6 +301,29 @@ concept OrderedMap = requires(T map, typename T::key_type key) {
     map.at(key);
 };
 
+/// Makes `Description::rekey` for a set or a map. It moves the nodes, so it allocates and copies nothing.
+template <class T>
+constexpr decltype(Description::rekey) rekey_of() {
+    if constexpr (requires(T& old) { T(old.key_comp(), old.get_allocator()).extract(old.begin()); }) {
+        return [](void* value, void* context, Description::VisitEntry visitor) {
+            T& container = *static_cast<T*>(value);
+            T old(container.key_comp(), container.get_allocator());
+            old.swap(container);
+            while (!old.empty()) {
+                auto node = old.extract(old.begin());
+                if constexpr (requires { node.key(); }) {
+                    visitor(context, nullptr, WEFT_DETAIL_ADDRESS(node.key()));
+                } else {
+                    visitor(context, nullptr, WEFT_DETAIL_ADDRESS(node.value()));
+                }
+                container.insert(container.end(), std::move(node));
+            }
+        };
+    } else {
+        return nullptr;
+    }
+}
+
 template <OrderedMap T>
 constexpr Description describe_container(List<T>) {
     using Key = typename T::key_type;
@@ -313,6 +336,7 @@ constexpr Description describe_container(List<T>) {
         for (auto&& entry : *static_cast<T*>(map))
             visitor(context, WEFT_DETAIL_ADDRESS(entry.first), WEFT_DETAIL_ADDRESS(entry.second));
     };
+    type.rekey = rekey_of<T>();
     type.erase = [](void* map, const void* key) {
         static_cast<T*>(map)->erase(*static_cast<const Key*>(key));
     };

@@ -198,6 +198,8 @@ public:
     [[nodiscard]] Traits traits() const { return detail::info_of(*this).traits; }
     /// How it behaves as a kind of link.
     [[nodiscard]] LinkTraits link_traits() const { return detail::link_traits_of(detail::info_of(*this)); }
+    /// Whether a `Value` can show it: it has `WEFT_FIELDS` or the like, or is a tag.
+    [[nodiscard]] bool described() const { return size() == 0 || detail::info_of(*this).describe; }
 
     /// Whether the id is not null.
     constexpr explicit operator bool() const { return info_ != nullptr; }

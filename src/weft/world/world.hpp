@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <weft/query/untyped_query.hpp>
+#include <weft/reflect/value.hpp>
 #include <weft/storage/detail/misuse.hpp>
 #include <weft/world/changes/detail/batch.hpp>
 #include <weft/world/changes/detail/bulk.hpp>
@@ -293,6 +294,28 @@ public:
     void restore(const Snapshot& snapshot);
 
     /// @}
+    /// @name Values
+    /// The entity must have the component, and its type must be `described()`.
+    /// @{
+
+    /// A view that reads the entity's component. It lasts until the next structural change, and views of its
+    /// parts until the component is next written.
+    [[nodiscard]] ConstValue value(Entity entity, TypeId type) const;
+    /// Calls `change(Value)` on a copy of the component, and gives that to `set`, with its rules and hooks.
+    /// If `change` throws, returns a `Result<>` that is a failure, or has its value refused, that is an error
+    /// and nothing changes.
+    template <class F>
+    void edit(Entity entity, TypeId type, F change) {
+        edit_copy("edit", entity, type, detail::ValueEdit::of(change)).value();
+    }
+    /// As `edit`, for what a person asks for. It returns a failure or a refusal, and also fails if the entity
+    /// is dead or lacks the component.
+    template <class F>
+    Result<> try_edit(Entity entity, TypeId type, F change) {
+        return edit_copy({}, entity, type, detail::ValueEdit::of(change));
+    }
+
+    /// @}
     /// @name The untyped side
     /// @{
 
@@ -434,6 +457,7 @@ private:
     Subscription subscribe(detail::HookKind kind, std::string_view call, TypeId type,
                            const AccessList& access, detail::UntypedFunction function);
     void set_capacity_of(detail::ChannelKey key, std::size_t capacity);
+    Result<> edit_copy(std::string_view call, Entity entity, TypeId type, detail::ValueEdit change);
     void emit_value(const detail::TypeInfo& type, const void* signal);
 
     /// The core, and the two parts of it that the templates use. All are null after a move.

@@ -33,6 +33,13 @@ inline std::size_t character_size(std::string_view text) {
 /// The text, with U+FFFD in place of each byte that is not part of a UTF-8 character.
 [[nodiscard]] std::string as_utf8(std::string_view text);
 
+/// Removes the prefix, and returns whether it was there.
+inline bool skip_prefix(std::string_view& text, std::string_view prefix) {
+    const bool found = text.starts_with(prefix);
+    if (found) text.remove_prefix(prefix.size());
+    return found;
+}
+
 /// The number that the whole of the text spells, if it fits the type.
 template <class Integer>
 [[nodiscard]] std::optional<Integer> parse_integer(std::string_view text, int base = 10) {

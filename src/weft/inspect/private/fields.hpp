@@ -12,7 +12,7 @@ namespace weft::inspect {
 
 /// Draws a table of the value's fields, and returns what the user changed in this frame. The owner of a
 /// resource is null.
-[[nodiscard]] std::vector<Edit> draw_fields(Session& session, Entity owner, const ConstValueView& value,
+[[nodiscard]] std::vector<Edit> draw_fields(Session& session, Entity owner, const ConstValue& value,
                                             bool editable);
 
 }  // namespace weft::inspect

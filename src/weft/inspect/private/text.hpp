@@ -16,8 +16,6 @@ namespace weft::inspect {
 [[nodiscard]] std::string printable(std::string_view raw, std::size_t longest = 160);
 /// Whether `whole` holds `part`, in any case of the letters A to Z.
 [[nodiscard]] bool contains(std::string_view whole, std::string_view part);
-/// Removes the prefix, and returns whether it was there.
-bool skip(std::string_view& text, std::string_view prefix);
 
 /// The type's name without its namespaces.
 [[nodiscard]] std::string short_name(TypeId type);

@@ -96,6 +96,9 @@ struct Description {
     /// Moves the key in and returns its new value, or null if the map has that key already.
     void* (*insert)(void* map, void* key) = nullptr;
     void (*erase)(void* map, const void* key) = nullptr;
+    /// Takes each entry out, gives its key to the visitor as the `value` to change, and puts it back. An
+    /// entry whose key is then taken is dropped. Null if the container cannot do that.
+    void (*rekey)(void* map, void* context, VisitEntry visitor) = nullptr;
 
     /// Assigns to `plain`, a constructed `element()`.
     void (*to_plain)(const void* value, void* plain) = nullptr;

@@ -40,6 +40,8 @@ public:
     [[nodiscard]] const Description& type() const { return *type_; }
     /// Null for a bit-field.
     [[nodiscard]] const void* address() const { return bit_field_ == nullptr ? place_ : nullptr; }
+    /// How many bits a bit-field has. Zero for any other value.
+    [[nodiscard]] std::size_t width() const { return bit_field_ != nullptr ? bit_field_->width : 0; }
 
     /// The bits of a bool, a number or an entity. A signed integer has its sign extended.
     [[nodiscard]] std::uint64_t bits() const {
@@ -121,6 +123,8 @@ private:
 class ValueView : public ConstValueView {
 public:
     ValueView(const Description& type, void* value) : ConstValueView(type, value) {}
+    /// For a part of a value that the caller knows it may write.
+    [[nodiscard]] static ValueView from_const(const ConstValueView& part) { return ValueView{part}; }
 
     /// Sets a bool or a number from as many low bits as its type has. Returns false, and changes nothing,
     /// if the value is a bit-field that is too narrow for them.
@@ -166,6 +170,14 @@ public:
         return value != nullptr ? std::optional{ValueView{type_->element(), value}} : std::nullopt;
     }
     void erase(const ConstValueView& key) const { type_->erase(place_, key.place_); }
+    /// Calls `change(ValueView key)`, which must not throw, for each key in order, and sorts them again.
+    template <class Change>
+    void rekey(Change change) const {
+        auto visit_key = [&](void* key) { change(ValueView{type_->key(), key}); };
+        type_->rekey(place_, &visit_key, [](void* context, const void*, void* key) {
+            (*static_cast<decltype(visit_key)*>(context))(key);
+        });
+    }
 
     /// Sets a converted value from its plain form, which it may move from, unless the conversion refuses.
     Result<> set_plain(const ValueView& plain) const { return type_->from_plain(place_, plain.place_); }
