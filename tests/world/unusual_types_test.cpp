@@ -75,8 +75,6 @@ protected:
         const auto address = reinterpret_cast<std::uintptr_t>(std::addressof(value));
         return address % alignof(T) == 0 ? value.number : -1;
     }
-
-    World world;
 };
 using Types =
     testing::Types<PageAligned, NoAddress, NoHeap, Constant, Derived, Either, Greedy, SelfAware, LargeOwner>;
@@ -86,25 +84,25 @@ struct Marked {};
 
 TYPED_TEST(UnusualTypes, WorkAsComponentsResourcesAndEvents) {
     using T = TypeParam;
-    using Test = TestFixture;
-    World& world = this->world;
+    using Values = TestFixture;
+    World world;
     std::vector<int> seen;
     world
-        .template on_set<T>(
-            [&](Entity, const T& old, T& now) { seen.push_back(Test::read(old) + Test::read(now)); })
+        .on_set<T>(
+            [&](Entity, const T& old, T& now) { seen.push_back(Values::read(old) + Values::read(now)); })
         .detach();
 
-    const Entity first = world.spawn(Test::make(1));
-    world.spawn_many(5, [](std::size_t) { return std::tuple<T>(Test::make(2)); });
-    world.set(first, Test::make(10), Marked{});
+    const Entity first = world.spawn(Values::make(1));
+    world.spawn_many(5, [](std::size_t) { return std::tuple<T>(Values::make(2)); });
+    world.set(first, Values::make(10), Marked{});
     Commands commands;
-    commands.set(commands.spawn(Test::make(3)), Test::make(100));
-    commands.upsert(first, Test::make(0), [](T&) {});
-    commands.send(Test::make(7));
+    commands.set(commands.spawn(Values::make(3)), Values::make(100));
+    commands.upsert(first, Values::make(0), [](T&) {});
+    commands.send(Values::make(7));
     commands.apply(world);
-    world.set_all(world.template query<weft::With<Marked>>(), Test::make(1000));
+    world.set_all(world.query<weft::With<Marked>>(), Values::make(1000));
     world.clone(first);
-    world.set_resource(Test::make(5));
+    world.set_resource(Values::make(5));
     EXPECT_EQ(seen, (std::vector{11, 103, 20, 1010}));
 
     weft::Snapshot snapshot;
@@ -114,18 +112,18 @@ TYPED_TEST(UnusualTypes, WorkAsComponentsResourcesAndEvents) {
 
     int total = 0;
     weft::Schedule schedule;
-    schedule.add(weft::stage::update, [&](const T& value) { total += Test::read(value); });
-    schedule.add(weft::stage::update, [&](const T* optional) { total += Test::read(*optional); });
-    schedule.add(weft::stage::update, [](weft::EventWriter<T> writer) { writer.send(Test::make(8)); });
+    schedule.add(weft::stage::update, [&](const T& value) { total += Values::read(value); });
+    schedule.add(weft::stage::update, [&](const T* optional) { total += Values::read(*optional); });
+    schedule.add(weft::stage::update, [](weft::EventWriter<T> writer) { writer.send(Values::make(8)); });
     schedule.add(weft::stage::update, [&](weft::EventReader<T> reader, weft::Res<const T> resource) {
-        seen = {Test::read(*resource)};
+        seen = {Values::read(*resource)};
         for (auto event = reader.begin(); event != reader.end(); ++event) seen.push_back(event->number);
     });
     schedule.run(world, 0);
     EXPECT_EQ(total, 2 * (1000 + 5 * 2 + 100 + 1000));
     EXPECT_EQ(seen, (std::vector{5, 7, 8}));
-    EXPECT_EQ(Test::read(*world.template try_get<T>(first)), 1000);
-    EXPECT_EQ(Test::read(std::get<0>(*world.template query<const T>().try_get(first))), 1000);
+    EXPECT_EQ(Values::read(*world.try_get<T>(first)), 1000);
+    EXPECT_EQ(Values::read(std::get<0>(*world.query<const T>().try_get(first))), 1000);
 }
 
 struct alignas(256) AlignedTag {};
