@@ -10,12 +10,17 @@ void advance_all(std::span<Position> positions, std::span<const Velocity> veloci
     for (std::size_t row = 0; row < positions.size(); ++row) advance(positions[row], velocities[row]);
 }
 
+template <bool ByChunks>
 class Typed : public Trial {
 public:
     explicit Typed(std::size_t count) {
         for (std::size_t i = 0; i < count; ++i) world_.spawn(position(i), velocity(i));
-        schedule_.add(weft::stage::update,
-                      [](weft::Query<Position, const Velocity> bodies) { bodies.chunks(advance_all); });
+        if constexpr (ByChunks) {
+            schedule_.add(weft::stage::update,
+                          [](weft::Query<Position, const Velocity> bodies) { bodies.chunks(advance_all); });
+        } else {
+            schedule_.add<advance>(weft::stage::update);
+        }
     }
     void run() override { schedule_.run(world_, time_step); }
     std::uint64_t checksum() override { return checksum_of<Position>(world_); }
@@ -54,7 +59,8 @@ private:
     weft::TypeId velocity_ = world_.define_type({"Velocity", sizeof(Velocity), alignof(Velocity)});
 };
 
-const Enter<Typed> typed{untyped_system, "Weft"};
+const Enter<Typed<false>> typed{untyped_system, "Weft"};
+const Enter<Typed<true>> typed_chunks{untyped_system, "Weft", "chunks"};
 const Enter<Untyped> untyped{untyped_system, "Weft", "untyped"};
 
 }  // namespace

@@ -201,6 +201,22 @@ TEST(DefinedType, CommandsAndSystemsOutliveTheDefiningWorld) {
     EXPECT_EQ(seen, 4);
 }
 
+TEST(DefinedType, WhatAHookSendsOutlivesTheHookAndTheDefiningWorld) {
+    auto heap = std::make_shared<Heap>();
+    const std::weak_ptr<Heap> watched = heap;
+    World world;
+    {
+        World first;
+        const TypeId shout = first.define_type(object_type("Shout", std::move(heap)));
+        const auto hook =
+            world.on_add(weft::type_id<Position>(), {.sends_events = {shout}},
+                         [=](Entity, void*, const weft::UntypedContext& context) { context.send({shout}); });
+        world.spawn(Position{});
+    }
+    EXPECT_FALSE(watched.expired());
+    EXPECT_TRUE(world.find_type("Shout"));
+}
+
 TEST(DefinedType, CommandsThatNeverApplyLetGoOfTheirObjects) {
     const auto heap = std::make_shared<Heap>();
     World world;

@@ -234,6 +234,9 @@ void World::emit(const UntypedValue& signal) {
 Subscription World::subscribe(detail::HookKind kind, std::string_view call, TypeId type,
                               const AccessList& access, detail::UntypedFunction function) {
     detail::Callback callback = detail::make_untyped_callback(call, access, std::move(function));
+    for (const detail::Parameter& parameter : callback.routine->parameters) {
+        if (parameter.type != nullptr) storage().meet(*parameter.type);
+    }
     return subscribe(kind, storage().meet(detail::info_of(type)), std::move(callback));
 }
 

@@ -25,16 +25,29 @@ WEFT_VECTORISE void each_row_vectorised(F& function, std::size_t count, Slices..
     each_row(function, count, slices...);
 }
 
+/// The fewest rows that gain from a copy of their loop.
+inline constexpr std::size_t worth_a_call = 16;
+
 /// A long run goes to a copy of the loop that is compiled for vectors, if the build gains from one.
 template <bool Vectorises, class F, class... Slices>
 WEFT_INLINE void each_in_run(F& function, std::size_t count, Slices... slices) {
-    [[maybe_unused]] constexpr std::size_t worth_a_call = 16;
     if constexpr (Vectorises && wants_avx2_copy) {
         if (count >= worth_a_call && uses_avx2_copies()) return each_row_avx2(function, count, slices...);
     } else if constexpr (Vectorises && wants_vectorised_copy) {
         if (count >= worth_a_call) return each_row_vectorised(function, count, slices...);
     }
     each_row(function, count, slices...);
+}
+
+/// The same for a function that has a loop of its own over that many rows, and is called once.
+template <class F>
+void once_for_run(F& function, [[maybe_unused]] std::size_t count) {
+    if constexpr (wants_avx2_copy) {
+        if (count >= worth_a_call && uses_avx2_copies()) return each_row_avx2(function, 1);
+    } else if constexpr (wants_vectorised_copy) {
+        if (count >= worth_a_call) return each_row_vectorised(function, 1);
+    }
+    function();
 }
 
 /// Calls the function for each match in the piece, or with null in the whole pass. `Form` is the query's

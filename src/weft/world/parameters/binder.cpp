@@ -11,7 +11,6 @@
 namespace weft::detail {
 
 void* WorldBinder::bind(const Parameter& parameter) {
-    if (parameter.type != nullptr) storage_.meet(*parameter.type);
     switch (parameter.source) {
         case Source::resource:
             return &storage_.resources.slot(*parameter.type);

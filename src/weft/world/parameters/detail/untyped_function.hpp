@@ -44,13 +44,19 @@ L leading_as(void* pointer) {
 template <Use TheUse, class F, class... Ls, std::size_t... Is>
 bool call_untyped(F& function, const Call& call, const UntypedContext& context,
                   [[maybe_unused]] std::size_t first, std::index_sequence<Is...>) {
-    return verdict_of<TheUse>(call, [&] {
+    const auto invoke = [&] {
         if constexpr (std::is_invocable_v<F&, Ls..., const UntypedContext&>) {
             return function(leading_as<Ls>(call.leading[first + Is])..., context);
         } else {
             return function(leading_as<Ls>(call.leading[first + Is])...);
         }
-    });
+    };
+    if constexpr (TheUse == Use::system && sizeof...(Ls) != 0 && !std::is_pointer_v<F>) {
+        once_for_run(invoke, leading_as<const UntypedChunk&>(call.leading[0]).size());
+        return true;
+    } else {
+        return verdict_of<TheUse>(call, invoke);
+    }
 }
 
 /// `Ls` are the function's first parameters.
