@@ -69,7 +69,13 @@ void look_into(Bytes bytes, bool game_accepts) {
     const auto examined = examine(bytes, {.limits = limits});
     if (!examined) return require_readable(examined.error());
     const std::shared_ptr<Document>& document = *examined;
-    require(same_bytes(write_binary(*document), bytes), "a save has one spelling");
+    const std::vector<std::byte> rewritten = write_binary(*document);
+    if (document->format == format_version && document->skipped_sections.empty()) {
+        require(same_bytes(rewritten, bytes), "a save has one spelling");
+    } else {
+        const auto again = examine(rewritten, {});
+        require(again && compare(*document, **again, 1).empty(), "a save is the same in today's format");
+    }
     Document changed = std::move(*examine(bytes, {.limits = limits}).value());
     changed.time.stepped = !changed.time.stepped;
     const std::vector<weft::Difference> found = compare(*document, changed, 2);
@@ -89,7 +95,7 @@ void look_into(Bytes bytes, bool game_accepts) {
     // formats.
     weft::World from_bytes;
     require(weft::from_binary(from_bytes, schema(), bytes, {.unknown = &unknown}), "a save loads twice");
-    if (!same_bytes(weft::to_binary(from_bytes, schema()), bytes)) return;
+    if (!same_bytes(weft::to_binary(from_bytes, schema()), rewritten)) return;
     const Document reloaded = document_of(from_text, schema(), "a fuzz target");
     require(compare(*document, reloaded, 1).empty() && hash_whole(reloaded) == hash_whole(*document),
             "what weft-save prints is the same world");

@@ -1,6 +1,6 @@
 #pragma once
 
-// A small game that has every kind of state. The saves in format-1/ are of it, so its types must not change.
+// A small game that has every kind of state. The frozen saves are of it, so its types must not change.
 
 #include <filesystem>
 #include <map>

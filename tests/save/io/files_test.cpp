@@ -29,11 +29,13 @@ std::size_t files_in(const Folder& folder) {
     return static_cast<std::size_t>(std::distance(fs::directory_iterator{folder.path}, {}));
 }
 
-TEST(Format1, SavesStillLoadHashAndAreWrittenTheSame) {
+TEST(FrozenSaves, OfEveryFormatStillLoadHashTheSameAndAreWrittenInFormat2) {
     const Folder folder;
-    for (const char* name : {"world.json", "world.weft"}) {
+    for (const char* name : {"format-1/world.json", "format-1/world.weft", "format-2/world.json",
+                             "format-2/world.weft", "format-2/optional.json", "format-2/optional.weft"}) {
+        SCOPED_TRACE(name);
         World world;
-        EXPECT_OK(weft::load_file(world, schema(), fs::path{"format-1"} / name));
+        EXPECT_OK(weft::load_file(world, schema(), name));
         const weft::Entity hero = world.find("hero");
         EXPECT_EQ(world.get<const Health>(hero).points, 70);
         EXPECT_EQ(world.get<Position>(hero).x, 0.1F);
@@ -41,7 +43,7 @@ TEST(Format1, SavesStillLoadHashAndAreWrittenTheSame) {
         EXPECT_EQ(weft::hash(world, schema()), 0x3458A4E7999CF98DU);
         for (const char* written : {"world.json", "world.weft"}) {
             EXPECT_OK(weft::save_file(world, schema(), folder.path / written));
-            EXPECT_EQ(contents(folder.path / written), contents(fs::path{"format-1"} / written));
+            EXPECT_EQ(contents(folder.path / written), contents(fs::path{"format-2"} / written));
         }
     }
 }
@@ -63,7 +65,7 @@ TEST(Format1, PrefabsStillSpawnTheSame) {
 
 TEST(Damage, EveryTruncationAndEveryChangeOfOneByteIsRefused) {
     World world = make_world();
-    const std::string whole = contents("format-1/world.weft");
+    const std::string whole = contents("format-2/world.weft");
     ASSERT_GT(whole.size(), 500U);
     std::size_t accepted = 0;
     for (std::size_t size = 0; size < whole.size(); ++size)
@@ -83,7 +85,7 @@ TEST(Damage, EveryTruncationAndEveryChangeOfOneByteIsRefused) {
 
 TEST(Damage, MessagesSayWhatIsWrong) {
     World world;
-    std::string bytes = contents("format-1/world.weft");
+    std::string bytes = contents("format-2/world.weft");
     EXPECT_REFUSED("it is empty", load_bytes(world, ""));
     EXPECT_REFUSED("cut short: it has 100 bytes", load_bytes(world, bytes.substr(0, 100)));
     EXPECT_REFUSED("damaged", load_bytes(world, bytes + "\n"));
@@ -91,13 +93,12 @@ TEST(Damage, MessagesSayWhatIsWrong) {
     EXPECT_REFUSED("binary data, not JSON", weft::from_json(world, schema(), bytes));
     ++bytes[50];
     EXPECT_REFUSED("checksum", load_bytes(world, bytes));
-    bytes[8] = 2;
-    EXPECT_REFUSED("save format 2...reads up to format 1", load_bytes(world, bytes));
+    bytes[8] = 3;
+    EXPECT_REFUSED("save format 3...reads up to format 2", load_bytes(world, bytes));
 }
 
 // What a faulty writer would produce. Each is refused, or else is a world that can be saved and cleared.
-TEST(Damage, NonsenseUnderAGoodChecksumNeverBreaksTheWorld) {
-    const std::string whole = contents("format-1/world.weft");
+void load_nonsense_made_from(const std::string& whole) {
     World world;
     std::size_t refused = 0;
     for (std::size_t at = 20; at + 8 < whole.size(); ++at) {
@@ -114,6 +115,11 @@ TEST(Damage, NonsenseUnderAGoodChecksumNeverBreaksTheWorld) {
         }
     }
     EXPECT_GT(refused, whole.size());
+}
+
+TEST(Damage, NonsenseUnderAGoodChecksumNeverBreaksTheWorld) {
+    load_nonsense_made_from(contents("format-1/world.weft"));
+    load_nonsense_made_from(contents("format-2/optional.weft"));
 }
 
 TEST(Files, FormatGoesByTheNameWhenSavingAndByTheContentWhenLoading) {

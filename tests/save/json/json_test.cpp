@@ -299,7 +299,7 @@ TEST(JsonSaves, ContradictionsAreRefusedBeforeAnythingChanges) {
     World world = make_world();
     for (const auto& [members, message] : cases) EXPECT_REFUSED(message, load(world, members)) << members;
     EXPECT_REFUSED("not a Weft save", weft::from_json(world, schema(), "{}"));
-    EXPECT_REFUSED("save format 2", weft::from_json(world, schema(), R"({"new": 1, "weft_save": 2})"));
+    EXPECT_REFUSED("save format 3", weft::from_json(world, schema(), R"({"new": 1, "weft_save": 3})"));
     EXPECT_EQ(differences(world, make_world()), "");
 }
 

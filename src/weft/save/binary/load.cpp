@@ -276,6 +276,9 @@ private:
 bool load_binary(World& world, Bytes bytes, LoadContext& context) {
     const Result<Document> document = read_binary(bytes, context.limits, context.budget);
     if (!document) return context.refuse(document.error().message);
+    for (const std::string_view name : document->skipped_sections) {
+        if (!context.skip_section(name)) return false;
+    }
     return BinaryLoader{*document, context}.run(world);
 }
 

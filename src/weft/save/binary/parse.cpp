@@ -1,10 +1,11 @@
 // Parses a binary save into a document, which points into the save's bytes. The bytes may be a stranger's, so
 // every length is checked against what is left and charged to the budget. Only the canonical order and
-// spelling are accepted, so each state has exactly one save.
+// spelling are accepted, so each state has exactly one save in each format, optional sections aside.
 
 #include <limits>
 
 #include <weft/save/binary/private/binary.hpp>
+#include <weft/save/binary/private/sections.hpp>
 #include <weft/save/io/private/text.hpp>
 
 namespace weft::detail::saving {
@@ -12,16 +13,26 @@ namespace {
 
 constexpr std::uint64_t most32 = std::numeric_limits<std::uint32_t>::max();
 
+/// Format 1 has no sections. It holds exactly these kinds, one after another.
+using KindsOfFormat1 =
+    KindList<state::Types, state::Clocks, state::Slots, state::Tables, state::Sets, state::Links,
+             state::Removals, state::Resources, state::Events, state::Systems>;
+
 class Parser {
 public:
     Parser(Bytes body, const LoadLimits& limits, Budget& budget)
         : in_(body), limits_(limits), budget_(budget) {}
 
-    Result<Document> run() {
-        StateKinds::each([this](auto kind) { parse(kind); });
+    Result<Document> run(std::uint32_t format) {
+        document_.format = format;
+        if (format == 1) {
+            KindsOfFormat1::each([this](auto kind) { parse(kind); });
+        } else {
+            parse_sections();
+        }
         if (in_.finished()) return std::move(document_);
-        return Error{excess_.empty() ? join({"it is not a valid save: its ", part_, " are malformed."})
-                                     : excess_};
+        return Error{refusal_.empty() ? join({"it is not a valid save: its ", part_, " are malformed."})
+                                      : refusal_};
     }
 
 private:
@@ -32,13 +43,13 @@ private:
         if (in_.ok()) part_ = name;
     }
 
-    void exceed(std::string message) {
-        if (in_.ok()) excess_ = std::move(message);
+    void refuse(std::string message) {
+        if (in_.ok()) refusal_ = std::move(message);
         in_.require(false);
     }
 
     bool afford(std::size_t count, std::size_t size) {
-        if (!budget_.spend(count, size)) exceed(budget_.complaint());
+        if (!budget_.spend(count, size)) refuse(budget_.complaint());
         return in_.ok();
     }
 
@@ -75,7 +86,44 @@ private:
         types_.push_back(&document_.types.emplace(std::move(key), std::move(it)).first->second);
     }
 
+    /// Reads to the end, and returns the sections that hold a kind of state. It comes before any content is
+    /// parsed, since an unknown required section may change what the others can hold.
+    std::vector<Section> find_known_sections() {
+        std::vector<Section> known;
+        while (!in_.rest().empty()) {
+            const Section section = read_section(in_);
+            if (!afford(1, sizeof section)) break;
+            if (!StateKinds::all([&](auto kind) { return section.name != section_name(kind); })) {
+                in_.require(section.required && !holds_nothing(section.content));
+                known.push_back(section);
+            } else if (section.required) {
+                refuse(unknown_section(section.name));
+            } else {
+                document_.skipped_sections.push_back(section.name);
+            }
+        }
+        return known;
+    }
+
+    void parse_sections() {
+        part("sections");
+        const std::vector<Section> known = find_known_sections();
+        auto next = known.begin();
+        bool has_clocks = false;
+        StateKinds::each([&](auto kind) {
+            if (!in_.ok() || next == known.end() || next->name != section_name(kind)) return;
+            in_ = ByteReader{(next++)->content};
+            parse(kind);
+            in_.require(in_.finished());
+            has_clocks = has_clocks || OneOf<decltype(kind), state::Clocks>;
+        });
+        // Any that is left is out of order, or there twice.
+        part("sections");
+        in_.require(next == known.end() && has_clocks);
+    }
+
     void parse(state::Types) {
+        part("types");
         for (std::size_t left = length(sizeof(SavedType)); left > 0 && in_.ok(); --left) type();
     }
 
@@ -108,7 +156,7 @@ private:
         to.values.borrow(in_.block());
         if (!in_.ok()) return;
         ByteReader check{to.values.bytes()};
-        if (!to.type->layout->skip(check, count, limits_.max_depth) && check.ok()) exceed(too_deep(limits_));
+        if (!to.type->layout->skip(check, count, limits_.max_depth) && check.ok()) refuse(too_deep(limits_));
         in_.require(check.finished());
     }
 
@@ -203,8 +251,8 @@ private:
     Budget& budget_;
     Document document_;
     std::vector<const SavedType*> types_;
-    std::string_view part_ = "types";
-    std::string excess_;
+    std::string_view part_;
+    std::string refusal_;
 };
 
 }  // namespace
@@ -233,7 +281,7 @@ Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budg
     if (version == 0 || in.number(checksum_size) != checksum(bytes.first(bytes.size() - checksum_size))) {
         return Error{"it is damaged: its checksum does not match."};
     }
-    return Parser{body, limits, budget}.run();
+    return Parser{body, limits, budget}.run(static_cast<std::uint32_t>(version));
 }
 
 }  // namespace weft::detail::saving

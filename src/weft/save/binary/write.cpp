@@ -5,6 +5,8 @@
 
 #include <xxhash.h>
 
+#include <weft/save/binary/private/sections.hpp>
+
 namespace weft::detail::saving {
 namespace {
 
@@ -13,11 +15,28 @@ public:
     explicit Writer(const Document& document) : document_(document) {}
 
     std::vector<std::byte> run() {
-        StateKinds::each([this](auto kind) { write(kind); });
+        StateKinds::each([this](auto kind) { section(kind); });
         return assemble();
     }
 
 private:
+    void section(auto kind) {
+        const std::size_t start = small_.size();
+        const std::size_t earlier_blocks = blocks_.size();
+        start_section(out_, section_name(kind), true);
+        const std::size_t content = small_.size();
+        write(kind);
+        if (holds_nothing(Bytes{small_}.subspan(content))) {
+            small_.resize(start);
+            blocks_.resize(earlier_blocks);
+            return;
+        }
+        std::uint64_t size = small_.size() - content;
+        for (std::size_t i = earlier_blocks; i < blocks_.size(); ++i) size += blocks_[i].second.size();
+        for (std::size_t at = content - section_size_bytes; at < content; ++at, size >>= 8U)
+            small_[at] = static_cast<std::byte>(size);
+    }
+
     void write(state::Types) {
         list(document_.types, [&](const auto& entry) { type(entry.second); });
     }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include <weft/save/io/private/text.hpp>
 #include <weft/save/schema/private/catalog.hpp>
 
 namespace weft::detail::saving {
@@ -227,6 +228,11 @@ std::string newer_format(std::uint64_t version) {
     return join({"it is in save format ", std::to_string(version),
                  ", and this version of Weft reads up to format ", std::to_string(format_version),
                  ". Load it with a newer version of the game."});
+}
+
+std::string unknown_section(std::string_view name) {
+    return join({"it requires the section ", in_quotes(name),
+                 ", which this version of Weft does not know. Load it with a newer version of the game."});
 }
 
 const Codec& time_codec() {

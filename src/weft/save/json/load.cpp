@@ -19,9 +19,9 @@ public:
 
     bool read(Element root) {
         return read_format(root) &&
-               context_.expect_keys(
-                   root, {"weft_save", "versions", "resources", "entities", "links", "events", "removals",
-                          "systems", "time", "tables", "sparse", "slots", "free", "retired"}) &&
+               check_sections(root, {"weft_save", "versions", "resources", "entities", "links", "events",
+                                     "removals", "systems", "time", "tables", "sparse", "slots", "free",
+                                     "retired", "required", "optional"}) &&
                StateKinds::all<state::Clocks, state::Slots, state::Types, state::Resources, EntitySection,
                                state::Links, state::Events, state::Removals, state::Systems>(
                    [&](auto kind) { return read(kind, root); });
@@ -90,12 +90,34 @@ private:
     bool read_format(Element root) {
         if (!root.find("weft_save")) {
             return context_.refuse(root,
-                                   {"it is not a Weft save, which has \"weft_save\": 1 at its top level."});
+                                   {"it is not a Weft save, which has \"weft_save\": 2 at its top level."});
         }
         std::uint64_t version = 0;
         if (!context_.read_member(root, "weft_save", version)) return false;
         if (version == 0) return context_.refuse(*root.find("weft_save"), {"save formats start at 1."});
         return version <= format_version || context_.refuse(newer_format(version));
+    }
+
+    /// Refuses an unknown section that is marked as required, whatever the options allow, and passes over one
+    /// that is marked as optional. One without a mark is taken for a slip, like any other unknown key.
+    bool check_sections(Element root, Words known) {
+        std::vector<std::string> required;
+        std::vector<std::string> optional;
+        if (!context_.read_member(root, "required", required) ||
+            !context_.read_member(root, "optional", optional)) {
+            return false;
+        }
+        const auto is_known = [&](std::string_view name) { return std::ranges::count(known, name) != 0; };
+        if (const auto name = std::ranges::find_if_not(required, is_known); name != required.end())
+            return context_.refuse(unknown_section(*name));
+        std::ranges::sort(optional);
+        for (const Element section : root) {
+            const std::string_view name = section.key();
+            const bool skipped =
+                !is_known(name) && std::binary_search(optional.begin(), optional.end(), name);
+            if (!(skipped ? context_.skip_section(name) : context_.expect_key(section, known))) return false;
+        }
+        return true;
     }
 
     bool read_versions(Element root) {

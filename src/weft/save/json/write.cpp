@@ -1,5 +1,6 @@
 // Writes a document as JSON. What a person would read or edit comes first, with each entity's components
-// together under "entities". The sections that only keep the order of tables, sets and slots come last.
+// together under "entities". The sections that only keep the order of tables, sets and slots come next,
+// and last the list that marks the sections as required.
 
 #include <weft/save/json/private/json.hpp>
 
@@ -11,7 +12,6 @@ namespace weft::detail::saving {
 namespace {
 
 void emit_versions(const Document& document, Sink& sink) {
-    sink.key("versions");
     sink.open(Token::object, true);
     const SavedType* last = nullptr;
     for (const auto& [key, type] : document.types) {
@@ -64,7 +64,6 @@ void emit_entities(const Document& document, Sink& sink) {
         return std::pair{a.entity, a.type->index} < std::pair{b.entity, b.type->index};
     });
 
-    sink.key("entities");
     sink.open(Token::array, true);
     std::vector<Cell> cells;
     for (const SavedTable& table : document.tables) {
@@ -100,7 +99,7 @@ void emit_links(const SavedHandles& links, Sink& sink) {
 
 /// Emits a list under a key, unless it is empty.
 template <class T, class Emit>
-void section(Sink& sink, std::string_view name, Token token, const std::vector<T>& list, Emit emit_one) {
+void emit_list(Sink& sink, std::string_view name, Token token, const std::vector<T>& list, Emit emit_one) {
     if (list.empty()) return;
     sink.key(name);
     sink.open(token, true);
@@ -110,56 +109,73 @@ void section(Sink& sink, std::string_view name, Token token, const std::vector<T
 
 /// Emits the section of each kind of state.
 struct Sections {
+    void start(std::string_view name) {
+        sink.key(name);
+        required.push_back(name);
+    }
+
+    void section(std::string_view name, Token token, const auto& list, auto emit_one) {
+        if (!list.empty()) required.push_back(name);
+        emit_list(sink, name, token, list, emit_one);
+    }
+
     void named(const SavedType& type, const auto& content) {
         sink.key(type.name);
         emit(content, sink);
     }
 
-    void operator()(state::Types) { emit_versions(document, sink); }
-    void operator()(state::Resources) {
-        section(sink, "resources", Token::object, document.resources, [&](auto& it) { named(*it.type, it); });
+    void operator()(state::Types) {
+        start("versions");
+        emit_versions(document, sink);
     }
-    void operator()(EntitySection) { emit_entities(document, sink); }
+    void operator()(state::Resources) {
+        section("resources", Token::object, document.resources, [&](auto& it) { named(*it.type, it); });
+    }
+    void operator()(EntitySection) {
+        start("entities");
+        emit_entities(document, sink);
+    }
     void operator()(state::Links) {
-        section(sink, "links", Token::array, document.links, [&](auto& it) { emit_links(it, sink); });
+        section("links", Token::array, document.links, [&](auto& it) { emit_links(it, sink); });
     }
     void operator()(state::Events) {
-        section(sink, "events", Token::object, document.events, [&](auto& it) { named(*it.type, it); });
+        section("events", Token::object, document.events, [&](auto& it) { named(*it.type, it); });
     }
     void operator()(state::Removals) {
-        section(sink, "removals", Token::object, document.removals,
-                [&](auto& it) { named(*it.type, it.handles); });
+        section("removals", Token::object, document.removals, [&](auto& it) { named(*it.type, it.handles); });
     }
     void operator()(state::Systems) {
-        section(sink, "systems", Token::array, document.systems, [&](auto& it) { emit(it, sink); });
+        section("systems", Token::array, document.systems, [&](auto& it) { emit(it, sink); });
     }
     void operator()(state::Clocks) {
-        sink.key("time");
+        start("time");
         emit(document.time, sink);
     }
     void operator()(state::Tables) {
-        section(sink, "tables", Token::array, document.tables, [&](const SavedTable& table) {
+        section("tables", Token::array, document.tables, [&](const SavedTable& table) {
             sink.open(Token::array, false);
             for (const SavedValues& column : table.columns) sink.string(column.type->name);
             sink.close();
         });
     }
     void operator()(state::Sets) {
-        section(sink, "sparse", Token::object, document.sets,
+        section("sparse", Token::object, document.sets,
                 [&](const SavedTable& set) { named(*set.columns[0].type, set.entities); });
     }
     void operator()(state::Slots) {
-        sink.key("slots");
+        start("slots");
         sink.natural(count_entities(document) + document.free.size() + document.retired.size());
         if (document.free.size() != 0) {
-            sink.key("free");
+            start("free");
             emit(document.free, sink);
         }
-        section(sink, "retired", Token::array, document.retired, [&](std::uint32_t it) { sink.natural(it); });
+        section("retired", Token::array, document.retired, [&](std::uint32_t it) { sink.natural(it); });
     }
 
     const Document& document;
     Sink& sink;
+    /// The sections so far, none of which a reader may leave out.
+    std::vector<std::string_view> required{};
 };
 
 }  // namespace
@@ -195,13 +211,13 @@ void emit(const SavedSystem& system, Sink& sink) {
     sink.string(system.name);
     sink.key("last_run");
     sink.natural(system.last_run);
-    section(sink, "locals", Token::array, system.locals, [&](const SavedLocal& local) {
+    emit_list(sink, "locals", Token::array, system.locals, [&](const SavedLocal& local) {
         start("type", *local.value.type, local.ordinal);
         sink.key("value");
         emit(local.value, sink);
         sink.close();
     });
-    section(sink, "readers", Token::array, system.readers, [&](const SavedReader& reader) {
+    emit_list(sink, "readers", Token::array, system.readers, [&](const SavedReader& reader) {
         start(reader.type->category == Category::event ? "event" : "removed", *reader.type, reader.ordinal);
         sink.key("position");
         sink.scalar(signed_scalar(static_cast<std::uint64_t>(reader.position)));
@@ -213,10 +229,17 @@ void emit(const SavedSystem& system, Sink& sink) {
 void emit(const Document& document, Sink& sink) {
     sink.open(Token::object, true);
     sink.key("weft_save");
-    sink.natural(format_version);
+    // An older save is printed in its own format, which the game that wrote it can load.
+    sink.natural(document.format);
+    Sections sections{document, sink};
     StateKinds::each<state::Types, state::Resources, EntitySection, state::Links, state::Events,
-                     state::Removals, state::Systems, state::Clocks, state::Tables, state::Sets>(
-        Sections{document, sink});
+                     state::Removals, state::Systems, state::Clocks, state::Tables, state::Sets>(sections);
+    if (document.format > 1) {
+        sink.key("required");
+        sink.open(Token::array, false);
+        for (const std::string_view name : sections.required) sink.string(name);
+        sink.close();
+    }
     sink.close();
 }
 

@@ -120,9 +120,22 @@ bool LoadContext::expect(Element item, Token token) {
 bool LoadContext::expect_keys(Element object, Words keys) {
     if (!expect(object, Token::object)) return false;
     for (const Element member : object) {
-        if (std::find(keys.begin(), keys.end(), member.key()) != keys.end()) continue;
-        if (!unknown("key", member.key(), member, [&] { return std::vector(keys); })) return false;
+        if (!expect_key(member, keys)) return false;
     }
+    return true;
+}
+
+bool LoadContext::expect_key(Element member, Words keys) {
+    return std::find(keys.begin(), keys.end(), member.key()) != keys.end() ||
+           unknown("key", member.key(), member, [&] { return std::vector(keys); });
+}
+
+bool LoadContext::skip_section(std::string_view name) {
+    if (!allows_unknown()) return true;
+    std::string message =
+        join({in_quotes(name), " is not a known section. It is optional, and was left out."});
+    if (!afford(2, sizeof message + message.size())) return false;
+    if (reported_.insert(message).second) notes_.push_back(std::move(message));
     return true;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// The binary format, as docs/save-formats.md specifies it. A save is a header, each kind of state in the
-// order of `StateKinds`, and a checksum. It is parsed into a document first, which needs no schema, and
-// loaded from that.
+// The binary format, as docs/save-formats.md specifies it. A save is a header, a section for each kind of
+// state in the order of `StateKinds`, and a checksum. It is parsed into a document first, which needs no
+// schema, and loaded from that.
 
 #include <cstddef>
 #include <cstdint>

@@ -23,11 +23,13 @@
 
 namespace weft::detail::saving {
 
-/// The version of both formats.
-inline constexpr std::uint32_t format_version = 1;
+/// The version of both formats that is written. Every earlier one is read too.
+inline constexpr std::uint32_t format_version = 2;
 
 /// The message that refuses a file whose format is newer than this version of Weft.
 [[nodiscard]] std::string newer_format(std::uint64_t version);
+/// The message that refuses a file for a required section that this version of Weft does not know.
+[[nodiscard]] std::string unknown_section(std::string_view name);
 
 // The fields of these two are part of both formats.
 struct SavedClock {
@@ -104,9 +106,13 @@ struct SavedSystem {
 template <class Kind>
 struct Saved;
 
+/// Says how the other parts are to be read.
 template <>
 struct Saved<state::Types> {
     std::map<std::pair<Category, std::string>, SavedType> types;
+    /// The format of the file that it was parsed from, and that file's unknown optional sections.
+    std::uint32_t format = format_version;
+    std::vector<std::string_view> skipped_sections;
 };
 
 template <>

@@ -51,6 +51,10 @@ public:
     bool expect(Element item, Token token);
     /// Requires an object with no other keys than these.
     bool expect_keys(Element object, Words keys);
+    /// Refuses a member whose key is none of these, or notes it if the options allow that.
+    bool expect_key(Element member, Words keys);
+    /// Notes, if the options ask for notes, that an unknown optional section is left out.
+    bool skip_section(std::string_view name);
     /// Requires an object's member.
     std::optional<Element> require(Element object, std::string_view key);
 

@@ -50,8 +50,8 @@ struct KindList {
     }
 };
 
-/// This is also the order of a binary save, so it must not change. `Types` comes first, so that the types
-/// outlive their values.
+/// This is also the order of a binary save's sections, so it must not change. `Types` comes first, so that
+/// the types outlive their values.
 using StateKinds = KindList<state::Types, state::Clocks, state::Slots, state::Tables, state::Sets,
                             state::Links, state::Removals, state::Resources, state::Events, state::Systems>;
 
