@@ -13,6 +13,7 @@ void print(const std::string& indent, std::string_view name, const weft::ConstVa
         std::string label = std::to_string(i);
         if (kind == weft::ValueKind::record) label = value.type().fields()[i].name;
         if (kind == weft::ValueKind::map) label = to_string(value.keys()[i]);
+        if (kind == weft::ValueKind::variant) label = value.alternative();
         print(indent + "  ", label, parts[i]);
     }
 }

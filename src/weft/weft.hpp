@@ -7,6 +7,7 @@
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
 #include <weft/base/dispatch.hpp>
+#include <weft/base/inline_vector.hpp>
 #include <weft/base/result.hpp>
 #include <weft/base/thread_pool.hpp>
 #include <weft/base/version.hpp>

@@ -25,6 +25,14 @@ constexpr std::string_view references = R"({
       "children": [{"name": "x"}, {"name": "y"}]},
 "b": {"extends": "a", "children": [{"name": "x", "remove": true}, {"name": "y", "remove": true}]}})";
 
+constexpr std::string_view standard_types = R"({
+"a": {"components": {"squad": {"orders": [{"Walk": {"x": 1}}, {"Attack": {"target": "x"}}, "Idle"], "seen": ["x", "y"],
+                               "perks": [true, false, true], "banner": [1, "b"], "rank": 7},
+                     "camp": {"gate": [1, true], "rolls": [2, 2], "debts": {"a": 1}, "guards": ["y"], "loot": {"1": 2}}},
+      "children": [{"name": "x"}, {"name": "y"}]},
+"b": {"extends": "a", "components": {"squad": {"banner": {"0": 2}}, "camp": {"loot": "0", "stance": "roam"}},
+      "children": [{"name": "x", "remove": true}, {"name": "y", "remove": true}]}})";
+
 constexpr std::string_view definitions = R"({
 "a": {"text": {"hex": "ff00"}, "big": "-9007199254740993", "real": "nan:7ff8000000000001", "flags": [true, false],
       "bits": [true], "route": [{"x": 1e-3, "y": "-inf"}], "mood": [null], "pal": "null"},
@@ -76,7 +84,9 @@ bool run(std::string_view input) {
 
 }  // namespace
 
-const Target prefab{
-    run, [] { return std::vector{std::string{family}, std::string{references}, std::string{definitions}}; }};
+const Target prefab{run, [] {
+                        return std::vector{std::string{family}, std::string{references},
+                                           std::string{standard_types}, std::string{definitions}};
+                    }};
 
 }  // namespace fuzz

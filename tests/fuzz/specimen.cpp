@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include <support/ordinary_types.hpp>
+
 #include "oracles.hpp"
 
 namespace fuzz {
@@ -118,6 +120,9 @@ const weft::Schema& schema() {
             .migrate<SecondLife>(2, [](const SecondLife& old) { return Life{old.word.empty() ? 0U : 9U}; });
         it.component<Burn>("burn");
         it.component<Kit>("kit");
+        it.component<ordinary::Squad>("squad");
+        it.rename_field<ordinary::Order>("Walk", "Move");
+        it.component<ordinary::Camp>("camp");
         it.component<Boss>("boss");
         it.component<Marked>("marked");
         it.resource<Spot>("home").formerly("base");
@@ -137,7 +142,8 @@ weft::World make_world() {
     const Entity hero = world.spawn(weft::Name{"hero"}, Spot{0.5F, -2}, Life{}, Boss{});
     const Entity wolf = world.spawn(Spot{5, 5}, Life{3}, Marked{});
     const Entity rat = world.spawn(Spot{6, 6}, Life{1}, Burn{9, wolf});
-    const Entity bag = world.spawn(full_kit(hero), weft::Disabled{});
+    const Entity bag = world.spawn(full_kit(hero), ordinary::full_squad(hero, rat), ordinary::full_camp(wolf),
+                                   weft::Disabled{});
     world.spawn(Life{}, Burn{1, hero});
     const Entity ghost = world.spawn();
     world.set(wolf, Burn{7, rat});

@@ -2,6 +2,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include <support/ordinary_types.hpp>
 #include <support/unusual_places.hpp>
 
 #include "fixture.hpp"
@@ -235,7 +236,56 @@ TEST_F(Editing, AListAndAFieldWithNoAddressAreEditedLikeAnyOther) {
     click("stops");
     click("stops +");
     enter("[1] 5", "60");
-    EXPECT_EQ(world.get<Train>(train), (Train{{4, 60, 0}, 0xAD}));
+    EXPECT_EQ(world.get<Train>(train), (Train{{4, 60, 0}, -3}));
+}
+
+TEST_F(Editing, AVariantInADequeChangesItsAlternativeAndItsFields) {
+    const Entity squad = spawn_selected(ordinary::Squad{});
+    click("orders");
+    click("orders +");
+    click("[0] Idle");
+    click("Move");
+    enter("speed 1", "6");
+    EXPECT_EQ(world.get<ordinary::Squad>(squad).orders, (std::deque<ordinary::Order>{ordinary::Move{0, 6}}));
+}
+
+TEST_F(Editing, ASetGainsAndLosesElementsButNoneChangesInPlace) {
+    const Entity wolf = world.spawn();
+    const Entity squad = spawn_selected(ordinary::Squad{});
+    const std::string handle = to_string(wolf);
+    click("seen");
+    enter("add a key", handle.c_str());
+    enter("[0] " + handle, "null");
+    EXPECT_EQ(world.get<ordinary::Squad>(squad).seen, std::set{wolf});
+    enter("add a key", handle.c_str());
+    EXPECT_TRUE(shows("the set already has"));
+    enter("remove a key", handle.c_str());
+    EXPECT_TRUE(world.get<ordinary::Squad>(squad).seen.empty());
+}
+
+TEST_F(Editing, ABitsetATupleAndABitFieldAreEditedInTheirParts) {
+    const Entity squad = spawn_selected(ordinary::Squad{.banner = {7, "wolves"}});
+    enter("rank 0", "8");
+    EXPECT_TRUE(shows("from 0 to 7"));
+    enter("rank 0", "6");
+    click("perks");
+    drag({place_of("rank 6").x, place_of("[1]").y}, 0);
+    click("banner");
+    enter("1 wolves", "bears");
+    EXPECT_EQ(world.get<ordinary::Squad>(squad), (ordinary::Squad{{}, {}, 0b010, {7, "bears"}, 6}));
+}
+
+struct Hand {
+    weft::InlineVector<int, 1> cards;
+};
+WEFT_FIELDS(Hand, cards);
+
+TEST_F(Editing, AnInlineVectorGrowsOnlyToItsCapacity) {
+    const Entity player = spawn_selected(Hand{});
+    click("cards +");
+    click("cards +");
+    EXPECT_EQ(world.get<Hand>(player).cards.size(), 1U);
+    EXPECT_FALSE(shows("capacity"));
 }
 
 TEST_F(Editing, AnyElementOfALongVectorIsAFewClicksAway) {

@@ -5,7 +5,8 @@ endif()
 
 # Both compilers look for the precompiled form of a header beside it.
 set(header "${CMAKE_CURRENT_BINARY_DIR}/precompiled.hpp")
-file(CONFIGURE OUTPUT "${header}" CONTENT "#include <mutex>\n#include <unordered_map>\n#include <weft/weft.hpp>\n")
+file(CONFIGURE OUTPUT "${header}"
+     CONTENT "#include <mutex>\n#include <unordered_map>\n#include <unordered_set>\n#include <variant>\n#include <weft/weft.hpp>\n")
 set(compile "${CMAKE_CXX_COMPILER}" ${CMAKE_CXX_COMPILER_ARG1} -std=c++20 "-I${weft_SOURCE_DIR}/src")
 set(precompile ${compile} -x c++-header "${header}" -o "${header}.gch")
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
+#include <variant>
 
 #include <weft/weft.hpp>
 
@@ -89,12 +91,60 @@ struct Short {
 };
 WEFT_FIELDS(Short, coins);
 #endif
-#ifdef BIT_FIELD  // lists a bit-field
+#ifdef BIT_FIELD_LEFT_OUT  // leaves out a member
+struct Short {
+    int low : 3, high : 3;
+};
+WEFT_FIELDS(Short, low);
+#endif
+#ifdef FIELD_LEFT_OUT_OF_A_TEMPLATE  // leaves out a member
+template <class T>
+struct Short {
+    T low, high;
+};
+WEFT_TEMPLATE_FIELDS((class T), (Short<T>), low);
+const auto described = weft::type_id<Short<int>>();
+#endif
+#ifdef MISSPELT_FIELD  // not a public member
+WEFT_FIELDS(Position, x, z);
+#endif
+#ifdef REFERENCE_FIELD  // lists a reference
 struct Odd {
-    int member : 3;
+    int& member;
 };
 WEFT_FIELDS(Odd, member);
 const auto described = weft::type_id<Odd>();
+#endif
+#ifdef CONST_BIT_FIELD  // cannot be const
+struct Odd {
+    const int member : 3;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
+#endif
+#ifdef ALTERNATIVE_LEFT_OUT  // must list the type of each alternative
+using Event = std::variant<Hit, Position>;
+WEFT_VARIANT(Event, Hit);
+#endif
+#ifdef ALTERNATIVE_OF_ANOTHER_VARIANT  // must list the type of each alternative
+using Event = std::variant<Hit, Position>;
+WEFT_VARIANT(Event, Hit, Velocity);
+#endif
+#ifdef ALTERNATIVES_OF_ONE_NAME  // Give each an alias
+using Event = std::variant<int, int>;
+WEFT_VARIANT(Event, int, int);
+#endif
+#ifdef VARIANT_NAMED_IN_AN_UNRELATED_NAMESPACE  // Move it to the global namespace
+namespace elsewhere {
+using Event = std::variant<int, float>;
+WEFT_VARIANT(Event, int, float);
+}  // namespace elsewhere
+#endif
+#ifdef STRUCT_AS_A_VARIANT  // is for a std::variant
+WEFT_VARIANT(Position, float);
+#endif
+#ifdef STRINGS_IN_AN_INLINE_VECTOR  // holds trivially copyable values
+weft::InlineVector<std::string, 2> names;
 #endif
 #ifdef CONST_FIELD  // cannot be const
 struct Odd {
@@ -124,7 +174,28 @@ struct Odd {
 WEFT_FIELDS(Odd, member);
 const auto described = weft::type_id<Odd>();
 #endif
-#ifdef UNORDERED_FIELD  // order is not repeatable
+#ifdef UNORDERED_SET_FIELD  // Use std::set,
+struct Odd {
+    std::unordered_set<int> member;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
+#endif
+#ifdef UNORDERED_MULTISET_FIELD  // Use std::multiset,
+struct Odd {
+    std::unordered_multiset<int> member;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
+#endif
+#ifdef UNORDERED_MULTIMAP_FIELD  // Use std::multimap,
+struct Odd {
+    std::unordered_multimap<int, int> member;
+};
+WEFT_FIELDS(Odd, member);
+const auto described = weft::type_id<Odd>();
+#endif
+#ifdef UNORDERED_FIELD  // order is not repeatable. Use std::map,
 WEFT_FIELDS(Bag, items);
 const auto described = weft::type_id<Bag>();
 #endif

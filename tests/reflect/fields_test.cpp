@@ -115,7 +115,7 @@ TEST(ValueView, AFieldWithNoAddressIsWrittenThroughItsOwnerAndOnlyWithinItsWidth
     EXPECT_EQ(static_cast<std::int64_t>(gear.bits()), -8);
     EXPECT_FALSE(gear.set_bits(8));
     EXPECT_FALSE(gear.set_bits(0xF7));
-    EXPECT_EQ(train.packed, 0xA8);
+    EXPECT_EQ(+train.gear, -8);
 }
 
 TEST(ValueView, FillingASequenceStopsAtTheFirstRefusal) {

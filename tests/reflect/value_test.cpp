@@ -203,7 +203,7 @@ TEST(Value, WritesAFieldWithoutAnAddressThroughItsOwner) {
     whole["gear"].set(-8);
     whole["stops"][1].set(5);
     EXPECT_ERROR("8 does not fit \"gear\"...-8 to 7", whole["gear"].set(8));
-    EXPECT_EQ(train, (unusual_places::Train{{1, 5}, 0xA8}));
+    EXPECT_EQ(train, (unusual_places::Train{{1, 5}, -8}));
     EXPECT_EQ(whole.type().fields()[1].type.highest(), 7U);
     EXPECT_EQ(whole["gear"].type().lowest(), -8);
 }

@@ -26,4 +26,12 @@ endif()
 
 weft_add_test(save_rules_test SOURCES load/rules_test.cpp DEPENDS weft::save)
 weft_add_test(save_maps_test SOURCES codec/maps_test.cpp DEPENDS weft::save)
+weft_add_test(save_ordinary_test SOURCES codec/ordinary_test.cpp DEPENDS weft::save)
+# A program of its own, since it gives standard types other descriptions than the other tests do.
+weft_add_test(save_own_descriptions_test SOURCES codec/own_descriptions_test.cpp DEPENDS weft::save)
+if(TARGET save_own_descriptions_test)
+    foreach(name depot.json depot.weft)
+        configure_file(written-by-1.0/${name} written-by-1.0/${name} COPYONLY)
+    endforeach()
+endif()
 weft_add_test(save_exit_test SOURCES exit_test.cpp DEPENDS weft::save)

@@ -44,7 +44,7 @@ public:
     FieldTable(Session& session, Entity owner, bool editable)
         : session_(session), owner_(owner), editable_(editable) {}
 
-    /// The rows for a whole component or resource.
+    /// The rows for a whole component, resource or alternative.
     void whole(const ConstValue& value) {
         const ValueType type = value.type();
         if (type.kind() != ValueKind::record || (is_compact(type) && is_color(type)))
@@ -107,7 +107,10 @@ private:
             case ValueKind::list:
             case ValueKind::optional:
             case ValueKind::map:
+            case ValueKind::set:
                 return container(name, value);
+            case ValueKind::variant:
+                return variant(name, value);
             case ValueKind::opaque:
                 return leaf(name, type, [] { note("its plain form has no default constructor"); });
         }
@@ -127,8 +130,34 @@ private:
         const bool open = branch(name, value.type().kind() == ValueKind::optional);
         size_controls(value);
         if (!open) return;
-        value.type().kind() == ValueKind::map ? entries(value) : elements(value);
+        const ValueKind kind = value.type().kind();
+        kind == ValueKind::map || kind == ValueKind::set ? entries(value) : elements(value);
         ImGui::TreePop();
+    }
+
+    /// A menu of the alternatives, with the value of the chosen one below it.
+    void variant(std::string_view name, const ConstValue& value) {
+        const bool open = branch(name, true);
+        ImGui::SetNextItemWidth(-FLT_MIN);
+        control([&] { alternatives(value); });
+        if (!open) return;
+        // What is half typed must not carry over to another alternative.
+        for (const ConstValue& held : value.parts()) {
+            const IdScope id{value.alternative()};
+            within(0, [&] { whole(held); });
+        }
+        ImGui::TreePop();
+    }
+
+    void alternatives(const ConstValue& value) {
+        const std::string live{value.alternative()};
+        if (!ImGui::BeginCombo("##alternative", live.c_str())) return;
+        for (const Field& option : value.type().alternatives()) {
+            const IdScope id{option.name};
+            if (choice(option.name, option.name == live) && option.name != live)
+                write([option](const Value& part) { part.choose(option.name); });
+        }
+        ImGui::EndCombo();
     }
 
     static void start_row() {
@@ -276,7 +305,7 @@ private:
                 type.can_grow());
         }
         if (type.kind() == ValueKind::list) {
-            resize_button("+", type, count + 1, true);
+            resize_button("+", type, count + 1, count < type.capacity());
             resize_button("-", type, count - 1, count != 0);
         }
         note(type.kind() == ValueKind::map ? counted(count, "entry", "entries")
@@ -295,8 +324,9 @@ private:
         ranges(0, values.size(), [&](std::size_t index) {
             const ConstValue& key = all_keys[index];
             const ConstValue& value = values[index];
-            if (has_text(key.type())) return row(to_string(key), value);
             FieldTable keys{session_, owner_, false};
+            if (map.type().kind() == ValueKind::set) return keys.row(index_name(index), key);
+            if (has_text(key.type())) return row(to_string(key), value);
             {
                 const IdScope id{"key"};
                 keys.row("key " + index_name(index), key);

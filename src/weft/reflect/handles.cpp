@@ -57,7 +57,11 @@ public:
                 if (value.count() != 0 && may_hold_handles(type))
                     value.each_element([this](const ConstValueView& element) { walk(element); });
                 return;
+            case Shape::variant:
+                if (const auto held = value.part(value.chosen())) walk(*held);
+                return;
             case Shape::map:
+            case Shape::set:
                 if (value.count() != 0 && may_hold_handles(type)) walk_keyed(value);
                 return;
             case Shape::converted:
@@ -98,7 +102,7 @@ private:
         HandleWalk keys{visitor_for(record), false};
         container.each_entry([&](const ConstValueView& key, const ConstValueView& element) {
             keys.walk(key);
-            walk(element);
+            if (container.type().shape == Shape::map) walk(element);
         });
         changed += keys.changed;
         if (writes_ && keys.changed != 0) rekey(ValueView::from_const(container), handles);
@@ -107,7 +111,7 @@ private:
     void rekey(const ValueView& container, const std::vector<Entity>& handles) {
         if (container.type().rekey == nullptr)
             fail({"each_handle(): the keys of ", container.type().name,
-                  " cannot be changed. Use a std::map."});
+                  " cannot be changed. Use a std::map or a std::set."});
         auto replay = [&, next = std::size_t{0}](Entity& handle) mutable {
             if (next < handles.size()) handle = handles[next++];
         };

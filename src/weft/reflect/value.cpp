@@ -74,7 +74,7 @@ struct ValueAccess::Inside {
         const Description& type = whole.view_.type();
         ConstValue part{view};
         part.name_ = type.fields.empty() ? whole.name_ : type.fields[step.position].name;
-        part.is_key_ = whole.is_key_ || step.to_key;
+        part.is_key_ = whole.is_key_ || step.to_key || type.shape == Shape::set;
         if (whole.trail_ != nullptr) {
             Trail trail = *whole.trail_;
             trail.copy = trail.conversion->copies;
@@ -214,6 +214,18 @@ std::string names_in(std::span<const Named> list) {
     return names.empty() ? "none" : names;
 }
 
+/// Where a record has the field of that name, or a variant the alternative.
+std::size_t position_named(std::string_view call, const ConstValue& value, std::string_view name) {
+    const std::span<const detail::Field> fields = ValueAccess::view_of(value).type().fields;
+    const auto found = std::ranges::find(fields, name, &detail::Field::name);
+    if (found != fields.end()) return static_cast<std::size_t>(found - fields.begin());
+    const std::string whole_call = detail::join({call, "\"", name, call == "[" ? "\"]" : "\")"});
+    require_kind(whole_call, value, "a record", ValueKind::record, ValueKind::variant);
+    detail::fail({whole_call, ": ", value.type().name(), " has no ",
+                  value.type().kind() == ValueKind::record ? "field" : "alternative",
+                  " of that name. It has ", names_in(fields), "."});
+}
+
 ConstValueView view_at(TypeId type, const void* value) {
     const detail::Description& description = detail::description_for("Value()", type);
     if (value == nullptr && type.size() != 0)
@@ -230,8 +242,10 @@ std::size_t position_of(const ConstValueView& element, const ConstValueView& con
     return position;
 }
 
-Error about_key(std::string_view what, const ConstValueView& key) {
-    return Error(detail::join({what, " key \"", to_string(ValueAccess::show(key)), "\"."}));
+Error about_key(const ConstValueView& keyed, std::string_view what, const ConstValueView& key) {
+    const bool is_set = keyed.type().shape == detail::Shape::set;
+    return Error(detail::join(
+        {is_set ? "the set " : "the map ", what, " key \"", to_string(ValueAccess::show(key)), "\"."}));
 }
 
 }  // namespace
@@ -276,16 +290,18 @@ const void* ConstValue::read_whole(const detail::Description& wanted) const {
 
 std::size_t ConstValue::size() const {
     const detail::Description& type = view_.type();
+    if (type.shape == detail::Shape::variant) return alternative().empty() ? 0 : 1;
     return type.count != nullptr ? ValueAccess::view_of(*this).count() : type.fields.size();
 }
 
 ConstValue ConstValue::operator[](std::string_view name) const {
-    const std::span<const detail::Field> fields = view_.type().fields;
-    const auto found = std::ranges::find(fields, name, &detail::Field::name);
-    if (found != fields.end()) return (*this)[static_cast<std::size_t>(found - fields.begin())];
-    const std::string call = detail::join({"[\"", name, "\"]"});
-    require_kind(call, *this, "a record", ValueKind::record);
-    detail::fail({call, ": ", type().name(), " has no field of that name. It has ", names_in(fields), "."});
+    const std::size_t position = position_named("[", *this, name);
+    if (view_.type().shape != detail::Shape::variant) return (*this)[position];
+    if (name != alternative()) {
+        detail::fail({"[\"", name, "\"]: ", Inside::subject(*this), " holds \"", alternative(),
+                      "\" instead. Check alternative() first, or call choose()."});
+    }
+    return (*this)[0];
 }
 
 ConstValue ConstValue::operator[](std::size_t position) const {
@@ -293,10 +309,15 @@ ConstValue ConstValue::operator[](std::size_t position) const {
         detail::fail({"[", std::to_string(position), "]: ", Inside::subject(*this), " is ",
                       kind_and_name(type()), " whose size() is ", std::to_string(size()), "."});
     }
-    return Inside::part_of(*this, *ValueAccess::view_of(*this).part(position), {position, false});
+    const ConstValueView view = ValueAccess::view_of(*this);
+    // A trail names the alternative, so that it cannot lead into another that has taken its place.
+    if (view.type().shape == detail::Shape::variant) position = view.chosen();
+    return Inside::part_of(*this, *view.part(position), {position, false});
 }
 
 std::vector<ConstValue> ConstValue::parts() const {
+    if (view_.type().shape == detail::Shape::variant)
+        return size() == 0 ? std::vector<ConstValue>{} : std::vector{(*this)[0]};
     std::vector<ConstValue> list;
     list.reserve(size());
     const auto add = [&](const ConstValueView& part) {
@@ -309,12 +330,18 @@ std::vector<ConstValue> ConstValue::parts() const {
 }
 
 std::vector<ConstValue> ConstValue::keys() const {
-    require_kind("keys()", *this, "a map", ValueKind::map);
+    require_kind("keys()", *this, "a map or a set", ValueKind::map, ValueKind::set);
     std::vector<ConstValue> list;
     ValueAccess::view_of(*this).each_entry([&](const ConstValueView& key, const ConstValueView&) {
         list.push_back(Inside::part_of(*this, key, {list.size(), true}));
     });
     return list;
+}
+
+std::string_view ConstValue::alternative() const {
+    require_kind("alternative()", *this, "a variant", ValueKind::variant);
+    const std::size_t chosen = ValueAccess::view_of(*this).chosen();
+    return chosen < view_.type().fields.size() ? view_.type().fields[chosen].name : std::string_view{};
 }
 
 std::vector<Value> Value::parts() const {
@@ -379,17 +406,25 @@ void Value::resize(std::size_t count) const {
     Inside::must_write("resize()", *this, [&](const ValueView& view) { view.resize(count); });
 }
 
+void Value::choose(std::string_view alternative) const {
+    require_kind("choose()", *this, "a variant", ValueKind::variant);
+    const std::size_t position = position_named("choose(", *this, alternative);
+    if (const detail::Description& chosen = view_.type().fields[position].type(); chosen.construct == nullptr)
+        detail::fail({"choose(): ", chosen.name, " needs a default constructor."});
+    Inside::must_write("choose()", *this, [&](const ValueView& view) { view.choose(position); });
+}
+
 Result<Value> Value::insert_entry(detail::ValueEdit fill_key) const {
-    require_kind("insert()", *this, "a map", ValueKind::map);
+    require_kind("insert()", *this, "a map or a set", ValueKind::map, ValueKind::set);
     Inside::require_writable("insert()", *this);
-    if (!type().can_grow()) return Error("the map's keys or values have no default constructor.");
+    if (!type().can_grow()) return Error("its keys or values have no default constructor.");
     std::optional<ValueView> element;
     std::size_t position = 0;
     const Result<> added = Inside::write(*this, [&](const ValueView& map) -> Result<> {
         const detail::Temporary key{map.type().key()};
         if (Result<> filled = fill_key(ValueAccess::show(key.view())); !filled) return filled;
         element = map.insert(key.view());
-        if (!element) return about_key("the map already has the", key.view());
+        if (!element) return about_key(map, "already has the", key.view());
         if (trail_ != nullptr) position = position_of(*element, map);
         return {};
     });
@@ -399,14 +434,14 @@ Result<Value> Value::insert_entry(detail::ValueEdit fill_key) const {
 }
 
 Result<> Value::erase_entry(detail::ValueEdit fill_key) const {
-    require_kind("erase()", *this, "a map", ValueKind::map);
+    require_kind("erase()", *this, "a map or a set", ValueKind::map, ValueKind::set);
     Inside::require_writable("erase()", *this);
     return Inside::write(*this, [&](const ValueView& map) -> Result<> {
         const detail::Temporary key{map.type().key()};
         if (Result<> filled = fill_key(ValueAccess::show(key.view())); !filled) return filled;
         const std::size_t before = map.count();
         map.erase(key.view());
-        return map.count() != before ? Result<>{} : about_key("the map has no", key.view());
+        return map.count() != before ? Result<>{} : about_key(map, "has no", key.view());
     });
 }
 

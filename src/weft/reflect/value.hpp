@@ -89,16 +89,20 @@ public:
         }
     }
 
-    /// How many parts it has: fields, or elements. A number, a string or a handle has none.
+    /// How many parts it has: fields, elements, or the one that a variant holds. A number, a string or a
+    /// handle has none.
     [[nodiscard]] std::size_t size() const;
-    /// A record's field.
+    /// A record's field, or the alternative that a variant holds.
     [[nodiscard]] ConstValue operator[](std::string_view name) const;
     /// The part at this position. It takes a pass over a container that is not contiguous, such as a map.
     [[nodiscard]] ConstValue operator[](std::size_t position) const;
     /// All its parts, in order.
     [[nodiscard]] std::vector<ConstValue> parts() const;
-    /// The keys of a map, in the order of `parts()`. An error for any other kind.
+    /// The keys of a map, in the order of `parts()`, or the elements of a set. An error for any other kind.
     [[nodiscard]] std::vector<ConstValue> keys() const;
+    /// The name of the alternative that a variant holds, which lasts as its type does. It is empty if an
+    /// exception has left the variant without a value. An error for any other kind.
+    [[nodiscard]] std::string_view alternative() const;
 
 private:
     friend Value;
@@ -134,7 +138,7 @@ public:
     /// As for `ConstValue`. A write leaves no change mark and runs no hook, unlike one in `World::edit`.
     Value(TypeId type, void* value) : ConstValue(type, value) {}
 
-    /// A record's field.
+    /// A record's field, or the alternative that a variant holds.
     [[nodiscard]] Value operator[](std::string_view name) const {
         return Value{ConstValue::operator[](name)};
     }
@@ -169,15 +173,18 @@ public:
 
     /// Adds default elements to the end of a list or an optional, or removes some from there.
     void resize(std::size_t count) const;
+    /// Gives a variant the default value of the alternative of that name, even if it holds that one already.
+    void choose(std::string_view alternative) const;
     /// Adds an entry to a map and returns its element, which has the default value. Or it changes nothing and
     /// says why not, as when the map has the key already. The key is what `set` takes, or a function as for
-    /// `try_edit` that fills in a default key.
+    /// `try_edit` that fills in a default key. A set takes its element as a key, and returns it read-only.
     template <class Key>
     Result<Value> insert(Key key) const {
         auto fill_key = filler(key);
         return insert_entry(detail::ValueEdit::of(fill_key));
     }
-    /// Removes what a map has under the key, or says that it has nothing. The key is given as to `insert`.
+    /// Removes what a map or a set has under the key, or says that it has nothing. The key is given as to
+    /// `insert`.
     template <class Key>
     Result<> erase(Key key) const {
         auto fill_key = filler(key);

@@ -137,6 +137,10 @@ std::string to_string(const ConstValue& value) {
     if (kind == ValueKind::opaque) return "?";
     const std::vector<ConstValue> parts = value.parts();
     if (kind == ValueKind::optional) return parts.empty() ? "nothing" : detail::text_of_part(parts[0]);
+    if (kind == ValueKind::variant) {
+        if (parts.empty()) return "nothing";
+        return detail::join({value.alternative(), "(", detail::text_of_part(parts[0]), ")"});
+    }
     const std::vector<Field> fields = value.type().fields();
     const std::vector<ConstValue> keys = kind == ValueKind::map ? value.keys() : std::vector<ConstValue>{};
     const bool is_named = kind == ValueKind::record || kind == ValueKind::map;

@@ -36,6 +36,10 @@ std::string_view word_for(ValueKind kind) {
             return "an optional";
         case ValueKind::map:
             return "a map";
+        case ValueKind::set:
+            return "a set";
+        case ValueKind::variant:
+            return "a variant";
         case ValueKind::opaque:
             break;
     }
@@ -50,8 +54,16 @@ IntegerRange range_for(std::string_view call, const ValueType& type, const Descr
                        std::size_t width) {
     if (type.kind() != ValueKind::integer && type.kind() != ValueKind::enumeration)
         fail_on_type(call, type, "an integer");
-    const BitField bits{.width = width};
-    return ConstValueView{plain, nullptr, width != 0 ? &bits : nullptr}.range();
+    return IntegerRange::of(plain, width);
+}
+
+std::vector<weft::Field> fields_if(Shape shape, const Description& plain) {
+    std::vector<weft::Field> list;
+    if (plain.shape != shape) return list;
+    list.reserve(plain.fields.size());
+    for (const Field& field : plain.fields)
+        list.push_back({field.name, ValueType{field.type(), field.bit_field ? field.bit_field->width() : 0}});
+    return list;
 }
 
 }  // namespace
@@ -107,6 +119,10 @@ ValueKind ValueType::kind() const {
             return ValueKind::optional;
         case Shape::map:
             return ValueKind::map;
+        case Shape::set:
+            return ValueKind::set;
+        case Shape::variant:
+            return ValueKind::variant;
         case Shape::record:
             return ValueKind::record;
         case Shape::converted:
@@ -120,10 +136,11 @@ std::size_t ValueType::size() const {
 }
 
 std::vector<Field> ValueType::fields() const {
-    std::vector<Field> list;
-    for (const detail::Field& field : detail::without_conversions(*type_).fields)
-        list.push_back({field.name, ValueType{field.type(), field.bit_field ? field.bit_field->width : 0}});
-    return list;
+    return detail::fields_if(detail::Shape::record, detail::without_conversions(*type_));
+}
+
+std::vector<Field> ValueType::alternatives() const {
+    return detail::fields_if(detail::Shape::variant, detail::without_conversions(*type_));
 }
 
 std::vector<Enumerator> ValueType::enumerators() const {
@@ -140,8 +157,9 @@ ValueType ValueType::element() const {
 }
 
 ValueType ValueType::key() const {
-    if (kind() != ValueKind::map) detail::fail_on_type("key()", *this, "a map");
-    return ValueType{detail::without_conversions(*type_).key()};
+    const detail::Description& plain = detail::without_conversions(*type_);
+    if (plain.key == nullptr) detail::fail_on_type("key()", *this, "a map or a set");
+    return ValueType{plain.key()};
 }
 
 std::int64_t ValueType::lowest() const {
@@ -155,8 +173,15 @@ std::uint64_t ValueType::highest() const {
 
 bool ValueType::can_grow() const {
     const detail::Description& plain = detail::without_conversions(*type_);
-    if (kind() == ValueKind::map) return plain.insert != nullptr && plain.key().construct != nullptr;
+    if (plain.key != nullptr) return plain.insert != nullptr && plain.key().construct != nullptr;
     return plain.resize != nullptr;
+}
+
+std::size_t ValueType::capacity() const {
+    const detail::Description& plain = detail::without_conversions(*type_);
+    if (plain.count == nullptr) detail::fail_on_type("capacity()", *this, "a container");
+    if (plain.shape == detail::Shape::optional) return 1;
+    return plain.shape == detail::Shape::array || plain.length != 0 ? plain.length : SIZE_MAX;
 }
 
 }  // namespace weft

@@ -36,6 +36,10 @@ enum class ValueKind : std::uint8_t {
     optional,
     /// Has a key for each of its elements, and keeps them in order of key.
     map,
+    /// Keeps its elements in order of their values, so they are read-only.
+    set,
+    /// Holds one of several alternatives, which is its only part.
+    variant,
     /// Cannot be seen into: it is converted to a type that has no default constructor.
     opaque,
 };
@@ -69,11 +73,13 @@ public:
 
     /// A record's fields, in order. Other kinds have none.
     [[nodiscard]] std::vector<Field> fields() const;
+    /// A variant's alternatives, in order. Other kinds have none.
+    [[nodiscard]] std::vector<Field> alternatives() const;
     /// An enumeration's named values. Other kinds have none.
     [[nodiscard]] std::vector<Enumerator> enumerators() const;
     /// The type of a container's elements. An error for any other kind.
     [[nodiscard]] ValueType element() const;
-    /// The type of a map's keys. An error for any other kind.
+    /// The type of a map's keys, or of a set's elements. An error for any other kind.
     [[nodiscard]] ValueType key() const;
     /// The least value of an integer or an enumeration. An error for any other kind.
     [[nodiscard]] std::int64_t lowest() const;
@@ -81,15 +87,18 @@ public:
     [[nodiscard]] std::uint64_t highest() const;
     /// Whether a container can be given new elements. It cannot if they have no default constructor.
     [[nodiscard]] bool can_grow() const;
+    /// The most elements that a container can have: `SIZE_MAX` unless it is an array, an optional or an
+    /// `InlineVector`. An error for any other kind.
+    [[nodiscard]] std::size_t capacity() const;
 
 private:
     const detail::Description* type_;
     std::size_t width_ = 0;
 };
 
-/// A member of a record.
+/// A member of a record, or an alternative of a variant.
 struct Field {
-    /// As written in `WEFT_FIELDS`.
+    /// As written in `WEFT_FIELDS` or `WEFT_VARIANT`, or else the digits of its position.
     std::string_view name;
     /// What it holds.
     ValueType type;

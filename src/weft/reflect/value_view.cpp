@@ -3,7 +3,10 @@
 
 #include <weft/reflect/detail/value_view.hpp>
 
+#include <bit>
+#include <memory>
 #include <new>
+#include <vector>
 
 #include <weft/base/error.hpp>
 
@@ -14,13 +17,33 @@ std::string IntegerRange::text() const {
         {"from ", std::to_string(static_cast<std::int64_t>(lowest)), " to ", std::to_string(highest)});
 }
 
-IntegerRange ConstValueView::range() const {
-    const std::size_t width = bit_field_ != nullptr ? bit_field_->width : 8 * type_->size;
-    const std::uint64_t all = ~std::uint64_t{0} >> (64 - width);
-    return type_->shape == Shape::signed_integer ? IntegerRange{~(all / 2), all / 2} : IntegerRange{0, all};
+std::size_t measure_bit_field(const Description& record, void (*set)(void*, std::uint64_t)) {
+    // The sample lies in zeroed memory, so that its padding can be read too.
+    std::vector<unsigned char> memory(record.size + record.alignment);
+    void* sample = memory.data();
+    std::size_t room = memory.size();
+    record.construct(std::align(record.alignment, record.size, sample, room));
+    const Finally destroy{[&] { record.destroy(sample); }};
+    const auto ones_with = [&](std::uint64_t bits) {
+        set(sample, bits);
+        std::size_t ones = 0;
+        for (const unsigned char byte : memory) ones += static_cast<std::size_t>(std::popcount(byte));
+        return ones;
+    };
+    const std::size_t with_all = ones_with(~std::uint64_t{0});
+    return with_all - ones_with(0);
+}
+
+IntegerRange IntegerRange::of(const Description& type, std::size_t width) {
+    const std::uint64_t all = ~std::uint64_t{0} >> (64 - (width != 0 ? width : 8 * type.size));
+    return type.shape == Shape::signed_integer ? IntegerRange{~(all / 2), all / 2} : IntegerRange{0, all};
 }
 
 std::optional<ConstValueView> ConstValueView::part(std::size_t index) const {
+    if (type_->shape == Shape::variant) {
+        if (index != chosen() || index >= type_->fields.size()) return std::nullopt;
+        return field(type_->fields[index]);
+    }
     const bool is_record = type_->shape == Shape::record;
     if (index >= (is_record ? type_->fields.size() : count())) return std::nullopt;
     if (is_record) return field(type_->fields[index]);
@@ -35,6 +58,7 @@ std::optional<ConstValueView> ConstValueView::part(std::size_t index) const {
 }
 
 std::optional<ValueView> ValueView::part(std::size_t index) const {
+    if (type_->shape == Shape::set) return std::nullopt;
     const std::optional<ConstValueView> found = ConstValueView::part(index);
     return found ? std::optional{ValueView{*found}} : std::nullopt;
 }

@@ -24,7 +24,7 @@ Result<std::shared_ptr<Document>> examine(Bytes bytes, LoadOptions options) {
     if (repeater != nullptr) {
         return Error{
             from_source(options.source, join({name_of(repeater->category), " ", in_quotes(repeater->name),
-                                              ": a map has the same key twice."}))};
+                                              ": a map or a set has the same key twice."}))};
     }
     Schema schema;
     schema.skip<Name>();

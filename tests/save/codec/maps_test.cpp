@@ -99,7 +99,8 @@ TEST(MapKeys, TwoThatAreSavedAsOneStopTheSaveRatherThanItsLoad) {
     world.set_resource(Heights{{{{{1.25F}, true}}, {{{1.25F}, true}, {{2}, true}}}});
     EXPECT_TRUE(weft::from_json(world, schema, weft::to_json(world, schema)));
     world.resource<Heights>().maps[1][{2.5F}] = false;
-    EXPECT_ERROR("to_json(): two keys of a map in the resource \"heights\"", weft::to_json(world, schema));
+    EXPECT_ERROR("to_json(): two keys of a map or a set in the resource \"heights\"",
+                 weft::to_json(world, schema));
     EXPECT_ERROR("to_binary(): two keys", weft::to_binary(world, schema));
 }
 
@@ -115,7 +116,7 @@ TEST(MapKeys, TheToolRefusesASaveThatHasOneTwice) {
     save[save.find("BAAAAAAA")] = 'A';
     save = support::sealed(save);
     EXPECT_EQ(examine(bytes_of(save), {}).error().message,
-              "component \"grudges\": a map has the same key twice.");
+              "component \"grudges\": a map or a set has the same key twice.");
 }
 
 TEST(MapKeys, OthersComeInPairs) {

@@ -25,7 +25,7 @@ struct Yard {
 };
 
 TEST(UnusualPlaces, GiveTheSavesAndTheHashOfOrdinaryOnes) {
-    const Yard unusual{Train{{4, -5, 600}, 0xAD}};
+    const Yard unusual{Train{{4, -5, 600}, -3}};
     const Yard plain{PlainTrain{{4, -5, 600}, -3}};
     EXPECT_EQ(weft::to_binary(unusual.world, unusual.schema), weft::to_binary(plain.world, plain.schema));
     EXPECT_EQ(weft::to_json(unusual.world, unusual.schema), weft::to_json(plain.world, plain.schema));
@@ -33,7 +33,7 @@ TEST(UnusualPlaces, GiveTheSavesAndTheHashOfOrdinaryOnes) {
 }
 
 TEST(UnusualPlaces, LoadFromBothFormats) {
-    const Train train{{4, -5, 600}, 0xAD};
+    const Train train{{4, -5, 600}, -3};
     const Yard from{train};
     Yard binary{Train{}};
     ASSERT_TRUE(weft::from_binary(binary.world, binary.schema, weft::to_binary(from.world, from.schema)));

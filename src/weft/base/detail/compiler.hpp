@@ -76,6 +76,15 @@
 #define WEFT_RTTI_OF(type) nullptr
 #endif
 
+// A statement that narrows a number in a way that no cast can spell, as an assignment to a bit-field does.
+#if WEFT_GNU
+#define WEFT_NARROWING(...)                                                                        \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wconversion\"") __VA_ARGS__; \
+    _Pragma("GCC diagnostic pop")
+#else
+#define WEFT_NARROWING(...) __VA_ARGS__;
+#endif
+
 // At -O2, g++ vectorises only loops that need no run-time alias check. This lifts the limit for one
 // function, which keeps aliasing legal where `restrict` would not. A short loop that straddles two cache
 // lines of code can take 1.7 times as long, so loops are aligned too.

@@ -38,20 +38,25 @@ enum class Shape : std::uint8_t {
     optional,
     /// Maps `key()` to `element()`.
     map,
+    /// Holds values of `key()`, which is also its `element()`. They cannot be changed in place.
+    set,
+    /// Holds one of its `fields`, which are its alternatives: see `chosen` and `choose`.
+    variant,
     /// Stands for a value of `element()`: see `to_plain` and `from_plain`.
     converted,
 };
 
 /// Reaches a bool or an integer that has no address, through the record that holds it.
 struct BitField {
-    /// How many bits it has, from 1 to 64.
-    std::size_t width = 0;
+    /// How many bits it has, from 1 to 64. The language does not tell, so it is found on first use.
+    std::size_t (*width)() = nullptr;
     /// These give and take the value widened to 64 bits, with its sign extended if it has one.
     std::uint64_t (*get)(const void* record) = nullptr;
     void (*set)(void* record, std::uint64_t bits) = nullptr;
 };
 
-/// A member of a record. It has either `locate`, which gives its address, or `bit_field`.
+/// A member of a record or an alternative of a variant. It has either `locate`, which gives its address, or
+/// `bit_field`.
 struct Field {
     std::string_view name;
     Describe type = nullptr;
@@ -82,18 +87,19 @@ struct Description {
     std::span<const Enumerator> enumerators;
 
     Describe element = nullptr;
-    /// An array's `count`.
+    /// An array's `count`, or the most that a vector holds if its elements lie within it. Otherwise zero.
     std::size_t length = 0;
     std::size_t (*count)(const void* value) = nullptr;
     /// The first element. Null unless the elements lie side by side, and then `visit` reaches them.
     void* (*data)(void* value) = nullptr;
-    /// Null for an array. An optional takes 0 or 1, and a map only 0.
+    /// Null for an array. An optional takes 0 or 1, and a map or a set only 0.
     void (*resize)(void* value, std::size_t count) = nullptr;
 
     Describe key = nullptr;
-    /// Visits in order the entries of a map, or with null keys the elements of a sequence without `data`.
+    /// Visits in order the entries of a map or a set, or with null keys the elements of a sequence without
+    /// `data`. The element of a set is both its key and its value.
     void (*visit)(void* container, void* context, VisitEntry visitor) = nullptr;
-    /// Moves the key in and returns its new value, or null if the map has that key already.
+    /// Moves the key in and returns its new value, or null if the map or set cannot take that key again.
     void* (*insert)(void* map, void* key) = nullptr;
     void (*erase)(void* map, const void* key) = nullptr;
     /// Takes each entry out, gives its key to the visitor as the `value` to change, and puts it back. An
@@ -105,7 +111,23 @@ struct Description {
     /// Assigns to `value` unless the conversion refuses. May move from `plain`.
     Result<> (*from_plain)(void* value, void* plain) = nullptr;
 
+    /// The position of the alternative that a variant holds, or one past them all if it has lost its value.
+    std::size_t (*chosen)(const void* variant) = nullptr;
+    /// Gives a variant a new, default value of an alternative, which must have a `construct`.
+    void (*choose)(void* variant, std::size_t position) = nullptr;
+
+    /// Whether it is a multimap or a multiset.
+    bool repeats_keys = false;
+    /// The bytes that a container allocates beside each element, and those that it allocates when empty.
+    std::uint16_t node_size = 0;
+    std::uint16_t empty_size = 0;
+
     [[nodiscard]] bool is_contiguous() const { return data != nullptr; }
+    /// Whether a vector has room for so many elements.
+    [[nodiscard]] bool can_hold(std::size_t elements) const { return length == 0 || elements <= length; }
 };
+
+/// Counts the bits of a default value of `record` that `set` can change.
+[[nodiscard]] std::size_t measure_bit_field(const Description& record, void (*set)(void*, std::uint64_t));
 
 }  // namespace weft::detail

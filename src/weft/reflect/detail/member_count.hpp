@@ -25,6 +25,16 @@ struct ListedMember<Member Class::*> {
     using Owner = Class;
 };
 
+/// Stands in for the address of a bit-field of `T`. Nothing tells whether it is inherited, so it counts as
+/// one of `T`'s own, which can only make a list seem longer.
+template <class T>
+struct NoAddress {};
+template <class T>
+struct ListedMember<NoAddress<T>> {
+    using Type = NoAddress<T>;
+    using Owner = T;
+};
+
 /// Whether the members of `Part` take their initialisers one by one, as if they were those of `T`.
 template <class Part, class T>
 inline constexpr bool is_flattened =
@@ -113,9 +123,13 @@ struct MemberCount {
         return count;
     }
 
+    static constexpr bool has_bit_field = (std::is_same_v<typename Members::Type, NoAddress<T>> || ...);
+    static constexpr bool has_base_as_member =
+        (is_flattened<std::remove_all_extents_t<typename Members::Type>, T> || ...);
+
     /// How many of the listed initialisers are known to come after those of every base.
     static constexpr std::size_t after_every_base() {
-        if ((is_flattened<std::remove_all_extents_t<typename Members::Type>, T> || ...)) return 0;
+        if (has_base_as_member || has_bit_field) return 0;
         return (std::size_t{0} + ... +
                 (std::is_same_v<typename Members::Owner, T> ? listed_in<typename Members::Type>() : 0));
     }
@@ -153,7 +167,8 @@ struct MemberCount {
 template <class T, class TakesBraces, class... Addresses>
 constexpr bool has_more_members(List<void, Addresses...>, TakesBraces) {
     using Count = MemberCount<T, ListedMember<Addresses>...>;
-    if constexpr (!std::is_aggregate_v<T> || std::is_union_v<T> || std::is_empty_v<T>) {
+    if constexpr (!std::is_aggregate_v<T> || std::is_union_v<T> || std::is_empty_v<T> ||
+                  (Count::has_bit_field && Count::has_base_as_member)) {
         return false;
     } else if constexpr (Count::template listed_in<T>() <= 1024) {
         return Count::takes_more();
@@ -161,8 +176,9 @@ constexpr bool has_more_members(List<void, Addresses...>, TakesBraces) {
         // Too many to count one by one. Braces count an array as one member, but do not look into bases, so
         // look also for more spare bytes than padding could take.
         return Probe<T>::template after_bases<TakesBraces>() ||
-               sizeof(T) >
-                   (std::size_t{0} + ... + (sizeof(typename ListedMember<Addresses>::Type) + alignof(T) - 1));
+               (!Count::has_bit_field &&
+                sizeof(T) > (std::size_t{0} + ... +
+                             (sizeof(typename ListedMember<Addresses>::Type) + alignof(T) - 1)));
     }
 }
 

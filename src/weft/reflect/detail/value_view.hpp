@@ -23,6 +23,9 @@ struct IntegerRange {
     std::uint64_t lowest;
     std::uint64_t highest;
 
+    /// That of an integer type or, unless `width` is zero, of a bit-field of that type.
+    [[nodiscard]] static IntegerRange of(const Description& type, std::size_t width);
+
     [[nodiscard]] bool holds(bool negative, std::uint64_t magnitude) const {
         return magnitude <= (negative ? 0 - lowest : highest);
     }
@@ -41,7 +44,7 @@ public:
     /// Null for a bit-field.
     [[nodiscard]] const void* address() const { return bit_field_ == nullptr ? place_ : nullptr; }
     /// How many bits a bit-field has. Zero for any other value.
-    [[nodiscard]] std::size_t width() const { return bit_field_ != nullptr ? bit_field_->width : 0; }
+    [[nodiscard]] std::size_t width() const { return bit_field_ != nullptr ? bit_field_->width() : 0; }
 
     /// The bits of a bool, a number or an entity. A signed integer has its sign extended.
     [[nodiscard]] std::uint64_t bits() const {
@@ -52,7 +55,7 @@ public:
                                         : load<std::uint16_t>());
     }
     /// What an integer can hold, which for a bit-field is less than its type can.
-    [[nodiscard]] IntegerRange range() const;
+    [[nodiscard]] IntegerRange range() const { return IntegerRange::of(*type_, width()); }
     [[nodiscard]] double real() const { return type_->size == 4 ? double{load<float>()} : load<double>(); }
     [[nodiscard]] Entity entity() const { return load<Entity>(); }
     [[nodiscard]] const std::string& text() const { return *static_cast<const std::string*>(place_); }
@@ -62,15 +65,21 @@ public:
         return {field.type(), field.bit_field != nullptr ? place_ : field.locate(place_), field.bit_field};
     }
 
-    /// How many elements a sequence has, or how many entries a map has.
+    /// The position in `type().fields` of the alternative that a variant holds. It is past the last one if an
+    /// exception has left the variant without a value.
+    [[nodiscard]] std::size_t chosen() const { return type_->chosen(place_); }
+
+    /// How many elements a sequence or a set has, or how many entries a map has.
     [[nodiscard]] std::size_t count() const { return type_->count(place_); }
     /// The first element of a sequence that is contiguous.
     [[nodiscard]] const void* data() const { return type_->data(place_); }
-    /// A record's field, a sequence's element or the value of a map's entry, if there is one at this
-    /// position. In a container that is not contiguous, it takes a pass over all the elements.
+    /// A record's field, an element, the value of a map's entry or the alternative that a variant holds, if
+    /// there is one at this position. In a container that is not contiguous, it takes a pass over all the
+    /// elements.
     [[nodiscard]] std::optional<ConstValueView> part(std::size_t index) const;
 
-    /// Calls `visitor(ConstValueView element)` for each element of a sequence, or each value of a map.
+    /// Calls `visitor(ConstValueView element)` for each element of a sequence or a set, or each value of a
+    /// map.
     template <class Visitor>
     void each_element(Visitor visitor) const {
         const Description& element = type_->element();
@@ -81,7 +90,8 @@ public:
             visitor(ConstValueView{element, next});
     }
 
-    /// Calls `visitor(ConstValueView key, ConstValueView value)` for each entry of a map.
+    /// Calls `visitor(ConstValueView key, ConstValueView value)` for each entry of a map. The element of a
+    /// set is both.
     template <class Visitor>
     void each_entry(Visitor visitor) const {
         visit([&, &key_type = type_->key(), &element = type_->element()](const void* key, const void* value) {
@@ -144,9 +154,16 @@ public:
         return ValueView{ConstValueView::field(field)};
     }
     [[nodiscard]] void* data() const { return type_->data(place_); }
+    /// Gives nothing for a set, whose elements cannot be changed in place.
     [[nodiscard]] std::optional<ValueView> part(std::size_t index) const;
 
-    /// Adds or removes elements at the end of a vector or an optional. A map takes only zero.
+    /// Replaces a variant's value with a default one of the alternative at this position, and returns it.
+    ValueView choose(std::size_t position) const {
+        type_->choose(place_, position);
+        return field(type_->fields[position]);
+    }
+
+    /// Adds or removes elements at the end of a vector or an optional. A map or a set takes only zero.
     void resize(std::size_t count) const { type_->resize(place_, count); }
     /// Makes a sequence ready to be overwritten with `count` elements. A vector gets new ones, while an
     /// array or an optional keeps those that it has.
@@ -164,7 +181,8 @@ public:
         return filled;
     }
 
-    /// Moves a key into a map and returns its new value, or nothing if the map has that key already.
+    /// Moves a key into a map or a set, or returns nothing if that cannot take the key again. It returns the
+    /// new value of a map, or the new element of a set, which must not be written.
     [[nodiscard]] std::optional<ValueView> insert(const ValueView& key) const {
         void* value = type_->insert(place_, key.place_);
         return value != nullptr ? std::optional{ValueView{type_->element(), value}} : std::nullopt;

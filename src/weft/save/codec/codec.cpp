@@ -50,6 +50,16 @@ void encode_sequence(const ConstValueView& value, ByteWriter& out) {
     value.each_element([&](const ConstValueView& one) { encode_value(one, out); });
 }
 
+void encode_variant(const ConstValueView& value, ByteWriter& out) {
+    const std::size_t chosen = value.chosen();
+    if (chosen >= value.type().fields.size()) {
+        fail({"An exception has left a ", value.type().name,
+              " without a value, so it cannot be saved or hashed. Assign one to it first."});
+    }
+    out.count(chosen);
+    encode_value(value.field(value.type().fields[chosen]), out);
+}
+
 void encode_value(const ConstValueView& value, ByteWriter& out) {
     const Description& type = value.type();
     switch (type.shape) {
@@ -68,7 +78,10 @@ void encode_value(const ConstValueView& value, ByteWriter& out) {
         case Shape::array:
         case Shape::vector:
         case Shape::optional:
+        case Shape::set:
             return encode_sequence(value, out);
+        case Shape::variant:
+            return encode_variant(value, out);
         case Shape::map:
             out.count(value.count());
             return value.each_entry([&](const ConstValueView& key, const ConstValueView& mapped) {
@@ -96,7 +109,8 @@ bool decode_sequence(Decoding& from, const ValueView& value) {
     if (needs_filler(type)) from.in.raw(1);
     const std::size_t count = type.shape == Shape::array ? type.length : from.in.length();
     const Description& element = type.element();
-    if (type.shape == Shape::vector && !afford(from, count, element.size)) return false;
+    if (!type.can_hold(count)) return refuse(from, past_capacity(type, count));
+    if (count != 0 && !afford(from, count, element_cost(type))) return false;
     if (count == 0 || !type.is_contiguous() || !is_copied_as_bytes(element))
         return value.fill(count, [&](const ValueView& one) { return decode_value(from, one); });
     value.prepare(count);
@@ -104,7 +118,9 @@ bool decode_sequence(Decoding& from, const ValueView& value) {
     return true;
 }
 
+/// Also decodes a set, which is a map without values.
 bool decode_map(Decoding& from, const ValueView& map) {
+    const bool is_set = map.type().shape == Shape::set;
     std::size_t left = from.in.length();
     if (!afford(from, left, element_cost(map.type()))) return false;
     map.resize(0);
@@ -114,10 +130,19 @@ bool decode_map(Decoding& from, const ValueView& map) {
         const std::optional<ValueView> mapped = map.insert(key.view());
         // Keys that pointed outside a prefab have all become null. The first of them stays, and the values
         // of the others are read and dropped.
-        if (!mapped && from.remap == nullptr) return refuse(from, "a map has the same key twice.");
+        if (!mapped && from.remap == nullptr)
+            return refuse(from,
+                          is_set ? "a set has the same element twice." : "a map has the same key twice.");
+        if (is_set) continue;
         if (!decode_value(from, mapped ? *mapped : Temporary{map.type().element()}.view())) return false;
     }
     return true;
+}
+
+bool decode_variant(Decoding& from, const ValueView& value) {
+    const auto chosen = static_cast<std::size_t>(from.in.count());
+    return afford(from, 1, default_cost(value.type().fields[chosen].type())) &&
+           decode_value(from, value.choose(chosen));
 }
 
 bool decode_converted(Decoding& from, const ValueView& value) {
@@ -156,7 +181,10 @@ bool decode_value(Decoding& from, const ValueView& value) {
         case Shape::optional:
             return decode_sequence(from, value);
         case Shape::map:
+        case Shape::set:
             return decode_map(from, value);
+        case Shape::variant:
+            return decode_variant(from, value);
         case Shape::converted:
             return decode_converted(from, value);
     }
@@ -166,7 +194,10 @@ bool decode_value(Decoding& from, const ValueView& value) {
 }  // namespace
 
 Codec::Codec(const TypeInfo& type, const Description& description)
-    : type_(type), description_(description), layout_(description) {
+    : type_(type),
+      description_(description),
+      layout_(description),
+      default_cost_(saving::default_cost(description)) {
     const Temporary sample{description};
     plan(sample.view(), sample.get());
     if (std::all_of(steps_.begin(), steps_.end(), [](const Step& step) { return step.size != 0; })) {
@@ -225,7 +256,7 @@ void Codec::encode(const void* value, ByteWriter& out) const {
 }
 
 bool Codec::decode(Decoding& from, std::size_t count, Values& values) const {
-    if (!afford(from, count, type_.size)) return false;
+    if (!afford(from, count, type_.size + default_cost_)) return false;
     if (count == 0) return true;
     void* room = values.extend(count);
     if (verbatim_ && from.remap == nullptr) {

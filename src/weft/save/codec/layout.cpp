@@ -27,15 +27,18 @@ bool has_size(Code code) {
     return is_integer(code) || code == Code::real || code == Code::array;
 }
 bool has_element(Code code) {
-    return code >= Code::array;
+    return code >= Code::array && code <= Code::set;
+}
+bool has_keys(Code code) {
+    return code == Code::map || code == Code::set;
 }
 bool has_members(Code code) {
-    return is_integer(code) || code == Code::record;
+    return is_integer(code) || code == Code::record || code == Code::variant;
 }
 
 Code code_of(const Description& plain) {
     static_assert(static_cast<int>(Shape::entity) == static_cast<int>(Code::entity) &&
-                      static_cast<int>(Shape::map) == static_cast<int>(Code::map),
+                      static_cast<int>(Shape::variant) == static_cast<int>(Code::variant),
                   "Shapes are cast to codes, which files have frozen.");
     switch (plain.shape) {
         case Shape::boolean:
@@ -48,8 +51,12 @@ Code code_of(const Description& plain) {
         case Shape::array:
         case Shape::vector:
         case Shape::optional:
-        case Shape::map:
+        case Shape::variant:
             return static_cast<Code>(plain.shape);
+        case Shape::map:
+        case Shape::set:
+            // Where keys may repeat, a file has nothing to check, and holds a plain list.
+            return plain.repeats_keys ? Code::vector : static_cast<Code>(plain.shape);
         case Shape::converted:
             break;
     }
@@ -61,6 +68,9 @@ void require_loadable(const Description& type) {
     if (type.shape != Shape::array && type.element != nullptr && type.element().construct == nullptr)
         lacking = &type.element();
     if (type.shape == Shape::map && type.key().construct == nullptr) lacking = &type.key();
+    for (const Field& field : type.fields) {
+        if (type.shape == Shape::variant && field.type().construct == nullptr) lacking = &field.type();
+    }
     if (lacking != nullptr) {
         fail({lacking->name, " needs a default constructor, so that ", type.name, " can be loaded."});
     }
@@ -68,7 +78,7 @@ void require_loadable(const Description& type) {
 
 Form read_form(ByteReader& in, std::size_t last_index) {
     Form form;
-    form.code = static_cast<Code>(in.count_up_to(static_cast<std::uint64_t>(Code::map)));
+    form.code = static_cast<Code>(in.count_up_to(static_cast<std::uint64_t>(Code::variant)));
     if (has_size(form.code)) form.size = in.count_up_to(longest_array);
     if (form.code == Code::real) in.require(form.size == 4 || form.size == 8);
     if (is_integer(form.code)) in.require(form.size <= 8 && std::has_single_bit(form.size));
@@ -79,8 +89,9 @@ Form read_form(ByteReader& in, std::size_t last_index) {
         const std::string_view name = in.text();
         if (!in.require(is_name(name) && names.insert(name).second)) break;
         form.members.push_back(
-            {std::string(name), form.code == Code::record ? in.count_up_to(last_index) : in.count()});
+            {std::string(name), is_integer(form.code) ? in.count() : in.count_up_to(last_index)});
     }
+    if (form.code == Code::variant) in.require(!form.members.empty());
     return form;
 }
 
@@ -92,6 +103,10 @@ Scalar integer_in(const Form& form, ByteReader& in) {
         if (enumerator.value == bits) return {Token::string, 0, enumerator.name};
     }
     return sign != 0 ? signed_scalar(bits) : Scalar{Token::natural, bits};
+}
+
+const Member& alternative_in(const Form& variant, ByteReader& in) {
+    return variant.members[static_cast<std::size_t>(in.count_up_to(variant.members.size() - 1))];
 }
 
 std::string key_text(const Scalar& key) {
@@ -111,9 +126,33 @@ const Description& plain_form(const Description& type) {
     return *plain;
 }
 
+std::size_t default_cost(const Description& type) {
+    if (type.trivially_copyable) return 0;
+    if (type.shape == Shape::array) return type.length * default_cost(type.element());
+    if (type.shape == Shape::variant) return default_cost(type.fields[0].type());
+    std::size_t cost = type.empty_size;
+    for (const Field& field : type.fields) cost += default_cost(field.type());
+    return cost;
+}
+
 std::size_t element_cost(const Description& type) {
-    if (type.shape == Shape::map) return type.key().size + type.element().size + map_node_size;
-    return type.shape == Shape::vector ? type.element().size : 0;
+    const auto cost_of = [](const Description& part) { return part.size + default_cost(part); };
+    if (type.shape == Shape::map) return cost_of(type.key()) + cost_of(type.element()) + type.node_size;
+    if (type.shape == Shape::optional) return default_cost(type.element());
+    const bool allocates = type.shape == Shape::set || (type.shape == Shape::vector && type.length == 0);
+    return allocates ? cost_of(type.element()) + type.node_size : 0;
+}
+
+std::string past_capacity(const Description& vector, std::size_t count) {
+    return join({"a list has ", std::to_string(count), " elements, but ", vector.name, " holds at most ",
+                 std::to_string(vector.length), "."});
+}
+
+std::string known_alternatives(const Description& variant) {
+    std::string names;
+    for (const Field& field : variant.fields)
+        names += join({names.empty() ? "" : ", ", in_quotes(field.name)});
+    return join({"The known alternatives are ", names, "."});
 }
 
 Layout::Layout(const Description& type) {
@@ -129,7 +168,8 @@ std::size_t Layout::add(const Description& described, std::vector<const Descript
     if (index < known.size()) return index;
     require_loadable(type);
     largest_element_ = std::max(largest_element_, element_cost(type));
-    if (type.shape == Shape::map && type.key().shape >= Shape::record) may_merge_keys_ = true;
+    if (type.key != nullptr && !type.repeats_keys && type.key().shape >= Shape::record)
+        may_merge_keys_ = true;
 
     Form form;
     form.code = code_of(type);
@@ -145,11 +185,26 @@ std::size_t Layout::add(const Description& described, std::vector<const Descript
     }
     known.push_back(&type);
     forms_.emplace_back();
-    if (type.key != nullptr) form.key = add(type.key(), known);
-    if (type.element != nullptr) form.element = add(type.element(), known);
+    if (form.code == Code::map) form.key = add(type.key(), known);
+    if (type.shape == Shape::map && type.repeats_keys) {
+        form.element = add_entry(type, known);
+    } else if (type.element != nullptr) {
+        form.element = add(type.element(), known);
+    }
     for (const Field& field : type.fields)
         form.members.push_back({std::string(field.name), add(field.type(), known)});
     forms_[index] = std::move(form);
+    return index;
+}
+
+/// Adds the form of a tuple of a key and a value.
+std::size_t Layout::add_entry(const Description& multimap, std::vector<const Description*>& known) {
+    const std::size_t index = forms_.size();
+    known.push_back(nullptr);
+    forms_.emplace_back();
+    Form entry{.members = {{"0", add(multimap.key(), known)}}};
+    entry.members.push_back({"1", add(multimap.element(), known)});
+    forms_[index] = std::move(entry);
     return index;
 }
 
@@ -220,7 +275,12 @@ bool Layout::skip_one(const Form& form, ByteReader& in, std::size_t depth) const
             in.block();
             return in.ok();
         case Code::vector:
+        case Code::set:
             return skip(form.element, in, in.length(), depth);
+        case Code::variant: {
+            const Member& alternative = alternative_in(form, in);
+            return in.ok() && skip(static_cast<std::size_t>(alternative.value), in, 1, depth);
+        }
         case Code::optional:
             return skip(form.element, in, in.count_up_to(1), depth);
         case Code::map:
@@ -251,7 +311,7 @@ Bytes Layout::take(ByteReader& in) const {
 }
 
 bool Layout::repeats_a_key(Bytes values) const {
-    if (std::ranges::count(forms_, Code::map, &Form::code) == 0) return false;
+    if (std::ranges::none_of(forms_, has_keys, &Form::code)) return false;
     for (ByteReader in{values}; !in.rest().empty();) {
         if (repeats_a_key(0, in)) return true;
     }
@@ -260,6 +320,8 @@ bool Layout::repeats_a_key(Bytes values) const {
 
 bool Layout::repeats_a_key(std::size_t index, ByteReader& in) const {
     const Form& form = forms_[index];
+    if (form.code == Code::variant)
+        return repeats_a_key(static_cast<std::size_t>(alternative_in(form, in).value), in);
     const bool is_counted = form.code > Code::array;
     const bool has_parts = form.code >= Code::record && (form.size != 0 || !form.members.empty());
     if (fixed_sizes_[index] != 0 || !(is_counted || has_parts)) {
@@ -269,13 +331,13 @@ bool Layout::repeats_a_key(std::size_t index, ByteReader& in) const {
     // Equal values are equal bytes.
     std::unordered_set<std::string_view> keys;
     for (std::uint64_t left = is_counted ? in.length() : form.size; left > 0; --left) {
-        if (form.code == Code::map) {
+        if (has_keys(form.code)) {
             const std::string_view rest = text_of(in.rest());
-            if (repeats_a_key(form.key, in) ||
+            if (repeats_a_key(form.code == Code::map ? form.key : form.element, in) ||
                 !keys.insert(rest.substr(0, rest.size() - in.rest().size())).second)
                 return true;
         }
-        if (repeats_a_key(form.element, in)) return true;
+        if (form.code != Code::set && repeats_a_key(form.element, in)) return true;
     }
     return std::ranges::any_of(form.members, [&](const Member& field) {
         return repeats_a_key(static_cast<std::size_t>(field.value), in);
@@ -308,17 +370,27 @@ void Layout::emit(std::size_t index, ByteReader& in, Sink& sink) const {
             return emit_optional(form, in, sink);
         case Code::map:
             return emit_map(form, in, sink);
+        case Code::variant: {
+            const Member& alternative = alternative_in(form, in);
+            sink.open(Token::object, false);
+            sink.key(alternative.name);
+            emit(static_cast<std::size_t>(alternative.value), in, sink);
+            return sink.close();
+        }
         case Code::record:
         case Code::array:
         case Code::vector:
+        case Code::set:
             break;
     }
-    const std::uint64_t length = form.code == Code::vector ? in.length() : form.size;
-    if (form.code != Code::vector && length == 0 && form.members.empty()) in.raw(1);
-    sink.open(form.code == Code::record ? Token::object : Token::array, false);
+    const bool is_counted = form.code > Code::array;
+    const std::uint64_t length = is_counted ? in.length() : form.size;
+    if (!is_counted && length == 0 && form.members.empty()) in.raw(1);
+    const bool has_names = form.code == Code::record && !is_numbered(form.members);
+    sink.open(has_names ? Token::object : Token::array, false);
     for (std::uint64_t i = 0; i < length; ++i) emit(form.element, in, sink);
     for (const Member& field : form.members) {
-        sink.key(field.name);
+        if (has_names) sink.key(field.name);
         emit(static_cast<std::size_t>(field.value), in, sink);
     }
     sink.close();

@@ -20,6 +20,8 @@ const Description* Forecast::next_type() {
     if (level.is_pair) return level.size++ == 0 ? &level.type->key() : &level.type->element();
     add(1, element_cost(*level.type));
     if (level.has_pairs) return level.type;
+    if (level.is_array && level.size < level.type->fields.size())
+        return &level.type->fields[level.size++].type();
     return level.type->element != nullptr ? &level.type->element() : level.field;
 }
 
@@ -32,12 +34,13 @@ void Forecast::open(Token token, bool /*spread*/) {
         plain_form(type->element()).shape != Shape::optional)
         type = &plain_form(type->element());
     const bool has_pairs = type != nullptr && type->shape == Shape::map && token == Token::array && !is_pair;
-    levels_.push_back({.type = type, .has_pairs = has_pairs, .is_pair = is_pair});
+    levels_.push_back(
+        {.type = type, .has_pairs = has_pairs, .is_pair = is_pair, .is_array = token == Token::array});
 }
 
 void Forecast::key(std::string_view name) {
     Level& level = levels_.back();
-    if (level.type == nullptr || level.type->shape != Shape::record) return;
+    if (level.type == nullptr || level.type->fields.empty()) return;
     if (const std::string* renamed = catalog_.redirect(*level.type, name)) name = *renamed;
     const auto field = std::ranges::find(level.type->fields, name, &Field::name);
     level.field = field != level.type->fields.end() ? &field->type() : nullptr;

@@ -63,6 +63,13 @@ std::optional<std::uint64_t> parse_special(std::string_view text, bool is_float)
     return of_float == is_float ? *bits : plain_nan;
 }
 
+/// Whether the record is a pair or a tuple, which an array can stand for.
+bool takes_array(const Description& record) {
+    const std::span<const Field> fields = record.fields;
+    return is_numbered(fields) ||
+           (fields.size() == 2 && fields[0].name == "first" && fields[1].name == "second");
+}
+
 /// Whether reading the item overwrites every part of a value.
 bool leaves_nothing_out(const Description& described, Element item) {
     const Description& type = plain_form(described);
@@ -70,6 +77,12 @@ bool leaves_nothing_out(const Description& described, Element item) {
         return std::ranges::all_of(type.fields, [&](const Field& field) {
             const std::optional<Element> member = item.find(field.name);
             return member && leaves_nothing_out(field.type(), *member);
+        });
+    }
+    if (type.shape == Shape::record && item.token() == Token::array && item.size() == type.fields.size()) {
+        Element next = item.begin();
+        return std::ranges::all_of(type.fields, [&](const Field& field) {
+            return leaves_nothing_out(field.type(), std::exchange(next, next.end()));
         });
     }
     const bool wraps = type.shape == Shape::optional && plain_form(type.element()).shape == Shape::optional;
@@ -115,6 +128,12 @@ bool LoadContext::expect(Element item, Token token) {
     return item.token() == token || mismatch(item, token == Token::array    ? "an array"
                                                    : token == Token::object ? "an object"
                                                                             : "a string");
+}
+
+bool LoadContext::expect_length(Element array, std::size_t length) {
+    return array.size() == length ||
+           refuse(array, {"expected ", std::to_string(length), " elements, but found ",
+                          std::to_string(array.size()), "."});
 }
 
 bool LoadContext::expect_keys(Element object, Words keys) {
@@ -251,7 +270,9 @@ bool LoadContext::read_record(Element item, const ValueView& value) {
         type.fields[0].type().shape == Shape::string) {
         return read_value(item, value.field(type.fields[0]));
     }
+    if (item.token() == Token::array && takes_array(type)) return read_tuple(item, value);
     if (item.token() != Token::object) {
+        if (is_numbered(type.fields)) return expect(item, Token::array);
         return mismatch(item,
                         type.fields.empty() ? "{}" : join({"an object with the fields of ", type.name}));
     }
@@ -276,22 +297,29 @@ bool LoadContext::read_record(Element item, const ValueView& value) {
     return true;
 }
 
+bool LoadContext::read_tuple(Element item, const ValueView& value) {
+    Element next = item.begin();
+    return expect_length(item, value.type().fields.size()) &&
+           std::ranges::all_of(value.type().fields, [&](const Field& field) {
+               return read_value(std::exchange(next, next.end()), value.field(field));
+           });
+}
+
 bool LoadContext::read_sequence(Element item, const ValueView& value) {
     const Description& type = value.type();
     if (!expect(item, Token::array)) return false;
-    if (type.shape == Shape::vector) {
-        if (!afford(item.size(), type.element().size)) return false;
-    } else if (item.size() != type.length) {
-        return refuse(item, {"expected ", std::to_string(type.length), " elements, but found ",
-                             std::to_string(item.size()), "."});
-    }
+    if (type.shape == Shape::array && !expect_length(item, type.length)) return false;
+    if (!type.can_hold(item.size())) return refuse(item, {past_capacity(type, item.size())});
+    if (!afford(item.size(), element_cost(type))) return false;
     return value.fill(item.size(), [&, next = item.begin()](const ValueView& element) mutable {
         return read_value(std::exchange(next, next.end()), element);
     });
 }
 
 bool LoadContext::read_optional(Element item, const ValueView& value) {
-    return value.fill(item.token() == Token::null ? 0 : 1, [&](const ValueView& element) {
+    const std::size_t count = item.token() == Token::null ? 0 : 1;
+    if (!afford(count, element_cost(value.type()))) return false;
+    return value.fill(count, [&](const ValueView& element) {
         if (plain_form(element.type()).shape != Shape::optional) return read_value(item, element);
         if (item.token() == Token::array && item.size() == 1) return read_value(item.begin(), element);
         return mismatch(item, "null, or an array of one");
@@ -319,6 +347,8 @@ bool LoadContext::read_key(Element member, const ValueView& key) {
         case Shape::vector:
         case Shape::optional:
         case Shape::map:
+        case Shape::set:
+        case Shape::variant:
             break;
     }
     return refuse(member, {"a map with keys of ", key.type().name, " is an array of [key, value] pairs."});
@@ -341,6 +371,38 @@ bool LoadContext::read_map(Element item, const ValueView& value) {
         if (!read_value(in_pairs ? ++entry.begin() : entry, *mapped)) return false;
     }
     return true;
+}
+
+bool LoadContext::read_set(Element item, const ValueView& value) {
+    if (!expect(item, Token::array) || !afford(item.size(), element_cost(value.type()))) return false;
+    value.resize(0);
+    for (const Element entry : item) {
+        const Temporary element{value.type().element()};
+        if (!read_value(entry, element.view())) return false;
+        if (!value.insert(element.view()))
+            return refuse(entry, {"the set has this element twice. Remove one."});
+    }
+    return true;
+}
+
+bool LoadContext::read_variant(Element item, const ValueView& value) {
+    const Description& type = value.type();
+    const bool is_bare = item.token() == Token::string;
+    if (!is_bare && (item.token() != Token::object || item.size() != 1)) {
+        return refuse(item, {"expected an object with one key, which names an alternative, but found ",
+                             shown(item), ". ", known_alternatives(type)});
+    }
+    const std::string_view name = is_bare ? item.scalar().text : item.begin().key();
+    const std::string* renamed = catalog.redirect(type, name);
+    const Field* alternative = find_named(type.fields, renamed != nullptr ? *renamed : name);
+    if (alternative == nullptr) {
+        return refuse(
+            item, {in_quotes(name), " is not an alternative of ", type.name, ". ", known_alternatives(type)});
+    }
+    if (!afford(1, default_cost(alternative->type()))) return false;
+    // It starts from a default value even if the variant holds this alternative, so it inherits nothing.
+    const ValueView chosen = value.choose(static_cast<std::size_t>(alternative - type.fields.data()));
+    return is_bare || read_value(item.begin(), chosen);
 }
 
 bool LoadContext::convert(Element item, const Temporary& plain, const ValueView& value) {
@@ -372,6 +434,10 @@ bool LoadContext::read_value(Element item, const ValueView& value) {
             return read_optional(item, value);
         case Shape::map:
             return read_map(item, value);
+        case Shape::set:
+            return read_set(item, value);
+        case Shape::variant:
+            return read_variant(item, value);
         case Shape::converted:
             break;
     }

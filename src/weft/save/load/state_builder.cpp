@@ -90,7 +90,7 @@ bool StateBuilder::find(Category category, std::string_view name, std::uint32_t 
 }
 
 bool StateBuilder::append(const Destination& to, Element value, Values& values) {
-    if (!context.afford(1, values.type()->size)) return false;
+    if (!context.afford(1, values.type()->size + to.listing->codec->default_cost())) return false;
     void* result = append_default(values);
     if (to.migrations.empty()) return context.read(to.listing->codec->description(), value, result);
     auto old = std::make_unique<Temporary>(to.migrations.front()->from());

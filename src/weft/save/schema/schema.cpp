@@ -126,8 +126,8 @@ void Schema::redirect_field(const detail::Description& type, std::string_view ol
               ", so it cannot be renamed or dropped. If its meaning has changed, add a migration."});
     }
     if (name.empty() && type.shape != detail::Shape::record) {
-        fail(
-            {"Schema: ", type.name, " has no fields to drop. Rename an old enum value to one that remains."});
+        fail({"Schema: ", type.name,
+              " has no fields to drop. Rename an old enum value or alternative to one that remains."});
     }
     if (!name.empty() && !has(name)) {
         fail({"Schema: ", type.name, " has no ", in_quotes(name), " to rename ", in_quotes(old_name), " to. ",

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] const TypeInfo& type() const { return type_; }
     [[nodiscard]] const Description& description() const { return description_; }
     [[nodiscard]] const Layout& layout() const { return layout_; }
+    /// What `saving::default_cost` gives for the type.
+    [[nodiscard]] std::size_t default_cost() const { return default_cost_; }
 
     /// Appends the values. The blob may borrow their memory instead of copying it, so they must outlive it.
     void encode(const Values& values, Blob& blob) const;
@@ -55,6 +57,7 @@ private:
     const TypeInfo& type_;
     const Description& description_;
     Layout layout_;
+    std::size_t default_cost_;
     std::vector<Step> steps_;
     /// The bytes of an encoded value if all its parts are copied, or else zero.
     std::size_t packed_size_ = 0;

@@ -28,6 +28,9 @@ enum class Code : std::uint8_t {
     vector,
     optional,
     map,
+    // The rest are new in format 2.
+    set,
+    variant,
 };
 
 struct Member {
@@ -45,7 +48,7 @@ struct Form {
     std::uint64_t size = 0;
     std::size_t key = 0;
     std::size_t element = 0;
-    /// A record's fields, or an integer's enumerators.
+    /// A record's fields, a variant's alternatives, or an integer's enumerators.
     std::vector<Member> members;
 
     friend bool operator==(const Form&, const Form&) = default;
@@ -70,13 +73,13 @@ public:
     /// Passes on one value that is known to be well formed.
     void emit(Bytes value, Sink& sink) const;
 
-    /// Whether a map has the same key twice, in values that are known to be well formed.
+    /// Whether a map or a set has the same key twice, in values that are known to be well formed.
     [[nodiscard]] bool repeats_a_key(Bytes values) const;
 
     // These two are known only for the layout of a type of this program.
-    /// Whether a map's keys may go through a conversion, which could make two of them the same.
+    /// Whether the keys of a map or a set may go through a conversion, which could make two of them the same.
     [[nodiscard]] bool may_merge_keys() const { return may_merge_keys_; }
-    /// The most bytes that one element of a vector or map takes in memory. Zero if there are none.
+    /// The most bytes that one element of a container takes in memory. Zero if there are none.
     [[nodiscard]] std::size_t largest_element() const { return largest_element_; }
 
     /// The bytes of every value, or zero if they may differ.
@@ -86,6 +89,7 @@ public:
 
 private:
     std::size_t add(const Description& described, std::vector<const Description*>& known);
+    std::size_t add_entry(const Description& multimap, std::vector<const Description*>& known);
     void find_fixed_sizes();
     bool skip(std::size_t index, ByteReader& in, std::uint64_t count, std::size_t depth) const;
     bool skip_one(const Form& form, ByteReader& in, std::size_t depth) const;
@@ -102,8 +106,24 @@ private:
     std::size_t largest_element_ = 0;
 };
 
-/// The bytes that one more element of a vector or map takes in memory. Zero for any other type.
+/// The bytes that a default value allocates beyond its own size, as an empty deque does.
+[[nodiscard]] std::size_t default_cost(const Description& type);
+/// The bytes that a container allocates for one more element. Zero for any other type.
 [[nodiscard]] std::size_t element_cost(const Description& type);
+
+/// Whether a record's fields are named by their positions, as a tuple's are. JSON holds it as an array.
+template <class Members>
+[[nodiscard]] bool is_numbered(const Members& members) {
+    if (members.empty() || members[0].name[0] != '0') return false;
+    for (std::size_t position = 0; const auto& member : members) {
+        if (member.name != std::to_string(position++)) return false;
+    }
+    return true;
+}
+
+// The words of refusals that binary and JSON values share.
+[[nodiscard]] std::string past_capacity(const Description& vector, std::size_t count);
+[[nodiscard]] std::string known_alternatives(const Description& variant);
 
 /// What is left of a type once its conversions have been applied.
 [[nodiscard]] const Description& plain_form(const Description& type);

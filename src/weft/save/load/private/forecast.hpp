@@ -14,7 +14,7 @@
 
 namespace weft::detail::saving {
 
-/// Adds up the elements of the vectors and maps in the values that pass through it. It ignores what does not
+/// Adds up the elements of the containers in the values that pass through it. It ignores what does not
 /// fit the type, which the reader will refuse.
 class Forecast final : public Sink {
 public:
@@ -36,12 +36,13 @@ private:
     struct Level {
         /// Null within what is ignored.
         const Description* type = nullptr;
-        /// In a record, the type of the field whose key came last.
+        /// In a record or a variant, the type of the field whose key came last.
         const Description* field = nullptr;
         /// Whether it is a map that is written as an array of pairs.
         bool has_pairs = false;
         /// Whether it is one of those pairs, in which case `type` is the map's.
         bool is_pair = false;
+        bool is_array = false;
         std::size_t size = 0;
     };
 

@@ -87,6 +87,7 @@ private:
     /// Refuses an unknown name, or notes it if the options allow that. `what` is as in "field of Position".
     bool unknown(std::string_view what, std::string_view name, std::optional<Element> at,
                  const std::function<std::vector<std::string_view>()>& known);
+    bool expect_length(Element array, std::size_t length);
     bool mismatch(Element item, std::string_view wanted);
 
     // These take the scalar beside its item, since it may be the item's key.
@@ -98,9 +99,12 @@ private:
     bool read_real(Element item, const ValueView& value);
     bool read_string(Element item, std::string& value);
     bool read_record(Element item, const ValueView& value);
+    bool read_tuple(Element item, const ValueView& value);
     bool read_sequence(Element item, const ValueView& value);
     bool read_optional(Element item, const ValueView& value);
     bool read_map(Element item, const ValueView& value);
+    bool read_set(Element item, const ValueView& value);
+    bool read_variant(Element item, const ValueView& value);
     bool convert(Element item, const Temporary& plain, const ValueView& value);
 
     const LoadOptions& options_;
