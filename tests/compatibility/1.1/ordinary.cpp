@@ -8,8 +8,9 @@
 namespace proof {
 namespace {
 
-using Outcome = std::variant<Hit, Score>;
-WEFT_VARIANT(Outcome, Hit, Score);
+struct Miss {};
+using Outcome = std::variant<Miss, Score>;
+WEFT_VARIANT(Outcome, Miss, Score);
 
 template <class T, int Length>
 struct Recent {
@@ -25,7 +26,7 @@ CASE(a_template_with_a_variant_and_a_bit_field_is_a_component) {
 }
 
 CASE(a_value_shows_variants_and_sets) {
-    Recent<Outcome, 2> recent{{Hit{}}};
+    Recent<Outcome, 2> recent{{Miss{}}};
     const weft::Value values = weft::value_of(recent)["values"];
     CHECK(values.type().capacity() == 2);
     CHECK(values[0].type().kind() == weft::ValueKind::variant);
