@@ -4,6 +4,7 @@
 #include <weft/base/executor.hpp>
 
 #include <cfenv>
+#include <new>
 
 #include <weft/base/detail/compiler.hpp>
 
