@@ -2,7 +2,7 @@ weft_add_module(weft
     SOURCES
         base/dispatch.cpp base/entity.cpp base/error.cpp base/executor.cpp base/text.cpp
         base/inline_vector.cpp base/thread_pool.cpp
-        reflect/defined_type.cpp reflect/type.cpp reflect/value_view.cpp
+        reflect/defined_fields.cpp reflect/defined_type.cpp reflect/type.cpp reflect/value_view.cpp
         reflect/handles.cpp reflect/value.cpp reflect/value_text.cpp reflect/value_type.cpp
         storage/events/channel.cpp
         storage/links/ancestor_index.cpp storage/links/link_store.cpp

@@ -100,6 +100,21 @@ TEST(UntypedSideFaults, ADefinedTypeWithCallbacks) {
     EXPECT_SURVIVES([&](Rig& rig) { rig.world.spawn_arrays(3, {define_boxed(rig.world, &initial)}); });
 }
 
+TEST(UntypedSideFaults, ADefinedTypeWithFields) {
+    const std::array<Cargo<InTable>, 2> initial{{{Token{'a'}}, {Token{'b'}}}};
+    const auto define = [&](Rig& rig) {
+        return rig.world.define_type(
+            {.name = "a crate, with a name that needs memory",
+             .traits = {.transient = true},
+             .fields = {{"side", weft::field_type<int>(), 0, nullptr, {{"left", 0}, {"right", 1}}},
+                        {"one", type_id<Cargo<InTable>>()},
+                        {"two", type_id<Cargo<InTable>>(), 2, initial.data()}}});
+    };
+    const auto components = [](Rig& rig) -> std::uint64_t { return rig.world.components(rig.loner).size(); };
+    EXPECT_SURVIVES({.operate = [&](Rig& rig) { rig.world.set_values(rig.loner, {define(rig)}); },
+                     .observe = components});
+}
+
 TEST(UntypedSideFaults, ConnectingAHook) {
     const auto connect = [](Rig& rig) {
         const auto hook = [](Entity entity, void*, const UntypedContext& context) {

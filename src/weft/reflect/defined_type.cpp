@@ -19,6 +19,10 @@ std::string_view find_problem(const TypeDefinition& type) {
     }
     if (!std::has_single_bit(type.alignment)) return "its alignment must be a power of two";
     if (type.size % type.alignment != 0) return "its size must be a multiple of its alignment";
+    if (!type.fields.empty()) {
+        const bool has_callbacks = type.copy != nullptr || type.destroy != nullptr;
+        return has_callbacks ? "it has both fields and callbacks. Give it one or the other" : "";
+    }
     if (type.size == 0 && (type.copy != nullptr || type.destroy != nullptr || type.default_value != nullptr))
         return "a tag has no value, so it takes no callbacks and no default. Give it a size";
     if (type.default_value != nullptr && type.destroy != nullptr && type.copy == nullptr)
@@ -50,11 +54,16 @@ void destroy_defined(void* value, const TypeInfo& type) {
     if (!owns_nothing(value, type)) definition.destroy(definition.context.get(), value);
 }
 
+/// A null value stands for the defaults of the fields.
 void keep_default(DefinedType& record, const void* value) {
     const std::align_val_t alignment{record.info.alignment};
     void* own = ::operator new(record.info.size, alignment);
     Finally undo{[&] { ::operator delete(own, alignment); }};
-    copy_values(record.info, own, value, 1);
+    if (value != nullptr) {
+        copy_values(record.info, own, value, 1);
+    } else {
+        record.fields->construct(own);
+    }
     undo.dismiss();
     record.definition.default_value = own;
 }
@@ -91,7 +100,12 @@ SharedType make_defined_type(const TypeDefinition& definition) {
     if (definition.destroy != nullptr) type.destroy = destroy_defined;
     if (!type.trivial()) type.move = move_defined;
     if (!type.trivial() && type.copy == nullptr) type.traits.copyable = false;
-    if (definition.default_value != nullptr) keep_default(*record, definition.default_value);
+    if (!definition.fields.empty()) {
+        record->fields = std::make_unique<DefinedFields>(record->definition);
+        record->fields->complete(type);
+    }
+    if (definition.default_value != nullptr || record->fields != nullptr)
+        keep_default(*record, definition.default_value);
     return {record, &type};
 }
 
@@ -102,7 +116,11 @@ SharedType share(const TypeInfo& type) {
 bool same_definition(const TypeInfo& a, const TypeInfo& b) {
     const TypeDefinition& first = a.defined->definition;
     const TypeDefinition& second = b.defined->definition;
-    return a.size == b.size && a.alignment == b.alignment && a.traits == b.traits &&
+    const DefinedFields* fields = a.defined->fields.get();
+    const DefinedFields* others = b.defined->fields.get();
+    const bool same_fields =
+        fields == others || (fields != nullptr && others != nullptr && fields->matches(*others));
+    return same_fields && a.size == b.size && a.alignment == b.alignment && a.traits == b.traits &&
            first.link_traits == second.link_traits && first.copy == second.copy &&
            first.destroy == second.destroy && first.context == second.context;
 }

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include <weft/base/detail/compiler.hpp>
+#include <weft/reflect/detail/describer.hpp>
 #include <weft/reflect/link_traits.hpp>
 
 /// Internal: makes argument-dependent lookup search the global namespace too.
@@ -26,7 +27,6 @@ class TypeId;
 namespace detail {
 
 struct DefinedType;
-struct Description;
 
 /// The parameter of `weft_describe`. Unlike a pointer, it keeps a class from inheriting a description.
 template <class T, class = ::WeftGlobalNamespace>
@@ -60,8 +60,8 @@ struct TypeInfo {
     void (*move)(void* place, void* from, const TypeInfo& type) = nullptr;
     void (*copy)(void* place, const void* from, const TypeInfo& type) = nullptr;
     void (*destroy)(void* value, const TypeInfo& type) = nullptr;
-    /// Null unless the type has `WEFT_FIELDS`.
-    const Description& (*describe)() = nullptr;
+    /// Null unless the type has `WEFT_FIELDS`, or was defined with fields.
+    Describe describe;
     /// Null for a type defined at run time. Ask `link_traits_of`.
     LinkTraits (*declared_link_traits)() = nullptr;
     /// Null for a C++ type.
@@ -163,7 +163,7 @@ constexpr TypeInfo make_type_info() {
         }
     }
     if constexpr (Described<T>) {
-        type.describe = []() -> const Description& { return weft_describe(Exactly<T>{}); };
+        type.describe = +[]() -> const Description& { return weft_describe(Exactly<T>{}); };
     }
     return type;
 }
@@ -200,6 +200,8 @@ public:
     [[nodiscard]] LinkTraits link_traits() const { return detail::link_traits_of(detail::info_of(*this)); }
     /// Whether a `Value` can show it: it has `WEFT_FIELDS` or the like, or is a tag.
     [[nodiscard]] bool described() const { return size() == 0 || detail::info_of(*this).describe; }
+    /// The bytes from the start of a value to one of its fields. An error if it has no field of that name.
+    [[nodiscard]] std::size_t offset_of(std::string_view field) const;
 
     /// Whether the id is not null.
     constexpr explicit operator bool() const { return info_ != nullptr; }

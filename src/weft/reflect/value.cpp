@@ -94,8 +94,10 @@ struct ValueAccess::Inside {
     static const ConstValue* with_type(const ConstValue& value, const Description& wanted) {
         for (const ConstValue* form = &value; form != nullptr; form = owner_of(*form)) {
             const Description& type = form->view_.type();
-            // A plugin has descriptions of its own. Names in unnamed namespaces and functions may repeat.
-            const bool is_unique = type.name.find_first_of("({") == std::string_view::npos;
+            // A plugin has descriptions of its own. Names in unnamed namespaces and functions may repeat,
+            // and a run-time type may have any name.
+            const bool is_unique =
+                type.made_of == nullptr && type.name.find_first_of("({") == std::string_view::npos;
             if (&type == &wanted || (is_unique && type.name == wanted.name && type.size == wanted.size))
                 return form;
         }
@@ -291,7 +293,7 @@ const void* ConstValue::read_whole(const detail::Description& wanted) const {
 std::size_t ConstValue::size() const {
     const detail::Description& type = view_.type();
     if (type.shape == detail::Shape::variant) return alternative().empty() ? 0 : 1;
-    return type.count != nullptr ? ValueAccess::view_of(*this).count() : type.fields.size();
+    return type.is_container() ? ValueAccess::view_of(*this).count() : type.fields.size();
 }
 
 ConstValue ConstValue::operator[](std::string_view name) const {
@@ -324,7 +326,7 @@ std::vector<ConstValue> ConstValue::parts() const {
         list.push_back(Inside::part_of(*this, part, {list.size(), false}));
     };
     const ConstValueView view = ValueAccess::view_of(*this);
-    if (view.type().count != nullptr) view.each_element(add);
+    if (view.type().is_container()) view.each_element(add);
     for (const detail::Field& field : view.type().fields) add(view.field(field));
     return list;
 }

@@ -152,7 +152,7 @@ std::vector<Enumerator> ValueType::enumerators() const {
 
 ValueType ValueType::element() const {
     const detail::Description& plain = detail::without_conversions(*type_);
-    if (plain.count == nullptr) detail::fail_on_type("element()", *this, "a container");
+    if (!plain.is_container()) detail::fail_on_type("element()", *this, "a container");
     return ValueType{plain.element()};
 }
 
@@ -179,7 +179,7 @@ bool ValueType::can_grow() const {
 
 std::size_t ValueType::capacity() const {
     const detail::Description& plain = detail::without_conversions(*type_);
-    if (plain.count == nullptr) detail::fail_on_type("capacity()", *this, "a container");
+    if (!plain.is_container()) detail::fail_on_type("capacity()", *this, "a container");
     if (plain.shape == detail::Shape::optional) return 1;
     return plain.shape == detail::Shape::array || plain.length != 0 ? plain.length : SIZE_MAX;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <weft/base/error.hpp>
+#include <weft/reflect/type.hpp>
 
 namespace weft::detail {
 
@@ -72,11 +73,16 @@ bool ValueView::set_bit_field(std::uint64_t bits) const {
 }
 
 Temporary::Temporary(const Description& type) : type_(type) {
-    if (type.construct == nullptr) fail({type.name, " needs a default constructor to be read or edited."});
+    if (type.construct == nullptr && type.made_of == nullptr)
+        fail({type.name, " needs a default constructor to be read or edited."});
     if (type.size > sizeof local_ || type.alignment > alignof(std::max_align_t))
         value_ = ::operator new(type.size, std::align_val_t{type.alignment});
     Finally undo{[this] { release(); }};
-    type.construct(value_);
+    if (type.made_of != nullptr) {
+        construct_values(*type.made_of, value_, type.size / type.made_of->size);
+    } else {
+        type.construct(value_);
+    }
     undo.dismiss();
 }
 
@@ -85,7 +91,11 @@ Temporary::Temporary(const ConstValueView& converted) : Temporary(converted.type
 }
 
 Temporary::~Temporary() {
-    type_.destroy(value_);
+    if (type_.made_of != nullptr) {
+        destroy_values(*type_.made_of, value_, type_.size / type_.made_of->size);
+    } else {
+        type_.destroy(value_);
+    }
     release();
 }
 

@@ -11,7 +11,7 @@ weft_add_module(save
         prefab/blueprint.cpp prefab/definitions.cpp prefab/prefab.cpp prefab/prefab_builder.cpp
         prefab/prefab_copy.cpp prefab/prefab_file.cpp
         saves.cpp
-        schema/catalog.cpp schema/schema.cpp
+        schema/catalog.cpp schema/listing_by_id.cpp schema/schema.cpp
         tree/json_parse.cpp tree/sink.cpp tree/tree.cpp
     DEPENDS xxHash::xxhash
     INCLUDES RapidJSON::RapidJSON FastFloat::fast_float)

@@ -60,7 +60,8 @@ std::optional<std::string> merge(World& world, std::span<const std::span<const M
     Vector<NewEntity> group{&storage.memory};
     group.reserve(entities.size());
     for (const std::span<const MergeValue> given : entities) {
-        for (const MergeValue& value : given) values.push_back({&storage.store(*value.type), value.value});
+        for (const MergeValue& value : given)
+            values.push_back({&storage.store(storage.meet(*value.type)), value.value});
         const std::span<const NewValue> own = view(values).last(given.size());
         for (const NewValue& value : own) {
             if (std::ranges::count(own, value.store, &NewValue::store) != 1)
@@ -73,7 +74,8 @@ std::optional<std::string> merge(World& world, std::span<const std::span<const M
     Vector<NewLink> new_links{&storage.memory};
     new_links.reserve(links.size());
     for (const MergeLink& link : links)
-        new_links.push_back({&storage.links[{link.kind, link.traits}], link.source, link.target});
+        new_links.push_back(
+            {&storage.links[{&storage.meet(*link.kind), link.traits}], link.source, link.target});
     if (auto problem = find_problem_in_links(storage.slots, std::move(handles), new_links)) return problem;
 
     if (group.size() > 1) make_room(storage, group);

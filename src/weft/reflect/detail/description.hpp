@@ -10,13 +10,11 @@
 #include <string_view>
 
 #include <weft/base/result.hpp>
+#include <weft/reflect/detail/describer.hpp>
 
 namespace weft::detail {
 
-struct Description;
-
-/// A function rather than a pointer, so that a type can hold a vector of itself.
-using Describe = const Description& (*)();
+struct TypeInfo;
 
 /// A switch over shapes names every one and has no `default`, so that the compiler points to each place where
 /// a new shape needs handling.
@@ -62,6 +60,8 @@ struct Field {
     Describe type = nullptr;
     const void* (*locate)(void* record) = nullptr;
     const BitField* bit_field = nullptr;
+    /// Stands in for both in a type that was defined at run time.
+    std::size_t offset = 0;
 };
 
 struct Enumerator {
@@ -82,6 +82,9 @@ struct Description {
     /// Null if the type has no default constructor. So are the `resize` and `insert` that would need it.
     void (*construct)(void* place) = nullptr;
     void (*destroy)(void* value) = nullptr;
+    /// Set for a record or an array that was made at run time, which has no `construct`, `destroy` or
+    /// `count`. Its value is as many values of this type as fit its size.
+    const TypeInfo* made_of = nullptr;
 
     std::span<const Field> fields;
     std::span<const Enumerator> enumerators;
@@ -122,6 +125,7 @@ struct Description {
     std::uint16_t node_size = 0;
     std::uint16_t empty_size = 0;
 
+    [[nodiscard]] bool is_container() const { return shape == Shape::array || count != nullptr; }
     [[nodiscard]] bool is_contiguous() const { return data != nullptr; }
     /// Whether a vector has room for so many elements.
     [[nodiscard]] bool can_hold(std::size_t elements) const { return length == 0 || elements <= length; }

@@ -62,7 +62,8 @@ public:
 
     /// One of a record's `type().fields`.
     [[nodiscard]] ConstValueView field(const Field& field) const {
-        return {field.type(), field.bit_field != nullptr ? place_ : field.locate(place_), field.bit_field};
+        if (field.locate != nullptr) return {field.type(), field.locate(place_)};
+        return {field.type(), static_cast<const std::byte*>(place_) + field.offset, field.bit_field};
     }
 
     /// The position in `type().fields` of the alternative that a variant holds. It is past the last one if an
@@ -70,7 +71,9 @@ public:
     [[nodiscard]] std::size_t chosen() const { return type_->chosen(place_); }
 
     /// How many elements a sequence or a set has, or how many entries a map has.
-    [[nodiscard]] std::size_t count() const { return type_->count(place_); }
+    [[nodiscard]] std::size_t count() const {
+        return type_->count != nullptr ? type_->count(place_) : type_->length;
+    }
     /// The first element of a sequence that is contiguous.
     [[nodiscard]] const void* data() const { return type_->data(place_); }
     /// A record's field, an element, the value of a map's entry or the alternative that a variant holds, if

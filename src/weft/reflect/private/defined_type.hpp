@@ -1,11 +1,12 @@
 #pragma once
 
-// The record of a type that was defined at run time. Worlds, snapshots, systems and commands that know the
-// type share its record, so none of them depends on the world that defined it.
+// The record of a type that was defined at run time. Worlds, snapshots, schemas, systems and commands that
+// know the type share its record, so none of them depends on the world that defined it.
 
 #include <memory>
 #include <set>
 
+#include <weft/reflect/private/defined_fields.hpp>
 #include <weft/reflect/type_definition.hpp>
 
 namespace weft::detail {
@@ -19,18 +20,14 @@ struct DefinedType : std::enable_shared_from_this<DefinedType> {
     /// Its `default_value` is null, or is the record's own copy.
     TypeDefinition definition;
     TypeInfo info;
+    /// Null unless the definition has fields.
+    std::unique_ptr<DefinedFields> fields;
 };
-
-/// Keeps a record alive. For a C++ type it is no more than a pointer.
-using SharedType = std::shared_ptr<const TypeInfo>;
 
 /// The records that a world keeps alive.
 struct DefinedTypes : std::set<SharedType> {};
 
 /// Makes a record, or fails if the definition is flawed.
 [[nodiscard]] SharedType make_defined_type(const TypeDefinition& definition);
-[[nodiscard]] SharedType share(const TypeInfo& type);
-/// Whether values of one defined type can stand in for those of the other. Their defaults may differ.
-[[nodiscard]] bool same_definition(const TypeInfo& a, const TypeInfo& b);
 
 }  // namespace weft::detail

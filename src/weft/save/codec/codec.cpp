@@ -194,7 +194,7 @@ bool decode_value(Decoding& from, const ValueView& value) {
 }  // namespace
 
 Codec::Codec(const TypeInfo& type, const Description& description)
-    : type_(type),
+    : type_(share(type)),
       description_(description),
       layout_(description),
       default_cost_(saving::default_cost(description)) {
@@ -256,7 +256,7 @@ void Codec::encode(const void* value, ByteWriter& out) const {
 }
 
 bool Codec::decode(Decoding& from, std::size_t count, Values& values) const {
-    if (!afford(from, count, type_.size + default_cost_)) return false;
+    if (!afford(from, count, type_->size + default_cost_)) return false;
     if (count == 0) return true;
     void* room = values.extend(count);
     if (verbatim_ && from.remap == nullptr) {
@@ -290,7 +290,12 @@ void* value_at(const Values& values, std::size_t index) {
 }
 
 void* append_default(Values& values) {
-    values.type()->construct(values.extend());
+    const TypeInfo& type = *values.type();
+    if (type.construct != nullptr) {
+        type.construct(values.extend());
+    } else {
+        construct_values(type, values.extend(), 1);
+    }
     values.commit();
     return value_at(values, values.size() - 1);
 }

@@ -76,6 +76,16 @@ void require_loadable(const Description& type) {
     }
 }
 
+/// The names of a run-time type's fields and enumerators may be any text, and there may be any number.
+void require_spellable(const Description& type, const Form& form) {
+    if (form.members.size() > most_members) fail({type.name, " has more members than a save can describe."});
+    for (const Member& member : form.members) {
+        if (is_name(member.name)) continue;
+        fail({"A save cannot hold the name ", in_quotes(member.name), " in ", type.name,
+              ". Use 1 to 255 bytes of UTF-8 without control characters."});
+    }
+}
+
 Form read_form(ByteReader& in, std::size_t last_index) {
     Form form;
     form.code = static_cast<Code>(in.count_up_to(static_cast<std::uint64_t>(Code::variant)));
@@ -193,6 +203,16 @@ std::size_t Layout::add(const Description& described, std::vector<const Descript
     }
     for (const Field& field : type.fields)
         form.members.push_back({std::string(field.name), add(field.type(), known)});
+    require_spellable(type, form);
+    if (type.made_of != nullptr && form.code == Code::array) {
+        // Arrays of one element and length are one type in C++, and so must be one form here.
+        const auto same = static_cast<std::size_t>(std::ranges::find(forms_, form) - forms_.begin());
+        if (same < index && index + 1 == forms_.size()) {
+            known.pop_back();
+            forms_.pop_back();
+            return same;
+        }
+    }
     forms_[index] = std::move(form);
     return index;
 }

@@ -38,7 +38,8 @@ const Listing* Catalog::find(Category category, const TypeInfo& type) const {
         const Listing& listing = listings_[entry->second];
         if (listing.category != category || !same_type(*listing.type, type)) continue;
         if (listing.type == &type) return &listing;
-        if (listing.type->size == type.size) found = &listing;
+        if (type.defined != nullptr ? same_definition(*listing.type, type) : listing.type->size == type.size)
+            found = &listing;
     }
     return found;
 }
@@ -63,25 +64,27 @@ std::size_t Catalog::largest_part() const {
 }
 
 bool Catalog::skips(const TypeInfo& type) const {
-    if (type.binary == nullptr) return skipped_by_name_.contains(type.name);
     return std::any_of(skipped_.begin(), skipped_.end(),
-                       [&](const TypeInfo* other) { return same_type(*other, type); });
+                       [&](const SharedType& other) { return same_type(*other, type); });
 }
 
 std::vector<const TypeInfo*> Catalog::kept_resources() const {
-    std::vector<const TypeInfo*> kept = skipped_;
-    std::erase_if(kept, [&](const TypeInfo* type) {
+    std::vector<const TypeInfo*> kept;
+    for (const SharedType& type : skipped_) {
         const Listing* listing = find(Category::resource, *type);
-        return listing != nullptr && !listing->skipped;
-    });
+        if (listing == nullptr || listing->skipped) kept.push_back(type.get());
+    }
     return kept;
 }
 
 const std::string* Catalog::redirect(const Description& type, std::string_view old_name) const {
-    const auto names = redirects_.find(&type);
-    if (names == redirects_.end()) return nullptr;
-    const auto entry = names->second.find(old_name);
-    return entry == names->second.end() ? nullptr : &entry->second;
+    const auto find_in = [&](const auto& redirects, const auto& key) -> const std::string* {
+        const auto names = redirects.find(key);
+        if (names == redirects.end()) return nullptr;
+        const auto entry = names->second.find(old_name);
+        return entry == names->second.end() ? nullptr : &entry->second;
+    };
+    return type.made_of != nullptr ? find_in(defined_redirects_, type.name) : find_in(redirects_, &type);
 }
 
 void Catalog::claim_name(std::size_t index, std::string_view name) {
@@ -101,7 +104,9 @@ void Catalog::claim_name(std::size_t index, std::string_view name) {
 const Listing* Inventory::find(Category category, const TypeInfo& type) {
     const Listing* listing = catalog_.find(category, type);
     if (listing != nullptr) return listing->skipped ? nullptr : listing;
-    if (!catalog_.skips(type)) missing_.insert(join({name_of(category), "<", type.name, ">"}));
+    if (catalog_.skips(type)) return nullptr;
+    if (type.defined != nullptr) has_defined_ = true;
+    missing_.insert(join({name_of(category), "<", type.name, ">"}));
     return nullptr;
 }
 
@@ -110,7 +115,10 @@ void Inventory::require_complete(std::string_view call) const {
     std::string list;
     for (const std::string& type : missing_) list += join({list.empty() ? "" : ", ", type});
     fail({call, ": the world has state that the schema does not know: ", list, ". List each, as in schema.",
-          *missing_.begin(), "(\"name\"), or leave it out with schema.skip<T>()."});
+          *missing_.begin(), "(\"name\"), or leave it out with schema.skip<T>().",
+          has_defined_ ? " A run-time type is listed or skipped by its id, and must have the same definition "
+                         "as the one that was listed."
+                       : ""});
 }
 
 const Catalog& catalog_of(const Schema& schema) {

@@ -84,6 +84,7 @@ Schema::Entry Schema::list(Category category, std::string_view name, const detai
     listing.category = category;
     listing.name = name;
     listing.type = &type;
+    listing.owner = detail::share(type);
     listing.link = link;
     if (description != nullptr) {
         listing.codec = std::make_shared<detail::saving::Codec>(type, description());
@@ -99,11 +100,7 @@ Schema::Entry Schema::list(Category category, std::string_view name, const detai
 
 void Schema::skip(TypeId type) {
     const detail::TypeInfo& info = detail::info_of(type);
-    if (info.binary == nullptr) {
-        catalog_->skipped_by_name_.emplace(info.name);
-        return;
-    }
-    catalog_->skipped_.push_back(&info);
+    catalog_->skipped_.push_back(detail::share(info));
     for (Listing& listing : catalog_->listings_) {
         if (detail::same_type(*listing.type, info)) listing.skipped = true;
     }
@@ -133,7 +130,9 @@ void Schema::redirect_field(const detail::Description& type, std::string_view ol
         fail({"Schema: ", type.name, " has no ", in_quotes(name), " to rename ", in_quotes(old_name), " to. ",
               detail::saving::suggest(name, present)});
     }
-    catalog_->redirects_[&type].insert_or_assign(std::string(old_name), std::string(name));
+    auto& redirects = type.made_of != nullptr ? catalog_->defined_redirects_[std::string(type.name)]
+                                              : catalog_->redirects_[&type];
+    redirects.insert_or_assign(std::string(old_name), std::string(name));
 }
 
 }  // namespace weft

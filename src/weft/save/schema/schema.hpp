@@ -3,6 +3,7 @@
 // Files and hashes know a type only by the name that a schema gives it, so C++ types can be renamed freely.
 // The schema also records how types have changed, so that older files keep loading.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -13,7 +14,7 @@
 
 #include <weft/reflect/fields.hpp>
 #include <weft/reflect/link_traits.hpp>
-#include <weft/reflect/type.hpp>
+#include <weft/reflect/type_definition.hpp>
 
 namespace weft {
 
@@ -35,6 +36,8 @@ struct Migration {
     Describe to = nullptr;
     /// Assigns to `next`, and may move from `old`.
     std::function<void(void* old, void* next)> apply;
+    /// Keeps the two descriptions alive, if they are those of run-time types.
+    std::array<SharedType, 2> types{};
 };
 
 }  // namespace detail::saving
@@ -72,6 +75,10 @@ public:
                                 [&](Next& result) { *static_cast<Next*>(next) = std::move(result); });
                         }});
         }
+        /// As above, for types that are known by id. `upgrade` reads the old value, and fills in one of the
+        /// type `next`, which starts as that type's default.
+        Entry migrate(std::uint32_t number, TypeId old, TypeId next,
+                      std::function<void(const void* old, void* next)> upgrade);
 
     private:
         friend Schema;
@@ -121,6 +128,18 @@ public:
         return list(Category::link, name, *detail::type_info<Kind>, nullptr, link_traits<Kind>);
     }
 
+    /// Lists a component by its id. It needs fields unless it is a tag. The schema keeps a run-time type
+    /// alive, and gives it to each world that loads a save with it.
+    Entry component(TypeId type, std::string_view name) { return list(Category::component, name, type); }
+    /// Lists a resource by its id.
+    Entry resource(TypeId type, std::string_view name) { return list(Category::resource, name, type); }
+    /// Lists an event by its id.
+    Entry event(TypeId type, std::string_view name) { return list(Category::event, name, type); }
+    /// Lists the type of systems' local values by its id.
+    Entry local(TypeId type, std::string_view name) { return list(Category::local, name, type); }
+    /// Lists a kind of link by its id.
+    Entry link(TypeId kind, std::string_view name);
+
     /// Leaves a type out of hashes, diffs and saves, even if it was listed earlier.
     /// A load keeps the world's resource of that type.
     template <class T>
@@ -135,12 +154,16 @@ public:
     void rename_field(std::string_view old_name, std::string_view name) {
         redirect_field(detail::description_of<T>(), old_name, name);
     }
+    /// As above, for a type that is known by id.
+    void rename_field(TypeId type, std::string_view old_name, std::string_view name);
 
     /// Says that `T` no longer has a field, so that older files load without it.
     template <class T>
     void drop_field(std::string_view old_name) {
         redirect_field(detail::description_of<T>(), old_name, {});
     }
+    /// As above, for a type that is known by id.
+    void drop_field(TypeId type, std::string_view old_name) { rename_field(type, old_name, {}); }
 
     /// Says that the game no longer has the type once listed as `name`, so that older files load without it.
     void drop(std::string_view name);
@@ -159,6 +182,7 @@ private:
 
     Entry list(Category category, std::string_view name, const detail::TypeInfo& type,
                detail::Describe description, LinkTraits link = {});
+    Entry list(Category category, std::string_view name, TypeId type);
     void redirect_field(const detail::Description& type, std::string_view old_name, std::string_view name);
 
     std::unique_ptr<detail::saving::Catalog> catalog_;

@@ -19,7 +19,8 @@ constexpr std::size_t first_size = 64;
 void check_agreement(const TypeInfo& known, const TypeInfo& type) {
     if (known.defined != nullptr && !same_definition(known, type)) {
         fail({"Two worlds disagree on ", type.name,
-              ": its size, alignment, traits, callbacks or context differ. Give define_type() the same "
+              ": its size, alignment, traits, fields, callbacks or context differ. Give define_type() the "
+              "same "
               "definition in both, or choose another name."});
     }
     if (known.size != type.size || known.alignment != type.alignment) {

@@ -145,8 +145,10 @@ private:
             SystemState& state = schedules_.systems.obtain(flat.name, false);
             for (const FlatLocal& local : flat.locals)
                 state.local(storage_.meet(*local.value.type()), local.ordinal).value.reserve(1);
-            for (const FlatReader& reader : flat.readers)
+            for (const FlatReader& reader : flat.readers) {
+                storage_.meet(*reader.key.type);
                 state.reader(storage_.channels[reader.key], reader.ordinal);
+            }
         }
     }
 

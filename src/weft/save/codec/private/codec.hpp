@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <weft/reflect/type.hpp>
+#include <weft/reflect/type_definition.hpp>
 #include <weft/save/codec/private/layout.hpp>
 #include <weft/save/io/private/budget.hpp>
 #include <weft/save/io/private/bytes.hpp>
@@ -29,7 +29,7 @@ class Codec {
 public:
     Codec(const TypeInfo& type, const Description& description);
 
-    [[nodiscard]] const TypeInfo& type() const { return type_; }
+    [[nodiscard]] const TypeInfo& type() const { return *type_; }
     [[nodiscard]] const Description& description() const { return description_; }
     [[nodiscard]] const Layout& layout() const { return layout_; }
     /// What `saving::default_cost` gives for the type.
@@ -54,7 +54,8 @@ private:
 
     void plan(const ConstValueView& part, const void* whole);
 
-    const TypeInfo& type_;
+    /// A run-time type owns its description.
+    SharedType type_;
     const Description& description_;
     Layout layout_;
     std::size_t default_cost_;

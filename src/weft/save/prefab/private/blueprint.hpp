@@ -32,6 +32,8 @@ struct Blueprint {
         LinkTraits traits;
         std::uint32_t source = 0;
         std::uint32_t target = 0;
+        /// A prefab may outlive all else that knows a run-time kind.
+        SharedType owner = kind != nullptr ? share(*kind) : nullptr;
     };
 
     /// An entity's name and parent in a file's tree. Parents come before their children.

@@ -34,6 +34,8 @@ struct Listing {
     Category category = Category::component;
     std::string name;
     const TypeInfo* type = nullptr;
+    /// Keeps `type` alive.
+    SharedType owner;
     /// Null for a link kind.
     std::shared_ptr<const Codec> codec;
     LinkTraits link;
@@ -83,11 +85,11 @@ private:
     std::vector<Listing> listings_;
     std::unordered_multimap<std::uint64_t, std::size_t> by_stem_hash_;
     std::array<ByName<std::size_t>, category_count> by_name_;
-    std::vector<const TypeInfo*> skipped_;
-    /// The records of types defined at run time die with their world, so these go by name.
-    std::set<std::string, std::less<>> skipped_by_name_;
+    std::vector<SharedType> skipped_;
     std::set<std::string, std::less<>> dropped_;
     std::unordered_map<const Description*, ByName<std::string>> redirects_;
+    /// Each world may have a description of its own for a run-time type, so these go by the type's name.
+    ByName<ByName<std::string>> defined_redirects_;
 };
 
 /// Looks up the types that a world holds, and collects those that the schema has not heard of.
@@ -103,6 +105,7 @@ public:
 private:
     const Catalog& catalog_;
     std::set<std::string> missing_;
+    bool has_defined_ = false;
 };
 
 }  // namespace weft::detail::saving
