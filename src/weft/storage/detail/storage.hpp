@@ -78,7 +78,7 @@ public:
     /// gives such a type a store, which `find_type` finds and which keeps its record alive. Returns the type.
     const TypeInfo& meet(const TypeInfo& type) {
         if (type.defined != nullptr) meet_defined(type);
-        return type;
+        return type;  // NOLINT(bugprone-return-const-ref-from-parameter): a record is never a temporary.
     }
     /// The plan for a pack that is a constant, which is made once.
     SpawnPlan& plan(const Pack& pack);
