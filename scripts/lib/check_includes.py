@@ -21,7 +21,7 @@ LAYERS = {
         world/stock world/routines world/reactions world/changes world/commands world/parameters world/state world
         schedule seams""".split(),
     "save": """save/io save/tree save/codec save/schema save/document save/load save/binary save/json save/compare save
-        save/prefab""".split(),
+        save/prefab save/stream""".split(),
     "space": ["space"],
     "media": ["media"],
     "inspect": ["inspect"],

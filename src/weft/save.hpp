@@ -1,7 +1,7 @@
 #pragma once
 
-// The front header of `weft::save`: saves, prefabs, hashes, diffs and the replay check. It includes the core.
-// Link with `weft::save`, and see docs/saves.md.
+// The front header of `weft::save`: saves, prefabs, streaming, hashes, diffs and the replay check. It
+// includes the core. Link with `weft::save`, and see docs/saves.md.
 
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
@@ -11,6 +11,7 @@
 #include <weft/save/prefab/prefab.hpp>
 #include <weft/save/saves.hpp>
 #include <weft/save/schema/schema.hpp>
+#include <weft/save/stream/parcel.hpp>
 #include <weft/weft.hpp>
 // The program has its macros back from here on.
 #include <weft/base/detail/restore_macros.inl>

@@ -11,6 +11,7 @@
 #include <weft/base/result.hpp>
 #include <weft/base/thread_pool.hpp>
 #include <weft/base/version.hpp>
+#include <weft/query/stowed.hpp>
 #include <weft/reflect/fields.hpp>
 #include <weft/schedule/app.hpp>
 #include <weft/schedule/schedule.hpp>

@@ -32,6 +32,10 @@ TEST(Corpus, OfBinarySavesBreaksNoPromise) {
     replay_corpus(binary, "binary");
 }
 
+TEST(Corpus, OfParcelsBreaksNoPromise) {
+    replay_corpus(parcel, "parcel");
+}
+
 TEST(Corpus, OfPrefabsAndDefinitionsBreaksNoPromise) {
     replay_corpus(prefab, "prefab");
 }

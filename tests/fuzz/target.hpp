@@ -17,6 +17,7 @@ struct Target {
 
 extern const Target json;
 extern const Target binary;
+extern const Target parcel;
 extern const Target prefab;
 extern const Target recording;
 

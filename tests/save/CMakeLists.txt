@@ -24,6 +24,7 @@ if(TARGET save_test AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCO
     endif()
 endif()
 
+add_subdirectory(stream)
 weft_add_test(save_rules_test SOURCES load/rules_test.cpp DEPENDS weft::save)
 weft_add_test(save_maps_test SOURCES codec/maps_test.cpp DEPENDS weft::save)
 weft_add_test(save_ordinary_test SOURCES codec/ordinary_test.cpp DEPENDS weft::save)

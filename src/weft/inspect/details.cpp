@@ -104,6 +104,8 @@ void EntityDetails::draw_add_menu(Session& session) {
     for (const TypeId stock : {type_id<Name>(), type_id<Disabled>()}) {
         if (std::ranges::find(types, stock) == types.end()) types.push_back(stock);
     }
+    // It would hide the entity, with no parcel to bring it back.
+    std::erase(types, type_id<Stowed>());
     for (const TypeId type : in_reading_order(std::move(types))) {
         const std::string name = short_name(type);
         if (world.has(entity, type) || !contains(name, filter_)) continue;
@@ -132,7 +134,8 @@ void EntityDetails::draw(Session& session) {
     ImGui::SameLine();
     draw_link_menu(session, entity);
     ImGui::SameLine();
-    ImGui::BeginDisabled(!std::ranges::all_of(types, [](TypeId type) { return type.traits().copyable; }));
+    ImGui::BeginDisabled(world.has<Stowed>(entity) ||
+                         !std::ranges::all_of(types, [](TypeId type) { return type.traits().copyable; }));
     if (ImGui::Button("Clone")) {
         session.request("Cloning", [&session, entity]() -> Result<> {
             session.chosen = session.world->clone(entity);

@@ -80,7 +80,8 @@ void EntityList::draw_row(Session& session, const Row& row) {
     } else if (ImGui::IsItemClicked()) {
         session.chosen = row.entity;
     }
-    const bool active = world.alive(row.entity) && !world.has<Disabled>(row.entity);
+    const bool active =
+        world.alive(row.entity) && !world.has<Disabled>(row.entity) && !world.has<Stowed>(row.entity);
     const float reach =
         caption(start, session.title_of(row.entity), active ? ImGuiCol_Text : ImGuiCol_TextDisabled);
     std::vector<TypeId> types = world.components(row.entity);

@@ -34,7 +34,8 @@ struct Added {};
 template <class T>
 struct Changed {};
 
-/// Also matches entities that are `Disabled`. A query that names `Disabled` itself needs no such filter.
+/// Also matches entities that are `Disabled` or `Stowed`. A query that names one of the two needs no such
+/// filter to see entities that have it.
 struct IncludeDisabled {};
 
 /// Write access that marks a tracked component as changed only when `write()` is called. It lasts as a

@@ -11,6 +11,7 @@
 #include <string>
 
 #include <weft/query/detail/cursor.hpp>
+#include <weft/query/stowed.hpp>
 
 namespace weft::detail {
 namespace {
@@ -111,6 +112,13 @@ bool Matches::accepts(std::uint32_t rank) const {
     });
 }
 
+// The store is looked for anew each time and never made, so a world that stows nothing has none.
+const Store* Matches::hiding_stowed() const {
+    const Store* stowed = include_disabled_ ? nullptr : storage.find_store(*type_info<Stowed>);
+    const auto names_it = [&](const Term& term) { return storage.find_store(*term.type) == stowed; };
+    return stowed == nullptr || std::ranges::any_of(terms_, names_it) ? nullptr : stowed;
+}
+
 void Matches::catch_up() {
     const Tables& tables = storage.tables;
     ranks_.resize(tables.by_rank().size() / 64 + 1);
@@ -120,9 +128,10 @@ void Matches::catch_up() {
         words_.clear();
         ranks_seen_ = 0;
     }
+    const Store* hidden = hiding_stowed();
     while (ranks_seen_ < tables.by_rank().size()) {
         const std::uint32_t rank = ++ranks_seen_;
-        if (!accepts(rank)) continue;
+        if (!accepts(rank) || (hidden != nullptr && hidden->column_in(rank) != nullptr)) continue;
         if (ranks_[rank / 64] == 0) words_.push_back({0, rank / 64});
         words_.back().bits = ranks_[rank / 64] |= std::uint64_t{1} << (rank % 64);
     }

@@ -29,6 +29,7 @@ Result<std::shared_ptr<Document>> examine(Bytes bytes, LoadOptions options) {
     Schema schema;
     schema.skip<Name>();
     schema.skip<Random>();
+    schema.skip<Stowed>();
     std::vector<std::string> unknown;
     options.unknown = &unknown;
     World world;

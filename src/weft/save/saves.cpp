@@ -18,14 +18,7 @@ namespace {
 /// As `document_of`, but it also reports misuse for a world that no load would accept.
 Document loadable_document(const World& world, const Schema& schema, std::string_view call) {
     Document document = document_of(world, schema, call);
-    each_values(document, [&](const SavedValues& saved) {
-        const Layout& layout = *saved.type->layout;
-        if (!layout.may_merge_keys() || !layout.repeats_a_key(saved.values.bytes())) return;
-        detail::fail({call, ": two keys of a map or a set in the ", name_of(saved.type->category), " ",
-                      in_quotes(saved.type->name),
-                      " are saved as the same value, so the save would not load. ",
-                      "Describe all that tells the keys apart."});
-    });
+    require_loadable(document, call);
     return document;
 }
 

@@ -187,13 +187,18 @@ void Storage::overwrite(Entity entity, Location location, void* value, void* old
     if (location.column->changed != nullptr) location.column->mark(location.row, clock.now);
 }
 
-Table& Storage::prepare_removal(const Slot& slot, std::span<Store* const> lost) {
-    Table* to = &table_of(slot);
+Table& Storage::table_without(Table& table, std::span<Store* const> lost) {
+    Table* result = &table;
     for (Store* store : lost) {
-        if (!store->sparse) to = &tables.across(*to, *store);
+        if (!store->sparse) result = &tables.across(*result, *store);
     }
-    if (to != &table_of(slot)) tables.open(*to, 1);
-    return *to;
+    return *result;
+}
+
+Table& Storage::prepare_removal(const Slot& slot, std::span<Store* const> lost) {
+    Table& to = table_without(table_of(slot), lost);
+    if (&to != &table_of(slot)) tables.open(to, 1);
+    return to;
 }
 
 void Storage::remove(Entity entity, Slot& slot, std::span<Store* const> lost, Table& to) noexcept {
@@ -203,6 +208,15 @@ void Storage::remove(Entity entity, Slot& slot, std::span<Store* const> lost, Ta
         if (store->sparse) store->set.erase(entity, store->set.row_of(entity));
     }
     if (&to != &table_of(slot)) move_row(entity, slot, to);
+}
+
+void Storage::exchange(Entity entity, std::span<Store* const> lost, std::span<const NewValue> values,
+                       Table& to) noexcept {
+    const Busy busy{*this};
+    Slot& slot = slots[slot_of(entity)];
+    if (&to != &table_of(slot)) tables.open(to, 1);
+    remove(entity, slot, lost, to);
+    place_values(entity, slot, values);
 }
 
 void Storage::toggle(Entity entity, Slot& slot, Store& store) {

@@ -139,6 +139,8 @@ private:
     void add_checks();
     void catch_up();
     [[nodiscard]] bool accepts(std::uint32_t rank) const;
+    /// The store of `Stowed`, if the world has one and the query must pass over its tables.
+    [[nodiscard]] const Store* hiding_stowed() const;
     [[nodiscard]] bool has_rank(std::uint32_t rank) const { return has_bit(ranks_.data(), rank); }
     [[nodiscard]] bool passes(const Spot& spot, Tick since, const Store* driver) const;
     /// The rows of matching tables, counted until they reach `enough`.

@@ -38,8 +38,15 @@ public:
 
     bool run(World& world) {
         // A save with too many entities is refused for that, before its types are looked at.
-        return StateKinds::all<state::Slots>([this](auto kind) { return take(kind); }) &&
+        return note_skipped_sections() &&
+               StateKinds::all<state::Slots>([this](auto kind) { return take(kind); }) &&
                builder_.load(world, false);
+    }
+
+    bool decode_tables(FlatState& to) {
+        if (!note_skipped_sections() || !take(state::Types{}) || !take_tables()) return false;
+        to = std::move(builder_.flat);
+        return true;
     }
 
 private:
@@ -47,6 +54,11 @@ private:
         /// Whether the saved bytes are in the layout of today's type.
         bool direct = false;
     };
+
+    bool note_skipped_sections() {
+        return std::ranges::all_of(document_.skipped_sections,
+                                   [&](std::string_view name) { return context_.skip_section(name); });
+    }
 
     bool take(state::Types) { return match_types() && has_room(); }
 
@@ -276,10 +288,11 @@ private:
 bool load_binary(World& world, Bytes bytes, LoadContext& context) {
     const Result<Document> document = read_binary(bytes, context.limits, context.budget);
     if (!document) return context.refuse(document.error().message);
-    for (const std::string_view name : document->skipped_sections) {
-        if (!context.skip_section(name)) return false;
-    }
     return BinaryLoader{*document, context}.run(world);
+}
+
+bool decode_tables(const Document& document, LoadContext& context, FlatState& to) {
+    return BinaryLoader{document, context}.decode_tables(to);
 }
 
 }  // namespace weft::detail::saving

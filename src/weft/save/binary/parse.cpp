@@ -20,8 +20,8 @@ using KindsOfFormat1 =
 
 class Parser {
 public:
-    Parser(Bytes body, const LoadLimits& limits, Budget& budget)
-        : in_(body), limits_(limits), budget_(budget) {}
+    Parser(Bytes body, const LoadLimits& limits, Budget& budget, FileKind file)
+        : in_(body), limits_(limits), budget_(budget), file_(file) {}
 
     Result<Document> run(std::uint32_t format) {
         document_.format = format;
@@ -31,7 +31,8 @@ public:
             parse_sections();
         }
         if (in_.finished()) return std::move(document_);
-        return Error{refusal_.empty() ? join({"it is not a valid save: its ", part_, " are malformed."})
+        const std::string_view noun = file_ == FileKind::save ? "save" : "parcel";
+        return Error{refusal_.empty() ? join({"it is not a valid ", noun, ": its ", part_, " are malformed."})
                                       : refusal_};
     }
 
@@ -93,7 +94,10 @@ private:
         while (!in_.rest().empty()) {
             const Section section = read_section(in_);
             if (!afford(1, sizeof section)) break;
-            if (!StateKinds::all([&](auto kind) { return section.name != section_name(kind); })) {
+            const auto is_other = [&](auto kind) {
+                return section.name != section_name(kind) || !may_hold(file_, kind);
+            };
+            if (!StateKinds::all(is_other)) {
                 in_.require(section.required && !holds_nothing(section.content));
                 known.push_back(section);
             } else if (section.required) {
@@ -119,7 +123,7 @@ private:
         });
         // Any that is left is out of order, or there twice.
         part("sections");
-        in_.require(next == known.end() && has_clocks);
+        in_.require(next == known.end() && has_clocks == may_hold(file_, state::Clocks{}));
     }
 
     void parse(state::Types) {
@@ -249,6 +253,7 @@ private:
     ByteReader in_;
     const LoadLimits& limits_;
     Budget& budget_;
+    FileKind file_;
     Document document_;
     std::vector<const SavedType*> types_;
     std::string_view part_;
@@ -261,11 +266,11 @@ bool looks_binary(Bytes bytes) {
     return !bytes.empty() && text_of(bytes).front() == magic.front();
 }
 
-Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budget) {
+Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budget, FileKind file) {
     if (bytes.size() > limits.max_bytes) return Error{too_large(limits)};
     if (bytes.empty()) return Error{"it is empty."};
-    if (!magic.starts_with(text_of(bytes).substr(0, magic.size())))
-        return Error{"it is not a binary Weft save."};
+    if (!magic_of(file).starts_with(text_of(bytes).substr(0, magic.size())))
+        return Error{file == FileKind::save ? "it is not a binary Weft save." : "it is not a Weft parcel."};
     if (bytes.size() < header_size + checksum_size) return Error{"it is cut short, within its header."};
 
     ByteReader in{bytes.subspan(magic.size())};
@@ -281,7 +286,8 @@ Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budg
     if (version == 0 || in.number(checksum_size) != checksum(bytes.first(bytes.size() - checksum_size))) {
         return Error{"it is damaged: its checksum does not match."};
     }
-    return Parser{body, limits, budget}.run(static_cast<std::uint32_t>(version));
+    if (version == 1 && file == FileKind::parcel) return Error{"it is damaged: no parcel is in format 1."};
+    return Parser{body, limits, budget, file}.run(static_cast<std::uint32_t>(version));
 }
 
 }  // namespace weft::detail::saving

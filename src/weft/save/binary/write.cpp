@@ -12,7 +12,7 @@ namespace {
 
 class Writer {
 public:
-    explicit Writer(const Document& document) : document_(document) {}
+    Writer(const Document& document, FileKind file) : document_(document), file_(file) {}
 
     std::vector<std::byte> run() {
         StateKinds::each([this](auto kind) { section(kind); });
@@ -21,6 +21,7 @@ public:
 
 private:
     void section(auto kind) {
+        if (!may_hold(file_, kind)) return;
         const std::size_t start = small_.size();
         const std::size_t earlier_blocks = blocks_.size();
         start_section(out_, section_name(kind), true);
@@ -122,7 +123,7 @@ private:
         std::vector<std::byte> file;
         file.reserve(size);
         ByteWriter out{file};
-        out.raw(bytes_of(magic));
+        out.raw(bytes_of(magic_of(file_)));
         out.number(format_version, 4);
         out.number(size, 8);
         std::size_t done = 0;
@@ -137,6 +138,7 @@ private:
     }
 
     const Document& document_;
+    FileKind file_;
     std::vector<std::byte> small_;
     ByteWriter out_{small_};
     std::vector<std::pair<std::size_t, Bytes>> blocks_;
@@ -148,8 +150,8 @@ std::uint64_t checksum(Bytes bytes) {
     return XXH3_64bits(bytes.data(), bytes.size());
 }
 
-std::vector<std::byte> write_binary(const Document& document) {
-    return Writer{document}.run();
+std::vector<std::byte> write_binary(const Document& document, FileKind file) {
+    return Writer{document, file}.run();
 }
 
 }  // namespace weft::detail::saving

@@ -33,20 +33,12 @@ public:
     Document run(std::string_view call) {
         StateKinds::each([this](auto kind) { add(kind); });
         inventory_.require_complete(call);
-        std::size_t index = 0;
-        for (auto& entry : document_.types) entry.second.index = index++;
+        number_types(document_);
         return std::move(document_);
     }
 
 private:
-    const SavedType* type_of(const Listing& listing) {
-        SavedType& type = document_.types[{listing.category, listing.name}];
-        if (type.name.empty()) {
-            type = {listing.category, listing.name, listing.version, nullptr};
-            if (listing.codec) type.layout = {listing.codec, &listing.codec->layout()};
-        }
-        return &type;
-    }
+    const SavedType* type_of(const Listing& listing) { return &add_type(document_, listing); }
 
     void append(const Listing& listing, const Values& values, SavedValues& to) {
         to.type = type_of(listing);
@@ -213,6 +205,30 @@ struct ValuesWalk {
 };
 
 }  // namespace
+
+const SavedType& add_type(Document& document, const Listing& listing) {
+    SavedType& type = document.types[{listing.category, listing.name}];
+    if (type.name.empty()) {
+        type = {listing.category, listing.name, listing.version, nullptr};
+        if (listing.codec) type.layout = {listing.codec, &listing.codec->layout()};
+    }
+    return type;
+}
+
+void number_types(Document& document) {
+    std::size_t index = 0;
+    for (auto& entry : document.types) entry.second.index = index++;
+}
+
+void require_loadable(const Document& document, std::string_view call) {
+    each_values(document, [&](const SavedValues& saved) {
+        const Layout& layout = *saved.type->layout;
+        if (!layout.may_merge_keys() || !layout.repeats_a_key(saved.values.bytes())) return;
+        fail({call, ": two keys of a map or a set in the ", name_of(saved.type->category), " ",
+              in_quotes(saved.type->name), " are saved as the same value, so the save would not load. ",
+              "Describe all that tells the keys apart."});
+    });
+}
 
 void each_values(const Document& document, const std::function<void(const SavedValues&)>& visit) {
     StateKinds::each(ValuesWalk{document, visit});

@@ -87,12 +87,26 @@ const std::string* Catalog::redirect(const Description& type, std::string_view o
     return type.made_of != nullptr ? find_in(defined_redirects_, type.name) : find_in(redirects_, &type);
 }
 
+void Catalog::vacate(Category category, std::string_view name) {
+    auto& indices = by_name_[static_cast<std::size_t>(category)];
+    const auto entry = indices.find(name);
+    if (entry == indices.end()) return;
+    Listing& listing = listings_[entry->second];
+    if (!listing.gives_way) return;
+    std::string other{name};
+    while (indices.contains(other) || drops(other)) other += '_';
+    indices.emplace(other, entry->second);
+    indices.erase(entry);
+    listing.name = std::move(other);
+}
+
 void Catalog::claim_name(std::size_t index, std::string_view name) {
     const Listing& listing = listings_[index];
     if (!is_name(name)) {
         fail({"Schema: ", in_quotes(name), " cannot be the name of ", listing.type->name,
               ". Use 1 to 255 bytes of UTF-8 without control characters."});
     }
+    if (find(listing.category, name) != &listing) vacate(listing.category, name);
     const std::size_t owner =
         by_name_[static_cast<std::size_t>(listing.category)].emplace(name, index).first->second;
     if (owner != index) {

@@ -49,11 +49,15 @@ Schema::Entry Schema::Entry::add(detail::saving::Migration migration) {
 Schema::Schema() : catalog_(std::make_unique<Catalog>()) {
     component<Name>("weft.name");
     component<Disabled>("weft.disabled");
+    component<Stowed>("weft.stowed");
     link<ChildOf>("weft.child_of");
     component<Random>("weft.random");
     resource<Random>("weft.random");
     local<Random>("weft.random");
-    for (Listing& listing : catalog_->listings_) listing.stock = true;
+    for (Listing& listing : catalog_->listings_) {
+        listing.stock = true;
+        listing.gives_way = listing.type == detail::type_info<Stowed>;
+    }
 }
 
 Schema::Schema(const Schema& other) : catalog_(std::make_unique<Catalog>(*other.catalog_)) {}
@@ -77,6 +81,7 @@ Schema::Entry Schema::list(Category category, std::string_view name, const detai
         catalog_->claim_name(index, name);
         listings[index].name = name;
         listings[index].skipped = false;
+        listings[index].gives_way = false;
         return {*catalog_, index};
     }
 
@@ -107,6 +112,7 @@ void Schema::skip(TypeId type) {
 }
 
 void Schema::drop(std::string_view name) {
+    catalog_->vacate(Category::component, name);
     catalog_->dropped_.emplace(name);
 }
 

@@ -89,7 +89,7 @@ public:
         std::size_t index_;
     };
 
-    /// Knows `Name`, `Disabled`, `ChildOf` and `Random`, as "weft.name" and so on.
+    /// Knows `Name`, `Disabled`, `Stowed`, `ChildOf` and `Random`, as "weft.name" and so on.
     Schema();
     /// An independent copy.
     Schema(const Schema& other);

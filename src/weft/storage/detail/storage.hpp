@@ -91,6 +91,10 @@ public:
     /// The table to which an entity of `table` moves when it gains the values. Sparse types make no
     /// difference.
     Table& table_with(Table& table, std::span<const NewValue> values);
+    /// The table to which an entity of `table` moves when it loses the types.
+    Table& table_without(Table& table, std::span<Store* const> lost);
+    /// Makes room for one more entity, in that slot, in the sets of those values that are sparse.
+    void make_room_in_sets(std::uint32_t slot, std::span<const NewValue> values);
 
     /// Makes an entity with the values. `table` must be the table of those that are not sparse.
     Entity insert(Table& table, std::span<const NewValue> values);
@@ -105,6 +109,10 @@ public:
     Table& prepare_removal(const Slot& slot, std::span<Store* const> lost);
     /// Takes from a living entity types that it has.
     void remove(Entity entity, Slot& slot, std::span<Store* const> lost, Table& to) noexcept;
+    /// Takes types that a living entity has, and gives it values of types that it lacks, in one move to `to`.
+    /// There must be room for its rows, and for the table's rank.
+    void exchange(Entity entity, std::span<Store* const> lost, std::span<const NewValue> values,
+                  Table& to) noexcept;
     /// Adds or removes one plain table type, and leaves an added value to the caller.
     void toggle(Entity entity, Slot& slot, Store& store);
     /// Destroys a living entity's values and frees its slot. Its links must have been cut.
@@ -157,7 +165,6 @@ private:
 
     [[nodiscard]] WEFT_READS_ONLY Store* search_stores(const TypeInfo& type) const;
     void meet_defined(const TypeInfo& type);
-    void make_room_in_sets(std::uint32_t slot, std::span<const NewValue> values);
     void place_values(Entity entity, const Slot& slot, std::span<const NewValue> values) noexcept;
     void move_row(Entity entity, Slot& slot, Table& to) noexcept;
     /// Takes rows out of the index of names, if the column is indexed.

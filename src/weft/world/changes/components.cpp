@@ -96,6 +96,15 @@ void add_arrivals(HookRun& run, const Storage& storage, Entity entity,
     }
 }
 
+void add_departures(HookRun& run, const Storage& storage, Entity entity,
+                    std::span<Store* const> lost) noexcept {
+    for (const Store* store : lost) {
+        if (store->hooked)
+            run.add(HookKind::remove, *store->type, entity,
+                    store->locate(entity, storage.slots[slot_of(entity)]).value());
+    }
+}
+
 void prepare_removals(Storage& storage, const Store& store, std::size_t count) {
     if (store.type->traits.tracked && count != 0) storage.channels[{store.type, true}].prepare_to_send(count);
 }
@@ -172,10 +181,7 @@ bool remove_types(Mutator& world, Entity entity, const Pack& pack) {
     HookRun run{world.hooks};
     for (const Store* store : lost.all()) prepare_removals(storage, *store, 1);
     Table& to = storage.prepare_removal(*slot, lost.all());
-    for (const Store* store : lost.all()) {
-        if (store->hooked)
-            run.add(HookKind::remove, *store->type, entity, store->locate(entity, *slot).value());
-    }
+    add_departures(run, storage, entity, lost.all());
     run.call_added();
     for (const Store* store : lost.all()) record_removal(storage, run, entity, *store);
     storage.remove(entity, *slot, lost.all(), to);

@@ -6,15 +6,14 @@
 #include <algorithm>
 #include <map>
 
+#include <weft/query/stowed.hpp>
 #include <weft/storage/detail/misuse.hpp>
 #include <weft/storage/memory/private/small_vector.hpp>
 #include <weft/world/changes/private/components.hpp>
 
 namespace weft::detail {
 
-// Room is made in advance because a spawn cannot be undone: it would leave the slot a generation on and the
-// table ranked, and both are state.
-void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_t times) {
+void make_room_for_rows(Storage& storage, std::span<const NewEntity> entities, std::size_t times) {
     std::pmr::map<Rows*, std::size_t> counts{&storage.memory};
     std::size_t last_rank = storage.tables.by_rank().size();
     for (const auto& [table, values] : entities) {
@@ -25,6 +24,12 @@ void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_
             if (value.store->sparse) value.store->set.make_room(counts[&value.store->set] += times);
         }
     }
+}
+
+// Room is made in advance because a spawn cannot be undone: it would leave the slot a generation on and the
+// table ranked, and both are state.
+void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_t times) {
+    make_room_for_rows(storage, entities, times);
     storage.slots.make_room(entities.size() * times);
     std::size_t index = 0;
     each_upcoming(storage.slots, entities.size() * times, [&](Entity entity) {
@@ -77,6 +82,8 @@ Entity clone(Mutator& world, Entity original) {
     const Slot* slot = storage.slots.find(original);
     if (slot == nullptr) fail({call(), ": ", why_dead(storage.slots, original), ". Check alive() first."});
     if (storage.locks != 0) storage.refuse(call(), "call");
+    if (storage.search_column(*type_info<Stowed>, slot->rank) != nullptr)
+        fail({call(), ": the entity is stowed, so its components are not here to copy. Unstow it first."});
     Vector<Values> copies{&storage.memory};
     SmallVector<NewValue> values{storage.memory};
     {

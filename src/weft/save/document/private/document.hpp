@@ -170,6 +170,15 @@ struct Saved<state::Systems> {
 struct Document : StateKinds::Parts<Saved> {};
 static_assert(!HasOwnMember<Document>, "Add a kind to StateKinds, and put the member in its Saved.");
 
+struct Listing;
+
+/// The document's entry for a listed type, which is added if it is new. Call `number_types` after the last.
+const SavedType& add_type(Document& document, const Listing& listing);
+void number_types(Document& document);
+
+/// Reports misuse, in the name of `call`, if no load would accept the document's values.
+void require_loadable(const Document& document, std::string_view call);
+
 /// Calls `visit(values)` for each column, resource, queue of events and `Local`.
 void each_values(const Document& document, const std::function<void(const SavedValues&)>& visit);
 

@@ -47,6 +47,8 @@ struct Listing {
     std::size_t largest_part = 0;
     /// A stock type may be listed again under another name.
     bool stock = false;
+    /// A stock type that came after 1.0 gives up its name to a program that uses the name itself.
+    bool gives_way = false;
     bool skipped = false;
 
     [[nodiscard]] bool is_state() const { return !skipped && !type->traits.transient; }
@@ -81,6 +83,8 @@ private:
     friend Schema::Entry;
 
     void claim_name(std::size_t index, std::string_view name);
+    /// If a listing that gives way has the name, moves it to the first free name with more underscores.
+    void vacate(Category category, std::string_view name);
 
     std::vector<Listing> listings_;
     std::unordered_multimap<std::uint64_t, std::size_t> by_stem_hash_;

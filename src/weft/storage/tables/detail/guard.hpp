@@ -45,6 +45,12 @@ public:
         }
     }
 
+    /// Keeps the error, if there is one, for the next call that settles.
+    void postpone(FirstError& error) noexcept {
+        late_error_.take(error);
+        unsettled = unsettled || static_cast<bool>(late_error_);
+    }
+
     /// How many loops, systems and hooks are running. While `threaded`, it is above zero and no thread
     /// changes it.
     std::size_t locks = 0;

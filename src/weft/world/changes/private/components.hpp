@@ -21,6 +21,9 @@ void require_valid(Hooks& hooks, std::string_view call, Entity entity, std::span
 /// Adds to the run the `on_add` hooks of values that the entity has just been given.
 void add_arrivals(HookRun& run, const Storage& storage, Entity entity,
                   std::span<const NewValue> values) noexcept;
+/// Adds to the run the `on_remove` hooks of values that the entity is about to lose.
+void add_departures(HookRun& run, const Storage& storage, Entity entity,
+                    std::span<Store* const> lost) noexcept;
 
 /// The store of a type that is being set. A task may not make one, since others are reading them.
 [[nodiscard]] Store& store_for_set(Storage& storage, std::string_view call, Entity entity,

@@ -23,6 +23,10 @@ struct NewLink {
     Entity target;
 };
 
+/// Makes room for the entities, each `times` over, in their tables and sparse sets, and for the tables'
+/// ranks. It changes no state.
+void make_room_for_rows(Storage& storage, std::span<const NewEntity> entities, std::size_t times = 1);
+
 /// Makes sure that spawning the entities, each `times` over, cannot run out of memory. It changes no state.
 void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_t times = 1);
 
