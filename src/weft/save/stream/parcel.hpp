@@ -73,7 +73,7 @@ private:
 /// It is a structural change, and happens whole or not at all. An entity that is dead, already stowed or
 /// given twice is misuse, and so is a component that the schema does not know. If a hook throws, the bytes
 /// are still returned, and the exception comes at the end of the world's next loop or run of hooks.
-inline constexpr detail::saving::Stow stow{};
+inline constexpr auto stow = detail::saving::Stow{};
 
 /// Decodes what `stow` returned, and migrates it as a load would. Bytes that are cut short, damaged or past
 /// the limits are refused. It touches no world, so any thread may call it; the types' constructors,
@@ -87,6 +87,6 @@ Result<Parcel> read_parcel(const Schema& schema, std::span<const std::byte> byte
 ///
 /// It is refused if a living entity of the parcel is not waiting for this very parcel, or if a rule refuses a
 /// value. Then neither the world nor the parcel has changed.
-inline constexpr detail::saving::Unstow unstow{};
+inline constexpr auto unstow = detail::saving::Unstow{};
 
 }  // namespace weft
