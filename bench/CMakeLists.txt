@@ -1,5 +1,5 @@
 # weft-bench is the harness plus every folder here whose CMakeLists.txt calls weft_add_scenario.
-set(WEFT_BENCH_PEERS "EnTT;flecs;Box2D" CACHE STRING "The peers to measure, if they are installed")
+set(WEFT_BENCH_PEERS "EnTT;flecs;Box2D;cereal" CACHE STRING "The peers to measure, if they are installed")
 set(WEFT_BENCH_SCENARIOS "" CACHE STRING "The folders of bench/ to build, or nothing for all")
 
 weft_find_targets(missing benchmark::benchmark Threads::Threads)
@@ -10,8 +10,8 @@ endif()
 
 set(target_of_arrays Threads::Threads)
 set(target_of_weft weft::weft)
-set(known_peers EnTT flecs Box2D)
-set(peer_targets EnTT::EnTT flecs::flecs_static box2d::box2d)
+set(known_peers EnTT flecs Box2D cereal)
+set(peer_targets EnTT::EnTT flecs::flecs_static box2d::box2d cereal::cereal)
 set(contestants arrays weft)
 set(present "")
 set(absent "")
@@ -65,8 +65,8 @@ weft_add_test(bench_harness SOURCES harness/harness_test.cpp DEPENDS weft_bench_
 add_executable(weft-bench harness/main.cpp)
 weft_set_own_flags(weft-bench)
 target_link_libraries(weft-bench PRIVATE weft_bench_harness)
-if(WEFT_BUILD_TESTS AND NOT (entt IN_LIST contestants AND box2d IN_LIST contestants))
-    message(STATUS "Weft: skipping Benchmark.ContestantsAgree, which needs EnTT and Box2D")
+if(WEFT_BUILD_TESTS AND NOT (entt IN_LIST contestants AND box2d IN_LIST contestants AND cereal IN_LIST contestants))
+    message(STATUS "Weft: skipping Benchmark.ContestantsAgree, which needs EnTT, Box2D and cereal")
 elseif(WEFT_BUILD_TESTS)
     add_test(NAME Benchmark.ContestantsAgree COMMAND weft-bench --check)
     set_tests_properties(Benchmark.ContestantsAgree PROPERTIES LABELS bench TIMEOUT 300)
@@ -74,8 +74,8 @@ endif()
 
 # weft_add_scenario([DEPENDS <target>...])
 #
-# Adds the calling folder's arrays*.cpp, weft*.cpp, entt*.cpp, flecs*.cpp and box2d*.cpp to weft-bench, each
-# if its library is there. DEPENDS are what the weft*.cpp files need beyond the core.
+# Adds the calling folder's arrays*.cpp, weft*.cpp, entt*.cpp, flecs*.cpp, box2d*.cpp and cereal*.cpp to
+# weft-bench, each if its library is there. DEPENDS are what the weft*.cpp files need beyond the core.
 function(weft_add_scenario)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "DEPENDS")
     list(APPEND target_of_weft ${arg_DEPENDS})

@@ -29,7 +29,7 @@ packages_of() {
             echo git=git make=make python3=python3 xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot
             ;;
         reference) echo doxygen=doxygen ;;
-        bench) echo libbenchmark-dev libbox2d-dev ;;
+        bench) echo libbenchmark-dev libbox2d-dev libcereal-dev ;;
         chart) echo python3-matplotlib ;;
         libclang) echo python3-clang-19 ;;
         format) echo clang-format-19=clang-format-19 git=git ;;

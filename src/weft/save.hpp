@@ -5,6 +5,7 @@
 
 #include <weft/base/detail/hide_macros.inl>
 // Nothing below sees those macros.
+#include <weft/save/codec/encoding.hpp>
 #include <weft/save/compare/compare.hpp>
 #include <weft/save/io/options.hpp>
 #include <weft/save/prefab/definitions.hpp>

@@ -40,6 +40,10 @@ TEST(Corpus, OfPrefabsAndDefinitionsBreaksNoPromise) {
     replay_corpus(prefab, "prefab");
 }
 
+TEST(Corpus, OfEncodedValuesBreaksNoPromise) {
+    replay_corpus(value, "value");
+}
+
 #ifdef ARENA_SOURCE_DATA
 TEST(Corpus, OfRecordingsBreaksNoPromise) {
     replay_corpus(recording, "recording");

@@ -19,6 +19,7 @@ extern const Target json;
 extern const Target binary;
 extern const Target parcel;
 extern const Target prefab;
+extern const Target value;
 extern const Target recording;
 
 }  // namespace fuzz

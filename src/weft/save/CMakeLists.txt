@@ -1,7 +1,7 @@
 weft_add_module(save
     SOURCES
         binary/load.cpp binary/parse.cpp binary/write.cpp
-        codec/codec.cpp codec/layout.cpp
+        codec/codec.cpp codec/encoding.cpp codec/layout.cpp
         compare/diff.cpp compare/hash.cpp compare/replay.cpp
         document/document.cpp
         examine.cpp

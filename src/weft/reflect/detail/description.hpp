@@ -97,6 +97,9 @@ struct Description {
     void* (*data)(void* value) = nullptr;
     /// Null for an array. An optional takes 0 or 1, and a map or a set only 0.
     void (*resize)(void* value, std::size_t count) = nullptr;
+    /// Replaces the elements with `count` that have these bytes, which need not be aligned. It is null for
+    /// most sequences, which take `resize` and a copy instead.
+    void (*assign_bytes)(void* value, const std::byte* bytes, std::size_t count) = nullptr;
 
     Describe key = nullptr;
     /// Visits in order the entries of a map or a set, or with null keys the elements of a sequence without

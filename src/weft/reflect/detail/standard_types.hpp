@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -90,6 +91,49 @@ constexpr Description describe_container(List<Sequence<Element, Allocator>>) {
     return type;
 }
 
+/// The bytes of a trivially copyable `T`, at any address.
+template <class T>
+struct BytesOf {
+    operator T() const {
+        // The union keeps a default constructor from running.
+        union Room {
+            Room() {}
+            T value;
+        } room;
+        std::memcpy(WEFT_DETAIL_ADDRESS(room.value), bytes, sizeof bytes);
+        return room.value;
+    }
+
+    std::byte bytes[sizeof(T)];
+};
+
+/// Makes `Description::assign_bytes` for a `std::vector`. Both of its ways are quicker than making default
+/// elements to overwrite. A compiler vectorises the first only for elements that fit a register, so larger
+/// ones go through an aligned buffer that stays in the cache.
+template <class T, class Element = typename T::value_type>
+void assign_bytes_to(void* value, const std::byte* bytes, std::size_t count) {
+    T& vector = *static_cast<T*>(value);
+    // A constructor that takes any type at all would come before the conversion.
+    if constexpr (8 % sizeof(Element) == 0 && !std::is_constructible_v<Element, const List<Element>&>) {
+        const auto* first = reinterpret_cast<const BytesOf<Element>*>(bytes);
+        T(first, first + count, vector.get_allocator()).swap(vector);
+    } else {
+        vector.clear();
+        vector.reserve(count);
+        constexpr std::size_t most = largest_on_stack / sizeof(Element);
+        alignas(64) alignas(Element) std::byte buffer[most * sizeof(Element)];
+        while (count > 0) {
+            const std::size_t chunk = count < most ? count : most;
+            // Copying the bytes of trivially copyable values brings them to life.
+            const auto* first =
+                static_cast<const Element*>(std::memcpy(buffer, bytes, chunk * sizeof(Element)));
+            vector.insert(vector.end(), first, first + chunk);
+            bytes += chunk * sizeof(Element);
+            count -= chunk;
+        }
+    }
+}
+
 template <class Element, class Allocator>
 constexpr Description describe_container(List<std::vector<Element, Allocator>>) {
     using T = std::vector<Element, Allocator>;
@@ -108,7 +152,14 @@ constexpr Description describe_container(List<std::vector<Element, Allocator>>) 
                 return bits;
             });
     } else {
-        return describe_vector<T>();
+        Description type = describe_vector<T>();
+        if constexpr (std::is_trivially_copyable_v<Element> && !AnyLarge<Element> &&
+                      std::is_trivially_copy_constructible_v<Element> &&
+                      std::is_trivially_move_constructible_v<Element> &&
+                      std::is_trivially_copy_assignable_v<Element> &&
+                      std::is_trivially_move_assignable_v<Element>)
+            type.assign_bytes = assign_bytes_to<T>;
+        return type;
     }
 }
 

@@ -174,6 +174,12 @@ public:
         if (type_->shape == Shape::vector) resize(0);
         if (type_->shape != Shape::array) resize(count);
     }
+    /// Gives a contiguous sequence of trivially copyable elements `count` of them, with these bytes.
+    void assign_bytes(const std::byte* bytes, std::size_t count) const {
+        if (type_->assign_bytes != nullptr) return type_->assign_bytes(place_, bytes, count);
+        prepare(count);
+        std::memcpy(data(), bytes, count * type_->element().size);
+    }
     /// Prepares a sequence, and calls `fill_one(ValueView element)` for each element in order until that
     /// returns false. The element's view must not be kept.
     template <class Fill>

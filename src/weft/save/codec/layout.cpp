@@ -278,7 +278,7 @@ void Layout::find_fixed_sizes() {
 
 bool Layout::skip(std::size_t index, ByteReader& in, std::uint64_t count, std::size_t depth) const {
     if (const std::uint64_t size = fixed_sizes_[index]; size != 0) {
-        if (in.require(count <= 1 || count <= in.rest().size() / size)) in.raw(count * size);
+        if (in.require_enough(count <= 1 || count <= in.rest().size() / size)) in.raw(count * size);
         return in.ok();
     }
     for (; count > 0; --count) {
@@ -319,9 +319,18 @@ bool Layout::skip_one(const Form& form, ByteReader& in, std::size_t depth) const
     }
     if (form.size != 0) return skip(form.element, in, form.size, depth);
     if (form.members.empty()) return in.require(in.number(1) == 0);
-    return std::all_of(form.members.begin(), form.members.end(), [&](const Member& field) {
-        return skip(static_cast<std::size_t>(field.value), in, 1, depth);
-    });
+    // This is `skip` for one value of each field, without a call for the commonest forms.
+    for (const Member& field : form.members) {
+        const auto index = static_cast<std::size_t>(field.value);
+        if (fixed_sizes_[index] != 0) {
+            in.raw(fixed_sizes_[index]);
+        } else if (depth != 0 && forms_[index].code == Code::string) {
+            in.block();
+        } else if (depth == 0 || !skip_one(forms_[index], in, depth - 1)) {
+            return false;
+        }
+    }
+    return in.ok();
 }
 
 Bytes Layout::take(ByteReader& in) const {

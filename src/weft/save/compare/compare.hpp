@@ -16,11 +16,15 @@
 namespace weft {
 
 class Schedule;
+class Snapshot;
 class World;
 
 /// A hash of the world's state, values and order both. Equal states give the same one on every platform.
 /// State that the schema neither lists nor skips is misuse, here and in `diff` and `check_replay`.
 [[nodiscard]] std::uint64_t hash(const World& world, const Schema& schema);
+/// The hash that the world had when the snapshot was taken. Any thread may ask for it while that world runs
+/// on. An empty snapshot is misuse, here and wherever else a snapshot stands for a world.
+[[nodiscard]] std::uint64_t hash(const Snapshot& snapshot, const Schema& schema);
 
 /// The hash of one part of a world's state.
 struct TypeHash {
@@ -35,6 +39,8 @@ struct TypeHash {
 
 /// The parts that `hash` is made from, sorted by name, so that two machines can tell where they differ.
 [[nodiscard]] std::vector<TypeHash> hash_by_type(const World& world, const Schema& schema);
+/// The parts of a snapshot's hash.
+[[nodiscard]] std::vector<TypeHash> hash_by_type(const Snapshot& snapshot, const Schema& schema);
 
 /// One place where two worlds differ.
 struct Difference {
@@ -56,6 +62,15 @@ struct Difference {
 /// The first `most` differences: values first, then order and bookkeeping. There are none exactly when the
 /// states are equal. Floats are compared bit for bit.
 [[nodiscard]] std::vector<Difference> diff(const World& left, const World& right, const Schema& schema,
+                                           std::size_t most = 100);
+/// The differences between two snapshots.
+[[nodiscard]] std::vector<Difference> diff(const Snapshot& left, const Snapshot& right, const Schema& schema,
+                                           std::size_t most = 100);
+/// The differences between a snapshot and a world.
+[[nodiscard]] std::vector<Difference> diff(const Snapshot& left, const World& right, const Schema& schema,
+                                           std::size_t most = 100);
+/// The differences between a world and a snapshot.
+[[nodiscard]] std::vector<Difference> diff(const World& left, const Snapshot& right, const Schema& schema,
                                            std::size_t most = 100);
 
 /// Where running a step twice from one state gave two results.

@@ -340,6 +340,12 @@ private:
     std::vector<Difference> found_;
 };
 
+/// Each side is a world or a snapshot.
+std::vector<Difference> compare_states(const auto& left, const auto& right, const Schema& schema,
+                                       std::size_t most) {
+    return compare(document_of(left, schema, "diff()"), document_of(right, schema, "diff()"), most);
+}
+
 }  // namespace
 
 std::vector<Difference> compare(const Document& left, const Document& right, std::size_t most) {
@@ -357,8 +363,22 @@ std::string to_string(const Difference& difference) {
 }
 
 std::vector<Difference> diff(const World& left, const World& right, const Schema& schema, std::size_t most) {
-    using detail::saving::document_of;
-    return compare(document_of(left, schema, "diff()"), document_of(right, schema, "diff()"), most);
+    return detail::saving::compare_states(left, right, schema, most);
+}
+
+std::vector<Difference> diff(const Snapshot& left, const Snapshot& right, const Schema& schema,
+                             std::size_t most) {
+    return detail::saving::compare_states(left, right, schema, most);
+}
+
+std::vector<Difference> diff(const Snapshot& left, const World& right, const Schema& schema,
+                             std::size_t most) {
+    return detail::saving::compare_states(left, right, schema, most);
+}
+
+std::vector<Difference> diff(const World& left, const Snapshot& right, const Schema& schema,
+                             std::size_t most) {
+    return detail::saving::compare_states(left, right, schema, most);
 }
 
 }  // namespace weft

@@ -173,6 +173,14 @@ std::uint64_t hash(const World& world, const Schema& schema) {
     return hash_whole(detail::saving::document_of(world, schema, "hash()"));
 }
 
+std::uint64_t hash(const Snapshot& snapshot, const Schema& schema) {
+    return hash_whole(detail::saving::document_of(snapshot, schema, "hash()"));
+}
+
+std::vector<TypeHash> hash_by_type(const Snapshot& snapshot, const Schema& schema) {
+    return detail::saving::hash_parts(detail::saving::document_of(snapshot, schema, "hash_by_type()"));
+}
+
 std::vector<TypeHash> hash_by_type(const World& world, const Schema& schema) {
     return detail::saving::hash_parts(detail::saving::document_of(world, schema, "hash_by_type()"));
 }

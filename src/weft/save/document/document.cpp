@@ -270,6 +270,10 @@ Document document_of(const World& world, const Schema& schema, std::string_view 
     return Encoder{flat, catalog_of(schema)}.run(call);
 }
 
+Document document_of(const Snapshot& snapshot, const Schema& schema, const char* call) {
+    return Encoder{state_of(snapshot, call), catalog_of(schema)}.run(call);
+}
+
 void append_cells(const SavedTable& table, const SavedValues& column, std::vector<Cell>& cells) {
     Cells walk{column};
     for (std::size_t row = 0; row < table.entities.size(); ++row)

@@ -8,6 +8,7 @@
 #include <string>
 
 #include <weft/world/state/detail/flat_state.hpp>
+#include <weft/world/state/snapshot.hpp>
 
 namespace weft {
 class World;

@@ -25,4 +25,9 @@ std::size_t Snapshot::bytes() const {
     return total;
 }
 
+const detail::FlatState& detail::state_of(const Snapshot& snapshot, const char* call) {
+    if (snapshot.empty()) fail({call, ": the snapshot is empty. Fill it with World::snapshot() first."});
+    return *snapshot.flat_;
+}
+
 }  // namespace weft

@@ -11,11 +11,14 @@
 
 namespace weft {
 
+class Snapshot;
 class World;
 
 namespace detail {
 struct FlatState;
-}
+/// The snapshot's state. An empty snapshot is an error of `call`.
+[[nodiscard]] const FlatState& state_of(const Snapshot& snapshot, const char* call);
+}  // namespace detail
 
 /// A copy of a world's state in memory, filled by `World::snapshot`. Filling it again reuses its buffers.
 /// It may outlive its world, and may be restored into any world, any number of times. If the copying of a
@@ -46,6 +49,7 @@ public:
 private:
     friend World;
     friend class History;
+    friend const detail::FlatState& detail::state_of(const Snapshot& snapshot, const char* call);
     std::unique_ptr<detail::FlatState> flat_;
 };
 

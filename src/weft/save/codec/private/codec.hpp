@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,52 @@ struct Decoding {
     /// If set, gives the handle to store for each one read.
     const std::function<Entity(Entity)>* remap = nullptr;
     std::string error{};
+};
+
+/// The general path, which takes any view.
+void encode_value(const ConstValueView& value, ByteWriter& out);
+[[nodiscard]] bool decode_value(Decoding& from, const ValueView& value);
+
+/// The fast path for one type: which runs of its bytes lie in memory as they do in a file, and so are copied.
+class Plan {
+public:
+    /// The type must be one that has a `Layout`.
+    explicit Plan(const Description& type) { make(type, *this); }
+    Plan(const Plan&) = delete;
+    Plan& operator=(const Plan&) = delete;
+
+    void encode(const void* value, ByteWriter& out) const;
+    /// Overwrites a default-constructed value. It leaves handles as they are, whatever `from.remap` says.
+    [[nodiscard]] bool decode(Decoding& from, void* value) const;
+    /// Encodes values that lie side by side.
+    void encode(const void* values, std::size_t count, ByteWriter& out) const;
+
+    /// Whether a whole value, with no padding, is the same bytes in memory as in a file.
+    [[nodiscard]] bool verbatim() const { return verbatim_; }
+
+private:
+    /// A part of a value. It is either `size` bytes to copy, or one value of `type`. If that is a contiguous
+    /// sequence, `elements` is the plan for what it holds.
+    struct Step {
+        std::size_t offset;
+        std::size_t size;
+        const Description* type = nullptr;
+        const Plan* elements = nullptr;
+        std::size_t element_cost = 0;
+    };
+
+    Plan() = default;
+    void make(const Description& type, Plan& root);
+    void add_steps(const ConstValueView& part, const void* whole, Plan& root);
+    const Plan* plan_for(const Description& element);
+
+    const Description* type_ = nullptr;
+    std::vector<Step> steps_;
+    /// The bytes of an encoded value if all its parts are copied, or else zero.
+    std::size_t packed_size_ = 0;
+    bool verbatim_ = false;
+    /// The outermost plan owns those of all the types within it, which may refer to each other.
+    std::vector<std::unique_ptr<Plan>> inner_;
 };
 
 class Codec {
@@ -45,25 +92,12 @@ public:
     [[nodiscard]] bool decode(Decoding& from, void* value) const;
 
 private:
-    /// A part of a value. It is either `size` bytes to copy, or one value of `type` for the general path.
-    struct Step {
-        std::size_t offset;
-        std::size_t size;
-        const Description* type;
-    };
-
-    void plan(const ConstValueView& part, const void* whole);
-
     /// A run-time type owns its description.
     SharedType type_;
     const Description& description_;
     Layout layout_;
     std::size_t default_cost_;
-    std::vector<Step> steps_;
-    /// The bytes of an encoded value if all its parts are copied, or else zero.
-    std::size_t packed_size_ = 0;
-    /// Whether a whole value, with no padding, is the same bytes in memory as in a file.
-    bool verbatim_ = false;
+    Plan plan_;
 };
 
 /// Where to find a value, even a tag's, which has no bytes of its own.

@@ -187,6 +187,8 @@ void each_values(const Document& document, const std::function<void(const SavedV
 
 /// Reports misuse, in the name of `call`, if the world has state that the schema does not know.
 [[nodiscard]] Document document_of(const World& world, const Schema& schema, std::string_view call);
+/// The same for a snapshot, which must not change while the document lasts.
+[[nodiscard]] Document document_of(const Snapshot& snapshot, const Schema& schema, const char* call);
 
 /// One value of a column.
 struct Cell {

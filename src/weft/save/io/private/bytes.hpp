@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include <weft/base/detail/compiler.hpp>
 #include <weft/base/entity.hpp>
 
 namespace weft::detail::saving {
@@ -90,6 +91,8 @@ public:
     explicit ByteReader(Bytes bytes) : rest_(bytes) {}
 
     [[nodiscard]] bool ok() const { return ok_; }
+    /// Whether it failed for lack of bytes.
+    [[nodiscard]] bool ran_out() const { return ran_out_; }
     [[nodiscard]] Bytes rest() const { return rest_; }
     /// Whether everything was read, and nothing more.
     [[nodiscard]] bool finished() const { return ok_ && rest_.empty(); }
@@ -103,8 +106,14 @@ public:
         return ok_;
     }
 
+    /// As `require`, for a condition that says that enough bytes are left.
+    bool require_enough(bool condition) {
+        if (!condition && ok_) ran_out_ = true;
+        return require(condition);
+    }
+
     Bytes raw(std::uint64_t size) {
-        if (!require(size <= rest_.size())) return {};
+        if (!require_enough(size <= rest_.size())) return {};
         const Bytes taken = rest_.first(static_cast<std::size_t>(size));
         rest_ = rest_.subspan(taken.size());
         return taken;
@@ -116,6 +125,25 @@ public:
         // Most counts take one byte.
         if (!rest_.empty() && rest_.front() < std::byte{0x80})
             return std::to_integer<std::uint64_t>(raw(1)[0]);
+        return long_count();
+    }
+
+    std::uint64_t count_up_to(std::uint64_t most) {
+        const std::uint64_t value = count();
+        return require(value <= most) ? value : 0;
+    }
+
+    /// A count of things that follow, each of at least `least` bytes. It is safe to loop that often.
+    std::size_t length(std::size_t least = 1) {
+        const std::uint64_t value = count();
+        return require_enough(value <= rest_.size() / least) ? static_cast<std::size_t>(value) : 0;
+    }
+
+    Bytes block() { return raw(length()); }
+    std::string_view text() { return text_of(block()); }
+
+private:
+    WEFT_ONE_COPY std::uint64_t long_count() {
         std::uint64_t value = 0;
         for (unsigned shift = 0; shift < 64; shift += 7) {
             const std::uint64_t byte = number(1);
@@ -128,23 +156,9 @@ public:
         return 0;
     }
 
-    std::uint64_t count_up_to(std::uint64_t most) {
-        const std::uint64_t value = count();
-        return require(value <= most) ? value : 0;
-    }
-
-    /// A count of things that follow, each of at least `least` bytes. It is safe to loop that often.
-    std::size_t length(std::size_t least = 1) {
-        const std::uint64_t value = count();
-        return require(value <= rest_.size() / least) ? static_cast<std::size_t>(value) : 0;
-    }
-
-    Bytes block() { return raw(length()); }
-    std::string_view text() { return text_of(block()); }
-
-private:
     Bytes rest_;
     bool ok_ = true;
+    bool ran_out_ = false;
 };
 
 /// Encoded bytes, which stay a view of someone else's memory for as long as they can.
