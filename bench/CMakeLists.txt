@@ -1,5 +1,9 @@
 # weft-bench is the harness plus every folder here whose CMakeLists.txt calls weft_add_scenario.
 set(WEFT_BENCH_PEERS "EnTT;flecs;Box2D;cereal" CACHE STRING "The peers to measure, if they are installed")
+# A build folder that 1.0 configured has that release's default in its cache.
+if(WEFT_BENCH_PEERS STREQUAL "EnTT;flecs;Box2D")
+    list(APPEND WEFT_BENCH_PEERS cereal)
+endif()
 set(WEFT_BENCH_SCENARIOS "" CACHE STRING "The folders of bench/ to build, or nothing for all")
 
 weft_find_targets(missing benchmark::benchmark Threads::Threads)
