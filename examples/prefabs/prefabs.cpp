@@ -56,6 +56,19 @@ int main() {
                   << hull.points << " with armour " << hull.armour << '\n';
     });
 
+    weft::World dock;
+    const weft::Entity escort = cruiser.find("escort");
+    const weft::Instance docked = weft::move_entities(world, dock, {&escort, 1}).value();
+    std::cout << docked.entities().size() << " entities docked\n";
+    for (const weft::CutReference& cut : docked.cut_references())
+        std::cout << "cut: " << cut.type.name() << '\n';
+
+    const weft::TransferOptions keep{.outside = [](weft::Entity same) { return same; }};
+    const weft::Entity gun = cruiser.find("gun");
+    const weft::Instance spare = weft::copy_entities(world, world, schema, {&gun, 1}, keep).value();
+    std::cout << "the spare gun is on a hull of "
+              << world.get<Hull>(world.get<Gun>(spare.root()).owner).points << '\n';
+
     const weft::Result<> typo = prefabs.parse(R"({"barge": {"components": {"hull": {"armor": 2}}}})");
     std::cout << typo.error().message << '\n';
 }

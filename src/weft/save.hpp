@@ -10,6 +10,7 @@
 #include <weft/save/io/options.hpp>
 #include <weft/save/prefab/definitions.hpp>
 #include <weft/save/prefab/prefab.hpp>
+#include <weft/save/prefab/transfer.hpp>
 #include <weft/save/saves.hpp>
 #include <weft/save/schema/schema.hpp>
 #include <weft/save/stream/parcel.hpp>

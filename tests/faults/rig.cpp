@@ -61,6 +61,7 @@ const weft::Schema& schema() {
         all.component<Count<InSparseSet>>("sparse count");
         all.component<Novel<InTable>>("novel");
         all.component<Novel<InSparseSet>>("sparse novel");
+        all.component<Ledger>("ledger");
         all.resource<Note>("note");
         all.event<Note>("note");
         all.local<Token>("token");

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -67,6 +68,17 @@ struct Glow {
 struct Note {
     Token token;
 };
+/// A move remaps its handles on a duplicate.
+struct Ledger {
+    std::map<Entity, Token> entries;
+};
+/// Move-only and transient. A move remaps its handle in place, and first on a stand-in if it has a rule.
+struct Tether {
+    Tether() = default;
+    explicit Tether(Entity entity) : to(entity) {}
+    Tether(Tether&&) = default;
+    Entity to;
+};
 /// A kind of link whose sources outlive their target.
 struct Follows {};
 
@@ -75,6 +87,8 @@ WEFT_FIELDS(Cargo<InTable>, token);
 WEFT_FIELDS(Cargo<InSparseSet>, token);
 WEFT_FIELDS(Count<InTable>, value);
 WEFT_FIELDS(Count<InSparseSet>, value);
+WEFT_FIELDS(Ledger, entries);
+WEFT_FIELDS(Tether, to);
 WEFT_FIELDS(Note, token);
 
 }  // namespace faults
@@ -85,6 +99,8 @@ template <class Kind>
 inline constexpr weft::Traits weft::traits<faults::Count<Kind>>{.sparse = Kind::sparse};
 template <class Kind>
 inline constexpr weft::Traits weft::traits<faults::Novel<Kind>>{.sparse = Kind::sparse};
+template <>
+inline constexpr weft::Traits weft::traits<faults::Tether>{.transient = true};
 template <>
 inline constexpr weft::Traits weft::traits<faults::Glow>{.tracked = true, .transient = true};
 

@@ -26,6 +26,8 @@ endif()
 
 add_subdirectory(stream)
 weft_add_test(save_rules_test SOURCES load/rules_test.cpp DEPENDS weft::save)
+weft_add_test(save_transfer_test SOURCES prefab/transfer_test.cpp prefab/transfer_model_test.cpp
+    DEPENDS weft::save weft_validator)
 weft_add_test(save_maps_test SOURCES codec/maps_test.cpp DEPENDS weft::save)
 weft_add_test(save_ordinary_test SOURCES codec/ordinary_test.cpp DEPENDS weft::save)
 # A program of its own, since it gives standard types other descriptions than the other tests do.

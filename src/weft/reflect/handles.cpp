@@ -27,6 +27,17 @@ bool may_hold_handles(const Description& type, const Enclosing* enclosing = null
                                [&](const Field& field) { return may_hold_handles(field.type(), &here); });
 }
 
+bool changes_in_place(const Description& type, const Enclosing* enclosing) {
+    for (const Enclosing* outer = enclosing; outer != nullptr; outer = outer->next) {
+        if (outer->type == &type) return true;
+    }
+    if (type.key || type.shape == Shape::converted) return !may_hold_handles(type);
+    const Enclosing here{&type, enclosing};
+    return (!type.element || changes_in_place(type.element(), &here)) &&
+           std::ranges::all_of(type.fields,
+                               [&](const Field& field) { return changes_in_place(field.type(), &here); });
+}
+
 template <class F>
 HandleVisitor visitor_for(F& function) {
     return {&function, [](void* erased, Entity& handle) { (*static_cast<F*>(erased))(handle); }};
@@ -73,6 +84,8 @@ public:
     /// How many handles the visitor has changed.
     std::size_t changed = 0;
     std::size_t dropped = 0;
+    /// The first refusal of a conversion to take its changed handles back.
+    Result<> converted;
 
 private:
     void walk_handle(const ConstValueView& value) {
@@ -88,9 +101,10 @@ private:
         const std::size_t before = changed;
         walk(plain.view());
         if (!writes_ || changed == before) return;
-        if (const Result<> result = ValueView::from_const(value).set_plain(plain.view()); !result)
-            fail({"each_handle(): the conversion of ", value.type().name,
-                  " refused: ", result.error().message});
+        const Result<> result = ValueView::from_const(value).set_plain(plain.view());
+        if (!result && converted)
+            converted =
+                Error{join({"the conversion of ", value.type().name, " refused: ", result.error().message})};
     }
 
     void walk_keyed(const ConstValueView& container) {
@@ -121,6 +135,7 @@ private:
         FirstError errors;
         container.rekey([&](const ValueView& key) { errors.attempt([&] { keys.walk(key); }); });
         dropped += keys.dropped + before - container.count();
+        if (converted) converted = keys.converted;
         errors.rethrow();
     }
 
@@ -138,12 +153,25 @@ std::size_t visit_handles(const ConstValue& value, HandleVisitor visitor) {
 std::size_t visit_handles(const Value& value, HandleVisitor visitor) {
     if (!may_hold_handles(ValueAccess::view_of(value).type())) return 0;
     HandleWalk handles{visitor, true};
-    const Result<> result =
-        value.try_edit([&](const Value& plain) { handles.walk(ValueAccess::view_of(plain)); });
+    const Result<> result = value.try_edit([&](const Value& plain) {
+        handles.walk(ValueAccess::view_of(plain));
+        if (!handles.converted) fail({"each_handle(): ", handles.converted.error().message});
+    });
     if (!result)
         fail(
             {"each_handle(): the conversion of ", value.type().name(), " refused: ", result.error().message});
     return handles.dropped;
+}
+
+Result<std::size_t> try_visit_handles(const ValueView& value, HandleVisitor visitor) {
+    HandleWalk handles{visitor, true};
+    handles.walk(value);
+    if (!handles.converted) return handles.converted.error();
+    return handles.dropped;
+}
+
+bool handles_change_in_place(const Description& type) {
+    return changes_in_place(type, nullptr);
 }
 
 }  // namespace weft::detail

@@ -265,6 +265,11 @@ struct HandleVisitor {
 
 std::size_t visit_handles(const Value& value, HandleVisitor visitor);
 std::size_t visit_handles(const ConstValue& value, HandleVisitor visitor);
+/// Returns the refusal of a conversion, instead of reporting it as misuse.
+Result<std::size_t> try_visit_handles(const ValueView& value, HandleVisitor visitor);
+/// Whether the type has no handle in a map, a set or a converted part, so that changing its handles cannot
+/// fail and drops nothing.
+[[nodiscard]] bool handles_change_in_place(const Description& type);
 
 struct EachHandle {
     template <class T, class F>

@@ -9,7 +9,7 @@ weft_add_module(save
         json/load.cpp json/write.cpp
         load/forecast.cpp load/link_check.cpp load/load_context.cpp load/state_builder.cpp
         prefab/blueprint.cpp prefab/definitions.cpp prefab/prefab.cpp prefab/prefab_builder.cpp
-        prefab/prefab_copy.cpp prefab/prefab_file.cpp
+        prefab/group.cpp prefab/prefab_copy.cpp prefab/prefab_file.cpp prefab/transfer.cpp
         saves.cpp
         schema/catalog.cpp schema/listing_by_id.cpp schema/schema.cpp
         stream/parcel.cpp stream/stow.cpp

@@ -1,5 +1,6 @@
 // Checks a group of entities that came from outside, and hands it to the general path of spawning. Every
-// check comes before the first change, so a group arrives whole or not at all.
+// check comes before the first change, so a group arrives whole or not at all. One that leaves another
+// world takes the general path of despawning there, and both paths find their memory before either starts.
 
 #include <weft/seams/detail/merge.hpp>
 
@@ -34,11 +35,46 @@ std::optional<std::string> find_problem_in_links(const Slots& slots, std::vector
     return std::nullopt;
 }
 
+void take_over(GroupSpawn& spawn, Departure& departure) {
+    Mutator& from = core_of(departure.world).mutator;
+    HookRun farewells{from.hooks, HookRun::unlocked};
+    from.despawner.give_away(farewells, departure.entities, [&] {
+        farewells.error.attempt(departure.last_call);
+        spawn.place();
+    });
+    spawn.run_hooks();
+    departure.unlock();
+    farewells.error.attempt([&] { spawn.finish(); });
+    farewells.finish();
+}
+
 }  // namespace
 
-std::vector<Entity> upcoming_handles(const World& world, std::size_t count) {
+Departure::Departure(World& its_world, std::string_view call) : world(its_world) {
     Storage& storage = core_of(world).storage;
-    storage.require_unlocked("instantiate()");
+    storage.require_unlocked(call);
+    ++storage.locks;
+}
+
+Departure::~Departure() {
+    if (!locked_) return;
+    // The end of this lock applies any commands that have waited.
+    const Lock last{core_of(world).storage};
+    unlock();
+}
+
+void Departure::unlock() noexcept {
+    locked_ = false;
+    --core_of(world).storage.locks;
+}
+
+bool has_rules(const World& world, const TypeInfo& type) {
+    return core_of(world).hooks.has(HookKind::validate, type);
+}
+
+std::vector<Entity> upcoming_handles(const World& world, std::size_t count, std::string_view call) {
+    Storage& storage = core_of(world).storage;
+    storage.require_unlocked(call);
     storage.slots.make_room(count);
     std::vector<Entity> handles;
     handles.reserve(count);
@@ -47,7 +83,7 @@ std::vector<Entity> upcoming_handles(const World& world, std::size_t count) {
 }
 
 std::optional<std::string> merge(World& world, std::span<const std::span<const MergeValue>> entities,
-                                 std::span<const MergeLink> links) {
+                                 std::span<const MergeLink> links, Departure* departure) {
     Mutator& mutator = core_of(world).mutator;
     Storage& storage = mutator.storage;
     std::vector<Entity> handles = upcoming_handles(world, entities.size());
@@ -78,8 +114,13 @@ std::optional<std::string> merge(World& world, std::span<const std::span<const M
             {&storage.links[{&storage.meet(*link.kind), link.traits}], link.source, link.target});
     if (auto problem = find_problem_in_links(storage.slots, std::move(handles), new_links)) return problem;
 
-    if (group.size() > 1) make_room(storage, group);
-    spawn_group(mutator, group, new_links);
+    if (group.size() > 1 || departure != nullptr) make_room(storage, group);
+    if (departure == nullptr) {
+        spawn_group(mutator, group, new_links);
+    } else {
+        GroupSpawn spawn{mutator, group, new_links};
+        take_over(spawn, *departure);
+    }
     return std::nullopt;
 }
 

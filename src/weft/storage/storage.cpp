@@ -352,6 +352,11 @@ Entity Storage::find_named(const TypeInfo& type, NameIndex::TextOf text_of, std:
     return slot != none && slots[slot].rank != 0 ? slots.entity_in(slot) : Entity{};
 }
 
+void Storage::forget_name(Entity entity) noexcept {
+    const Slot& slot = slots[slot_of(entity)];
+    for (const Column& column : table_of(slot).filled()) unindex(column, &entity, slot.row, 1);
+}
+
 void Storage::update_watch(Store& store) noexcept {
     const bool watched = store.hooked || store.indexed || store.type->traits.tracked;
     if (std::exchange(store.watched, watched) == watched || store.sparse) return;

@@ -207,6 +207,24 @@ constexpr decltype(Description::rekey) rekey_of() {
                 container.insert(container.end(), std::move(node));
             }
         };
+    } else if constexpr (requires(T& map, typename T::key_type key) {
+                             requires std::is_default_constructible_v<typename T::mapped_type>;
+                             requires std::is_copy_constructible_v<typename T::key_type>;
+                             map.try_emplace(std::move(key)).first->second = std::move(map.at(key));
+                             T(std::move(map));
+                         }) {
+        // A map without nodes is filled anew.
+        return [](void* value, void* context, Description::VisitEntry visitor) {
+            T& map = *static_cast<T*>(value);
+            T old(std::move(map));
+            map.clear();  // NOLINT(bugprone-use-after-move)
+            for (auto&& entry : old) {
+                typename T::key_type key(entry.first);
+                visitor(context, nullptr, WEFT_DETAIL_ADDRESS(key));
+                const auto [place, added] = map.try_emplace(std::move(key));
+                if (added) place->second = std::move(entry.second);
+            }
+        };
     } else {
         return nullptr;
     }

@@ -28,6 +28,7 @@ namespace detail::saving {
 
 struct Blueprint;
 struct PrefabLibrary;
+class Transfer;
 
 [[nodiscard]] const Blueprint& blueprint_of(const Prefab& prefab);
 Result<Instance> spawn_prefab(World& world, const Prefab& prefab, std::span<const MergeValue> overrides);
@@ -64,7 +65,35 @@ private:
     std::shared_ptr<const detail::saving::Blueprint> blueprint_;
 };
 
-/// The entities that one call of `instantiate` or `copy_entities` spawned.
+/// A handle or a link that did not survive `copy_entities` or `move_entities`. Both of its entities are given
+/// as the world that they came from knew them.
+struct CutReference {
+    /// The entity whose component held the handle, or the source of the link.
+    Entity holder;
+    /// The type of that component, or the kind of the link.
+    TypeId type;
+    /// What it pointed to.
+    Entity target;
+    /// Whether it was a link.
+    bool is_link = false;
+
+    /// Compares every member.
+    friend bool operator==(const CutReference&, const CutReference&) = default;
+};
+
+/// An entry of a map or set that `copy_entities` or `move_entities` dropped, because its key had become equal
+/// to that of an earlier entry.
+struct DroppedEntry {
+    /// The entity whose component held it, as the world that it came from knew it.
+    Entity holder;
+    /// The type of that component.
+    TypeId type;
+
+    /// Compares every member.
+    friend bool operator==(const DroppedEntry&, const DroppedEntry&) = default;
+};
+
+/// The entities that one call of `instantiate`, `copy_entities` or `move_entities` spawned.
 class Instance {
 public:
     /// The first entity, or null if there is none.
@@ -78,10 +107,23 @@ public:
     /// The child with this name or path in the prefab's file, or null if there is not exactly one.
     [[nodiscard]] Entity find(std::string_view name) const;
 
-    /// The copy of an entity of the world or save that the prefab was made from, or null if it has none.
+    /// The new entity that stands for one of the world or save that these came from, or null if there is
+    /// none.
     [[nodiscard]] Entity copy_of(Entity original) const;
 
+    /// Each handle that a copy or move made null, and each link that it cut, by holder and then by target.
+    /// It is empty after `instantiate`.
+    [[nodiscard]] const std::vector<CutReference>& cut_references() const& { return cut_; }
+    /// The same, moved out, so that they outlive a temporary `Instance`.
+    [[nodiscard]] std::vector<CutReference> cut_references() && { return std::move(cut_); }
+
+    /// Each entry that a copy or move dropped, in the order of `entities`. It is empty after `instantiate`.
+    [[nodiscard]] const std::vector<DroppedEntry>& dropped_entries() const& { return dropped_; }
+    /// The same, moved out, so that they outlive a temporary `Instance`.
+    [[nodiscard]] std::vector<DroppedEntry> dropped_entries() && { return std::move(dropped_); }
+
 private:
+    friend detail::saving::Transfer;
     friend Result<Instance> detail::saving::spawn_prefab(World&, const Prefab&,
                                                          std::span<const detail::MergeValue>);
     Instance(const Prefab& prefab, std::vector<Entity> entities)
@@ -89,6 +131,8 @@ private:
 
     Prefab prefab_;
     std::vector<Entity> entities_;
+    std::vector<CutReference> cut_;
+    std::vector<DroppedEntry> dropped_;
 };
 
 template <Component... Overrides>
@@ -161,10 +205,5 @@ Result<Instance> instantiate(World& world, const Prefab& prefab, T&& first, Ts&&
     const auto spawn = [&](auto&... copies) { return detail::saving::spawn_with(world, prefab, copies...); };
     return detail::with_copies(spawn, std::forward<T>(first), std::forward<Ts>(others)...);
 }
-
-/// Copies entities and their descendants to another world, or to the same one: `make_prefab`, then
-/// `instantiate`.
-Result<Instance> copy_entities(const World& from, World& to, const Schema& schema,
-                               std::span<const Entity> entities);
 
 }  // namespace weft

@@ -128,6 +128,9 @@ public:
     /// The entity in the lowest slot whose value of the type has this text, or null. The type is always
     /// `Name`.
     [[nodiscard]] Entity find_named(const TypeInfo& type, NameIndex::TextOf text_of, std::string_view text);
+    /// Takes a living entity out of the index of names. Call it before moving from the values of an entity
+    /// that is about to be erased, since the index finds an entry by its text.
+    void forget_name(Entity entity) noexcept;
     /// Call after rows were replaced wholesale, as by a restore.
     void drop_caches() noexcept { names_.forget(); }
 

@@ -18,19 +18,21 @@ void each_entity(const Storage& storage, Visit visit) {
 
 }  // namespace
 
+inline void Despawner::doom(std::uint32_t slot) {
+    if (is_doomed_.size() <= slot) is_doomed_.resize(storage_.slots.all().size());
+    if (is_doomed_[slot]) return;
+    doomed_.push_back(storage_.slots.entity_in(slot));
+    is_doomed_[slot] = true;
+}
+
 // Lists the entity and all that its death takes along: nearest first, by rank of link kind, and then in
 // order of linking. It uses no recursion, since a chain may be of any length.
 void Despawner::list_doomed(Entity first) {
-    const auto doom = [&](std::uint32_t slot) {
-        if (is_doomed_[slot]) return;
-        doomed_.push_back(storage_.slots.entity_in(slot));
-        is_doomed_[slot] = true;
-    };
-    if (is_doomed_.size() < storage_.slots.all().size()) is_doomed_.resize(storage_.slots.all().size());
     doom(slot_of(first));
     for (std::size_t next = 0; next < doomed_.size(); ++next) {
         for (const LinkStore* links : storage_.links.ranked) {
-            if (links->kind.traits.despawn_sources) links->each_source(slot_of(doomed_[next]), doom);
+            if (!links->kind.traits.despawn_sources) continue;
+            links->each_source(slot_of(doomed_[next]), [&](std::uint32_t source) { doom(source); });
         }
     }
 }
@@ -57,7 +59,7 @@ void Despawner::run_unlink_hooks_of_survivors(HookRun& run, Entity target) noexc
     for (const LinkStore* links : storage_.links.ranked) {
         if (!hooks_.has(HookKind::unlink, *links->kind.type)) continue;
         links->each_source(slot_of(target), [&](std::uint32_t source) {
-            if (is_doomed_[source]) return;
+            if (source < is_doomed_.size() && is_doomed_[source]) return;
             run.add_link(HookKind::unlink, *links->kind.type, storage_.slots.entity_in(source), target);
             run.call_added();
         });
@@ -77,28 +79,47 @@ void Despawner::cut_links(std::uint32_t slot) noexcept {
     }
 }
 
+// Finds the memory for recording removals, and then runs the hooks. Every hook runs before anything is
+// destroyed, so a child's hook can still read its parent.
+inline void Despawner::take_leave_of_doomed(HookRun& run) {
+    for (const Entity entity : doomed_) {
+        storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location location) {
+            prepare_removals(storage_, *location.column->store, doomed_.size());
+        });
+    }
+    for (const Entity entity : doomed_) {
+        run_remove_hooks(run, entity);
+        run_unlink_hooks_of_survivors(run, entity);
+    }
+}
+
+inline void Despawner::erase_doomed(HookRun& run) noexcept {
+    for (const Entity entity : doomed_) {
+        record_removals(run, entity);
+        cut_links(slot_of(entity));
+        storage_.erase(entity, storage_.slots[slot_of(entity)]);
+    }
+}
+
 void Despawner::despawn_with_consequences(Entity first) {
     HookRun run{hooks_};
     {
         const Finally forget{[&] { forget_doomed(); }};
         list_doomed(first);
-        for (const Entity entity : doomed_) {
-            storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location location) {
-                prepare_removals(storage_, *location.column->store, doomed_.size());
-            });
-        }
-        // Every hook runs before anything is destroyed, so a child's hook can still read its parent.
-        for (const Entity entity : doomed_) {
-            run_remove_hooks(run, entity);
-            run_unlink_hooks_of_survivors(run, entity);
-        }
-        for (const Entity entity : doomed_) {
-            record_removals(run, entity);
-            cut_links(slot_of(entity));
-            storage_.erase(entity, storage_.slots[slot_of(entity)]);
-        }
+        take_leave_of_doomed(run);
+        erase_doomed(run);
     }
     run.finish();
+}
+
+void Despawner::give_away(HookRun& run, std::span<const Entity> entities,
+                          const std::function<void()>& take_values) {
+    const Finally forget{[&] { forget_doomed(); }};
+    for (const Entity entity : entities) doom(slot_of(entity));
+    take_leave_of_doomed(run);
+    for (const Entity entity : doomed_) storage_.forget_name(entity);
+    take_values();
+    erase_doomed(run);
 }
 
 void Despawner::despawn_everything(bool record) {

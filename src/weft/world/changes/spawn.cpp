@@ -39,31 +39,47 @@ void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_
     });
 }
 
-Entity spawn_group(Mutator& world, std::span<const NewEntity> entities, std::span<const NewLink> links) {
-    Storage& storage = world.storage;
-    if (entities.size() == 1 && links.empty() && !any_watched(entities[0].values))
-        return storage.insert(*entities[0].table, entities[0].values);
-
+GroupSpawn::GroupSpawn(Mutator& world, std::span<const NewEntity> entities, std::span<const NewLink> links)
+    : storage_(world.storage),
+      entities_(entities),
+      links_(links),
+      handles_(storage_.memory),
+      run_(world.hooks) {
     for (const auto& [kind, source, target] : links) kind->make_room(slot_of(source), slot_of(target));
-    SmallVector<Entity> handles{storage.memory};
-    each_upcoming(storage.slots, entities.size(), [&](Entity entity) { handles.push(entity); });
-    HookRun run{world.hooks};
-    for (const auto& [table, values] : entities) storage.insert(*table, values);
-    for (const auto& [kind, source, target] : links) {
-        storage.links.rank(*kind);
+    each_upcoming(storage_.slots, entities.size(), [&](Entity entity) { handles_.push(entity); });
+}
+
+void GroupSpawn::place() {
+    for (const auto& [table, values] : entities_) storage_.insert(*table, values);
+    for (const auto& [kind, source, target] : links_) {
+        storage_.links.rank(*kind);
         kind->link(slot_of(source), slot_of(target));
     }
+}
 
-    for (std::size_t index = 0; index < entities.size(); ++index) {
-        add_arrivals(run, storage, handles.all()[index], entities[index].values);
-        run.call_added();
+void GroupSpawn::run_hooks() noexcept {
+    for (std::size_t index = 0; index < entities_.size(); ++index) {
+        add_arrivals(run_, storage_, handles_.all()[index], entities_[index].values);
+        run_.call_added();
     }
-    for (const auto& [kind, source, target] : links) {
-        run.add_link(HookKind::link, *kind->kind.type, source, target);
-        run.call_added();
+    for (const auto& [kind, source, target] : links_) {
+        run_.add_link(HookKind::link, *kind->kind.type, source, target);
+        run_.call_added();
     }
-    run.finish();
-    return handles.empty() ? Entity{} : handles.all().back();
+}
+
+Entity GroupSpawn::finish() {
+    run_.finish();
+    return handles_.empty() ? Entity{} : handles_.all().back();
+}
+
+Entity spawn_group(Mutator& world, std::span<const NewEntity> entities, std::span<const NewLink> links) {
+    if (entities.size() == 1 && links.empty() && !any_watched(entities[0].values))
+        return world.storage.insert(*entities[0].table, entities[0].values);
+    GroupSpawn spawn{world, entities, links};
+    spawn.place();
+    spawn.run_hooks();
+    return spawn.finish();
 }
 
 Entity spawn_values(Mutator& world, const Pack& pack, void* const* values) {

@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <span>
 
+#include <weft/storage/memory/private/small_vector.hpp>
 #include <weft/world/changes/detail/mutator.hpp>
+#include <weft/world/reactions/private/hooks.hpp>
 
 namespace weft::detail {
 
@@ -34,6 +36,26 @@ void make_room(Storage& storage, std::span<const NewEntity> entities, std::size_
 /// must have accepted the values. If there are several entities, call `make_room` first. Returns the last
 /// one's handle.
 Entity spawn_group(Mutator& world, std::span<const NewEntity> entities, std::span<const NewLink> links = {});
+
+/// The steps of `spawn_group`, for a caller that has work to do between them. Only the constructor can fail
+/// with nothing done. It locks the world until `finish`.
+class GroupSpawn {
+public:
+    GroupSpawn(Mutator& world, std::span<const NewEntity> entities, std::span<const NewLink> links);
+
+    /// Makes the entities and links. After `make_room` it cannot fail.
+    void place();
+    void run_hooks() noexcept;
+    /// Applies the hooks' commands, throws their first error, and returns the last entity.
+    Entity finish();
+
+private:
+    Storage& storage_;
+    std::span<const NewEntity> entities_;
+    std::span<const NewLink> links_;
+    SmallVector<Entity> handles_;
+    HookRun run_;
+};
 
 /// Makes an entity with copies of a living one's components and outgoing links.
 Entity clone(Mutator& world, Entity original);
