@@ -58,6 +58,6 @@ struct MoveEntities {
 /// const weft::Instance moved = weft::move_entities(harbour, ocean, {&ship, 1}).value();
 /// ship = moved.copy_of(ship);
 /// @endcode
-inline constexpr detail::saving::MoveEntities move_entities{};
+inline constexpr auto move_entities = detail::saving::MoveEntities{};
 
 }  // namespace weft
