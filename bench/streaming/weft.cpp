@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t region_size = small;
 
-const Row stow_row{.position = 72,
+const Row stow_row{.position = 73,
                    .name = "stow",
                    .title = "stow, read and unstow 10,000",
                    .units = [](std::size_t) { return region_size; },
