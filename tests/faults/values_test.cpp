@@ -3,6 +3,8 @@
 #include <map>
 #include <vector>
 
+#include <support/ordinary_types.hpp>
+
 #include "sweep.hpp"
 
 namespace faults {
@@ -36,6 +38,18 @@ TEST(ValueFaults, EncodeDecodeAndEachHandle) {
         weft::decode_into(weft::value_of(notes), bytes).value();
     };
     EXPECT_SURVIVES({.operate = round_trip, .setups = {Setup::bare}});
+}
+
+TEST(ValueFaults, ReadOrdinaryTypes) {
+    using Both = std::pair<ordinary::Squad, std::multimap<int, std::variant<int, Note>>>;
+    const std::vector<std::byte> bytes = weft::encode(Both{ordinary::full_squad({}, {}), {{1, Note{}}}});
+    const auto read = [&](Rig& /*rig*/) {
+        weft::decode<Both>(bytes).value();
+        weft::parse_definitions<Both>(R"([{"orders": ["Move"], "seen": [null], "rank": 1}, [[1, "1"]]])")
+            .value();
+    };
+    // The first use of a bit-field measures it, and the result is kept.
+    EXPECT_SURVIVES({.prepare = read, .operate = read, .setups = {Setup::bare}});
 }
 
 TEST(ValueFaults, HashAndSaveASnapshot) {

@@ -30,6 +30,11 @@ weft_add_test(save_transfer_test SOURCES prefab/transfer_test.cpp prefab/transfe
     DEPENDS weft::save weft_validator)
 weft_add_test(save_maps_test SOURCES codec/maps_test.cpp DEPENDS weft::save)
 weft_add_test(save_ordinary_test SOURCES codec/ordinary_test.cpp DEPENDS weft::save)
+if(TARGET save_ordinary_test)
+    foreach(name ordinary.json ordinary.weft)
+        configure_file(format-2/${name} format-2/${name} COPYONLY)
+    endforeach()
+endif()
 # A program of its own, since it gives standard types other descriptions than the other tests do.
 weft_add_test(save_own_descriptions_test SOURCES codec/own_descriptions_test.cpp DEPENDS weft::save)
 if(TARGET save_own_descriptions_test)

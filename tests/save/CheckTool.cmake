@@ -26,3 +26,7 @@ expect(0 "hash 3458a4e7999cf98d" verify ../format-2/world.weft)
 expect(0 "hash 3458a4e7999cf98d" verify ../format-2/optional.weft)
 expect(1 "0v1 health.points: 70 vs 69" diff ../format-2/world.weft wounded.weft)
 expect(2 "it requires the section \"example.weather\"" verify ../format-2/required.weft)
+
+file(READ ../format-2/ordinary.json json)
+expect(0 "${json}" print ../format-2/ordinary.weft)
+expect(0 "ordinary.weft: ok, 3 entities" verify ../format-2/ordinary.weft)

@@ -85,7 +85,7 @@ TEST(Encoding, TakesTheOrdinaryTypes) {
     const auto both =
         std::pair{ordinary::full_squad({}, weft::Entity::from_bits(0x100000003)), ordinary::full_camp({})};
     EXPECT_TRUE(weft::decode<std::remove_const_t<decltype(both)>>(weft::encode(both)).value() == both);
-    EXPECT_TRUE(support::mentions(refusal<ordinary::Order>(bytes_of({3, 0})), "a choice...damaged"));
+    EXPECT_TRUE(support::mentions(refusal<ordinary::Order>(bytes_of({3, 0})), "unknown alternative"));
     EXPECT_TRUE(support::mentions(refusal<weft::InlineVector<char, 1>>(bytes_of({2, 0, 0})), "at most 1"));
 }
 

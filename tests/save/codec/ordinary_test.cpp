@@ -7,6 +7,7 @@
 
 #include <weft/save.hpp>
 #include <weft/save/detail/examine.hpp>
+#include <weft/save/io/private/files.hpp>
 #include <weft/weft.hpp>
 
 #include <support/errors.hpp>
@@ -99,6 +100,28 @@ TEST(OrdinaryTypes, LoadFromBothFormatsAsTheyWereSaved) {
         EXPECT_TRUE(loaded->get<Camp>(game.hero) == full_camp(game.wolf));
         EXPECT_EQ(weft::hash(*loaded, game.schema), weft::hash(game.world, game.schema));
     }
+}
+
+TEST(OrdinaryTypes, TheirFrozenSavesStillLoadAndAreWrittenTheSame) {
+    const Game game;
+    const std::string json = read_file("format-2/ordinary.json", {}).value();
+    const std::string binary = read_file("format-2/ordinary.weft", {}).value();
+    EXPECT_EQ(weft::to_json(game.world, game.schema), json);
+    EXPECT_EQ(text_of(weft::to_binary(game.world, game.schema)), binary);
+    for (const char* path : {"format-2/ordinary.json", "format-2/ordinary.weft"}) {
+        World world;
+        weft::load_file(world, game.schema, path).value();
+        EXPECT_TRUE(weft::diff(world, game.world, game.schema).empty()) << path;
+    }
+}
+
+TEST(OrdinaryTypes, AreDecodedAsTheyWereEncoded) {
+    const Game game;
+    const std::pair both{full_squad(game.wolf, game.bear), full_camp(game.wolf)};
+    EXPECT_TRUE((weft::decode<std::pair<Squad, Camp>>(weft::encode(both)).value() == both));
+    const std::vector<std::byte> twins = weft::encode(std::vector{1, 1, 1});
+    EXPECT_TRUE(mentions(message_of(weft::decode<std::set<int>>(twins)), "the same element twice"));
+    EXPECT_TRUE(mentions(message_of(weft::decode<weft::InlineVector<int, 2>>(twins)), "holds at most 2"));
 }
 
 TEST(OrdinaryTypes, AreWrittenAsPeopleWouldWriteThem) {
@@ -220,6 +243,11 @@ TEST(Variants, AnUnknownAlternativeNamesTheKnownOnes) {
     walk.expect_refusal(box_schema<Order>(), known);
     for (const char* text : {R"("move")", "{}", "3", R"({"Idle": {}, "Move": {}})"})
         EXPECT_TRUE(mentions(refusal_of<Order>(text), known));
+    EXPECT_TRUE(mentions(message_of(weft::decode<Order>(bytes_of("\3"))), known));
+
+    std::string save{text_of(Saved{Order{Move{0x5A5A5A5A}}}.binary)};
+    save[save.find("ZZZZ") - 1] = 3;
+    EXPECT_TRUE(mentions(message_of(examine(bytes_of(support::sealed(save)), {})), known));
 }
 
 TEST(Variants, ANameAloneStandsForTheDefaultValueOfItsAlternative) {

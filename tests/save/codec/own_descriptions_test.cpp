@@ -2,6 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <weft/save/io/private/files.hpp>
+
+#include <support/sealed.hpp>
+
 #include "depot.hpp"
 
 namespace {
@@ -15,6 +19,20 @@ TEST(OwnDescriptions, StillOpenTheSavesOfTheFirstReleaseAndGiveItsHash) {
         EXPECT_TRUE(world.resource<depot::Depot>() == expected.resource<depot::Depot>()) << path;
         EXPECT_EQ(weft::hash(world, schema), 0xE83FA8BFFFBAB7CBU);
     }
+}
+
+TEST(Format1, HasNoCodeForASet) {
+    using namespace weft::detail::saving;
+    std::string save = read_file("written-by-1.0/depot.weft", {}).value();
+    // The form of the first field, a vector, follows the name and the index of the last.
+    char& code = save[save.find("lamps") + 6];
+    ASSERT_EQ(code, static_cast<char>(Code::vector));
+    code = static_cast<char>(Code::set);
+    weft::World world;
+    const weft::Result<> loaded =
+        weft::from_binary(world, depot::make_schema(), bytes_of(support::sealed(save)));
+    ASSERT_FALSE(loaded);
+    EXPECT_EQ(loaded.error().message, "it is not a valid save: its types are malformed.");
 }
 
 }  // namespace

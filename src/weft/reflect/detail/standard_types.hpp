@@ -185,8 +185,8 @@ constexpr Description describe_container(List<std::optional<Element>>) {
 
 /// Whether a map or a set takes a key twice. Its `insert` then has no failure to report.
 template <class T>
-concept RepeatsKeys = requires(T& keyed, typename T::value_type&& entry) {
-    requires std::is_same_v<decltype(keyed.insert(std::move(entry))), typename T::iterator>;
+concept RepeatsKeys = requires(T& keyed, typename T::value_type (&make)()) {
+    requires std::is_same_v<decltype(keyed.insert(make())), typename T::iterator>;
 };
 
 /// Makes `Description::rekey` for a set or a map. It moves the nodes, so it allocates and copies nothing.

@@ -79,6 +79,7 @@ private:
         it.index = types_.size();
         if (it.category != Category::link) {
             it.layout = std::make_shared<Layout>(in_, [&](std::size_t size) { return afford(1, size); });
+            in_.require(document_.format != 1 || it.layout->fits_format_1());
         }
         std::pair key{it.category, it.name};
         const bool in_order = types_.empty() || document_.types.rbegin()->first < key;
@@ -161,6 +162,7 @@ private:
         if (!in_.ok()) return;
         ByteReader check{to.values.bytes()};
         if (!to.type->layout->skip(check, count, limits_.max_depth) && check.ok()) refuse(too_deep(limits_));
+        if (check.bad_choice() != nullptr) refuse(unknown_alternative(check));
         in_.require(check.finished());
     }
 

@@ -26,10 +26,10 @@ std::string find_flaw(const Layout& layout, Bytes bytes, const LoadLimits& limit
                      std::to_string(bytes.size()), " bytes. It is damaged, or is of another type."});
     }
     if (in.ok()) return too_deep(limits);
+    if (in.bad_choice() != nullptr) return unknown_alternative(in);
     if (in.ran_out())
         return "it ends before the value does. It is cut short or damaged, or is of another type.";
-    return "it has a bool, a count or a choice that no value is encoded as. It is damaged, or is of another "
-           "type.";
+    return "it has a bool or a count that no value is encoded as. It is damaged, or is of another type.";
 }
 
 }  // namespace

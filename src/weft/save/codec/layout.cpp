@@ -116,7 +116,14 @@ Scalar integer_in(const Form& form, ByteReader& in) {
 }
 
 const Member& alternative_in(const Form& variant, ByteReader& in) {
-    return variant.members[static_cast<std::size_t>(in.count_up_to(variant.members.size() - 1))];
+    return variant.members[in.choice(variant.members.size(), &variant)];
+}
+
+template <class Named>
+std::string list_alternatives(const Named& alternatives) {
+    std::string names;
+    for (const auto& one : alternatives) names += join({names.empty() ? "" : ", ", in_quotes(one.name)});
+    return join({"The known alternatives are ", names, "."});
 }
 
 std::string key_text(const Scalar& key) {
@@ -159,10 +166,14 @@ std::string past_capacity(const Description& vector, std::size_t count) {
 }
 
 std::string known_alternatives(const Description& variant) {
-    std::string names;
-    for (const Field& field : variant.fields)
-        names += join({names.empty() ? "" : ", ", in_quotes(field.name)});
-    return join({"The known alternatives are ", names, "."});
+    return list_alternatives(variant.fields);
+}
+
+std::string unknown_alternative(const ByteReader& in) {
+    if (in.bad_choice() == nullptr) return {};
+    // Only `alternative_in` reads a choice, and its subject is a form.
+    return join({"a variant holds an unknown alternative. ",
+                 list_alternatives(static_cast<const Form*>(in.bad_choice())->members)});
 }
 
 Layout::Layout(const Description& type) {
@@ -331,6 +342,10 @@ bool Layout::skip_one(const Form& form, ByteReader& in, std::size_t depth) const
         }
     }
     return in.ok();
+}
+
+bool Layout::fits_format_1() const {
+    return std::ranges::all_of(forms_, [](const Form& form) { return form.code <= Code::map; });
 }
 
 Bytes Layout::take(ByteReader& in) const {

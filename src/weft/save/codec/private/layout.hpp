@@ -63,6 +63,8 @@ public:
     Layout(ByteReader& in, const std::function<bool(std::size_t)>& afford);
 
     void write(ByteWriter& out) const;
+    /// Whether it uses only the codes that format 1 has.
+    [[nodiscard]] bool fits_format_1() const;
 
     /// Steps over values, checking them. Returns false, with `in` still ok, if they nest deeper than `depth`.
     bool skip(ByteReader& in, std::uint64_t count, std::size_t depth) const {
@@ -124,6 +126,8 @@ template <class Members>
 // The words of refusals that binary and JSON values share.
 [[nodiscard]] std::string past_capacity(const Description& vector, std::size_t count);
 [[nodiscard]] std::string known_alternatives(const Description& variant);
+/// Empty unless that is why `Layout::skip` made the reader fail. The layout must still exist.
+[[nodiscard]] std::string unknown_alternative(const ByteReader& in);
 
 /// What is left of a type once its conversions have been applied.
 [[nodiscard]] const Description& plain_form(const Description& type);

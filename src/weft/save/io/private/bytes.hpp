@@ -133,6 +133,15 @@ public:
         return require(value <= most) ? value : 0;
     }
 
+    /// Reads which of `options` things follows. If it is none of them, `bad_choice` gives `subject`.
+    std::size_t choice(std::size_t options, const void* subject) {
+        const std::uint64_t value = count();
+        if (value >= options) bad_choice_ = subject;
+        return require(value < options) ? static_cast<std::size_t>(value) : 0;
+    }
+    /// Null unless it failed in `choice`.
+    [[nodiscard]] const void* bad_choice() const { return bad_choice_; }
+
     /// A count of things that follow, each of at least `least` bytes. It is safe to loop that often.
     std::size_t length(std::size_t least = 1) {
         const std::uint64_t value = count();
@@ -157,6 +166,7 @@ private:
     }
 
     Bytes rest_;
+    const void* bad_choice_ = nullptr;
     bool ok_ = true;
     bool ran_out_ = false;
 };
