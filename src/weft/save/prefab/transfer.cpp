@@ -96,9 +96,8 @@ private:
         if (info_of(type).describe) return &info_of(type).describe();
         if (type.size() == 0 || std::ranges::count(options_.without_handles, type) != 0) return nullptr;
         fail({call_, ": entity ", to_string(entity), " has ", type.name(),
-              ", which has no description, so its handles cannot be found. Describe it with WEFT_FIELDS, or "
-              "list ",
-              "it in TransferOptions::without_handles."});
+              ", which has no description, so its handles cannot be found. ",
+              "Describe it with WEFT_FIELDS, or list it in TransferOptions::without_handles."});
     }
 
     void carry(Carried carried) {
