@@ -47,7 +47,10 @@ struct Squad {
     unsigned rank : 3 = 0;
     friend bool operator==(const Squad&, const Squad&) = default;
 };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 WEFT_FIELDS(Squad, orders, seen, perks, banner, rank);
+#pragma GCC diagnostic pop
 
 template <class Unit>
 struct Timer {
@@ -74,7 +77,10 @@ struct Camp {
     Stance stance : 2 = Stance::hold;
     friend bool operator==(const Camp&, const Camp&) = default;
 };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 WEFT_FIELDS(Camp, gate, log, rolls, debts, watch, rest, guards, loot, slope, lit, stance);
+#pragma GCC diagnostic pop
 
 inline Squad full_squad(weft::Entity first, weft::Entity second) {
     return {{Move{4, 2}, Attack{second}, Idle{}}, {first, second}, 0b110, {7, "wolves"}, 5};

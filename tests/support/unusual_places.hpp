@@ -18,7 +18,10 @@ struct Train {
 
     friend bool operator==(const Train&, const Train&) = default;
 };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 WEFT_FIELDS(Train, stops, gear);
+#pragma GCC diagnostic pop
 
 /// The same fields as a `Train`, each in an ordinary place.
 struct PlainTrain {

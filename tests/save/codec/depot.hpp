@@ -29,7 +29,10 @@ struct Lamps {
     unsigned lit : 3 = 0;
     friend bool operator==(Lamps, Lamps) = default;
 };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 WEFT_CONVERT(Lamps, [](Lamps lamps) { return 0U + lamps.lit; }, [](unsigned lit) { return Lamps{lit & 7U}; });
+#pragma GCC diagnostic pop
 
 struct Depot {
     Queue queue;

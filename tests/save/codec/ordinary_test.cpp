@@ -322,7 +322,10 @@ struct Unmarked {};
 struct Heir : Flags, Unmarked {
     std::string name;
 };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 WEFT_FIELDS(Heir, wide, whole, letter, name);
+#pragma GCC diagnostic pop
 
 TEST(BitFields, TakeAllThatTheirWidthHoldsAndNoMore) {
     EXPECT_TRUE(mentions(refusal_of<Squad>(R"({"rank": 8})"), "from 0 to 7"));
