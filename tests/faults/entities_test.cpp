@@ -9,6 +9,8 @@
 #include <support/errors.hpp>
 #include <support/validator.hpp>
 
+#include <weft/storage/memory/private/mapping.hpp>
+
 #include "sweep.hpp"
 
 namespace {
@@ -116,8 +118,12 @@ TEST(EntityFaults, TheSystemRefusesAMapping) {
     struct Vast {
         std::array<char, 1U << 30U> bytes;
     };
-    World world;
     // More than an address space holds, whatever the system's policy on overcommitting.
+    constexpr std::size_t bytes = sizeof(Vast) << 20U;
+    EXPECT_THROW(static_cast<void>(weft::detail::map_array(bytes)), std::bad_alloc);
+    // Under LeakSanitizer a world maps nothing, and the heap aborts where it cannot allocate.
+    if (!weft::detail::should_map(*std::pmr::new_delete_resource(), bytes, 1)) return;
+    World world;
     EXPECT_THROW(world.reserve<Vast>(1U << 20U), std::bad_alloc);
     EXPECT_EQ(support::find_corruption(world), std::nullopt);
 }
