@@ -323,4 +323,15 @@ TEST(UntypedSystems, PresentationGetsNoReplayedEventsAndLearnsWhatItMissed) {
     EXPECT_EQ(missed, 3U);
 }
 
+TEST(UntypedContexts, RefuseAnotherWorldsTypeOfTheSameName) {
+    weft::World world;
+    weft::World other;
+    const TypeId listed = world.define_type({.name = "Blast", .size = 4});
+    const TypeId larger = other.define_type({.name = "Blast", .size = 65'536});
+    weft::Schedule schedule;
+    schedule.add(weft::stage::update, {.sends_events = {listed}},
+                 [=](const UntypedContext& context) { context.send({larger}); });
+    EXPECT_ERROR("Blast that differs from the one in its access list", schedule.run(world, 0));
+}
+
 }  // namespace

@@ -425,5 +425,17 @@ TEST_F(Transfer, AnotherRunTimeTypeOfTheSameNameIsMisuse) {
     EXPECT_TRUE(from.alive(ship));
 }
 
+TEST(TransferredHandles, ThatPointOutsideNeverComeToNameANewEntity) {
+    World from;
+    World to;
+    const Entity stranger = from.spawn();
+    const std::array moved{from.spawn(Aim{stranger})};
+    const weft::TransferOptions options{.outside = [](Entity target) { return target; }};
+    const Instance made = weft::move_entities(from, to, moved, options).value();
+    ASSERT_EQ(made.copy_of(moved[0]), stranger) << "both have the first handle of their world";
+    EXPECT_EQ(to.get<Aim>(made.copy_of(moved[0])).at, Entity{});
+    EXPECT_EQ(made.cut_references().size(), 1U);
+}
+
 }  // namespace
 }  // namespace transfer_test

@@ -97,7 +97,8 @@ private:
         if (type.size() == 0 || std::ranges::count(options_.without_handles, type) != 0) return nullptr;
         fail({call_, ": entity ", to_string(entity), " has ", type.name(),
               ", which has no description, so its handles cannot be found. ",
-              "Describe it with WEFT_FIELDS, or list it in TransferOptions::without_handles."});
+              info_of(type).defined != nullptr ? "Define it with fields" : "Describe it with WEFT_FIELDS",
+              ", or list it in TransferOptions::without_handles."});
     }
 
     void carry(Carried carried) {
@@ -145,8 +146,18 @@ private:
                (group_.index_of(link.target) || to_.alive(replacement_of(link.target)));
     }
 
+    // A replacement that is not alive in `to` may be a handle that one of the new entities is about to get.
+    void forget_replacements_among_new_handles() {
+        std::vector<Entity> sorted = outside_.empty() ? std::vector<Entity>{} : handles_;
+        std::ranges::sort(sorted);
+        for (auto& [target, replacement] : outside_) {
+            if (std::ranges::binary_search(sorted, replacement)) replacement = {};
+        }
+    }
+
     Result<Instance> finish(Departure* departure) {
         handles_ = upcoming_handles(to_, group_.entities().size(), call_);
+        forget_replacements_among_new_handles();
         // A hook may throw, but nothing else may fail after the merge. So the result is complete before it.
         auto blueprint = std::make_shared<Blueprint>();
         Instance instance{Prefab{blueprint}, handles_};

@@ -19,8 +19,15 @@ Bound& bound_to(const detail::Routine& routine, const detail::Call& call, Source
                 const detail::TypeInfo* type, std::string_view member) {
     for (std::size_t position = 0; position < routine.parameters.size(); ++position) {
         const Parameter& parameter = routine.parameters[position];
-        if (parameter.source == source && (type == nullptr || detail::same_type(*parameter.type, *type)))
-            return *static_cast<Bound*>(call.bound[position]);
+        if (parameter.source != source || (type != nullptr && !detail::same_type(*parameter.type, *type)))
+            continue;
+        // Defined types match by name, and another world's may have another size.
+        if (type != nullptr && type != parameter.type && type->defined != nullptr &&
+            !detail::same_definition(*parameter.type, *type)) {
+            detail::fail({"An untyped function was given a type named ", type->name,
+                          " that differs from the one in its access list. Use the listed id."});
+        }
+        return *static_cast<Bound*>(call.bound[position]);
     }
     detail::fail({"An untyped function asked its context for what its access list lacks. ",
                   type != nullptr ? detail::join({"Add ", type->name, " to `"}) : "Set `", member, "`."});
