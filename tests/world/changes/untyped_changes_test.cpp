@@ -156,7 +156,9 @@ TEST(UntypedHooks, ARuleSaysWhyItRefuses) {
                        });
     const std::array amounts{10, 11};
     EXPECT_ERROR("refused the value of Mana: too much", world.spawn_arrays(2, {{mana, amounts.data()}}));
-    EXPECT_EQ(world.spawn_arrays(1, {{mana, amounts.data()}}).size(), world.size());
+    EXPECT_EQ(world.size(), 0U);
+    EXPECT_EQ(world.spawn_arrays(1, {{mana, amounts.data()}}).size(), 1U);
+    EXPECT_EQ(world.size(), 1U);
 }
 
 TEST(UntypedHooks, ThatOfATransientTypeMayNotChangeState) {
