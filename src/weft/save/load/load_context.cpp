@@ -153,7 +153,7 @@ bool LoadContext::skip_section(std::string_view name) {
     if (!allows_unknown()) return true;
     std::string message =
         join({in_quotes(name), " is not a known section. It is optional, and was left out."});
-    if (!afford(2, sizeof message + message.size())) return false;
+    if (!afford(2, sizeof(std::string) + message.size())) return false;
     if (reported_.insert(message).second) notes_.push_back(std::move(message));
     return true;
 }
