@@ -5,7 +5,8 @@ weft_add_module(weft
         reflect/defined_fields.cpp reflect/defined_type.cpp reflect/type.cpp reflect/value_view.cpp
         reflect/handles.cpp reflect/value.cpp reflect/value_text.cpp reflect/value_type.cpp
         storage/events/channel.cpp
-        storage/links/ancestor_index.cpp storage/links/link_store.cpp
+        storage/links/ancestor_index.cpp storage/links/link_graph.cpp storage/links/link_store.cpp
+        storage/links/link_values.cpp
         storage/memory/mapping.cpp storage/memory/memory.cpp storage/memory/scratch.cpp
         storage/memory/type_table.cpp storage/memory/values.cpp
         storage/misuse.cpp storage/storage.cpp

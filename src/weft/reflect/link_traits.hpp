@@ -13,6 +13,12 @@ struct LinkTraits {
     bool despawn_sources = false;
     /// A link that would close a cycle is an error. Allows `top_down`.
     bool acyclic = false;
+    /// A source may have any number of targets, so linking adds one instead of replacing the one it has.
+    bool many = false;
+    /// A link has no direction: each end is a target and a source of the other. Needs `many`.
+    bool symmetric = false;
+    /// Each link holds a value of the kind's type.
+    bool data = false;
 
     /// Compares every trait.
     friend constexpr bool operator==(const LinkTraits&, const LinkTraits&) = default;

@@ -24,11 +24,17 @@ LinkStore::LinkStore(Memory& memory, const Slots& its_slots, Guard& its_guard, L
       kind(its_kind),
       memory_(memory),
       nodes_(memory),
-      walk_(make_owned<Walk>(memory, memory)) {}
+      walk_(make_owned<Walk>(memory, memory)) {
+    if (kind.traits.many) graph_ = make_owned<LinkGraph>(memory, memory, kind.traits.symmetric);
+    if (kind.traits.data) values_ = make_owned<LinkValues>(memory, memory, *kind.type);
+}
 
-LinkStore::~LinkStore() = default;
+LinkStore::~LinkStore() {
+    destroy_data();
+}
 
 bool LinkStore::would_close_cycle(std::uint32_t source, std::uint32_t target) const {
+    if (graph_ != nullptr) return source == target || graph_->leads(target, source);
     if (count_sources(source) == 0) return source == target;
     // Most trees are shallow. They are quickest to walk, and never get an index.
     constexpr int longest_walk = 64;
@@ -45,47 +51,96 @@ WEFT_COLD bool LinkStore::reaches_by_index(std::uint32_t slot, std::uint32_t abo
     return ancestors_->reaches(slot, above);
 }
 
-void LinkStore::make_room(std::uint32_t source, std::uint32_t target) {
-    nodes_.make_room(source);
-    nodes_.make_room(target);
+void LinkStore::make_room(std::uint32_t source, std::uint32_t target, std::size_t links) {
+    if (graph_ != nullptr) {
+        graph_->make_room(source);
+        graph_->make_room(target);
+        graph_->reserve(links);
+        if (values_ != nullptr) values_->reserve(size_ + links);
+    } else {
+        nodes_.make_room(source);
+        nodes_.make_room(target);
+        if (values_ != nullptr) values_->make_room(source);
+    }
 }
 
-void LinkStore::link(std::uint32_t source, std::uint32_t target) noexcept {
+void LinkStore::link(std::uint32_t source, std::uint32_t target, void* value) noexcept {
+    std::uint32_t number = source;
+    if (graph_ != nullptr) {
+        number = graph_->link(source, target);
+    } else {
+        attach(source, target);
+    }
+    if (values_ != nullptr) move_values(*kind.type, data(number), value, 1);
+    ++size_;
+    ++version_;
+}
+
+void LinkStore::unlink(std::uint32_t link) noexcept {
+    if (graph_ != nullptr) {
+        graph_->unlink(link);
+    } else {
+        detach(link);
+    }
+    --size_;
+    ++version_;
+    if (values_ != nullptr) destroy_values(*kind.type, data(link), 1);
+}
+
+void LinkStore::isolate(std::uint32_t slot) noexcept {
+    while (count_targets(slot) != 0) unlink(link_at(first_target(slot)));
+    while (count_sources(slot) != 0) unlink(link_at(first_source(slot)));
+}
+
+void LinkStore::attach(std::uint32_t source, std::uint32_t target) noexcept {
     Node& child = nodes_[source];
     Node& parent = nodes_[target];
     child.target = target + 1;
     if (parent.sources++ == 0) {
         parent.first = child.previous = child.next = source;
+        ++with_sources_;
     } else {
         child.next = parent.first;
         child.previous = std::exchange(nodes_[parent.first].previous, source);
         nodes_[child.previous].next = source;
     }
-    ++size_;
-    ++version_;
 }
 
-void LinkStore::unlink(std::uint32_t source) noexcept {
+void LinkStore::detach(std::uint32_t source) noexcept {
     Node& child = nodes_[source];
     Node& parent = nodes_[std::exchange(child.target, 0) - 1];
     nodes_[child.previous].next = child.next;
     nodes_[child.next].previous = child.previous;
     if (parent.first == source) parent.first = child.next;
-    --parent.sources;
-    --size_;
-    ++version_;
+    if (--parent.sources == 0) --with_sources_;
     if (ancestors_ != nullptr) ancestors_->cut(source);
 }
 
+void LinkStore::destroy_data() noexcept {
+    if (values_ == nullptr || size_ == 0 || kind.type->destroy == nullptr) return;
+    each_slot([&](std::uint32_t source) {
+        std::uint32_t left = count_targets(source);
+        for (std::uint32_t at = first_target(source); left != 0; --left, at = next_target(at)) {
+            const bool is_second_visit = kind.traits.symmetric && target_at(at) < source;
+            if (!is_second_visit) destroy_values(*kind.type, data(link_at(at)), 1);
+        }
+    });
+}
+
 void LinkStore::clear() noexcept {
-    if (std::exchange(size_, 0) == 0) return;
+    if (size_ == 0) return;
+    destroy_data();
+    if (graph_ != nullptr) graph_->clear();
     nodes_.each([](std::uint32_t, Node& node) { node = {}; });
     ancestors_ = {};
+    size_ = with_sources_ = 0;
     ++version_;
 }
 
 void LinkStore::shrink_to_fit() noexcept {
     nodes_.release_if([](const Node& node) { return node.target == 0 && node.sources == 0; });
+    if (graph_ != nullptr) graph_->shrink_to_fit();
+    if (values_ != nullptr && size_ == 0) values_->release();
     ancestors_ = {};
 }
 

@@ -73,10 +73,7 @@ void Despawner::record_removals(HookRun& run, Entity entity) noexcept {
 }
 
 void Despawner::cut_links(std::uint32_t slot) noexcept {
-    for (LinkStore* links : storage_.links.ranked) {
-        if (links->target_of(slot) != none) links->unlink(slot);
-        while (links->count_sources(slot) != 0) links->unlink(links->first_source(slot));
-    }
+    for (LinkStore* links : storage_.links.ranked) links->isolate(slot);
 }
 
 // Finds the memory for recording removals, and then runs the hooks. Every hook runs before anything is

@@ -34,9 +34,9 @@ public:
 
         iterator() = default;
 
-        Entity operator*() const { return links_->slots.entity_in(slot_); }
+        Entity operator*() const { return links_->slots.entity_in(links_->source_at(position_)); }
         iterator& operator++() {
-            slot_ = links_->next_source(slot_);
+            position_ = links_->next_source(position_);
             if (--left_ == 0) lock_.release();
             return *this;
         }
@@ -52,12 +52,12 @@ public:
         iterator(const detail::LinkStore& links, std::uint32_t target)
             : links_(&links),
               lock_(links.guard),
-              slot_(links.first_source(target)),
+              position_(links.first_source(target)),
               left_(links.count_sources(target)) {}
 
         const detail::LinkStore* links_ = nullptr;
         detail::Lock lock_;
-        std::uint32_t slot_ = 0;
+        std::uint32_t position_ = 0;
         std::uint32_t left_ = 0;
     };
 
@@ -74,7 +74,8 @@ public:
 
     /// The first that was linked, or null. Unlike an iterator, it leaves the world free to change.
     [[nodiscard]] Entity front() const {
-        return empty() ? Entity{} : links_->slots.entity_in(links_->first_source(detail::slot_of(target_)));
+        if (empty()) return {};
+        return links_->slots.entity_in(links_->source_at(links_->first_source(detail::slot_of(target_))));
     }
 
     /// A forward iterator that gives entities, at the first that was linked.

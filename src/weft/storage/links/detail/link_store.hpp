@@ -1,13 +1,16 @@
 #pragma once
 
-// Where links are kept: one store per kind, with a node per slot, outside the tables. A store knows nothing
-// of hooks or errors. Its callers see to it that both ends are alive, and that an acyclic kind has no cycle.
+// Where links are kept: one store per kind, outside the tables. A kind with one target has a node per slot,
+// and one with many has a `LinkGraph`. A store knows nothing of hooks or errors. Its callers see to it that
+// both ends are alive, and that an acyclic kind has no cycle.
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include <weft/reflect/link_traits.hpp>
+#include <weft/storage/links/detail/link_graph.hpp>
+#include <weft/storage/links/detail/link_values.hpp>
 #include <weft/storage/memory/detail/paged.hpp>
 #include <weft/storage/memory/detail/type_table.hpp>
 #include <weft/storage/tables/detail/guard.hpp>
@@ -38,42 +41,112 @@ template <class Kind>
 inline constexpr LinkKind link_kind{type_info<Kind>, link_traits<Kind>};
 
 /// The links of one kind. The sources of a target form a ring, so that linking and unlinking take constant
-/// time. It deals in slots, whose entities are alive.
+/// time. It deals in slots, whose entities are alive. Each link has a number, which lasts as long as the link
+/// and is no part of the state. For a kind with one target it is the slot of the source.
 class LinkStore {
 public:
     LinkStore(Memory& memory, const Slots& its_slots, Guard& its_guard, LinkKind its_kind);
     ~LinkStore();
 
-    /// The slot that the source is linked to, or `none`.
+    /// The slot that the source is linked to, or `none`. It is always `none` for a kind with many targets.
     [[nodiscard]] std::uint32_t target_of(std::uint32_t source) const {
         const Node* node = nodes_.find(source);
         return node != nullptr ? node->target - 1 : none;
     }
-    [[nodiscard]] std::uint32_t count_sources(std::uint32_t target) const {
-        const Node* node = nodes_.find(target);
-        return node != nullptr ? node->sources : 0;
-    }
-    [[nodiscard]] std::uint32_t first_source(std::uint32_t target) const { return nodes_[target].first; }
-    [[nodiscard]] std::uint32_t next_source(std::uint32_t source) const { return nodes_[source].next; }
-
-    /// Null if the entity is dead or has no target.
+    /// Null if the entity is dead or has no target, and for a kind with many targets.
     [[nodiscard]] Entity target(Entity source) const {
         const std::uint32_t found = slots.find(source) != nullptr ? target_of(slot_of(source)) : none;
         return found != none ? slots.entity_in(found) : Entity{};
     }
+    /// The number of the link between two slots, or `none`.
+    [[nodiscard]] std::uint32_t find(std::uint32_t source, std::uint32_t target) const {
+        if (graph_ == nullptr) return target_of(source) == target ? source : none;
+        const std::uint32_t end = graph_->find_end(source, target);
+        return end != none ? end / 2 : none;
+    }
+    /// The value of the link with that number. The kind must carry data.
+    [[nodiscard]] void* data(std::uint32_t link) const { return values_->at(link); }
 
+    [[nodiscard]] std::uint32_t count_targets(std::uint32_t source) const {
+        return graph_ != nullptr ? graph_->targets(source).count : target_of(source) != none ? 1 : 0;
+    }
+    [[nodiscard]] std::uint32_t count_sources(std::uint32_t target) const {
+        if (graph_ != nullptr) return graph_->sources(target).count;
+        const Node* node = nodes_.find(target);
+        return node != nullptr ? node->sources : 0;
+    }
+    /// Whether the slot is a source or a target.
+    [[nodiscard]] bool involves(std::uint32_t slot) const {
+        if (graph_ != nullptr) return graph_->targets(slot).count != 0 || graph_->sources(slot).count != 0;
+        const Node* node = nodes_.find(slot);
+        return node != nullptr && (node->target != 0 || node->sources != 0);
+    }
+
+    // An iterator over a slot's sources or targets holds a position, and counts how many are left. There must
+    // be a first one.
+    [[nodiscard]] std::uint32_t first_source(std::uint32_t target) const {
+        return graph_ != nullptr ? graph_->sources(target).first : nodes_[target].first;
+    }
+    [[nodiscard]] std::uint32_t next_source(std::uint32_t position) const {
+        return graph_ != nullptr ? graph_->next(position) : nodes_[position].next;
+    }
+    [[nodiscard]] std::uint32_t source_at(std::uint32_t position) const {
+        return graph_ != nullptr ? graph_->far_slot(position) : position;
+    }
+    [[nodiscard]] std::uint32_t first_target(std::uint32_t source) const {
+        return graph_ != nullptr ? graph_->targets(source).first : source;
+    }
+    [[nodiscard]] std::uint32_t next_target(std::uint32_t position) const {
+        return graph_ != nullptr ? graph_->next(position) : position;
+    }
+    [[nodiscard]] std::uint32_t target_at(std::uint32_t position) const {
+        return graph_ != nullptr ? graph_->far_slot(position) : target_of(position);
+    }
+    /// The number of the link at a position of either sort.
+    [[nodiscard]] std::uint32_t link_at(std::uint32_t position) const {
+        return graph_ != nullptr ? position / 2 : position;
+    }
+
+    /// Whether `test(slot)` holds for a source. It asks in order of linking, and stops at the first.
+    template <class Test>
+    bool any_source(std::uint32_t target, Test test) const {
+        if (graph_ != nullptr) return graph_->any(graph_->sources(target), test);
+        const Node* node = nodes_.find(target);
+        if (node == nullptr) return false;
+        for (std::uint32_t left = node->sources, at = node->first; left != 0; --left) {
+            if (test(std::exchange(at, nodes_[at].next))) return true;
+        }
+        return false;
+    }
+    /// The same for targets.
+    template <class Test>
+    bool any_target(std::uint32_t source, Test test) const {
+        if (graph_ != nullptr) return graph_->any(graph_->targets(source), test);
+        const std::uint32_t target = target_of(source);
+        return target != none && test(target);
+    }
     template <class Visit>
     void each_source(std::uint32_t target, Visit visit) const {
-        std::uint32_t left = count_sources(target);
-        for (std::uint32_t at = left != 0 ? first_source(target) : 0; left != 0; --left) {
-            visit(std::exchange(at, next_source(at)));
-        }
+        any_source(target, [&](std::uint32_t source) { return visit(source), false; });
     }
-    /// Calls `visit(source, target)` by the slot of the target, and then in order of linking.
+    template <class Visit>
+    void each_target(std::uint32_t source, Visit visit) const {
+        any_target(source, [&](std::uint32_t target) { return visit(target), false; });
+    }
+    /// Calls `visit(slot)` for each slot that is a source or a target, lowest first.
+    template <class Visit>
+    void each_slot(Visit visit) const {
+        if (graph_ != nullptr) return graph_->each_slot(visit);
+        nodes_.each([&](std::uint32_t slot, const Node& node) {
+            if (node.target != 0 || node.sources != 0) visit(slot);
+        });
+    }
+    /// Calls `visit(source, target)` by the slot of the target, and then in order of linking. A symmetric
+    /// link between two slots is visited from both.
     template <class Visit>
     void each_link(Visit visit) const {
-        nodes_.each([&](std::uint32_t target, const Node& node) {
-            if (node.sources != 0) each_source(target, [&](std::uint32_t source) { visit(source, target); });
+        each_slot([&](std::uint32_t target) {
+            each_source(target, [&](std::uint32_t source) { visit(source, target); });
         });
     }
 
@@ -82,17 +155,32 @@ public:
     /// Null until `would_close_cycle` has met a deep tree.
     [[nodiscard]] const AncestorIndex* ancestor_index() const { return ancestors_.get(); }
 
-    /// Makes sure that `link` cannot fail.
-    void make_room(std::uint32_t source, std::uint32_t target);
-    /// The source must have no target.
-    void link(std::uint32_t source, std::uint32_t target) noexcept;
-    /// The source must have a target.
-    void unlink(std::uint32_t source) noexcept;
+    /// Makes sure that `link` cannot fail for this pair, even as the last of `links` that are yet to be made.
+    void make_room(std::uint32_t source, std::uint32_t target, std::size_t links = 1);
+    /// The pair must not be linked, and unless the kind has many targets the source must have none. If the
+    /// kind carries data, the link's value is moved from `value`, which stays its owner's to destroy.
+    void link(std::uint32_t source, std::uint32_t target, void* value = nullptr) noexcept;
+    /// Cuts the link with that number.
+    void unlink(std::uint32_t link) noexcept;
+    /// Cuts every link from and to the slot.
+    void isolate(std::uint32_t slot) noexcept;
+    /// For a kind with many targets, and else null. Only a restore changes the links through it, to put them
+    /// in order.
+    [[nodiscard]] LinkGraph* graph() const { return graph_.get(); }
     void clear() noexcept;
     void shrink_to_fit() noexcept;
 
+    /// How many links there are. A symmetric pair counts once.
     [[nodiscard]] std::size_t size() const { return size_; }
-    /// Lasts until the links change. Any thread may call it.
+    [[nodiscard]] std::size_t slots_with_targets() const {
+        return graph_ != nullptr ? graph_->slots_with_targets() : size_;
+    }
+    [[nodiscard]] std::size_t slots_with_sources() const {
+        return graph_ != nullptr ? graph_->slots_with_sources() : with_sources_;
+    }
+    /// Rises whenever a link is made or cut. It is no part of the state.
+    [[nodiscard]] std::uint64_t version() const { return version_; }
+    /// For a kind with one target. It lasts until the links change, and any thread may call it.
     [[nodiscard]] Lineage lineage() const;
 
     const Slots& slots;
@@ -116,12 +204,18 @@ private:
     };
     struct Walk;
 
+    void attach(std::uint32_t source, std::uint32_t target) noexcept;
+    void detach(std::uint32_t source) noexcept;
+    void destroy_data() noexcept;
     void list_tree(std::uint32_t root) const;
     [[nodiscard]] bool reaches_by_index(std::uint32_t slot, std::uint32_t above) const;
 
     Memory& memory_;
     Paged<Node> nodes_;
+    Owned<LinkGraph> graph_;
+    Owned<LinkValues> values_;
     std::size_t size_ = 0;
+    std::size_t with_sources_ = 0;
     std::uint64_t version_ = 0;
     Owned<Walk> walk_;
     mutable Owned<AncestorIndex> ancestors_;
@@ -140,7 +234,7 @@ public:
     /// Whether the slot is a source or a target.
     [[nodiscard]] bool involves(std::uint32_t slot) const {
         for (const LinkStore* links : ranked) {
-            if (links->target_of(slot) != none || links->count_sources(slot) != 0) return true;
+            if (links->involves(slot)) return true;
         }
         return false;
     }
