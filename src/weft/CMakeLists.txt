@@ -33,6 +33,7 @@ weft_add_module(weft
         schedule/plan.cpp schedule/profiler.cpp schedule/roster.cpp schedule/schedule.cpp
         schedule/system.cpp schedule/waves.cpp
         seams/editing.cpp seams/exchange.cpp seams/merge.cpp seams/state.cpp
+        world/state/link_pairs.cpp
     DEPENDS Threads::Threads)
 
 file(STRINGS base/version.hpp version REGEX "^#define WEFT_VERSION_[A-Z]+ ")

@@ -239,6 +239,117 @@ private:
         expect(links.ranked && storage_.links.find(*kind) == &links &&
                    std::ranges::count(storage_.links.ranked, &links) == 1,
                "a kind of link is wrongly ranked", kind);
+        expect((links.graph() != nullptr) == links.kind.traits.many &&
+                   (links.values_ != nullptr) == links.kind.traits.data,
+               "a store of links does not suit its traits", kind);
+        if (links.kind.traits.many) {
+            check_graph(links);
+        } else {
+            check_single_links(links);
+        }
+        if (!links.kind.traits.data || kind->size == 0) return;
+        links.each_link([&](std::uint32_t source, std::uint32_t target) {
+            const auto address = reinterpret_cast<std::uintptr_t>(links.data(links.find(source, target)));
+            expect(address != 0 && address % kind->alignment == 0, "a link has no room for its value", kind);
+        });
+    }
+
+    /// Follows one ring of a slot, and notes each of its ends as seen.
+    void check_ring(const LinkStore& links, std::uint32_t slot, bool of_targets,
+                    std::vector<bool>& seen) const {
+        const TypeInfo* kind = links.kind.type;
+        const LinkGraph& graph = *links.graph();
+        const LinkGraph::Ring ring = of_targets ? graph.nodes_[slot].targets : graph.nodes_[slot].sources;
+        std::set<std::uint32_t> far_slots;
+        std::uint32_t end = ring.first;
+        for (std::uint32_t left = ring.count; left != 0; end = graph.next(end)) {
+            expect(end < seen.size() && graph.next(end) < seen.size() &&
+                       graph.ends_[graph.next(end)].previous == end &&
+                       (graph.next(end) == ring.first) == (--left == 0),
+                   "a ring of links is broken", kind);
+            expect(!seen[end] && graph.owner(end) == slot && graph.lies_among_targets(end) == of_targets,
+                   "a ring has an end that is not its own", kind);
+            seen[end] = true;
+            expect(is_living(slot) && is_living(graph.far_slot(end)), "a link has a dead end", kind);
+            expect(far_slots.insert(graph.far_slot(end)).second, "a pair is linked twice", kind);
+        }
+    }
+
+    void check_graph(const LinkStore& links) const {
+        const TypeInfo* kind = links.kind.type;
+        const LinkGraph& graph = *links.graph();
+        std::vector<bool> seen(graph.ends_.size());
+        std::size_t with_targets = 0;
+        std::size_t with_sources = 0;
+        std::size_t in_long_rings = 0;
+        graph.each_slot([&](std::uint32_t slot) {
+            for (const bool of_targets : {true, false}) check_ring(links, slot, of_targets, seen);
+            const std::uint32_t targets = graph.targets(slot).count;
+            with_targets += targets != 0 ? 1 : 0;
+            with_sources += graph.sources(slot).count != 0 ? 1 : 0;
+            in_long_rings += targets > LinkGraph::longest_search ? targets : 0;
+        });
+        expect(with_targets == links.slots_with_targets() && with_sources == links.slots_with_sources(),
+               "the count of linked entities is wrong", kind);
+
+        std::size_t used = 0;
+        for (std::uint32_t link = 0; link < seen.size() / 2; ++link) {
+            const bool is_used = seen[2 * link];
+            expect(seen[2 * link + 1] == (is_used && !graph.has_one_end(link)),
+                   "a link lacks one of its ends", kind);
+            used += is_used ? 1 : 0;
+        }
+        expect(used == links.size() && used == graph.size_, "the count of links is wrong", kind);
+        std::size_t unused = seen.size() / 2 - used;
+        for (std::uint32_t link = graph.first_unused_; link != none; link = graph.next(2 * link)) {
+            expect(link < seen.size() / 2 && !seen[2 * link] && unused-- != 0,
+                   "the list of unused links is broken", kind);
+        }
+        expect(unused == 0, "the list of unused links misses one", kind);
+        check_link_index(links, seen, in_long_rings);
+        if (links.kind.traits.acyclic) expect(count_peeled(links) == used, "links form a cycle", kind);
+    }
+
+    static void check_link_index(const LinkStore& links, const std::vector<bool>& seen,
+                                 std::size_t expected) {
+        const TypeInfo* kind = links.kind.type;
+        const LinkGraph& graph = *links.graph();
+        std::size_t entries = 0;
+        for (const LinkGraph::Entry entry : graph.index_) {
+            if (entry.end == none) continue;
+            expect(entry.end < seen.size() && seen[entry.end], "the index of links has a stale entry", kind);
+            ++entries;
+        }
+        expect(entries == expected && entries == graph.indexed_ && 2 * entries <= graph.index_.size(),
+               "the index of links has the wrong size", kind);
+        for (std::uint32_t end = 0; end < seen.size(); ++end) {
+            expect(!seen[end] || !graph.lies_among_targets(end) ||
+                       graph.find_end(graph.owner(end), graph.far_slot(end)) == end,
+                   "the index of links misses one", kind);
+        }
+    }
+
+    // How many links go if entities without targets are taken away, again and again. A cycle never goes.
+    [[nodiscard]] std::size_t count_peeled(const LinkStore& links) const {
+        std::vector<std::uint32_t> targets_left(slots_.size());
+        std::vector<std::uint32_t> bare;
+        links.each_slot([&](std::uint32_t slot) {
+            targets_left[slot] = links.count_targets(slot);
+            if (targets_left[slot] == 0) bare.push_back(slot);
+        });
+        std::size_t peeled = 0;
+        for (std::size_t next = 0; next < bare.size(); ++next) {
+            links.each_source(bare[next], [&](std::uint32_t source) {
+                ++peeled;
+                if (--targets_left[source] == 0) bare.push_back(source);
+            });
+        }
+        return peeled;
+    }
+
+    void check_single_links(const LinkStore& links) const {
+        const TypeInfo* kind = links.kind.type;
+        std::size_t targets = 0;
         std::size_t sources = 0;
         std::size_t in_rings = 0;
         links.nodes_.each([&](std::uint32_t slot, const LinkStore::Node& node) {
@@ -246,6 +357,7 @@ private:
             expect(is_living(slot) && (node.target == 0 || is_living(node.target - 1)),
                    "a link has a dead end", kind);
             sources += node.target != 0 ? 1 : 0;
+            targets += node.sources != 0 ? 1 : 0;
             std::uint32_t at = node.first;
             for (std::uint32_t left = node.sources; left != 0; ++in_rings) {
                 expect(links.target_of(at) == slot, "a target lists a source that is not its own", kind);
@@ -258,6 +370,7 @@ private:
         });
         expect(in_rings == sources, "a source is missing from its target's ring", kind);
         expect(links.size() == sources, "the count of links is wrong", kind);
+        expect(links.slots_with_sources() == targets, "the count of linked entities is wrong", kind);
         if (links.kind.traits.acyclic) expect(count_rooted(links) == sources, "links form a cycle", kind);
     }
 

@@ -78,7 +78,7 @@ private:
         out_.count(static_cast<std::uint64_t>(it.category));
         out_.text(it.name);
         out_.count(it.version);
-        if (it.layout) it.layout->write(out_);
+        if (it.category != Category::link) it.layout->write(out_);
     }
 
     void values(const SavedValues& it) {

@@ -29,7 +29,9 @@ Schema::Entry Schema::list(Category category, std::string_view name, TypeId type
 }
 
 Schema::Entry Schema::link(TypeId kind, std::string_view name) {
-    return list(Category::link, name, detail::info_of(kind), nullptr, kind.link_traits());
+    detail::Describe description = nullptr;
+    if (kind.link_traits().data) description = detail::Describe{saved_description(kind)};
+    return list(Category::link, name, detail::info_of(kind), description, kind.link_traits());
 }
 
 void Schema::rename_field(TypeId type, std::string_view old_name, std::string_view name) {

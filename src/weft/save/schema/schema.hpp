@@ -122,10 +122,12 @@ public:
         return list(Category::local, name, *detail::type_info<T>, describe<T>());
     }
 
-    /// Lists a kind of link.
+    /// Lists a kind of link. One that carries data needs what a component does, and has versions like one.
     template <class Kind>
     Entry link(std::string_view name) {
-        return list(Category::link, name, *detail::type_info<Kind>, nullptr, link_traits<Kind>);
+        detail::Describe description = nullptr;
+        if constexpr (link_traits<Kind>.data) description = describe<Kind>();
+        return list(Category::link, name, *detail::type_info<Kind>, description, link_traits<Kind>);
     }
 
     /// Lists a component by its id. It needs fields unless it is a tag. The schema keeps a run-time type
@@ -137,7 +139,7 @@ public:
     Entry event(TypeId type, std::string_view name) { return list(Category::event, name, type); }
     /// Lists the type of systems' local values by its id.
     Entry local(TypeId type, std::string_view name) { return list(Category::local, name, type); }
-    /// Lists a kind of link by its id.
+    /// Lists a kind of link by its id. It needs fields if it carries data.
     Entry link(TypeId kind, std::string_view name);
 
     /// Leaves a type out of hashes, diffs and saves, even if it was listed earlier.

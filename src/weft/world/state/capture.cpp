@@ -6,12 +6,37 @@
 namespace weft::detail {
 namespace {
 
-/// `fill(values, type, data, count)` makes each array a view or a copy.
+struct FillWithViews {
+    void operator()(Values& to, const TypeInfo& type, const void* data, std::size_t count) const {
+        to.borrow(type, data, count);
+    }
+    static void make_room(FlatLinks& to, std::size_t values) {
+        to.lent.reset(*type_info<LentValue>);
+        to.lent.reserve(values);
+    }
+    static void add_value(FlatLinks& to, void* value) { to.lent.push(LentValue{value}); }
+};
+
+struct FillWithCopies {
+    void operator()(Values& to, const TypeInfo& type, const void* data, std::size_t count) const {
+        to.assign(type, data, count);
+    }
+    static void make_room(FlatLinks& to, std::size_t values) {
+        to.values.reset(*to.kind);
+        static_cast<void>(to.values.extend(values));
+    }
+    static void add_value(FlatLinks& to, const void* value) {
+        copy_values(*to.kind, to.values.extend(), value, 1);
+        to.values.commit();
+    }
+};
+
+/// `Fill` is one of the two above.
 template <class Fill>
 class Flattener {
 public:
-    Flattener(const StateHolder& world, FlatState& flat, Fill fill)
-        : world_(world), storage_(world.storage), flat_(flat), fill_(fill) {}
+    Flattener(const StateHolder& world, FlatState& flat)
+        : world_(world), storage_(world.storage), flat_(flat) {}
 
     void run() {
         each_array(flat_, [](Values& values) { values.clear(); });
@@ -67,11 +92,52 @@ private:
             to.kind = links->kind.type;
             to.traits = links->kind.traits;
             to.pairs.reset(*type_info<LinkPair>);
-            static_cast<void>(to.pairs.extend(links->size()));
-            links->each_link([&](std::uint32_t source, std::uint32_t target) {
-                to.pairs.push(LinkPair{storage_.slots.entity_in(source), storage_.slots.entity_in(target)});
-            });
+            static_cast<void>(to.pairs.extend(links->size() * (to.traits.symmetric ? 2 : 1)));
+            if (to.traits.data) {
+                take_pairs_and_values(*links, to);
+            } else {
+                links->each_link([&](std::uint32_t source, std::uint32_t target) {
+                    to.pairs.push(pair_of(source, target));
+                });
+            }
+            if (orders_targets(to.traits)) take_target_order(*links, to.target_order);
         }
+    }
+
+    [[nodiscard]] LinkPair pair_of(std::uint32_t source, std::uint32_t target) const {
+        return {storage_.slots.entity_in(source), storage_.slots.entity_in(target)};
+    }
+
+    void take_pairs_and_values(const LinkStore& links, FlatLinks& to) {
+        Fill::make_room(to, links.size());
+        links.each_slot([&](std::uint32_t target) {
+            std::uint32_t left = links.count_sources(target);
+            if (left == 0) return;
+            for (std::uint32_t at = links.first_source(target); left != 0;
+                 --left, at = links.next_source(at)) {
+                const LinkPair pair = pair_of(links.source_at(at), target);
+                to.pairs.push(pair);
+                if (stands_for_link(pair, to.traits.symmetric))
+                    Fill::add_value(to, links.data(links.link_at(at)));
+            }
+        });
+    }
+
+    void take_target_order(const LinkStore& links, Values& to) {
+        to.reset(*type_info<LinkPair>);
+        links.each_slot([&](std::uint32_t source) {
+            const std::uint32_t count = links.count_targets(source);
+            if (count < 2) return;
+            // The pairs are written past the end, and are kept only if they prove to be out of order.
+            auto* next = static_cast<LinkPair*>(to.extend(count));
+            bool ascending = true;
+            std::uint32_t last = 0;
+            links.each_target(source, [&](std::uint32_t target) {
+                if (std::exchange(last, target) > target) ascending = false;
+                ::new (next++) LinkPair(pair_of(source, target));
+            });
+            if (!ascending) to.commit(count);
+        });
     }
 
     void take(state::Resources) {
@@ -122,7 +188,7 @@ private:
     const StateHolder& world_;
     const Storage& storage_;
     FlatState& flat_;
-    Fill fill_;
+    Fill fill_{};
 };
 
 /// Reports state that cannot be copied, before the snapshot has changed.
@@ -133,7 +199,7 @@ struct CopyCheck {
               " cannot be copied. Make it copyable, or give it the trait `transient` if it is not state."});
     }
 
-    void operator()(OneOf<state::Types, state::Clocks, state::Slots, state::Links, state::Removals> auto) {}
+    void operator()(OneOf<state::Types, state::Clocks, state::Slots, state::Removals> auto) {}
 
     // This looks at the world's component types rather than its tables, of which there may be many more.
     void operator()(state::Tables) {
@@ -142,6 +208,15 @@ struct CopyCheck {
         }
     }
     void operator()(state::Sets) {}  // The component types above include the sparse ones.
+
+    void operator()(state::Links) {
+        for (const LinkStore* links : world.storage.links.ranked) {
+            const auto& [type, its_traits] = links->kind;
+            if (!its_traits.data || type->traits.copyable || links->size() == 0) continue;
+            fail({"snapshot(): the values of the link kind ", type->name,
+                  " cannot be copied. Make it copyable."});
+        }
+    }
 
     void operator()(state::Resources) {
         for (const Owned<ResourceSlot>& slot : world.storage.resources.slots()) {
@@ -169,20 +244,14 @@ struct CopyCheck {
 }  // namespace
 
 void borrow(const StateHolder& world, FlatState& flat) {
-    const auto view = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
-        to.borrow(type, data, count);
-    };
-    Flattener{world, flat, view}.run();
+    Flattener<FillWithViews>{world, flat}.run();
 }
 
 void capture(const StateHolder& world, FlatState& flat) {
     StateKinds::each(CopyCheck{world});
     const Lock lock{world.storage};
     Finally discard{[&] { flat = {}; }};
-    const auto copy = [](Values& to, const TypeInfo& type, const void* data, std::size_t count) {
-        to.assign(type, data, count);
-    };
-    Flattener{world, flat, copy}.run();
+    Flattener<FillWithCopies>{world, flat}.run();
     discard.dismiss();
 }
 

@@ -126,19 +126,42 @@ private:
         return std::nullopt;
     }
 
+    [[nodiscard]] static Problem check_target_order(const FlatLinks& flat) {
+        if (flat.target_order.empty()) return std::nullopt;
+        const PairIndex index{flat.pairs.as<const LinkPair>()};
+        std::vector<bool> seen(flat.pairs.size());
+        for (const LinkPair pair : flat.target_order.as<const LinkPair>()) {
+            const std::optional<std::size_t> at = index.find(pair);
+            if (!orders_targets(flat.traits) || !at || seen[*at]) {
+                return join({name_link(*flat.kind, pair),
+                             " is in the order of targets twice, or has no place there."});
+            }
+            seen[*at] = true;
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Problem check_links(const FlatLinks& flat) const {
+        const std::span<const LinkPair> pairs = flat.pairs.as<const LinkPair>();
+        for (const LinkPair pair : pairs) {
+            if (find_living(slots_, pair.source) == nullptr || find_living(slots_, pair.target) == nullptr)
+                return join({name_link(*flat.kind, pair), " has an end that is not alive."});
+        }
+        if (Problem problem = find_problem_in_pairs({flat.kind, flat.traits}, pairs)) return problem;
+        if (const auto half = flat.traits.symmetric ? PairIndex{pairs}.find_half() : std::nullopt)
+            return half_of_a_pair(*flat.kind, pairs[*half]);
+        const auto has_value = [&](LinkPair pair) { return stands_for_link(pair, flat.traits.symmetric); };
+        const auto values = flat.traits.data ? std::ranges::count_if(pairs, has_value) : 0;
+        if (flat.count_values() != static_cast<std::size_t>(values))
+            return join({"the values of ", flat.kind->name, " are not as many as its links."});
+        return check_target_order(flat);
+    }
+
     [[nodiscard]] Problem check(state::Links) const {
         std::vector<const TypeInfo*> kinds;
         for (const FlatLinks& flat : flat_.links) {
             kinds.push_back(flat.kind);
-            for (const auto& [source, target] : flat.pairs.as<const LinkPair>()) {
-                if (find_living(slots_, source) != nullptr && find_living(slots_, target) != nullptr)
-                    continue;
-                return join({"the link of kind ", flat.kind->name, " from ", to_string(source), " to ",
-                             to_string(target), " has an end that is not alive."});
-            }
-            if (Problem problem =
-                    find_problem_in_pairs({flat.kind, flat.traits}, flat.pairs.as<const LinkPair>()))
-                return problem;
+            if (Problem problem = check_links(flat)) return problem;
         }
         if (has_repeats(kinds)) return "a kind of link is listed twice.";
         return std::nullopt;
@@ -213,29 +236,6 @@ private:
 };
 
 }  // namespace
-
-Problem find_problem_in_pairs(LinkKind kind, std::span<const LinkPair> pairs) {
-    std::vector<LinkPair> sorted{pairs.begin(), pairs.end()};
-    std::ranges::sort(sorted, {}, &LinkPair::source);
-    if (const auto twice = std::ranges::adjacent_find(sorted, {}, &LinkPair::source); twice != sorted.end()) {
-        return join({"entity ", to_string(twice->source), " has two links of kind ", kind.type->name, "."});
-    }
-    // Each walk towards a root stamps its path, and stops at a path that an earlier walk has cleared.
-    std::vector<std::size_t> walked_by(kind.traits.acyclic ? sorted.size() : 0);
-    for (std::size_t walk = 1; walk <= walked_by.size(); ++walk) {
-        for (std::size_t at = walk - 1; walked_by[at] == 0;) {
-            walked_by[at] = walk;
-            const auto next = std::ranges::lower_bound(sorted, sorted[at].target, {}, &LinkPair::source);
-            if (next == sorted.end() || next->source != sorted[at].target) break;
-            at = static_cast<std::size_t>(next - sorted.begin());
-            if (walked_by[at] == walk) {
-                return join({"the links of kind ", kind.type->name, " form a cycle through entity ",
-                             to_string(next->source), "."});
-            }
-        }
-    }
-    return std::nullopt;
-}
 
 Problem find_problem(const FlatState& flat) {
     return StateCheck{flat}.run();

@@ -123,8 +123,15 @@ private:
     void prepare(state::Links) {
         for (const FlatLinks& flat : flat_.links) {
             LinkStore& links = storage_.links[{&storage_.meet(*flat.kind), flat.traits}];
-            for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
-                links.make_room(slot_of(source), slot_of(target));
+            // A symmetric link is listed twice, unless it leads from an entity to itself.
+            const std::span<const LinkPair> pairs = flat.pairs.as<const LinkPair>();
+            std::size_t count = pairs.size();
+            if (flat.traits.symmetric) {
+                const auto is_link = [](LinkPair pair) { return stands_for_link(pair, true); };
+                count = static_cast<std::size_t>(std::ranges::count_if(pairs, is_link));
+            }
+            for (const auto& [source, target] : pairs)
+                links.make_room(slot_of(source), slot_of(target), count);
         }
     }
 
@@ -282,9 +289,31 @@ private:
         for (const FlatLinks& flat : flat_.links) {
             LinkStore& links = *storage_.links.find(*flat.kind);
             storage_.links.rank(links);
-            for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
-                links.link(slot_of(source), slot_of(target));
+            if (flat.traits.data || flat.traits.symmetric) {
+                make_links(flat, links);
+            } else {
+                for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
+                    links.link(slot_of(source), slot_of(target));
+            }
+            for (const auto& [source, target] : flat.target_order.as<const LinkPair>())
+                links.graph()->put_last_among_targets(slot_of(source), slot_of(target));
         }
+    }
+
+    /// The general way, for links that carry values or are listed in both directions.
+    void make_links(const FlatLinks& flat, LinkStore& links) noexcept {
+        const std::span<const LinkPair> pairs = flat.pairs.as<const LinkPair>();
+        const Values* copies = !consume_ && needs_copy(flat.values) ? &copy_of(flat.values) : nullptr;
+        std::size_t made = 0;
+        for (const LinkPair pair : pairs) {
+            if (!stands_for_link(pair, flat.traits.symmetric)) continue;
+            void* value = nullptr;
+            if (flat.traits.data) value = copies != nullptr ? copies->at(made++) : flat.value(made++);
+            links.link(slot_of(pair.source), slot_of(pair.target), value);
+        }
+        if (!flat.traits.symmetric) return;
+        for (const auto& [source, target] : pairs)
+            links.graph()->put_last_among_sources(slot_of(source), slot_of(target));
     }
 
     void replace(state::Resources) noexcept {

@@ -36,7 +36,7 @@ struct Listing {
     const TypeInfo* type = nullptr;
     /// Keeps `type` alive.
     SharedType owner;
-    /// Null for a link kind.
+    /// Null for a link kind that carries no data.
     std::shared_ptr<const Codec> codec;
     LinkTraits link;
     std::uint32_t version = 1;

@@ -23,6 +23,7 @@
 #include <weft/storage/tables/detail/slots.hpp>
 #include <weft/storage/tables/detail/tick.hpp>
 #include <weft/world/state/detail/kinds.hpp>
+#include <weft/world/state/detail/link_pairs.hpp>
 #include <weft/world/stock/time.hpp>
 
 namespace weft::detail {
@@ -74,17 +75,32 @@ struct FlatSet {
     FlatColumn column;
 };
 
-struct LinkPair {
-    Entity source;
-    Entity target;
+/// Where a world keeps the value of a link.
+struct LentValue {
+    void* address;
 };
 
-/// A link kind that has been used, even if no link is left.
+/// A link kind that has been used, even if no link is left. Nothing in it depends on the numbers of links.
 struct FlatLinks {
+    /// The value with that position in `values` or `lent`.
+    [[nodiscard]] void* value(std::size_t index) const {
+        if (!lent.empty()) return lent.as<const LentValue>()[index].address;
+        return kind->size != 0 ? values.at(index) : kind->tag;
+    }
+    [[nodiscard]] std::size_t count_values() const { return values.size() + lent.size(); }
+
     const TypeInfo* kind = nullptr;
     LinkTraits traits;
-    /// `LinkPair`s, by the slot of the target and then in order of linking.
+    /// `LinkPair`s, by the slot of the target and then in order of linking. A symmetric link between two
+    /// entities is here in both directions, which gives its place in the order of each.
     Values pairs;
+    /// The pairs of each source whose targets are not in order of slot, once more: by the slot of the source
+    /// and then in order of linking. It is empty unless the kind `orders_targets`.
+    Values target_order;
+    /// If the kind carries data, a value for each pair that `stands_for_link`, in their order.
+    Values values;
+    /// In a view of a world, `LentValue`s in place of `values`, since a world has them in no array.
+    Values lent;
 };
 
 /// Events that the simulation still keeps, oldest first. Never empty.
@@ -198,7 +214,12 @@ struct ArrayWalk {
         }
     }
     void operator()(state::Links) {
-        for (auto& links : pick(flat.links)) visit(links.pairs);
+        for (auto& links : pick(flat.links)) {
+            visit(links.pairs);
+            visit(links.target_order);
+            visit(links.values);
+            visit(links.lent);
+        }
     }
     void operator()(state::Resources) {
         for (auto& resource : pick(flat.resources)) visit(resource);
@@ -231,8 +252,5 @@ void each_array(State& flat, Visit visit, Pick pick = {}) {
 
 /// Says why no world could be in this state, or returns nothing if one could.
 [[nodiscard]] std::optional<std::string> find_problem(const FlatState& flat);
-/// Says why these links between living entities cannot all be made, or returns nothing if they can.
-[[nodiscard]] std::optional<std::string> find_problem_in_pairs(LinkKind kind,
-                                                               std::span<const LinkPair> pairs);
 
 }  // namespace weft::detail
