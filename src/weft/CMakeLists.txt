@@ -18,7 +18,7 @@ weft_add_module(weft
         query/untyped_terms.cpp
         world/changes/batch.cpp world/changes/bulk.cpp world/changes/components.cpp
         world/changes/despawner.cpp world/changes/links.cpp world/changes/spawn.cpp
-        world/changes/untyped_changes.cpp
+        world/changes/switches.cpp world/changes/untyped_changes.cpp
         world/commands/command_list.cpp world/commands/command_queue.cpp world/commands/commands.cpp
         world/commands/untyped_commands.cpp
         world/history.cpp world/untyped.cpp world/world.cpp

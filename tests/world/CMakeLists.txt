@@ -12,3 +12,6 @@ weft_add_test(weft_model_test SOURCES model_test.cpp DEPENDS rapidcheck weft_val
 weft_add_test(weft_untyped_test SOURCES changes/untyped_changes_test.cpp)
 weft_add_test(weft_untyped_model_test SOURCES untyped_model_test.cpp DEPENDS weft::save weft_validator)
 weft_add_test(weft_validator_test SOURCES validator_test.cpp DEPENDS weft_validator)
+weft_add_test(weft_relations_test
+    SOURCES changes/many_links_test.cpp changes/switches_test.cpp parameters/link_data_test.cpp
+    DEPENDS weft_validator)

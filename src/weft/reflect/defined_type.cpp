@@ -19,6 +19,10 @@ std::string_view find_problem(const TypeDefinition& type) {
     }
     if (!std::has_single_bit(type.alignment)) return "its alignment must be a power of two";
     if (type.size % type.alignment != 0) return "its size must be a multiple of its alignment";
+    const LinkTraits link = type.link_traits;
+    if (link.symmetric && !link.many) return "a symmetric kind of link needs `many` too";
+    if (link.many && link.despawn_sources) return "`despawn_sources` does not go with `many`";
+    if (link.symmetric && link.acyclic) return "`acyclic` does not go with `symmetric`";
     if (!type.fields.empty()) {
         const bool has_callbacks = type.copy != nullptr || type.destroy != nullptr;
         return has_callbacks ? "it has both fields and callbacks. Give it one or the other" : "";

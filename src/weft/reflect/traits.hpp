@@ -21,6 +21,10 @@ struct Traits {
     bool transient = false;
     /// Set false for a type that claims to be copyable and is not, such as a vector of `unique_ptr`.
     bool copyable = true;
+    /// Can be switched off, so that queries take it for absent, and on again. Neither moves the entity.
+    bool switchable = false;
+    /// Lets `World::find` find entities by value. The type must be immutable and described.
+    bool indexed = false;
 
     /// Compares every trait.
     friend constexpr bool operator==(const Traits&, const Traits&) = default;

@@ -57,6 +57,9 @@ void Footprint::add(const Routine& routine) {
             case Source::resource:
                 touches.push_back({Touch::resource, parameter.type, parameter.writes});
                 break;
+            case Source::link_data:
+                touches.push_back({Touch::component, parameter.type, parameter.writes});
+                break;
             case Source::reader:
             case Source::writer:
                 touches.push_back({Touch::events, parameter.type, parameter.writes});
@@ -127,6 +130,10 @@ std::string why_not_parallel(const SystemEntry& entry) {
         if (parameter.source == Source::resource && parameter.writes) {
             return join({"all threads would write the resource ", parameter.type->name,
                          ". Take it as Res<const T>, ", "and send events for another system to sum up."});
+        }
+        if (parameter.source == Source::link_data && parameter.writes) {
+            return join({"all threads could write the data of any link of kind ", parameter.type->name,
+                         ". Take it as LinkData<const Kind>, and use commands.link()."});
         }
         if (parameter.source != Source::query) continue;
         if (std::string why = why_query_races(*parameter.query, *routine.rows); !why.empty()) return why;

@@ -181,7 +181,7 @@ void Storage::overwrite(Entity entity, Location location, void* value, void* old
     const Lock lock{*this};
     unindex(*location.column, &entity, location.row, 1);
     if (old != nullptr) move_value(*location.column->type, old, location.value());
-    location.column->destroy(location.row);
+    destroy_values(*location.column->type, location.value(), 1);
     move_value(*location.column->type, location.value(), value);
     if (location.column->store->indexed) names_.add(entity, location.value());
     if (location.column->changed != nullptr) location.column->mark(location.row, clock.now);
@@ -334,7 +334,7 @@ void Storage::move_rows(Table& from, Table& to) {
     tables.update(to);
     // Last, so that a destructor that reads other entities finds them whole.
     for (const Column& column : from.filled()) {
-        if (column.store->column_in(rank) == nullptr) destroy_values(*column.type, column.at(0), count);
+        if (column.store->column_in(rank) == nullptr) column.destroy_all(count);
     }
 }
 

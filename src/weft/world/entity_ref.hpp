@@ -40,13 +40,37 @@ public:
         world_->remove<Ts...>(entity_);
         return *this;
     }
+    /// Switches a component off.
+    template <class T>
+    EntityRef switch_off() const {
+        world_->switch_off<T>(entity_);
+        return *this;
+    }
+    /// Switches a component on.
+    template <class T>
+    EntityRef switch_on() const {
+        world_->switch_on<T>(entity_);
+        return *this;
+    }
     /// Links the entity to a target.
     template <class Kind>
     EntityRef link(Entity target) const {
         world_->link<Kind>(entity_, target);
         return *this;
     }
-    /// Removes its link of this kind, if it has one.
+    /// Links the entity to a target, with the link's data.
+    template <class Kind>
+    EntityRef link(Entity target, Kind data) const {
+        world_->link(entity_, target, std::move(data));
+        return *this;
+    }
+    /// Removes its link to that target, if it has one.
+    template <class Kind>
+    EntityRef unlink(Entity target) const {
+        world_->unlink<Kind>(entity_, target);
+        return *this;
+    }
+    /// Removes its links of this kind, if it has any.
     template <class Kind>
     EntityRef unlink() const {
         world_->unlink<Kind>(entity_);
@@ -81,6 +105,11 @@ public:
     template <class Kind>
     [[nodiscard]] Entity target() const {
         return world_->target<Kind>(entity_);
+    }
+    /// All that it is linked to.
+    template <class Kind>
+    [[nodiscard]] Targets targets() const {
+        return world_->targets<Kind>(entity_);
     }
     /// What is linked to it.
     template <class Kind>

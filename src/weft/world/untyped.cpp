@@ -21,10 +21,9 @@ std::vector<TypeId> by_name(std::vector<TypeId> types) {
     return types;
 }
 
-detail::Location location_of(const detail::Storage& storage, Entity entity, TypeId type) {
-    const detail::Store* store = storage.find_store(detail::info_of(type));
-    const detail::Slot* slot = storage.slots.find(entity);
-    return store != nullptr && slot != nullptr ? store->locate(entity, *slot) : detail::Location{};
+void switch_or_fail(detail::Mutator& world, Entity entity, const TypeInfo& type, bool on) {
+    if (!detail::switch_type(world, entity, type, on))
+        detail::fail_switch(world.storage.slots, entity, type, on);
 }
 
 TableInfo describe(const detail::Rows& rows, bool sparse) {
@@ -75,15 +74,20 @@ std::vector<TypeId> World::components(Entity entity) const {
 }
 
 bool World::has(Entity entity, TypeId type) const {
-    return static_cast<bool>(location_of(storage(), entity, type));
+    return static_cast<bool>(storage().locate(entity, detail::info_of(type)));
+}
+
+bool World::is_on(Entity entity, TypeId type) const {
+    return storage().locate(entity, detail::info_of(type)).is_on();
 }
 
 const void* World::try_get(Entity entity, TypeId type) const {
-    return detail::address_of(location_of(storage(), entity, type));
+    return detail::address_of(storage().locate(entity, detail::info_of(type)));
 }
 
 void World::set_copy(Entity entity, TypeId type, const void* value) {
     const UntypedValue given{type, value};
+    if (detail::excludes_component(type.link_traits())) detail::require_components("set_copy", {&given, 1});
     detail::set_items(mutator(), "set_copy", entity,
                       CallValues{storage().memory, "set_copy", {&given, 1}}.items());
 }
@@ -125,7 +129,23 @@ std::vector<TypeId> World::link_kinds() const {
     return kinds;
 }
 
+Targets World::targets(Entity source, TypeId kind) const {
+    return Targets::of_source(storage().links.find(detail::info_of(kind)), source);
+}
+
+bool World::linked(Entity source, Entity target, TypeId kind) const {
+    const detail::LinkStore* links = storage().links.find(detail::info_of(kind));
+    return links != nullptr && links->find(source, target) != detail::none;
+}
+
+void* World::link_data(Entity source, Entity target, TypeId kind) {
+    detail::require_data("link_data", detail::info_of(kind));
+    const detail::LinkStore* links = storage().links.find(detail::info_of(kind));
+    return links != nullptr ? links->find_data(source, target) : nullptr;
+}
+
 Entity World::target(Entity source, TypeId kind) const {
+    detail::require_one_target(detail::info_of(kind));
     const detail::LinkStore* links = storage().links.find(detail::info_of(kind));
     return links != nullptr ? links->target(source) : Entity{};
 }
@@ -185,7 +205,7 @@ std::size_t World::set_all(const UntypedQuery& query, UntypedValue value) {
 
     detail::Bulk bulk{storage(), {query.view_, query.observes()}, "set_all()"};
     const TypeInfo* const types[] = {&type};
-    const bool plain = type.trivial() && !type.traits.tracked;
+    const bool plain = type.trivial() && !detail::has_extras(type.traits);
     if (!plain || !bulk.set_by_table({types}, &original.value))
         bulk.one_by_one([&](Entity entity) { set_values(entity, {original}); });
     return bulk.finish();
@@ -211,6 +231,22 @@ bool World::remove_resource(TypeId type) {
 
 void World::link(Entity source, Entity target, TypeId kind) {
     detail::link_by_type(mutator(), detail::info_of(kind), source, target);
+}
+
+void World::link(Entity source, Entity target, const UntypedValue& data) {
+    detail::link_item(mutator(), source, target, CallValues{storage().memory, "link", {&data, 1}}.items()[0]);
+}
+
+bool World::unlink(Entity source, Entity target, TypeId kind) {
+    return detail::unlink(mutator(), detail::info_of(kind), source, target);
+}
+
+void World::switch_off(Entity entity, TypeId type) {
+    switch_or_fail(mutator(), entity, detail::require_switchable("switch_off", type), false);
+}
+
+void World::switch_on(Entity entity, TypeId type) {
+    switch_or_fail(mutator(), entity, detail::require_switchable("switch_on", type), true);
 }
 
 bool World::unlink(Entity source, TypeId kind) {

@@ -37,8 +37,9 @@ Core& core_of(const World& world);
 
 /// Entities, their components and links, resources, events and hooks.
 ///
-/// A structural change is a spawn, a despawn, the adding or removing of a component or link, or a restore.
-/// It is an error while a loop or hook is running, and it ends the life of references to components.
+/// A structural change is a spawn, a despawn, the adding or removing of a component or link, a switch, or a
+/// restore. It is an error while a loop or hook is running. Unless it is a switch, it ends the life of
+/// references to components.
 /// One thread at a time may use a world; a `Schedule` and `Query::par_each` spread its work over more.
 ///
 /// @code
@@ -136,6 +137,17 @@ public:
     template <class T, class... Others>
     [[nodiscard]] bool has(Entity entity) const;
 
+    /// Makes queries take the entity's switchable `T`, which it must have, for absent. It is a structural
+    /// change that moves nothing.
+    template <class T>
+    void switch_off(Entity entity);
+    /// Undoes `switch_off`. A tracked value that was off is marked as changed.
+    template <class T>
+    void switch_on(Entity entity);
+    /// Whether the entity is alive and has a `T` that is not switched off.
+    template <class T>
+    [[nodiscard]] bool is_on(Entity entity) const;
+
     /// @}
     /// @name Loops
     /// @{
@@ -213,16 +225,37 @@ public:
     /// @name Links
     /// @{
 
-    /// Links `source` to `target`, in place of any link of this kind that `source` had. A dead end is an
-    /// error, and so is a cycle in an acyclic kind.
+    /// Links `source` to `target`. Unless the kind is `many`, that replaces any link of this kind that
+    /// `source` had. A dead end is an error, and so is a cycle in an acyclic kind. A link with data gets
+    /// `Kind{}`.
     template <class Kind>
     void link(Entity source, Entity target);
-    /// Removes the source's link of this kind. False if it has none, or is dead.
+    /// The same with the link's data. If the pair is linked already, it only replaces the data, which is no
+    /// structural change.
+    template <detail::LinkValue Kind>
+    void link(Entity source, Entity target, Kind data);
+    /// Removes all of the source's links of this kind. False if it has none, or is dead.
     template <class Kind>
     bool unlink(Entity source);
-    /// What the entity is linked to, or null.
+    /// Removes one link. False if there is no such link.
+    template <class Kind>
+    bool unlink(Entity source, Entity target);
+    /// Whether both are alive, and `source` is linked to `target`.
+    template <class Kind>
+    [[nodiscard]] bool linked(Entity source, Entity target) const;
+    /// The data of the link, or null if there is no such link. It lasts as long as the link, up to a restore
+    /// or a load.
+    template <class Kind>
+    [[nodiscard]] detail::Accessed<Kind>* link_data(Entity source, Entity target);
+    /// The data of the link for reading, or null.
+    template <class Kind>
+    [[nodiscard]] const Kind* link_data(Entity source, Entity target) const;
+    /// What the entity is linked to, or null. The kind must not be `many`.
     template <class Kind>
     [[nodiscard]] Entity target(Entity source) const;
+    /// All that the entity is linked to, in order of linking.
+    template <class Kind>
+    [[nodiscard]] Targets targets(Entity source) const;
     /// What is linked to the entity, in order of linking.
     template <class Kind>
     [[nodiscard]] Sources sources(Entity target) const;
@@ -233,7 +266,7 @@ public:
     /// @}
     /// @name Hooks
     /// Hooks run at once, in order of connecting. After the parameters shown, a hook may take `Res`,
-    /// `Commands&`, `EventWriter`, `Query`, `Links` and `const World&`.
+    /// `Commands&`, `EventWriter`, `Query`, `Links`, `LinkData` and `const World&`.
     /// @{
 
     /// Calls `hook(Entity, T&)` after an entity has gained a `T`.
@@ -330,6 +363,8 @@ public:
     [[nodiscard]] std::vector<TypeId> components(Entity entity) const;
     /// Whether the entity is alive and has the component.
     [[nodiscard]] bool has(Entity entity, TypeId type) const;
+    /// Whether the entity is alive and has the component, and that is not switched off.
+    [[nodiscard]] bool is_on(Entity entity, TypeId type) const;
     /// The entity's value for reading, or null if it has none or is dead. It lasts until the next structural
     /// change.
     [[nodiscard]] const void* try_get(Entity entity, TypeId type) const;
@@ -352,8 +387,18 @@ public:
     }
     /// The kinds of link that have been used, in order of first use.
     [[nodiscard]] std::vector<TypeId> link_kinds() const;
-    /// What the entity is linked to by this kind of link, or null.
+    /// What the entity is linked to by this kind of link, or null. The kind must not be `many`.
     [[nodiscard]] Entity target(Entity source, TypeId kind) const;
+    /// All that the entity is linked to by this kind of link, in order of linking.
+    [[nodiscard]] Targets targets(Entity source, TypeId kind) const;
+    /// Whether both are alive, and `source` is linked to `target` by this kind of link.
+    [[nodiscard]] bool linked(Entity source, Entity target, TypeId kind) const;
+    /// The data of the link, or null if there is no such link. Do not write to one whose type is immutable.
+    [[nodiscard]] void* link_data(Entity source, Entity target, TypeId kind);
+    /// The data of the link for reading, or null.
+    [[nodiscard]] const void* link_data(Entity source, Entity target, TypeId kind) const {
+        return const_cast<World&>(*this).link_data(source, target, kind);
+    }
     /// What is linked to the entity by this kind of link, in order of linking.
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
     /// The tables in the order in which queries visit them, and then the sparse sets by name.
@@ -388,10 +433,18 @@ public:
     void* set_resource(UntypedValue value);
     /// Destroys the world's resource of that type, which is a structural change. False if it has none.
     bool remove_resource(TypeId type);
-    /// Links `source` to `target`, in place of any link of this kind that `source` had.
+    /// Switches the entity's component off.
+    void switch_off(Entity entity, TypeId type);
+    /// Switches the entity's component on.
+    void switch_on(Entity entity, TypeId type);
+    /// Links `source` to `target`. A link with data gets the kind's default value.
     void link(Entity source, Entity target, TypeId kind);
-    /// Removes the source's link of this kind. False if it has none, or is dead.
+    /// Links them with this data: `world.link(ada, bob, {owes, &debt})`.
+    void link(Entity source, Entity target, const UntypedValue& data);
+    /// Removes all of the source's links of this kind. False if it has none, or is dead.
     bool unlink(Entity source, TypeId kind);
+    /// Removes one link. False if there is no such link.
+    bool unlink(Entity source, Entity target, TypeId kind);
     /// Sends a buffered event: `world.send({hit, &damage})`.
     void send(UntypedValue event);
     /// How many events of that type may wait before the oldest are dropped.

@@ -73,7 +73,6 @@ public:
     [[nodiscard]] WEFT_READS_ONLY const Column* search_column(const TypeInfo& type, std::uint32_t rank) const;
     /// The type's store, which is made on first use and never moves.
     Store& store(const TypeInfo& type);
-    /// The pack's plan, which is made on first use and never moves.
     /// Call before the world keeps anything of a type that may have been defined at run time, in any role. It
     /// gives such a type a store, which `find_type` finds and which keeps its record alive. Returns the type.
     const TypeInfo& meet(const TypeInfo& type) {
@@ -85,6 +84,13 @@ public:
     [[nodiscard]] SpawnPlan make_plan(std::span<const TypeInfo* const> types);
     [[nodiscard]] SpawnPlan* find_plan(const Pack& pack) const {
         return static_cast<SpawnPlan*>(plans_by_pack_.find(&pack, pack.hash));
+    }
+
+    /// Where the entity's value is. It is null if the entity has none or is dead.
+    [[nodiscard]] Location locate(Entity entity, const TypeInfo& type) const {
+        const Store* its = find_store(type);
+        const Slot* slot = slots.find(entity);
+        return its != nullptr && slot != nullptr ? its->locate(entity, *slot) : Location{};
     }
 
     [[nodiscard]] Table& table_of(const Slot& slot) const { return tables.ranked(slot.rank); }

@@ -89,6 +89,13 @@ void LinkStore::unlink(std::uint32_t link) noexcept {
 
 void LinkStore::isolate(std::uint32_t slot) noexcept {
     while (count_targets(slot) != 0) unlink(link_at(first_target(slot)));
+    if (graph_ == nullptr && values_ == nullptr && ancestors_ == nullptr && count_sources(slot) != 0) {
+        // The whole ring goes, so it need not be mended after each source.
+        each_source(slot, [&](std::uint32_t source) { nodes_[source].target = 0; });
+        size_ -= std::exchange(nodes_[slot].sources, 0);
+        --with_sources_;
+        ++version_;
+    }
     while (count_sources(slot) != 0) unlink(link_at(first_source(slot)));
 }
 
@@ -181,10 +188,6 @@ LinkStore& LinkStores::operator[](LinkKind kind) {
               "Specialise them in the header that defines the kind."});
     }
     return links;
-}
-
-void LinkStores::rank(LinkStore& links) noexcept {
-    if (!std::exchange(links.ranked, true)) ranked.push_back(&links);
 }
 
 }  // namespace weft::detail

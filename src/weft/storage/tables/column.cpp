@@ -1,10 +1,13 @@
 // Growing a column, and searching its change marks. All the marks share one buffer: the ticks of adding, the
-// ticks of changing, and then each level of bounds. A bound may be too late, which only costs time, but never
-// too early.
+// ticks of changing, each level of bounds, and then the switches. A bound may be too late, which only costs
+// time, but never too early.
 
 #include <weft/storage/tables/detail/column.hpp>
 
 #include <algorithm>
+#include <bit>
+
+#include <weft/storage/tables/detail/store.hpp>
 
 namespace weft::detail {
 namespace {
@@ -23,6 +26,10 @@ std::size_t ticks_for(std::size_t rows) {
     std::size_t total = 2 * padded(rows);
     for (std::size_t level = 0; level < Column::levels; ++level) total += padded(rows = above(rows));
     return total;
+}
+
+std::size_t words_for(std::size_t rows) {
+    return (rows + 63) / 64;
 }
 
 std::size_t first_above(const Tick* ticks, std::size_t index, std::size_t end, Tick since) {
@@ -85,8 +92,27 @@ std::size_t Column::find_changed(std::size_t row, std::size_t end, Tick since) c
     }
 }
 
+void Column::set_off(std::size_t row, bool is_to_be_off) const noexcept {
+    if (is_off(row) == is_to_be_off) return;
+    off[row / 64] ^= std::uint64_t{1} << (row % 64);
+    store->switched_off = is_to_be_off ? store->switched_off + 1 : store->switched_off - 1;
+}
+
+void Column::destroy_all(std::size_t count) const noexcept {
+    for (std::size_t word = 0; off != nullptr && word < words_for(count); ++word)
+        store->switched_off -= static_cast<std::size_t>(std::popcount(std::exchange(off[word], 0)));
+    destroy_values(*type, at(0), count);
+}
+
+void Column::relocate_switch(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
+    if (!is_off(row)) return;
+    set_off(row, false);
+    to.set_off(to_row, true);
+}
+
 void Column::relocate_slowly(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
     relocate_values(*type, to.at(to_row), at(row), 1);
+    relocate_switch(row, to, to_row);
     if (added == nullptr) return;
     to.added[to_row] = added[row];
     to.mark(to_row, changed[row]);
@@ -94,6 +120,7 @@ void Column::relocate_slowly(std::size_t row, const Column& to, std::size_t to_r
 
 void Column::relocate_all(std::size_t count, const Column& to, std::size_t to_row) const noexcept {
     relocate_values(*type, to.at(to_row), at(0), count);
+    for (std::size_t row = 0; off != nullptr && row < count; ++row) relocate_switch(row, to, to_row + row);
     if (added == nullptr) return;
     std::copy_n(added, count, to.added + to_row);
     for (std::size_t row = 0; row < count; ++row) to.mark(to_row + row, changed[row]);
@@ -104,6 +131,7 @@ void Column::trade(Column& other) noexcept {
     std::swap(marks_, other.marks_);
     std::swap(added, other.added);
     std::swap(changed, other.changed);
+    std::swap(off, other.off);
     std::swap(bounds_, other.bounds_);
 }
 
@@ -117,9 +145,9 @@ void Column::fill(std::size_t first, std::size_t end, const void* value) const n
 void Column::prepare(Memory& memory, std::size_t capacity, bool rows_stay) {
     extended_ = !rows_stay && type->trivial() && values_.extend(bytes_for(capacity, stride));
     if (!extended_) next_values_ = Buffer{memory, bytes_for(capacity, stride), type->alignment};
-    if (type->traits.tracked) {
-        next_marks_ = Buffer{memory, bytes_for(ticks_for(capacity), sizeof(Tick))};
-    }
+    const std::size_t ticks = type->traits.tracked ? ticks_for(capacity) : 0;
+    const std::size_t words = type->traits.switchable ? words_for(capacity) : 0;
+    if (ticks + words != 0) next_marks_ = Buffer{memory, bytes_for(ticks + words, sizeof(Tick))};
 }
 
 void Column::adopt(std::size_t rows, std::size_t capacity) noexcept {
@@ -127,11 +155,23 @@ void Column::adopt(std::size_t rows, std::size_t capacity) noexcept {
         relocate_values(*type, next_values_.data(), values_.data(), rows);
         values_ = std::move(next_values_);
     }
-    if (!type->traits.tracked) return;
+    if (plain) return;
+    static_assert(std::is_same_v<Tick, std::uint64_t>, "Ticks and switches share a buffer.");
     Tick* fresh = next_marks_.as<Tick>();
+    if (type->traits.tracked) {
+        adopt_marks(rows, capacity, fresh);
+        fresh += ticks_for(capacity);
+    }
+    if (type->traits.switchable) {
+        std::fill(std::copy_n(off, words_for(rows), fresh), fresh + words_for(capacity), 0);
+        off = fresh;
+    }
+    marks_ = std::move(next_marks_);
+}
+
+void Column::adopt_marks(std::size_t rows, std::size_t capacity, Tick* fresh) noexcept {
     std::copy_n(added, rows, fresh);
     std::copy_n(changed, rows, fresh + padded(capacity));
-    marks_ = std::move(next_marks_);
     added = fresh;
     changed = added + padded(capacity);
     Tick* next = changed + padded(capacity);

@@ -56,7 +56,7 @@ void Rows::trade_entities(Rows& other) noexcept {
 
 void Rows::clear() noexcept {
     const std::size_t count = std::exchange(size, 0);
-    for (const Column& column : filled()) destroy_values(*column.type, column.at(0), count);
+    for (const Column& column : filled()) column.destroy_all(count);
 }
 
 std::size_t Rows::bytes_held() const {

@@ -10,7 +10,7 @@ namespace weft::detail {
 namespace {
 
 bool is_filled(const Store* store) {
-    return store->type->size != 0 || store->type->traits.tracked;
+    return store->type->size != 0 || has_extras(store->type->traits);
 }
 
 void list_stores(const Table& table, Vector<Store*>& stores) {

@@ -42,6 +42,10 @@ void Despawner::forget_doomed() noexcept {
     doomed_.clear();
 }
 
+bool Despawner::is_doomed(std::uint32_t slot) const {
+    return doomed_.empty() || (slot < is_doomed_.size() && is_doomed_[slot]);
+}
+
 // Runs the hooks for the entity's components and for the links of which it is the source.
 void Despawner::run_remove_hooks(HookRun& run, Entity entity) noexcept {
     storage_.each_component(entity, storage_.slots[slot_of(entity)], [&](Location location) {
@@ -53,13 +57,22 @@ void Despawner::run_remove_hooks(HookRun& run, Entity entity) noexcept {
             run.add_link(HookKind::unlink, *links->kind.type, entity, target);
     }
     run.call_added();
+    for (const LinkStore* links : storage_.links.ranked) {
+        if (!links->kind.traits.many || !hooks_.has(HookKind::unlink, *links->kind.type)) continue;
+        links->each_target(slot_of(entity), [&](std::uint32_t target) {
+            // When both ends of a symmetric link die, the one in the lower slot reports it.
+            if (links->kind.traits.symmetric && target < slot_of(entity) && is_doomed(target)) return;
+            run.add_link(HookKind::unlink, *links->kind.type, entity, storage_.slots.entity_in(target));
+            run.call_added();
+        });
+    }
 }
 
 void Despawner::run_unlink_hooks_of_survivors(HookRun& run, Entity target) noexcept {
     for (const LinkStore* links : storage_.links.ranked) {
-        if (!hooks_.has(HookKind::unlink, *links->kind.type)) continue;
+        if (links->kind.traits.symmetric || !hooks_.has(HookKind::unlink, *links->kind.type)) continue;
         links->each_source(slot_of(target), [&](std::uint32_t source) {
-            if (source < is_doomed_.size() && is_doomed_[source]) return;
+            if (is_doomed(source)) return;
             run.add_link(HookKind::unlink, *links->kind.type, storage_.slots.entity_in(source), target);
             run.call_added();
         });

@@ -9,55 +9,109 @@
 namespace weft::detail {
 namespace {
 
-std::string describe_link(const TypeInfo& kind, Entity source, Entity target) {
-    return join({"link<", kind.name, ">(", to_string(source), ", ", to_string(target), ")"});
+std::string describe_link(std::string_view call, const TypeInfo& kind, Entity source, Entity target) {
+    return join({call, "<", kind.name, ">(", to_string(source), ", ", to_string(target), ")"});
 }
 
-void cut(HookRun& run, LinkStore& links, Entity source) noexcept {
-    run.add_link(HookKind::unlink, *links.kind.type, source, links.target(source));
-    run.call_added();
-    links.unlink(slot_of(source));
+[[noreturn]] WEFT_COLD void fail_dead_end(const Slots& slots, const TypeInfo& kind, Entity source,
+                                          Entity target) {
+    const Entity end = slots.find(source) == nullptr ? source : target;
+    fail({describe_link("link", kind, source, target), ": for the ", end == source ? "source, " : "target, ",
+          why_dead(slots, end), ". Check alive() first, and use unlink() to remove a link."});
+}
+
+[[noreturn]] WEFT_COLD void fail_cycle(const TypeInfo& kind, Entity source, Entity target) {
+    fail({describe_link("link", kind, source, target),
+          " would close a cycle, which this kind of link forbids. ",
+          source == target ? "An entity cannot be its own target."
+                           : "Unlink the target from the source first."});
+}
+
+// Gives a linked pair a new value. False if the pair is not linked.
+bool replace_data(Storage& storage, const TypeInfo& kind, Entity source, Entity target, void* value) {
+    const LinkStore* links = storage.links.find(kind);
+    void* present = links != nullptr && links->kind.traits.data ? links->find_data(source, target) : nullptr;
+    if (present == nullptr) return false;
+    const Lock lock{storage};
+    destroy_values(kind, present, 1);
+    move_values(kind, present, value, 1);
+    return true;
+}
+
+// Whether links can come and go with none of the user's code running: no hook, constructor or destructor.
+bool is_quiet(const Mutator& world, const LinkKind& kind) {
+    return !world.hooks.watches_links(*kind.type) && (!kind.traits.data || kind.type->trivial());
+}
+
+// Cuts a link, after its hooks if there is a run for them.
+void cut(HookRun* run, LinkStore& links, Entity source, std::uint32_t target, std::uint32_t link) noexcept {
+    if (run != nullptr) {
+        run->add_link(HookKind::unlink, *links.kind.type, source, links.slots.entity_in(target));
+        run->call_added();
+    }
+    links.unlink(link);
+}
+
+void cut_all(HookRun* run, LinkStore& links, Entity source) noexcept {
+    while (links.count_targets(slot_of(source)) != 0) {
+        const std::uint32_t first = links.first_target(slot_of(source));
+        cut(run, links, source, links.target_at(first), links.link_at(first));
+    }
+}
+
+// Calls `change(run)`, where the run is null if nothing could tell.
+template <class Change>
+WEFT_INLINE void with_hooks(Mutator& world, const LinkKind& kind, Change change) {
+    if (is_quiet(world, kind)) return change(nullptr);
+    HookRun run{world.hooks};
+    change(&run);
+    run.finish();
 }
 
 }  // namespace
 
-void link(Mutator& world, LinkKind kind, Entity source, Entity target) {
+void link(Mutator& world, LinkKind kind, Entity source, Entity target, void* value) {
     Storage& storage = world.storage;
-    for (const Entity end : {source, target}) {
-        if (storage.slots.find(end) != nullptr) continue;
-        fail({describe_link(*kind.type, source, target), ": for the ",
-              end == source ? "source, " : "target, ", why_dead(storage.slots, end),
-              ". Check alive() first, and use unlink() to remove a link."});
-    }
-    if (storage.locks != 0) storage.refuse(describe_link(*kind.type, source, target), "link");
-    LinkStore& links = storage.links[kind];
-    const Entity previous = links.target(source);
-    if (previous == target) return;
-    if (kind.traits.acyclic && links.would_close_cycle(slot_of(source), slot_of(target))) {
-        fail({describe_link(*kind.type, source, target),
-              " would close a cycle, which this kind of link forbids. ",
-              source == target ? "An entity cannot be its own target."
-                               : "Unlink the target from the source first."});
-    }
-    links.make_room(slot_of(source), slot_of(target));
+    if (storage.slots.find(source) == nullptr || storage.slots.find(target) == nullptr)
+        fail_dead_end(storage.slots, *kind.type, source, target);
+    if (kind.traits.data && replace_data(storage, *kind.type, source, target, value)) return;
+    const std::uint32_t from = slot_of(source);
+    const std::uint32_t to = slot_of(target);
+    LinkStore* known = storage.links.find(*kind.type);
+    if (known != nullptr && known->kind.traits == kind.traits && known->find(from, to) != none) return;
+    if (storage.locks != 0) storage.refuse(describe_link("link", *kind.type, source, target), "link");
+    LinkStore& links = known != nullptr && known->kind.traits == kind.traits ? *known : storage.links[kind];
+    if (kind.traits.acyclic && links.would_close_cycle(from, to)) fail_cycle(*kind.type, source, target);
+    links.make_room(from, to);
 
-    HookRun run{world.hooks};
-    if (previous) cut(run, links, source);
-    storage.links.rank(links);
-    links.link(slot_of(source), slot_of(target));
-    run.add_link(HookKind::link, *kind.type, source, target);
-    run.finish();
+    with_hooks(world, kind, [&](HookRun* run) {
+        if (const std::uint32_t previous = links.target_of(from); previous != none)
+            cut(run, links, source, previous, from);
+        storage.links.rank(links);
+        links.link(from, to, value);
+        if (run != nullptr) run->add_link(HookKind::link, *kind.type, source, target);
+    });
 }
 
 bool unlink(Mutator& world, const TypeInfo& kind, Entity source) {
     Storage& storage = world.storage;
     LinkStore* links = storage.links.find(kind);
-    if (links == nullptr || !links->target(source)) return false;
+    if (links == nullptr || storage.slots.find(source) == nullptr ||
+        links->count_targets(slot_of(source)) == 0)
+        return false;
     const TypeInfo* const types[] = {&kind};
     if (storage.locks != 0) storage.refuse(describe_call("unlink", types, source), "unlink");
-    HookRun run{world.hooks};
-    cut(run, *links, source);
-    run.finish();
+    with_hooks(world, links->kind, [&](HookRun* run) { cut_all(run, *links, source); });
+    return true;
+}
+
+bool unlink(Mutator& world, const TypeInfo& kind, Entity source, Entity target) {
+    Storage& storage = world.storage;
+    LinkStore* links = storage.links.find(kind);
+    const std::uint32_t link = links != nullptr ? links->find(source, target) : none;
+    if (link == none) return false;
+    if (storage.locks != 0) storage.refuse(describe_link("unlink", kind, source, target), "unlink");
+    with_hooks(world, links->kind, [&](HookRun* run) { cut(run, *links, source, slot_of(target), link); });
     return true;
 }
 

@@ -36,7 +36,28 @@ void require_components(std::string_view call, std::span<const UntypedValue> giv
             fail({call, "(): ", name, " is given twice, but an entity has one of each type."});
         if (value.type == type_id<ChildOf>())
             fail({call, "(): ChildOf is a link, not a component. Use link(child, parent, kind)."});
+        if (excludes_component(value.type.link_traits()))
+            fail({call, "(): ", name, " is a kind of link, not a component. Use link()."});
     }
+}
+
+LinkTraits require_data(std::string_view call, const TypeInfo& kind) {
+    const LinkTraits traits = link_traits_of(kind);
+    if (!traits.data)
+        fail({call, "(): a link of kind ", kind.name, " has no value. Give its link_traits `data`."});
+    return traits;
+}
+
+void require_one_target(const TypeInfo& kind) {
+    if (link_traits_of(kind).many)
+        fail({"target(): the link_traits of ", kind.name,
+              " say many, so there may be several. Use targets()."});
+}
+
+const TypeInfo& require_switchable(std::string_view call, TypeId type) {
+    if (!type.traits().switchable)
+        fail({call, "(): ", type.name(), " cannot be switched. Give its traits `switchable`."});
+    return info_of(type);
 }
 
 void obtain_values(const UntypedValue& given, void* place, std::size_t count) {
@@ -136,7 +157,15 @@ bool remove_type(Mutator& world, Entity entity, const TypeInfo& type) {
 }
 
 void link_by_type(Mutator& world, const TypeInfo& kind, Entity source, Entity target) {
-    link(world, {&world.storage.meet(kind), link_traits_of(kind)}, source, target);
+    const LinkTraits traits = link_traits_of(kind);
+    if (!traits.data) return link(world, {&world.storage.meet(kind), traits}, source, target);
+    const UntypedValue standard{TypeId{&kind}};
+    link_item(world, source, target, CallValues{world.storage.memory, "link", {&standard, 1}}.items()[0]);
+}
+
+void link_item(Mutator& world, Entity source, Entity target, const OwnValues::Item& item) {
+    const LinkTraits traits = require_data("link", *item.type);
+    link(world, {&world.storage.meet(*item.type), traits}, source, target, item.value);
 }
 
 }  // namespace weft::detail

@@ -112,6 +112,18 @@ public:
         }
     }
 
+    /// Queues `World::switch_off`. It does nothing if the entity lacks the component by then.
+    template <class T>
+    void switch_off(Target target) {
+        queue_switch<T>(target, false);
+    }
+
+    /// Queues `World::switch_on`. It does nothing if the entity lacks the component by then.
+    template <class T>
+    void switch_on(Target target) {
+        queue_switch<T>(target, true);
+    }
+
     /// Queues `World::despawn`.
     void despawn(Target target) {
         queue([entity = aim(target)](detail::Applying& at) mutable {
@@ -123,9 +135,24 @@ public:
     template <class Kind>
     void link(Target source, Target target) {
         queue([from = aim(source), to = aim(target)](detail::Applying& at) mutable {
-            if (at.resolve(from) && at.resolve(to))
-                detail::link(at.mutator, detail::link_kind<Kind>, from, to);
+            if (at.resolve(from) && at.resolve(to)) detail::link_with_default<Kind>(at.mutator, from, to);
         });
+    }
+
+    /// Queues `World::link` with the link's data. It is skipped if either end has died.
+    template <detail::LinkValue Kind>
+    void link(Target source, Target target, Kind data) {
+        queue([from = aim(source), to = aim(target),
+               own = detail::Held<Kind>(std::move(data))](detail::Applying& at) mutable {
+            if (at.resolve(from) && at.resolve(to))
+                detail::link_with(at.mutator, from, to, static_cast<Kind&>(own));
+        });
+    }
+
+    /// Queues `World::unlink` of one link. It is skipped if either end has died.
+    template <class Kind>
+    void unlink(Target source, Target target) {
+        unlink(source, target, type_id<Kind>());
     }
 
     /// Queues `World::unlink`.
@@ -182,6 +209,14 @@ public:
     void remove(Target target, TypeId type);
     /// Queues the untyped `World::link`. It is skipped if either end has died.
     void link(Target source, Target target, TypeId kind);
+    /// Queues the untyped `World::link` with the link's data.
+    void link(Target source, Target target, const UntypedValue& data);
+    /// Queues the untyped `World::unlink` of one link.
+    void unlink(Target source, Target target, TypeId kind);
+    /// Queues the untyped `World::switch_off`.
+    void switch_off(Target target, TypeId type) { queue_switch(target, type, false); }
+    /// Queues the untyped `World::switch_on`.
+    void switch_on(Target target, TypeId type) { queue_switch(target, type, true); }
     /// Queues the untyped `World::unlink`.
     void unlink(Target source, TypeId kind);
     /// Queues the untyped `World::send`.
@@ -249,10 +284,18 @@ private:
         });
     }
 
-    /// The handle that a command keeps for its target. A `Pending` must be of this buffer, and not yet
-    /// applied.
     void queue_signal(UntypedValue& signal);
 
+    template <class T>
+    void queue_switch(Target target, bool on) {
+        queue<T>([entity = aim(target), on](detail::Applying& at) mutable {
+            if (at.resolve(entity)) detail::switch_to<T>(at.mutator, entity, on);
+        });
+    }
+    void queue_switch(Target target, TypeId type, bool on);
+
+    /// The handle that a command keeps for its target. A `Pending` must be of this buffer, and not yet
+    /// applied.
     [[nodiscard]] Entity aim(Target target) const {
         if (target.buffer_ != nullptr && (target.buffer_ != this || target.epoch_ != list_.epoch))
             fail_stale();

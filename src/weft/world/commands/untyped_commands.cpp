@@ -61,6 +61,30 @@ void Commands::link(Target source, Target target, TypeId kind) {
     });
 }
 
+void Commands::link(Target source, Target target, const UntypedValue& data) {
+    detail::require_data("commands.link", detail::info_of(data.type));
+    queue([from = aim(source), to = aim(target),
+           own = take_into(list_, "commands.link", {&data, 1})](Applying& at) mutable {
+        if (at.resolve(from) && at.resolve(to)) detail::link_item(at.mutator, from, to, own.items()[0]);
+    });
+}
+
+void Commands::unlink(Target source, Target target, TypeId kind) {
+    queue([from = aim(source), to = aim(target),
+           own = detail::share(detail::info_of(kind))](Applying& at) mutable {
+        if (at.resolve(from) && at.resolve(to)) detail::unlink(at.mutator, *own, from, to);
+    });
+}
+
+void Commands::queue_switch(Target target, TypeId type, bool on) {
+    const detail::TypeInfo& info =
+        detail::require_switchable(on ? "commands.switch_on" : "commands.switch_off", type);
+    if (!info.traits.transient) require_state_may_change();
+    list_.push([entity = aim(target), own = detail::share(info), on](Applying& at) mutable {
+        if (at.resolve(entity)) detail::switch_type(at.mutator, entity, *own, on);
+    });
+}
+
 void Commands::unlink(Target source, TypeId kind) {
     queue([from = aim(source), own = detail::share(detail::info_of(kind))](Applying& at) mutable {
         if (at.resolve(from)) detail::unlink(at.mutator, *own, from);

@@ -12,6 +12,15 @@ constexpr const TypeInfo& checked_type() {
     return *type_info<T>;
 }
 
+/// The same for a type that is used as a component.
+template <class T>
+constexpr const TypeInfo& checked_component() {
+    static_assert(!is_link_only<T>,
+                  "A kind of link that is many, symmetric or carries data is not a component. Use link(), "
+                  "unlink(), linked() and link_data().");
+    return checked_type<T>();
+}
+
 template <class E>
 inline constexpr ChannelKey channel_of{&checked_type<E>(), false};
 template <class T>
@@ -72,7 +81,7 @@ inline bool World::remove(Entity entity) {
 template <class T>
 detail::Accessed<T>& World::get(Entity entity) {
     // As a constant, so that its check comes before any other error.
-    constexpr const detail::TypeInfo& type = detail::checked_type<T>();
+    constexpr const detail::TypeInfo& type = detail::checked_component<T>();
     const detail::Location location = detail::locate<T>(storage(), entity);
     if (!location) detail::fail_get(storage().slots, entity, type);
     return detail::access<T>(storage(), location);
@@ -85,7 +94,7 @@ const T& World::get(Entity entity) const {
 
 template <class T>
 detail::Accessed<T>* World::try_get(Entity entity) {
-    detail::checked_type<T>();
+    detail::checked_component<T>();
     const detail::Location location = detail::locate<T>(storage(), entity);
     return location ? std::addressof(detail::access<T>(storage(), location)) : nullptr;
 }
@@ -107,6 +116,24 @@ bool World::has(Entity entity) const {
     detail::check_components<T, Others...>();
     return (static_cast<bool>(detail::locate<T>(storage(), entity)) && ... &&
             static_cast<bool>(detail::locate<Others>(storage(), entity)));
+}
+
+template <class T>
+void World::switch_off(Entity entity) {
+    if (!detail::switch_to<T>(mutator(), entity, false))
+        detail::fail_switch(storage().slots, entity, *detail::type_info<T>, false);
+}
+
+template <class T>
+void World::switch_on(Entity entity) {
+    if (!detail::switch_to<T>(mutator(), entity, true))
+        detail::fail_switch(storage().slots, entity, *detail::type_info<T>, true);
+}
+
+template <class T>
+bool World::is_on(Entity entity) const {
+    detail::check_switchable<T>();
+    return detail::locate<T>(storage(), entity).is_on();
 }
 
 template <class... Terms>
@@ -198,7 +225,14 @@ bool World::remove_resource() {
 
 template <class Kind>
 void World::link(Entity source, Entity target) {
-    detail::link(mutator(), {&detail::checked_type<Kind>(), link_traits<Kind>}, source, target);
+    detail::checked_type<Kind>();
+    detail::link_with_default<Kind>(mutator(), source, target);
+}
+
+template <detail::LinkValue Kind>
+void World::link(Entity source, Entity target, Kind data) {
+    detail::checked_type<Kind>();
+    detail::link_with(mutator(), source, target, data);
 }
 
 template <class Kind>
@@ -207,8 +241,38 @@ bool World::unlink(Entity source) {
 }
 
 template <class Kind>
+bool World::unlink(Entity source, Entity target) {
+    return detail::unlink(mutator(), detail::checked_type<Kind>(), source, target);
+}
+
+template <class Kind>
+bool World::linked(Entity source, Entity target) const {
+    const detail::LinkStore* links = storage().links.find(detail::checked_type<Kind>());
+    return links != nullptr && links->find(source, target) != detail::none;
+}
+
+template <class Kind>
+detail::Accessed<Kind>* World::link_data(Entity source, Entity target) {
+    detail::require_link_data<Kind>();
+    const detail::LinkStore* links = storage().links.find(detail::checked_type<Kind>());
+    return links != nullptr ? static_cast<Kind*>(links->find_data(source, target)) : nullptr;
+}
+
+template <class Kind>
+const Kind* World::link_data(Entity source, Entity target) const {
+    return const_cast<World&>(*this).link_data<const Kind>(source, target);
+}
+
+template <class Kind>
 Entity World::target(Entity source) const {
-    return target(source, TypeId{&detail::checked_type<Kind>()});
+    detail::require_one_target<Kind>();
+    const detail::LinkStore* links = storage().links.find(detail::checked_type<Kind>());
+    return links != nullptr ? links->target(source) : Entity{};
+}
+
+template <class Kind>
+Targets World::targets(Entity source) const {
+    return links<Kind>().targets(source);
 }
 
 template <class Kind>
@@ -218,19 +282,19 @@ Sources World::sources(Entity target) const {
 
 template <class Kind>
 Links<Kind> World::links() const {
-    return Links<Kind>{link_store({&detail::checked_type<Kind>(), link_traits<Kind>})};
+    return Links<Kind>{link_store({&detail::checked_type<Kind>(), detail::checked_link_traits<Kind>()})};
 }
 
 template <class T, class F>
 Subscription World::on_add(F hook) {
     return subscribe(
-        detail::HookKind::add, detail::checked_type<T>(),
+        detail::HookKind::add, detail::checked_component<T>(),
         detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
 }
 
 template <class T, class F>
 Subscription World::on_set(F hook) {
-    return subscribe(detail::HookKind::set, detail::checked_type<T>(),
+    return subscribe(detail::HookKind::set, detail::checked_component<T>(),
                      detail::make_reaction<detail::Use::hook, 0, const Entity, const T, detail::Accessed<T>>(
                          std::move(hook)));
 }
@@ -238,7 +302,7 @@ Subscription World::on_set(F hook) {
 template <class T, class F>
 Subscription World::on_remove(F hook) {
     return subscribe(
-        detail::HookKind::remove, detail::checked_type<T>(),
+        detail::HookKind::remove, detail::checked_component<T>(),
         detail::make_reaction<detail::Use::hook, 0, const Entity, detail::Accessed<T>>(std::move(hook)));
 }
 
@@ -259,10 +323,10 @@ Subscription World::on_unlink(F hook) {
 template <class T, class F>
 Subscription World::validate(F rule) {
     if constexpr (detail::reacts_to<F, const T>) {
-        return subscribe(detail::HookKind::validate, detail::checked_type<T>(),
+        return subscribe(detail::HookKind::validate, detail::checked_component<T>(),
                          detail::make_reaction<detail::Use::rule, 1, const T>(std::move(rule)));
     } else {
-        return subscribe(detail::HookKind::validate, detail::checked_type<T>(),
+        return subscribe(detail::HookKind::validate, detail::checked_component<T>(),
                          detail::make_reaction<detail::Use::rule, 0, const Entity, const T>(std::move(rule)));
     }
 }

@@ -54,6 +54,8 @@ struct AccessList {
     bool reads_world = false;
     /// As `World&`.
     bool writes_world = false;
+    /// As `LinkData` parameters, each with a `write` or `read` term.
+    std::vector<TypeTerm> link_data{};
 };
 
 /// Gives an untyped system the events that it has not read yet, oldest first. Events that `next` did not
@@ -98,6 +100,12 @@ public:
     [[nodiscard]] UntypedEventReader removed(TypeId type) const;
     /// What the entity is linked to by this kind of link, or null.
     [[nodiscard]] Entity target(Entity source, TypeId kind) const;
+    /// All that the entity is linked to by this kind of link, in order of linking.
+    [[nodiscard]] Targets targets(Entity source, TypeId kind) const;
+    /// Whether both are alive, and `source` is linked to `target` by this kind of link.
+    [[nodiscard]] bool linked(Entity source, Entity target, TypeId kind) const;
+    /// The data of the link, or null. Write only to that of a `write` term whose type is not immutable.
+    [[nodiscard]] void* link_data(Entity source, Entity target, TypeId kind) const;
     /// What is linked to the entity by this kind of link, in order of linking.
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
     /// The system's own value of that type, which is kept in the world under the system's name.

@@ -21,6 +21,7 @@ void* WorldBinder::bind(const Parameter& parameter) {
         case Source::writer:
             return &storage_.channels[{parameter.type}].outbox;
         case Source::links:
+        case Source::link_data:
             return &storage_.links[{parameter.type, parameter.link}];
         case Source::world:
             return &world_;

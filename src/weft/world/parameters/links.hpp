@@ -1,6 +1,6 @@
 #pragma once
 
-// Read-only views of the links of one kind. They point to the world's store and copy nothing, so they stay up
+// Views of the links of one kind. They point to the world's store and copy nothing, so they stay up
 // to date. A loop over them locks the world, as a loop over a query does.
 
 #include <cstddef>
@@ -49,11 +49,11 @@ public:
 
     private:
         friend Sources;
-        iterator(const detail::LinkStore& links, std::uint32_t target)
+        iterator(const detail::LinkStore& links, std::uint32_t first, std::size_t count)
             : links_(&links),
               lock_(links.guard),
-              position_(links.first_source(target)),
-              left_(links.count_sources(target)) {}
+              position_(first),
+              left_(static_cast<std::uint32_t>(count)) {}
 
         const detail::LinkStore* links_ = nullptr;
         detail::Lock lock_;
@@ -62,33 +62,48 @@ public:
     };
 
     /// @private Use `sources`.
-    Sources(const detail::LinkStore* links, Entity target) : links_(links), target_(target) {}
+    Sources(const detail::LinkStore* links, Entity target) : links_(links), entity_(target) {}
+    /// @private Use `targets`.
+    [[nodiscard]] static Sources of_source(const detail::LinkStore* links, Entity source) {
+        Sources targets{links, source};
+        targets.outgoing_ = true;
+        return targets;
+    }
 
-    /// How many there are. A dead target has none.
+    /// How many there are. A dead entity has none.
     [[nodiscard]] std::size_t size() const {
-        const bool alive = links_ != nullptr && links_->slots.find(target_) != nullptr;
-        return alive ? links_->count_sources(detail::slot_of(target_)) : 0;
+        if (links_ == nullptr || links_->slots.find(entity_) == nullptr) return 0;
+        const std::uint32_t slot = detail::slot_of(entity_);
+        return outgoing_ ? links_->count_targets(slot) : links_->count_sources(slot);
     }
     /// Whether there are none.
     [[nodiscard]] bool empty() const { return size() == 0; }
 
     /// The first that was linked, or null. Unlike an iterator, it leaves the world free to change.
     [[nodiscard]] Entity front() const {
-        if (empty()) return {};
-        return links_->slots.entity_in(links_->source_at(links_->first_source(detail::slot_of(target_))));
+        return empty() ? Entity{} : links_->slots.entity_in(links_->source_at(first()));
     }
 
     /// A forward iterator that gives entities, at the first that was linked.
-    [[nodiscard]] iterator begin() const {
-        return empty() ? iterator{} : iterator{*links_, detail::slot_of(target_)};
-    }
-    /// The end of the sources.
+    [[nodiscard]] iterator begin() const { return empty() ? iterator{} : iterator{*links_, first(), size()}; }
+    /// The end of the entities.
     [[nodiscard]] iterator end() const { return {}; }
 
 private:
+    // A ring of targets is walked as one of sources is. So is a lone target, given its slot as the position.
+    [[nodiscard]] std::uint32_t first() const {
+        const std::uint32_t slot = detail::slot_of(entity_);
+        if (!outgoing_) return links_->first_source(slot);
+        return links_->kind.traits.many ? links_->first_target(slot) : links_->target_of(slot);
+    }
+
     const detail::LinkStore* links_;
-    Entity target_;
+    Entity entity_;
+    bool outgoing_ = false;
 };
+
+/// The entities that one source is linked to, in order of linking. It is the same kind of view as `Sources`.
+using Targets = Sources;
 
 /// Reads the links of one kind, as a parameter of a system or from `World::links`. It is a view that stays up
 /// to date and lasts as long as its world.
@@ -98,8 +113,19 @@ public:
     /// @private Use `World::links`, or take it as a parameter of a system.
     explicit Links(const detail::LinkStore& links) : links_(&links) {}
 
-    /// What the entity is linked to, or null.
-    [[nodiscard]] Entity target(Entity source) const { return links_->target(source); }
+    /// What the entity is linked to, or null. The kind must not be `many`.
+    [[nodiscard]] Entity target(Entity source) const {
+        detail::require_one_target<Kind>();
+        return links_->target(source);
+    }
+
+    /// All that the entity is linked to.
+    [[nodiscard]] Targets targets(Entity source) const { return Targets::of_source(links_, source); }
+
+    /// Whether both are alive, and `source` is linked to `target`.
+    [[nodiscard]] bool linked(Entity source, Entity target) const {
+        return links_->find(source, target) != detail::none;
+    }
 
     /// What is linked to the entity.
     [[nodiscard]] Sources sources(Entity target) const { return {links_, target}; }
@@ -111,6 +137,7 @@ public:
     template <class... TargetTerms, class... SourceTerms, class F>
     void top_down(const Query<TargetTerms...>& targets, const Query<SourceTerms...>& sources,
                   F&& function) const {
+        detail::require_one_target<Kind>();
         static_assert(link_traits<Kind>.acyclic,
                       "top_down() needs a link kind whose link_traits say acyclic.");
         detail::walk_down(*links_, detail::Selection{targets}, detail::Selection{sources}, function,
@@ -119,8 +146,51 @@ public:
 
 private:
     friend const detail::LinkStore& detail::store_of<>(Links links);
+    template <class>
+    friend class LinkData;
 
     const detail::LinkStore* links_;
+};
+
+/// The links of one kind with their data, as a parameter of a system or hook. `LinkData<const Kind>` only
+/// reads. Systems that take it are ordered as for a component of that type.
+///
+/// @code
+/// void add_interest(weft::Entity debtor, weft::With<Person>, weft::LinkData<Owes> debts) {
+///     debts.each_target(debtor, [](weft::Entity, Owes& owes) { owes.gold += 1; });
+/// }
+/// @endcode
+template <class Kind>
+class LinkData : public Links<std::remove_const_t<Kind>> {
+public:
+    /// @private Take it as a parameter of a system.
+    explicit LinkData(const detail::LinkStore& links) : Links<std::remove_const_t<Kind>>(links) {
+        detail::require_link_data<Kind>();
+    }
+
+    /// The data of the link, or null if there is no such link.
+    [[nodiscard]] detail::Accessed<Kind>* try_get(Entity source, Entity target) const {
+        return static_cast<Kind*>(store().find_data(source, target));
+    }
+
+    /// Calls `function(Entity target, Kind& data)` for each link from the source, in order of linking.
+    template <class F>
+    void each_target(Entity source, F function) const {
+        for (const Entity target : this->targets(source)) function(target, data(source, target));
+    }
+
+    /// Calls `function(Entity source, Kind& data)` for each link to the target, in order of linking.
+    template <class F>
+    void each_source(Entity target, F function) const {
+        for (const Entity source : this->sources(target)) function(source, data(source, target));
+    }
+
+private:
+    [[nodiscard]] const detail::LinkStore& store() const { return *this->links_; }
+    [[nodiscard]] detail::Accessed<Kind>& data(Entity source, Entity target) const {
+        return *static_cast<Kind*>(
+            store().data(store().find(detail::slot_of(source), detail::slot_of(target))));
+    }
 };
 
 }  // namespace weft

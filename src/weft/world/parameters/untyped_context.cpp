@@ -19,7 +19,9 @@ Bound& bound_to(const detail::Routine& routine, const detail::Call& call, Source
                 const detail::TypeInfo* type, std::string_view member) {
     for (std::size_t position = 0; position < routine.parameters.size(); ++position) {
         const Parameter& parameter = routine.parameters[position];
-        if (parameter.source != source || (type != nullptr && !detail::same_type(*parameter.type, *type)))
+        const bool gives_links = source == Source::links && parameter.source == Source::link_data;
+        if ((parameter.source != source && !gives_links) ||
+            (type != nullptr && !detail::same_type(*parameter.type, *type)))
             continue;
         // Defined types match by name, and another world's may have another size.
         if (type != nullptr && type != parameter.type && type->defined != nullptr &&
@@ -31,6 +33,10 @@ Bound& bound_to(const detail::Routine& routine, const detail::Call& call, Source
     }
     detail::fail({"An untyped function asked its context for what its access list lacks. ",
                   type != nullptr ? detail::join({"Add ", type->name, " to `"}) : "Set `", member, "`."});
+}
+
+const detail::LinkStore& links_of(const detail::Routine& routine, const detail::Call& call, TypeId kind) {
+    return bound_to<detail::LinkStore>(routine, call, Source::links, &detail::info_of(kind), "links");
 }
 
 // What does not depend on the type of the events is that of any typed reader.
@@ -96,15 +102,26 @@ UntypedEventReader UntypedContext::removed(TypeId type) const {
 }
 
 Entity UntypedContext::target(Entity source, TypeId kind) const {
-    return bound_to<detail::LinkStore>(routine_->routine, *call_, Source::links, &detail::info_of(kind),
-                                       "links")
-        .target(source);
+    detail::require_one_target(detail::info_of(kind));
+    return links_of(routine_->routine, *call_, kind).target(source);
+}
+
+Targets UntypedContext::targets(Entity source, TypeId kind) const {
+    return Targets::of_source(&links_of(routine_->routine, *call_, kind), source);
+}
+
+bool UntypedContext::linked(Entity source, Entity target, TypeId kind) const {
+    return links_of(routine_->routine, *call_, kind).find(source, target) != detail::none;
+}
+
+void* UntypedContext::link_data(Entity source, Entity target, TypeId kind) const {
+    return bound_to<detail::LinkStore>(routine_->routine, *call_, Source::link_data, &detail::info_of(kind),
+                                       "link_data")
+        .find_data(source, target);
 }
 
 Sources UntypedContext::sources(Entity target, TypeId kind) const {
-    return {&bound_to<detail::LinkStore>(routine_->routine, *call_, Source::links, &detail::info_of(kind),
-                                         "links"),
-            target};
+    return {&links_of(routine_->routine, *call_, kind), target};
 }
 
 void* UntypedContext::local(TypeId type) const {

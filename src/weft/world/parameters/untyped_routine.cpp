@@ -21,6 +21,13 @@ UntypedRoutine::UntypedRoutine(std::string_view call, const AccessList& access, 
     for (const TypeId type : access.reads_events) add(call, Source::reader, type, false);
     for (const TypeId type : access.sends_events) add(call, Source::writer, type, true);
     for (const TypeId type : access.links) add(call, Source::links, type, false);
+    for (const TypeTerm& term : access.link_data) {
+        if (!term.type.link_traits().data || (term.use != TypeTerm::write && term.use != TypeTerm::read)) {
+            fail({call, ": `link_data` takes kinds of link that carry data, each with write or read. Check ",
+                  term.type.name(), "."});
+        }
+        add(call, Source::link_data, term.type, term.use == TypeTerm::write && !term.type.traits().immutable);
+    }
     for (const TypeId type : access.removed) {
         require_tracked(call, info_of(type));
         add(call, Source::removals, type, false);

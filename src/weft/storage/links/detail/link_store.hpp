@@ -38,7 +38,7 @@ struct LinkKind {
 };
 
 template <class Kind>
-inline constexpr LinkKind link_kind{type_info<Kind>, link_traits<Kind>};
+inline constexpr LinkKind link_kind{type_info<Kind>, checked_link_traits<Kind>()};
 
 /// The links of one kind. The sources of a target form a ring, so that linking and unlinking take constant
 /// time. It deals in slots, whose entities are alive. Each link has a number, which lasts as long as the link
@@ -63,6 +63,16 @@ public:
         if (graph_ == nullptr) return target_of(source) == target ? source : none;
         const std::uint32_t end = graph_->find_end(source, target);
         return end != none ? end / 2 : none;
+    }
+    /// The same for any two handles. A dead one has no links.
+    [[nodiscard]] std::uint32_t find(Entity source, Entity target) const {
+        const bool alive = slots.find(source) != nullptr && slots.find(target) != nullptr;
+        return alive ? find(slot_of(source), slot_of(target)) : none;
+    }
+    /// The value of the link between two entities, or null. The kind must carry data.
+    [[nodiscard]] void* find_data(Entity source, Entity target) const {
+        const std::uint32_t link = find(source, target);
+        return link != none ? data(link) : nullptr;
     }
     /// The value of the link with that number. The kind must carry data.
     [[nodiscard]] void* data(std::uint32_t link) const { return values_->at(link); }
@@ -229,7 +239,9 @@ public:
     [[nodiscard]] LinkStore* find(const TypeInfo& type) const { return kinds_.find(type); }
     /// The kind's store, which is made on first use. It also makes sure that `rank` cannot fail.
     LinkStore& operator[](LinkKind kind);
-    void rank(LinkStore& links) noexcept;
+    void rank(LinkStore& links) noexcept {
+        if (!std::exchange(links.ranked, true)) ranked.push_back(&links);
+    }
 
     /// Whether the slot is a source or a target.
     [[nodiscard]] bool involves(std::uint32_t slot) const {

@@ -1,7 +1,8 @@
 #pragma once
 
 // A column is the array of one component type in a table or sparse set. For a tracked type it also keeps, per
-// row, the ticks at which the value was added and last changed. Those marks always move with their value.
+// row, the ticks at which the value was added and last changed, and for a switchable one whether it is off.
+// Marks and switches always move with their value.
 
 #include <array>
 #include <cstddef>
@@ -28,6 +29,11 @@ WEFT_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t si
     }
 }
 
+/// Whether a type with these traits has more kept for each value than the value itself.
+constexpr bool has_extras(Traits traits) {
+    return traits.tracked || traits.switchable || traits.indexed;
+}
+
 /// The values of one type in a table or sparse set, with their change marks. Its owner knows how many
 /// rows there are.
 class Column {
@@ -39,7 +45,7 @@ public:
     static constexpr std::size_t levels = 3;
 
     Column(Store& owner, const TypeInfo& info)
-        : stride(info.size), plain(info.trivial() && !info.traits.tracked), store(&owner), type(&info) {}
+        : stride(info.size), plain(info.trivial() && !has_extras(info.traits)), store(&owner), type(&info) {}
 
     [[nodiscard]] std::byte* at(std::size_t row) const { return values_.data() + row * stride; }
 
@@ -69,6 +75,13 @@ public:
     /// The first of these rows that has changed since then, or `end`.
     [[nodiscard]] std::size_t find_changed(std::size_t row, std::size_t end, Tick since) const;
 
+    /// False for any row of a type that is not switchable.
+    [[nodiscard]] bool is_off(std::size_t row) const {
+        return off != nullptr && (off[row / 64] >> (row % 64) & 1U) != 0;
+    }
+    /// The type must be switchable, unless the row is to be on.
+    void set_off(std::size_t row, bool is_to_be_off) const noexcept;
+
     /// Moves a value, with its marks, to an empty row.
     void relocate(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
         if (plain) [[likely]] {
@@ -83,9 +96,14 @@ public:
     void trade(Column& other) noexcept;
     /// Writes one value to the rows from `first` up to `end` of a plain column.
     void fill(std::size_t first, std::size_t end, const void* value) const noexcept;
+    /// Destroys a value, and leaves its row switched on.
     void destroy(std::size_t row) const noexcept {
-        if (!plain && type->destroy != nullptr) type->destroy(at(row), *type);
+        if (plain) return;
+        if (off != nullptr) set_off(row, false);
+        if (type->destroy != nullptr) type->destroy(at(row), *type);
     }
+    /// The same for the first `count` values.
+    void destroy_all(std::size_t count) const noexcept;
 
     // Growing takes two steps, so that all of a table's columns grow or none does.
     // Unless `rows_stay`, the first step may already move the rows.
@@ -100,12 +118,15 @@ public:
     [[nodiscard]] std::size_t bytes_held() const { return values_.size() + marks_.size(); }
 
     std::size_t stride;
-    /// Whether the type is trivially copyable and not tracked, so that moving a value only copies its bytes.
+    /// Whether the type is trivially copyable and has no extras, so that moving a value only copies its
+    /// bytes.
     bool plain;
     Store* store;
     const TypeInfo* type;
     Tick* added = nullptr;
     Tick* changed = nullptr;
+    /// For a switchable type, a bit for each row that is off. Those past the last row are zero.
+    std::uint64_t* off = nullptr;
 
 private:
     // Raises the bound to the stamp, and returns whether it was lower. Tasks may race here, but those that
@@ -115,6 +136,8 @@ private:
         if (lower) store_relaxed(bound, stamp);
         return lower;
     }
+    void adopt_marks(std::size_t rows, std::size_t capacity, Tick* fresh) noexcept;
+    void relocate_switch(std::size_t row, const Column& to, std::size_t to_row) const noexcept;
     void relocate_slowly(std::size_t row, const Column& to, std::size_t to_row) const noexcept;
 
     Buffer values_;

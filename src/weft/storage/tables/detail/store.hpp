@@ -68,6 +68,8 @@ struct Location {
 
     explicit operator bool() const { return column != nullptr; }
     [[nodiscard]] void* value() const { return column->at(row); }
+    /// Whether there is a value, and it is not switched off.
+    [[nodiscard]] bool is_on() const { return column != nullptr && !column->is_off(row); }
 };
 
 /// All that a world has of one component type.
@@ -108,6 +110,8 @@ struct Store {
     bool indexed = false;
     /// Whether it is hooked, indexed or tracked, so that a change to a value must take the general path.
     bool watched = false;
+    /// How many of its values are switched off.
+    std::size_t switched_off = 0;
 };
 
 }  // namespace weft::detail

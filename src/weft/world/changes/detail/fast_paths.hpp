@@ -15,7 +15,7 @@
 namespace weft::detail {
 
 template <class T>
-inline constexpr bool is_plain = std::is_trivially_copyable_v<T> && !traits_of<T>.tracked;
+inline constexpr bool is_plain = std::is_trivially_copyable_v<T> && !has_extras(traits_of<T>);
 
 template <class... Ts>
 constexpr bool check_components() {
@@ -27,6 +27,9 @@ constexpr bool check_components() {
     static_assert(!(is_stock_link<std::remove_const_t<Ts>> || ...),
                   "ChildOf is a link, not a component. Use link<ChildOf>(child, parent), "
                   "unlink<ChildOf>(child) and target<ChildOf>(child).");
+    static_assert(!(is_link_only<Ts> || ...),
+                  "A kind of link that is many, symmetric or carries data is not a component. Use link(), "
+                  "unlink(), linked() and link_data().");
     static_assert(occurrences<UntypedValue, Ts...> == 0,
                   "An UntypedValue is not itself a component. Use spawn_values() or set_values().");
     return (Component<Ts> && ...);
@@ -164,6 +167,51 @@ WEFT_INLINE bool remove(Mutator& world, Entity entity) {
         }
     }
     return remove_types(world, entity, pack_of<T, Others...>);
+}
+
+template <class T>
+constexpr void check_switchable() {
+    static_assert(check_components<T>() && traits_of<T>.switchable,
+                  "switch_off, switch_on and is_on need a switchable type: "
+                  "template <> inline constexpr weft::Traits weft::traits<T>{.switchable = true};");
+}
+
+/// Switches the entity's `T`. False, with nothing changed, if it has none or is dead.
+template <class T>
+WEFT_INLINE bool switch_to(Mutator& world, Entity entity, bool on) {
+    check_switchable<T>();
+    const Location location = locate<T>(world.storage, entity);
+    if (!location) return false;
+    if (world.storage.locks == 0 && !location.column->store->watched) [[likely]] {
+        location.column->set_off(location.row, !on);
+    } else {
+        switch_value(world, entity, location, on);
+    }
+    return true;
+}
+
+/// What the third argument of `link` is taken for, unless it is meant for an untyped overload.
+template <class T>
+concept LinkValue = !std::is_convertible_v<T, TypeId> && !std::is_convertible_v<T, UntypedValue>;
+
+/// Links with this value, which is moved from.
+template <class Kind>
+void link_with(Mutator& world, Entity source, Entity target, Kind& value) {
+    require_link_data<Kind>();
+    link(world, link_kind<Kind>, source, target, std::addressof(value));
+}
+
+/// Links with the default value, if the kind carries data.
+template <class Kind>
+void link_with_default(Mutator& world, Entity source, Entity target) {
+    if constexpr (!link_traits<Kind>.data) {
+        link(world, link_kind<Kind>, source, target);
+    } else if constexpr (std::is_default_constructible_v<Kind>) {
+        link_by_type(world, *type_info<Kind>, source, target);
+    } else {
+        static_assert(never<Kind>,
+                      "This kind of link has no default value. Use link(source, target, value).");
+    }
 }
 
 }  // namespace weft::detail

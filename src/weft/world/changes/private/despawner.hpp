@@ -35,6 +35,8 @@ private:
     friend class Validator;
 
     void doom(std::uint32_t slot);
+    /// While none is listed, everything is being despawned.
+    [[nodiscard]] bool is_doomed(std::uint32_t slot) const;
     void list_doomed(Entity first);
     void take_leave_of_doomed(HookRun& run);
     void erase_doomed(HookRun& run) noexcept;

@@ -19,6 +19,11 @@ namespace weft::detail {
 const TypeInfo& require_obtainable(std::string_view call, const UntypedValue& given);
 /// Fails unless one entity can have all of these as components.
 void require_components(std::string_view call, std::span<const UntypedValue> given);
+/// The traits of a kind of link. They fail unless it carries data, or unless it has one target.
+LinkTraits require_data(std::string_view call, const TypeInfo& kind);
+void require_one_target(const TypeInfo& kind);
+/// Fails unless the type is switchable.
+const TypeInfo& require_switchable(std::string_view call, TypeId type);
 /// Builds `count` values in uninitialised memory, as copies, by moving or as defaults: all of them or none.
 void obtain_values(const UntypedValue& given, void* place, std::size_t count);
 
@@ -64,10 +69,10 @@ private:
 // The values are moved from.
 Entity spawn_items(Mutator& world, std::span<const OwnValues::Item> items);
 void set_items(Mutator& world, std::string_view call, Entity entity, std::span<const OwnValues::Item> items);
+void link_item(Mutator& world, Entity source, Entity target, const OwnValues::Item& item);
 void send_item(Storage& storage, const OwnValues::Item& item);
 
 std::vector<Entity> spawn_arrays(Mutator& world, std::size_t count, std::span<const UntypedValue> arrays);
 bool remove_type(Mutator& world, Entity entity, const TypeInfo& type);
-void link_by_type(Mutator& world, const TypeInfo& kind, Entity source, Entity target);
 
 }  // namespace weft::detail

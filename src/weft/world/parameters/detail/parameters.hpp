@@ -93,8 +93,19 @@ struct Shared<EventWriter<E>> {
 template <class Kind>
 struct Shared<Links<Kind>> {
     static constexpr Parameter info{
-        .source = Source::links, .link = link_traits<Kind>, .type = type_info<Kind>};
+        .source = Source::links, .link = checked_link_traits<Kind>(), .type = type_info<Kind>};
     static Links<Kind> make(void* bound, const Call&) { return Links<Kind>{*static_cast<LinkStore*>(bound)}; }
+};
+
+template <class Kind>
+struct Shared<LinkData<Kind>> {
+    static constexpr Parameter info{.source = Source::link_data,
+                                    .writes = !std::is_const_v<Accessed<Kind>>,
+                                    .link = checked_link_traits<std::remove_const_t<Kind>>(),
+                                    .type = type_info<Kind>};
+    static LinkData<Kind> make(void* bound, const Call&) {
+        return LinkData<Kind>{*static_cast<LinkStore*>(bound)};
+    }
 };
 
 template <class T>

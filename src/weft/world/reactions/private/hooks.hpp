@@ -67,6 +67,9 @@ public:
                                                           Binder* seen = nullptr);
 
     [[nodiscard]] bool has(HookKind kind, const TypeInfo& type) const { return !at(kind, type).empty(); }
+    [[nodiscard]] bool watches_links(const TypeInfo& kind) const {
+        return handlers_ != 0 && (has(HookKind::link, kind) || has(HookKind::unlink, kind));
+    }
     /// In order of connecting. Some may be disconnected, while a run is under way.
     [[nodiscard]] const HandlerList& at(HookKind kind, const TypeInfo& type) const {
         const Lists* lists = by_type_.find(type);

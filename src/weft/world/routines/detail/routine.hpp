@@ -24,6 +24,7 @@ enum class Source : std::uint8_t {
     removals,
     writer,
     links,
+    link_data,
     local,
     world
 };
