@@ -33,6 +33,13 @@ weft_add_module(weft
         schedule/plan.cpp schedule/profiler.cpp schedule/roster.cpp schedule/schedule.cpp
         schedule/system.cpp schedule/waves.cpp
         seams/editing.cpp seams/exchange.cpp seams/merge.cpp seams/state.cpp
+        query/pattern/closure.cpp
+        query/pattern/conditions.cpp
+        query/pattern/join.cpp
+        query/pattern/matcher.cpp
+        query/pattern/pattern.cpp
+        query/pattern/planner.cpp
+        query/pattern/workspace.cpp
         world/state/link_pairs.cpp
     DEPENDS Threads::Threads)
 
