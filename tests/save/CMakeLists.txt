@@ -1,13 +1,14 @@
 weft_add_test(save_test
     SOURCES schema/changing_test.cpp compare/compare_test.cpp io/files_test.cpp io/sections_test.cpp
-            game.cpp json/json_test.cpp load/limits_test.cpp
+            game.cpp json/json_test.cpp links/files_test.cpp links/model_test.cpp load/limits_test.cpp
             prefab/prefab_test.cpp round_trip_test.cpp codec/places_test.cpp codec/unusual_test.cpp
-    DEPENDS weft::save glm::glm)
+    DEPENDS weft::save glm::glm weft_validator)
 if(TARGET save_test)
     foreach(name prefabs.json world.json world.weft)
         configure_file(format-1/${name} format-1/${name} COPYONLY)
     endforeach()
-    foreach(name world.json world.weft optional.json optional.weft required.json required.weft)
+    foreach(name world.json world.weft optional.json optional.weft required.json required.weft
+                 realm.json realm.weft)
         configure_file(format-2/${name} format-2/${name} COPYONLY)
     endforeach()
 endif()

@@ -30,3 +30,8 @@ expect(2 "it requires the section \"example.weather\"" verify ../format-2/requir
 file(READ ../format-2/ordinary.json json)
 expect(0 "${json}" print ../format-2/ordinary.weft)
 expect(0 "ordinary.weft: ok, 3 entities" verify ../format-2/ordinary.weft)
+
+file(READ ../format-2/realm.json json)
+expect(0 "${json}" print ../format-2/realm.weft)
+expect(0 "hash 41a6ee4cb7a19241" verify ../format-2/realm.weft)
+expect(1 "0v1 owes: \"1v1\" vs nothing" diff ../format-2/realm.weft world.weft)

@@ -101,7 +101,7 @@ private:
             const TypeInfo& type = *column.type;
             expect(column.store == storage_.find_store(type) && column.store->type == &type,
                    "a column has the wrong store", &type);
-            expect(column.stride == type.size && column.plain == (type.trivial() && !type.traits.tracked),
+            expect(column.stride == type.size && column.plain == (type.trivial() && !has_extras(type.traits)),
                    "a column does not suit its type", &type);
             expect(reinterpret_cast<std::uintptr_t>(column.at(0)) % std::max(type.alignment, cache_line) == 0,
                    "a column is misaligned", &type);
@@ -110,6 +110,10 @@ private:
             expect((column.added != nullptr) == marked && (column.changed != nullptr) == marked,
                    "a column has marks and is not tracked, or the reverse", &type);
             if (marked) check_marks(column, rows.size);
+            expect((column.off != nullptr) == (type.traits.switchable && rows.capacity != 0),
+                   "a column has switches and is not switchable, or the reverse", &type);
+            for (std::size_t row = rows.size; column.off != nullptr && row < rows.capacity; ++row)
+                expect(!column.is_off(row), "a row past the last is switched off", &type);
             bytes += rows.capacity * (type.size + (marked ? 2 * sizeof(Tick) : 0));
         }
         expect(bytes <= rows.bytes_held(), "rows have less memory than their capacity needs");
@@ -126,7 +130,7 @@ private:
             for (const Column& column : table->columns) {
                 expect(!column.store->sparse, "a table has a sparse type", column.type);
                 expect((layout.size() < table->filled_count) ==
-                           (column.stride != 0 || column.type->traits.tracked),
+                           (column.stride != 0 || has_extras(column.type->traits)),
                        "a table's filled columns do not come first", column.type);
                 layout.push_back(column.store->id);
                 watched = watched || column.store->watched;
@@ -218,6 +222,18 @@ private:
                    "an edge leads to the wrong table", type);
         }
         check_set(store);
+        check_switches(store);
+    }
+
+    static void check_switches(const Store& store) {
+        std::size_t off = 0;
+        const auto count = [&](const Column& column, std::uint32_t rows) {
+            for (std::uint32_t row = 0; column.off != nullptr && row < rows; ++row)
+                off += column.is_off(row) ? 1U : 0U;
+        };
+        if (store.sparse) count(store.set.column(), store.set.size);
+        for (const Table* table : store.tables) count(*column_of(*table, store), table->size);
+        expect(off == store.switched_off, "the count of values that are switched off is wrong", store.type);
     }
 
     void check_set(const Store& store) const {

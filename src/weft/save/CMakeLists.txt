@@ -6,7 +6,7 @@ weft_add_module(save
         document/document.cpp
         examine.cpp
         io/files.cpp io/text.cpp
-        json/load.cpp json/write.cpp
+        json/links.cpp json/load.cpp json/write.cpp
         load/forecast.cpp load/link_check.cpp load/load_context.cpp load/state_builder.cpp
         prefab/blueprint.cpp prefab/definitions.cpp prefab/prefab.cpp prefab/prefab_builder.cpp
         prefab/group.cpp prefab/prefab_copy.cpp prefab/prefab_file.cpp prefab/transfer.cpp

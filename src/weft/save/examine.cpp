@@ -1,5 +1,6 @@
 // Looks into binary saves without the game's code. The parser checks the shape of every value, and a trial
-// load into an empty world, which leaves out the game's types, checks the entities and the clocks.
+// load into an empty world, which leaves out the game's types, checks the entities and the clocks. Links are
+// then checked for what no kind allows.
 
 #include <weft/save/detail/examine.hpp>
 
@@ -11,6 +12,25 @@
 #include <weft/weft.hpp>
 
 namespace weft::detail::saving {
+namespace {
+
+/// `world` has the save's entities.
+std::optional<std::string> find_problem_in_any_kind(const SavedLinks& links, const World& world) {
+    TypeInfo kind;
+    kind.name = links.type->name;
+    std::vector<LinkPair> pairs;
+    for (std::size_t i = 0; i < links.pairs.size() / 2; ++i) {
+        const LinkPair pair = pairs.emplace_back(pair_at(links.pairs, i));
+        if (!world.alive(pair.source) || !world.alive(pair.target))
+            return join({name_link(kind, pair), " has an end that is not alive."});
+    }
+    if (auto problem = find_problem_in_pairs({&kind, {.many = true}}, pairs)) return problem;
+    if (const auto half = links.symmetric ? PairIndex{pairs}.find_half() : std::nullopt)
+        return half_of_a_pair(kind, pairs[*half]);
+    return std::nullopt;
+}
+
+}  // namespace
 
 Result<std::shared_ptr<Document>> examine(Bytes bytes, LoadOptions options) {
     Budget budget{options.limits.max_memory};
@@ -34,6 +54,11 @@ Result<std::shared_ptr<Document>> examine(Bytes bytes, LoadOptions options) {
     options.unknown = &unknown;
     World world;
     if (const Result<> loaded = from_binary(world, schema, bytes, options); !loaded) return loaded.error();
+    std::optional<std::string> problem = find_stray_switch(*document);
+    for (const SavedLinks& links : document->links) {
+        if (!problem) problem = find_problem_in_any_kind(links, world);
+    }
+    if (problem) return Error{from_source(options.source, *problem)};
     return std::make_shared<Document>(std::move(*document));
 }
 

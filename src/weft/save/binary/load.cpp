@@ -39,12 +39,14 @@ public:
     bool run(World& world) {
         // A save with too many entities is refused for that, before its types are looked at.
         return note_skipped_sections() &&
-               StateKinds::all<state::Slots>([this](auto kind) { return take(kind); }) &&
+               StateKinds::all<state::Slots>([this](auto kind) { return this->take(kind); }) &&
                builder_.load(world, false);
     }
 
     bool decode_tables(FlatState& to) {
-        if (!note_skipped_sections() || !take(state::Types{}) || !take_tables()) return false;
+        if (const auto stray = find_stray_switch(document_)) return context_.refuse(*stray);
+        if (!note_skipped_sections() || !take(state::Types{}) || !take_tables() || !take(state::Switches{}))
+            return false;
         to = std::move(builder_.flat);
         return true;
     }
@@ -86,8 +88,8 @@ private:
                     join({"it has both ", in_quotes(earlier->second), " and ", in_quotes(type.name),
                           ", which the schema takes for one ", name_of(type.category), "."}));
             }
-            match.direct =
-                type.layout && match.migrations.empty() && *type.layout == match.listing->codec->layout();
+            match.direct = type.layout && match.takes_values() && match.migrations.empty() &&
+                           *type.layout == match.listing->codec->layout();
         }
         return true;
     }
@@ -98,14 +100,14 @@ private:
         Forecast most{context_.catalog};
         each_values(document_, [&](const SavedValues& saved) {
             const Match& match = matches_[saved.type->index];
-            if (match.listing == nullptr) return;
+            if (!match.takes_values()) return;
             for (Forecast* forecast : {&least, &most}) forecast->add(saved.count, match.listing->type->size);
             if (has_elements(match)) most.add(saved.values.bytes().size(), match.listing->largest_part);
         });
         if (most.bytes() <= context_.budget.left()) return true;
         each_values(document_, [&](const SavedValues& saved) {
             const Match& match = matches_[saved.type->index];
-            if (match.listing == nullptr || !has_elements(match)) return;
+            if (!match.takes_values() || !has_elements(match)) return;
             least.expect(match.saved_type());
             Cells cells{saved};
             for (std::size_t row = 0; row < saved.count && least.bytes() <= context_.budget.left(); ++row)
@@ -223,9 +225,38 @@ private:
     }
 
     bool take(state::Links) {
-        for (const SavedHandles& links : document_.links) {
-            if (const Listing* kind = listing_of(links.type))
-                append_handles(links.handles, builder_.add_links(*kind));
+        return std::ranges::all_of(document_.links, [&](const SavedLinks& saved) {
+            const Listing* kind = listing_of(saved.type);
+            if (kind == nullptr) return true;
+            FlatLinks& links = builder_.add_links(*kind);
+            append_handles(saved.pairs, links.pairs);
+            if (orders_targets(links.traits)) append_handles(saved.target_order, links.target_order);
+            return take_values(saved, *kind, links);
+        });
+    }
+
+    bool take_values(const SavedLinks& saved, const Listing& kind, FlatLinks& links) {
+        if (saved.values.count != 0) {
+            if (!kind.link.data) return context_.leave_out(carries_no_data(kind), {});
+            if (saved.symmetric != kind.link.symmetric) return context_.refuse(changed_symmetry(kind));
+            return decode(saved.values, links.values);
+        }
+        return !kind.link.data || std::ranges::all_of(links.pairs.as<const LinkPair>(), [&](LinkPair pair) {
+            return !stands_for_link(pair, kind.link.symmetric) || builder_.append_default(kind, links.values);
+        });
+    }
+
+    static bool take(OneOf<state::TargetOrders, state::LinkValues> auto) {
+        return true;
+    }  // With their links.
+
+    bool take(state::Switches) {
+        for (const auto& [type, off] : document_.switches) {
+            const Listing* listing = listing_of(type);
+            if (listing == nullptr) continue;
+            if (!listing->type->traits.switchable) return context_.refuse(not_switchable(*listing, off[0]));
+            if (!context_.afford(off.size(), sizeof(Entity))) return false;
+            append_handles(off, builder_.switches_of(*listing));
         }
         return true;
     }

@@ -71,6 +71,10 @@ private:
         for (std::size_t i = 1; i < all.size() && in_.ok(); ++i) in_.require(key(all[i - 1]) < key(all[i]));
     }
 
+    std::shared_ptr<const Layout> layout() {
+        return std::make_shared<Layout>(in_, [&](std::size_t size) { return afford(1, size); });
+    }
+
     void type() {
         SavedType it;
         it.category = static_cast<Category>(in_.count_up_to(static_cast<std::uint64_t>(Category::link)));
@@ -78,7 +82,7 @@ private:
         it.version = count32();
         it.index = types_.size();
         if (it.category != Category::link) {
-            it.layout = std::make_shared<Layout>(in_, [&](std::size_t size) { return afford(1, size); });
+            it.layout = layout();
             in_.require(document_.format != 1 || it.layout->fits_format_1());
         }
         std::pair key{it.category, it.name};
@@ -157,6 +161,10 @@ private:
 
     void values(SavedValues& to, Category category, std::size_t count) {
         to.type = reference(category);
+        block_of_values(to, count);
+    }
+
+    void block_of_values(SavedValues& to, std::size_t count) {
         to.count = count;
         to.values.borrow(in_.block());
         if (!in_.ok()) return;
@@ -201,11 +209,61 @@ private:
 
     void parse(state::Links) {
         part("links");
-        list(document_.links, [&](SavedHandles& it) {
+        list(document_.links, [&](SavedLinks& it) {
             it.type = reference(Category::link);
-            handles(it.handles);
-            in_.require(it.handles.size() % 2 == 0);
+            handles(it.pairs);
+            in_.require(it.pairs.size() % 2 == 0);
         });
+    }
+
+    /// Reads a list of additions to kinds of link, each of which starts with its kind's position, ascending.
+    template <class Read>
+    void some_links(Read read) {
+        std::uint64_t lowest = 0;
+        for (std::size_t left = in_.length(); left > 0 && in_.ok(); --left) {
+            const std::uint64_t position = in_.count();
+            if (!in_.require(position >= lowest && position < document_.links.size())) return;
+            lowest = position + 1;
+            read(document_.links[static_cast<std::size_t>(position)]);
+        }
+    }
+
+    void parse(state::TargetOrders) {
+        part("orders of targets");
+        some_links([&](SavedLinks& it) {
+            const Handles& order = it.target_order;
+            handles(it.target_order);
+            in_.require(order.size() != 0 && order.size() % 2 == 0);
+            for (std::size_t at = 2; at < order.size() && in_.ok(); at += 2)
+                in_.require(order[at - 2] == order[at] || slot_of(order[at - 2]) < slot_of(order[at]));
+        });
+    }
+
+    void parse(state::LinkValues) {
+        part("values of links");
+        some_links([&](SavedLinks& it) {
+            SavedType& kind = *types_[it.type->index];
+            it.symmetric = in_.count_up_to(1) == 1;
+            if (!in_.require(kind.layout == nullptr)) return;
+            kind.layout = layout();
+            std::size_t count = 0;
+            for (std::size_t i = 0; i < it.pairs.size() / 2; ++i)
+                count += stands_for_link(pair_at(it.pairs, i), it.symmetric) ? 1U : 0U;
+            it.values.type = &kind;
+            block_of_values(it.values, count);
+        });
+    }
+
+    void parse(state::Switches) {
+        part("switches");
+        list(document_.switches, [&](SavedHandles& it) {
+            it.type = reference(Category::component);
+            handles(it.handles);
+            in_.require(it.handles.size() != 0);
+            for (std::size_t at = 1; at < it.handles.size() && in_.ok(); ++at)
+                in_.require(slot_of(it.handles[at - 1]) < slot_of(it.handles[at]));
+        });
+        require_ascending(document_.switches, [](const SavedHandles& it) { return it.type->index; });
     }
 
     void parse(state::Removals) {
@@ -257,7 +315,7 @@ private:
     Budget& budget_;
     FileKind file_;
     Document document_;
-    std::vector<const SavedType*> types_;
+    std::vector<SavedType*> types_;
     std::string_view part_;
     std::string refusal_;
 };

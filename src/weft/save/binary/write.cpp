@@ -3,6 +3,8 @@
 
 #include <weft/save/binary/private/binary.hpp>
 
+#include <algorithm>
+
 #include <xxhash.h>
 
 #include <weft/save/binary/private/sections.hpp>
@@ -48,7 +50,12 @@ private:
     }
     void write(state::Tables) { tables(document_.tables); }
     void write(state::Sets) { tables(document_.sets); }
-    void write(state::Links) { handles(document_.links); }
+    void write(state::Links) {
+        list(document_.links, [&](const SavedLinks& it) {
+            out_.count(it.type->index);
+            block(it.pairs);
+        });
+    }
     void write(state::Removals) { handles(document_.removals); }
     void write(state::Resources) {
         list(document_.resources, [&](const SavedValues& it) { values(it); });
@@ -61,6 +68,30 @@ private:
     }
     void write(state::Systems) {
         list(document_.systems, [&](const SavedSystem& it) { system(it); });
+    }
+    void write(state::TargetOrders) {
+        some_links([](const SavedLinks& it) { return it.target_order.size() != 0; },
+                   [&](const SavedLinks& it) { block(it.target_order); });
+    }
+    void write(state::LinkValues) {
+        some_links([](const SavedLinks& it) { return it.values.type != nullptr; },
+                   [&](const SavedLinks& it) {
+                       out_.count(it.symmetric ? 1 : 0);
+                       it.type->layout->write(out_);
+                       block(it.values.values);
+                   });
+    }
+    void write(state::Switches) { handles(document_.switches); }
+
+    /// Writes a list of the chosen kinds of link, each of which starts with its position among all of them.
+    template <class Chosen, class Write>
+    void some_links(Chosen chosen, Write write_one) {
+        out_.count(static_cast<std::uint64_t>(std::ranges::count_if(document_.links, chosen)));
+        for (std::size_t position = 0; position < document_.links.size(); ++position) {
+            if (!chosen(document_.links[position])) continue;
+            out_.count(position);
+            write_one(document_.links[position]);
+        }
     }
 
     template <class List, class Write>

@@ -48,7 +48,8 @@ struct Difference {
     Entity entity;
     /// The name in the schema, or a part of the state such as "time" or "tables".
     std::string type;
-    /// The path within the value, as in "items[2].count". Empty for the whole.
+    /// The path within the value, as in "items[2].count". Empty for the whole. For the value of a link it
+    /// starts with the target, as in "[5v1].amount".
     std::string field;
     /// What the first world has there, as JSON, or "nothing".
     std::string left;

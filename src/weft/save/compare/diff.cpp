@@ -3,6 +3,8 @@
 // order, which are usually their consequences.
 
 #include <algorithm>
+#include <iterator>
+#include <optional>
 
 #include <weft/save/compare/private/documents.hpp>
 #include <weft/save/io/private/text.hpp>
@@ -17,6 +19,9 @@ constexpr std::string_view nothing = "nothing";
 /// Flattens a value to the paths of its scalars and empty containers, each with its JSON.
 class Leaves final : public Sink {
 public:
+    /// Each path starts with `root`.
+    explicit Leaves(std::string_view root) : root_(root) {}
+
     void open(Token token, bool /*spread*/) override { levels_.push_back({next_path(), token}); }
     void close() override {
         const Level& level = levels_.back();
@@ -36,7 +41,7 @@ private:
     };
 
     std::string next_path() {
-        if (levels_.empty()) return {};
+        if (levels_.empty()) return root_;
         Level& level = levels_.back();
         std::string path = level.path;
         if (level.token == Token::array) {
@@ -48,6 +53,7 @@ private:
         return path;
     }
 
+    std::string root_;
     std::vector<Level> levels_;
     std::string key_;
 };
@@ -116,12 +122,43 @@ HandleMap living_in(const Document& document) {
     return all;
 }
 
-HandleMap targets_in(const SavedHandles* links) {
-    HandleMap all;
-    for (std::size_t i = 0; links != nullptr && i < links->handles.size(); i += 2) {
-        all.emplace_back(links->handles[i], links->handles[i + 1]);
+/// A source's targets by slot, each with the value that the pair has of its own.
+using TargetList = std::vector<std::pair<Entity, std::optional<Cell>>>;
+
+std::vector<std::pair<Entity, TargetList>> targets_in(const SavedLinks* links) {
+    if (links == nullptr) return {};
+    std::map<Entity, TargetList> all;
+    each_pair(*links, [&](LinkPair pair, const Cell* value) {
+        all[pair.source].emplace_back(pair.target, value != nullptr ? std::optional{*value} : std::nullopt);
+    });
+    return {std::make_move_iterator(all.begin()), std::make_move_iterator(all.end())};
+}
+
+/// The targets of one source in a list of pairs, in the order of the list.
+Handles targets_of(Entity source, const Handles& pairs) {
+    Handles targets;
+    for (std::size_t at = 0; at < pairs.size(); at += 2) {
+        if (pairs[at] == source) targets.add(pairs[at + 1]);
+    }
+    return targets;
+}
+
+/// The targets of each source that has an order of its own.
+std::vector<std::pair<Entity, Handles>> target_orders_in(const SavedLinks& links) {
+    std::vector<std::pair<Entity, Handles>> all;
+    for (std::size_t i = 0; i < links.target_order.size() / 2; ++i) {
+        const auto [source, target] = pair_at(links.target_order, i);
+        if (all.empty() || all.back().first != source) all.emplace_back(source, Handles{});
+        all.back().second.add(target);
     }
     return all;
+}
+
+bool same_pairs_and_values(const SavedLinks& a, const SavedLinks& b) {
+    const bool same_layout = a.type->layout && b.type->layout && *a.type->layout == *b.type->layout;
+    return same_bytes(a.pairs.bytes(), b.pairs.bytes()) && a.symmetric == b.symmetric &&
+           same_bytes(a.values.values.bytes(), b.values.values.bytes()) &&
+           (same_layout || a.values.count == 0);
 }
 
 std::vector<std::pair<Entity, Cell>> cells_in(const Document& document, std::string_view name) {
@@ -182,11 +219,13 @@ private:
     }
 
     template <class Content>
-    void contents(Entity entity, std::string_view type, const Content* a, const Content* b) {
+    void contents(Entity entity, std::string_view type, const Content* a, const Content* b,
+                  std::string_view path = {}) {
         if (full()) return;
-        if (a == nullptr || b == nullptr) return add({entity, std::string(type), "", text_of(a), text_of(b)});
-        Leaves left;
-        Leaves right;
+        if (a == nullptr || b == nullptr)
+            return add({entity, std::string(type), std::string(path), text_of(a), text_of(b)});
+        Leaves left{path};
+        Leaves right{path};
         emit(*a, left);
         emit(*b, right);
         if (left.all != right.all) leaves(entity, std::string(type), left, right);
@@ -221,6 +260,8 @@ private:
         pair_by_name(left_.links, right_.links,
                      [&](std::string_view name, auto* a, auto* b) { links(name, a, b); });
     }
+    void values(OneOf<state::TargetOrders, state::LinkValues> auto) {}  // `links` covers them.
+    void values(state::Switches) {}                                     // `components` covers them.
     void values(state::Removals) {
         pair_by_name(left_.removals, right_.removals, [&](std::string_view name, auto* a, auto* b) {
             contents({}, join({"removed ", name}), a ? &a->handles : nullptr, b ? &b->handles : nullptr);
@@ -263,6 +304,11 @@ private:
                     return;
                 }
                 if (!same_layout || !same_bytes(a->value, b->value)) contents(entity, name, a, b);
+                const auto position = [&](const Document& document, const Cell& cell) {
+                    return is_off(document, *cell.type, entity) ? R"("off")" : R"("on")";
+                };
+                if (const std::string_view first = position(left_, *a); first != position(right_, *b))
+                    add({entity, std::string(name), "(switch)", std::string(first), position(right_, *b)});
                 const auto mark = [&](const char* field, std::uint64_t first, std::uint64_t second) {
                     if (first == second || marks_.size() >= most_) return;
                     marks_.push_back(
@@ -273,19 +319,55 @@ private:
             });
     }
 
-    void links(std::string_view name, const SavedHandles* left, const SavedHandles* right) {
+    void links(std::string_view name, const SavedLinks* left, const SavedLinks* right) {
+        const bool in_both = left != nullptr && right != nullptr;
         const std::size_t before = found_.size();
-        pair_up(targets_in(left), targets_in(right), [&](Entity source, const Entity* a, const Entity* b) {
-            if (a != nullptr && b != nullptr && *a == *b) return;
-            add({source, std::string(name), "", handle_text(a), handle_text(b)});
-        });
-        if (found_.size() == before && left != nullptr && right != nullptr) {
-            sequence(name, "(order)", left->handles, right->handles);
+        if (!in_both || !same_pairs_and_values(*left, *right)) {
+            pair_up(targets_in(left), targets_in(right),
+                    [&](Entity source, const TargetList* a, const TargetList* b) {
+                        if (!full()) targets(name, source, a ? *a : TargetList{}, b ? *b : TargetList{});
+                    });
         }
+        if (found_.size() != before || !in_both) return;
+        sequence(name, "(order)", left->pairs, right->pairs);
+        target_orders(name, *left, *right);
+    }
+
+    void targets(std::string_view name, Entity source, const TargetList& left, const TargetList& right) {
+        // One target in place of another is one difference.
+        if (left.size() == 1 && right.size() == 1 && left[0].first != right[0].first) {
+            return add(
+                {source, std::string(name), "", handle_text(&left[0].first), handle_text(&right[0].first)});
+        }
+        pair_up(left, right, [&](Entity target, const std::optional<Cell>* a, const std::optional<Cell>* b) {
+            if (a == nullptr || b == nullptr) {
+                add({source, std::string(name), "", handle_text(a ? &target : nullptr),
+                     handle_text(b ? &target : nullptr)});
+            } else if (*a || *b) {
+                contents(source, name, *a ? &**a : nullptr, *b ? &**b : nullptr,
+                         join({"[", to_string(target), "]"}));
+            }
+        });
+    }
+
+    /// A source that has no order of its own has its targets in the order of the pairs.
+    void target_orders(std::string_view name, const SavedLinks& left, const SavedLinks& right) {
+        const std::string path = "(order of targets)";
+        const std::size_t before = found_.size();
+        pair_up(target_orders_in(left), target_orders_in(right),
+                [&](Entity source, const Handles* a, const Handles* b) {
+                    if (found_.size() != before || full()) return;
+                    sequence(name, path, a ? *a : targets_of(source, left.pairs),
+                             b ? *b : targets_of(source, right.pairs), source);
+                    // A file that Weft did not write may spell out an order that needs none.
+                    if (found_.size() == before && (a == nullptr || b == nullptr))
+                        add({source, std::string(name), path, text_of(a), text_of(b)});
+                });
     }
 
     /// Reports only the first place where they differ, since all the rest may have shifted.
-    void sequence(std::string_view type, std::string path, const Handles& left, const Handles& right) {
+    void sequence(std::string_view type, std::string path, const Handles& left, const Handles& right,
+                  Entity owner = {}) {
         if (same_bytes(left.bytes(), right.bytes())) return;
         std::size_t at = 0;
         while (at < left.size() && at < right.size() && left[at] == right[at]) ++at;
@@ -295,7 +377,7 @@ private:
             return handle_text(&entity);
         };
         extend_path(path, at);
-        add({{}, std::string(type), std::move(path), text(left), text(right)});
+        add({owner, std::string(type), std::move(path), text(left), text(right)});
     }
 
     /// Reports differences in the order of tables, rows, kinds of link and free slots.

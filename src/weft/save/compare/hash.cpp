@@ -63,7 +63,7 @@ void hash_entities(const Document& document, PartHasher& hasher) {
         for (const SavedValues& column : table.columns) out.text(column.type->name);
     }
     out.count(document.links.size());
-    for (const SavedHandles& links : document.links) out.text(links.type->name);
+    for (const SavedLinks& links : document.links) out.text(links.type->name);
     hasher.end("entities");
 }
 
@@ -119,8 +119,8 @@ struct KindHasher {
     void operator()(state::Tables) { hash_components(document, hasher); }
     void operator()(state::Sets) {}  // `hash_components` covers both storages.
     void operator()(state::Links) {
-        for (const SavedHandles& links : document.links) {
-            hasher.raw(links.handles.bytes());
+        for (const SavedLinks& links : document.links) {
+            hasher.raw(links.pairs.bytes());
             hasher.end(*links.type);
         }
     }
@@ -134,6 +134,23 @@ struct KindHasher {
     void operator()(state::Events) { hash_values(document.events); }
     void operator()(state::Systems) {
         for (const SavedSystem& system : document.systems) hash_system(system, hasher);
+    }
+    void operator()(state::TargetOrders) {
+        for (const SavedLinks& links : document.links)
+            hash_if_any("target_order ", *links.type, links.target_order);
+    }
+    void operator()(state::LinkValues) {
+        for (const SavedLinks& links : document.links)
+            hash_if_any("link_data ", *links.type, links.values.values);
+    }
+    void operator()(state::Switches) {
+        for (const auto& [type, off] : document.switches) hash_if_any("switches ", *type, off);
+    }
+
+    void hash_if_any(std::string_view prefix, const SavedType& type, const Blob& blob) {
+        if (blob.bytes().empty()) return;
+        hasher.raw(blob.bytes());
+        hasher.end(join({prefix, type.name}));
     }
 
     void hash_values(const std::vector<SavedValues>& all) {

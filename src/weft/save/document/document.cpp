@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include <weft/base/detail/radix_sort.hpp>
 #include <weft/save/io/private/text.hpp>
 #include <weft/save/schema/private/catalog.hpp>
 
@@ -116,10 +117,29 @@ private:
         for (const FlatLinks& links : flat_.links) {
             const Listing* listing = inventory_.find(Category::link, *links.kind);
             if (listing == nullptr) continue;
-            document_.links.push_back({type_of(*listing)});
-            Handles& ends = document_.links.back().handles;
-            ends.borrow_handles(links.pairs.data(), 2 * links.pairs.size());
-            ends.append();
+            SavedLinks& to = document_.links.emplace_back();
+            to.type = type_of(*listing);
+            copy_pairs(links.pairs, to.pairs);
+            copy_pairs(links.target_order, to.target_order);
+            if (!links.traits.data) continue;
+            to.symmetric = links.traits.symmetric;
+            to.values = {to.type, links.count_values()};
+            ByteWriter out = to.values.values.append();
+            for (std::size_t i = 0; i < to.values.count; ++i) listing->codec->encode(links.value(i), out);
+        }
+    }
+
+    static void copy_pairs(const Values& pairs, Handles& to) {
+        to.borrow_handles(pairs.data(), 2 * pairs.size());
+        to.append();
+    }
+
+    void add(OneOf<state::TargetOrders, state::LinkValues> auto) {}  // They are with their links.
+
+    void add(state::Switches) {
+        for (const auto& [type, entities] : flat_.switches) {
+            if (const Listing* listing = inventory_.find(Category::component, *type))
+                add_switches(document_, *type_of(*listing), entities.as<const Entity>());
         }
     }
 
@@ -182,9 +202,16 @@ private:
     Document document_;
 };
 
+/// Where the switches of a type are among a document's, or would be.
+auto place_of_switches(const Document& document, const SavedType& type) {
+    return std::ranges::lower_bound(document.switches, order_of(&type), {},
+                                    [](const SavedHandles& it) { return order_of(it.type); });
+}
+
 /// Knows the encoded values of each kind, for `each_values`.
 struct ValuesWalk {
-    void operator()(OneOf<state::Types, state::Clocks, state::Slots, state::Links, state::Removals> auto) {}
+    void operator()(OneOf<state::Types, state::Clocks, state::Slots, state::Links, state::Removals,
+                          state::TargetOrders, state::Switches> auto) {}
     void operator()(state::Tables) {
         for (const SavedTable& table : document.tables) visit_all(table.columns);
     }
@@ -196,6 +223,11 @@ struct ValuesWalk {
     void operator()(state::Systems) {
         for (const SavedSystem& system : document.systems) {
             for (const SavedLocal& local : system.locals) visit(local.value);
+        }
+    }
+    void operator()(state::LinkValues) {
+        for (const SavedLinks& links : document.links) {
+            if (links.values.type != nullptr) visit(links.values);
         }
     }
     void visit_all(const std::vector<SavedValues>& list) { std::ranges::for_each(list, std::cref(visit)); }
@@ -228,6 +260,58 @@ void require_loadable(const Document& document, std::string_view call) {
               in_quotes(saved.type->name), " are saved as the same value, so the save would not load. ",
               "Describe all that tells the keys apart."});
     });
+}
+
+void add_switches(Document& document, const SavedType& type, std::span<const Entity> entities) {
+    std::vector<SortEntry> slots;
+    slots.reserve(entities.size());
+    for (const Entity entity : entities)
+        slots.push_back({slot_of(entity), static_cast<std::uint32_t>(slots.size())});
+    std::vector<SortEntry> spare;
+    sort_by_key(slots, spare);
+    Handles& handles = document.switches.insert(place_of_switches(document, type), {&type})->handles;
+    ByteWriter out = handles.append();
+    for (const SortEntry entry : slots) out.number(entities[entry.index].bits(), handle_size);
+}
+
+bool is_off(const Document& document, const SavedType& type, Entity entity) {
+    const auto switches = place_of_switches(document, type);
+    if (switches == document.switches.end() || switches->type != &type) return false;
+    const Handles& off = switches->handles;
+    std::size_t low = 0;
+    for (std::size_t high = off.size(); high - low > 1;) {
+        const std::size_t middle = low + (high - low) / 2;
+        if (slot_of(off[middle]) <= slot_of(entity)) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return off[low] == entity;
+}
+
+std::optional<std::string> find_stray_switch(const Document& document) {
+    if (document.switches.empty()) return std::nullopt;
+    std::vector<std::vector<Entity>> owners(document.types.size());
+    for (const auto* tables : {&document.tables, &document.sets}) {
+        for (const SavedTable& table : *tables) {
+            for (const SavedValues& column : table.columns) {
+                for (std::size_t row = 0; row < column.count; ++row) {
+                    if (is_off(document, *column.type, table.entities[row]))
+                        owners[column.type->index].push_back(table.entities[row]);
+                }
+            }
+        }
+    }
+    for (const auto& [type, off] : document.switches) {
+        std::ranges::sort(owners[type->index]);
+        for (std::size_t i = 0; i < off.size(); ++i) {
+            if (std::ranges::binary_search(owners[type->index], off[i])) continue;
+            return join({"entity ", to_string(off[i]), " has ", in_quotes(type->name),
+                         " switched off, but does not have it."});
+        }
+    }
+    return std::nullopt;
 }
 
 void each_values(const Document& document, const std::function<void(const SavedValues&)>& visit) {
@@ -278,6 +362,19 @@ void append_cells(const SavedTable& table, const SavedValues& column, std::vecto
     Cells walk{column};
     for (std::size_t row = 0; row < table.entities.size(); ++row)
         cells.push_back(walk.next(table.entities[row]));
+}
+
+void each_pair(const SavedLinks& links, const std::function<void(LinkPair, const Cell*)>& visit) {
+    Cells values{links.values};
+    for (std::size_t i = 0; i < links.pairs.size() / 2; ++i) {
+        const LinkPair pair = pair_at(links.pairs, i);
+        if (links.values.type != nullptr && stands_for_link(pair, links.symmetric)) {
+            const Cell value = values.next(pair.source);
+            visit(pair, &value);
+        } else {
+            visit(pair, nullptr);
+        }
+    }
 }
 
 }  // namespace weft::detail::saving

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include <weft/save/load/private/link_check.hpp>
+#include <weft/save/json/private/links.hpp>
 #include <weft/save/load/private/state_builder.hpp>
 
 namespace weft::detail::saving {
@@ -60,6 +60,9 @@ private:
     bool read(state::Links, Element root) {
         return each(root, "links", Token::array, &JsonLoader::read_links);
     }
+    static bool read(OneOf<state::TargetOrders, state::LinkValues, state::Switches> auto, Element /*root*/) {
+        return true;  // They are within "links" and "entities".
+    }
     bool read(state::Events, Element root) {
         return each(root, "events", Token::object, &JsonLoader::read_events);
     }
@@ -108,8 +111,12 @@ private:
             return false;
         }
         const auto is_known = [&](std::string_view name) { return std::ranges::count(known, name) != 0; };
-        if (const auto name = std::ranges::find_if_not(required, is_known); name != required.end())
-            return context_.refuse(unknown_section(*name));
+        for (const std::string& name : required) {
+            if (!is_known(name) && name != target_order_section && name != link_data_section &&
+                name != switches_section) {
+                return context_.refuse(unknown_section(name));
+            }
+        }
         std::ranges::sort(optional);
         for (const Element section : root) {
             const std::string_view name = section.key();
@@ -123,9 +130,10 @@ private:
     bool read_versions(Element root) {
         const std::optional<Element> versions = root.find("versions");
         if (!versions) return true;
-        if (!context_.expect_keys(*versions, {"component", "resource", "event", "local"})) return false;
+        if (!context_.expect_keys(*versions, {"component", "resource", "event", "local", "link"}))
+            return false;
         for (const Category category :
-             {Category::component, Category::resource, Category::event, Category::local}) {
+             {Category::component, Category::resource, Category::event, Category::local, Category::link}) {
             const std::optional<Element> types = versions->find(name_of(category));
             if (!types) continue;
             if (!context_.expect(*types, Token::object)) return false;
@@ -168,7 +176,7 @@ private:
             const auto entry = versioned.find(name);
             const Destination present{context_.catalog.find(category, name), {}};
             const Destination& to = entry != versioned.end() ? entry->second : present;
-            if (to.listing == nullptr || !to.listing->is_state()) return;
+            if (!to.takes_values() || !to.listing->is_state()) return;
             forecast.add(1, to.listing->type->size);
             forecast.expect(to.saved_type());
             value.emit(forecast);
@@ -181,6 +189,13 @@ private:
         each_in(root, "resources", [&](Element it) { add(Category::resource, it.key(), it); });
         each_in(root, "entities", [&](Element entity) {
             each_in(entity, "components", [&](Element it) { add(Category::component, it.key(), it); });
+        });
+        each_in(root, "links", [&](Element links) {
+            const std::optional<Element> kind = links.find("kind");
+            each_in(links, "pairs", [&](Element pair) {
+                if (kind && pair.token() == Token::array && pair.size() == 3)
+                    add(Category::link, kind->scalar().text, ++ ++pair.begin());
+            });
         });
         each_in(root, "events", [&](Element queue) {
             for (const Element event : queue) add(Category::event, queue.key(), event);
@@ -216,7 +231,7 @@ private:
             return context_.refuse(too_many_entities(context_.limits));
         }
         Entity& entity = builder_.entities.emplace_back();
-        if (!context_.expect_keys(element, {"id", "components", "marks"}) ||
+        if (!context_.expect_keys(element, {"id", "components", "off", "marks"}) ||
             !context_.read_member(element, "id", entity)) {
             return false;
         }
@@ -252,7 +267,28 @@ private:
         entity_ = builder_.entities[entities_read_++];
         marks_ = element.find("marks");
         return each(element, "marks", Token::object, &JsonLoader::find_marked) &&
-               each(element, "components", Token::object, &JsonLoader::read_component);
+               each(element, "components", Token::object, &JsonLoader::read_component) &&
+               each(element, "off", Token::array, &JsonLoader::read_switch);
+    }
+
+    bool read_switch(Element name) {
+        const Destination* to = find(Category::component, name);
+        if (to == nullptr || to->listing == nullptr) return to != nullptr;
+        const Listing& listing = *to->listing;
+        if (!listing.type->traits.switchable)
+            return context_.refuse(name, {not_switchable(listing, entity_)});
+        if (!ends_with_entity(builder_.pool(listing).entities)) {
+            return context_.refuse(name, {"entity ", to_string(entity_), " has ", in_quotes(listing.name),
+                                          " switched off, but does not have it."});
+        }
+        Values& off = builder_.switches_of(listing);
+        if (!ends_with_entity(off)) off.push(entity_);
+        return context_.afford(1, sizeof(Entity));
+    }
+
+    /// Whether the entity that is being read is the last of these.
+    [[nodiscard]] bool ends_with_entity(const Values& entities) const {
+        return !entities.empty() && entities.as<Entity>().back() == entity_;
     }
 
     bool find_marked(Element element) { return find(Category::component, element.key(), element) != nullptr; }
@@ -273,7 +309,7 @@ private:
         if (to->listing->type->traits.tracked && !check_marks(marks[0], marks[1], element.key()))
             return false;
         FlatSet& pool = builder_.pool(*to->listing);
-        if (!pool.entities.empty() && pool.entities.as<Entity>().back() == entity_) {
+        if (ends_with_entity(pool.entities)) {
             return context_.refuse(element, {"entity ", to_string(entity_), " has ",
                                              in_quotes(to->listing->name), " twice, under two names."});
         }
@@ -283,32 +319,11 @@ private:
     }
 
     bool read_links(Element element) {
-        if (!context_.expect_keys(element, {"kind", "pairs"})) return false;
+        if (!context_.expect_keys(element, {"kind", "symmetric", "pairs", "target_order"})) return false;
         const Destination* kind = find(Category::link, context_.require(element, "kind"));
         if (kind == nullptr || kind->listing == nullptr) return kind != nullptr;
-        std::vector<std::array<Entity, 2>> pairs;
-        if (!context_.read_member(element, "pairs", pairs)) return false;
-        Values& links = builder_.add_links(*kind->listing);
-        const auto refuse_pair = [&](std::size_t index, Words why) {
-            Element pair = element.find("pairs")->begin();
-            for (; index > 0; --index) ++pair;
-            return context_.refuse(pair, why);
-        };
-        // The world would refuse a bad link too, but could not name the line.
-        for (const auto& [source, target] : pairs) {
-            for (const Entity end : {source, target}) {
-                if (!is_alive(end))
-                    return refuse_pair(links.size(), {"entity ", to_string(end), " is not alive."});
-            }
-            links.push(LinkPair{source, target});
-        }
-        const std::optional<BadLink> bad = find_bad_link(*kind->listing, links.as<const LinkPair>());
-        return !bad || refuse_pair(bad->index, {bad->why});
-    }
-
-    bool is_alive(Entity entity) {
         if (sorted_entities_.empty()) std::ranges::sort(sorted_entities_ = builder_.entities);
-        return std::ranges::binary_search(sorted_entities_, entity);
+        return read_links_of_kind(builder_, *kind, element, sorted_entities_);
     }
 
     bool read_events(Element element) {

@@ -15,7 +15,7 @@ void emit_versions(const Document& document, Sink& sink) {
     sink.open(Token::object, true);
     const SavedType* last = nullptr;
     for (const auto& [key, type] : document.types) {
-        if (type.category == Category::link) continue;
+        if (!type.layout) continue;
         if (last == nullptr || last->category != type.category) {
             if (last != nullptr) sink.close();
             sink.key(name_of(type.category));
@@ -29,7 +29,18 @@ void emit_versions(const Document& document, Sink& sink) {
     sink.close();
 }
 
-void emit_entity(Entity entity, const std::vector<Cell>& cells, Sink& sink) {
+void emit_switches(const Document& document, const std::vector<Cell>& cells, Sink& sink) {
+    const auto off = [&](const Cell& cell) { return is_off(document, *cell.type, cell.entity); };
+    if (document.switches.empty() || std::ranges::none_of(cells, off)) return;
+    sink.key("off");
+    sink.open(Token::array, false);
+    for (const Cell& cell : cells) {
+        if (off(cell)) sink.string(cell.type->name);
+    }
+    sink.close();
+}
+
+void emit_entity(const Document& document, Entity entity, const std::vector<Cell>& cells, Sink& sink) {
     sink.open(Token::object, false);
     sink.key("id");
     sink.handle(entity);
@@ -40,6 +51,7 @@ void emit_entity(Entity entity, const std::vector<Cell>& cells, Sink& sink) {
         cell.type->layout->emit(cell.value, sink);
     }
     sink.close();
+    emit_switches(document, cells, sink);
     if (std::any_of(cells.begin(), cells.end(), [](const Cell& cell) { return cell.added != 0; })) {
         sink.key("marks");
         sink.open(Token::object, false);
@@ -75,25 +87,46 @@ void emit_entities(const Document& document, Sink& sink) {
             const auto [first, end] =
                 std::equal_range(sparse.begin(), sparse.end(), Cell{entity, nullptr, {}}, by_entity);
             cells.insert(cells.end(), first, end);
-            emit_entity(entity, cells, sink);
+            emit_entity(document, entity, cells, sink);
         }
     }
     sink.close();
 }
 
-void emit_links(const SavedHandles& links, Sink& sink) {
-    sink.open(Token::object, false);
-    sink.key("kind");
-    sink.string(links.type->name);
-    sink.key("pairs");
-    sink.open(Token::array, true);
-    for (std::size_t i = 0; i < links.handles.size(); i += 2) {
+void emit_target_order(const Handles& order, Sink& sink) {
+    sink.open(Token::object, true);
+    for (std::size_t at = 0; at < order.size();) {
+        const Entity source = order[at];
+        sink.key(to_string(source));
         sink.open(Token::array, false);
-        sink.handle(links.handles[i]);
-        sink.handle(links.handles[i + 1]);
+        for (; at < order.size() && order[at] == source; at += 2) sink.handle(order[at + 1]);
         sink.close();
     }
     sink.close();
+}
+
+void emit_links(const SavedLinks& links, Sink& sink) {
+    sink.open(Token::object, false);
+    sink.key("kind");
+    sink.string(links.type->name);
+    if (links.symmetric) {
+        sink.key("symmetric");
+        sink.scalar({Token::boolean, 1});
+    }
+    sink.key("pairs");
+    sink.open(Token::array, true);
+    each_pair(links, [&](LinkPair pair, const Cell* value) {
+        sink.open(Token::array, false);
+        sink.handle(pair.source);
+        sink.handle(pair.target);
+        if (value != nullptr) value->type->layout->emit(value->value, sink);
+        sink.close();
+    });
+    sink.close();
+    if (links.target_order.size() != 0) {
+        sink.key("target_order");
+        emit_target_order(links.target_order, sink);
+    }
     sink.close();
 }
 
@@ -170,6 +203,17 @@ struct Sections {
             emit(document.free, sink);
         }
         section("retired", Token::array, document.retired, [&](std::uint32_t it) { sink.natural(it); });
+    }
+    void operator()(state::TargetOrders) {
+        const auto is_ordered = [](const SavedLinks& it) { return it.target_order.size() != 0; };
+        if (std::ranges::any_of(document.links, is_ordered)) required.push_back(target_order_section);
+    }
+    void operator()(state::LinkValues) {
+        const auto has_data = [](const SavedLinks& it) { return it.values.type != nullptr; };
+        if (std::ranges::any_of(document.links, has_data)) required.push_back(link_data_section);
+    }
+    void operator()(state::Switches) {
+        if (!document.switches.empty()) required.push_back(switches_section);
     }
 
     const Document& document;

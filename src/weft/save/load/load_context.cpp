@@ -158,6 +158,13 @@ bool LoadContext::skip_section(std::string_view name) {
     return true;
 }
 
+bool LoadContext::leave_out(std::string_view why, std::optional<Element> at) {
+    if (allows_unknown() && !reported_.emplace(why).second) return true;
+    std::string message = join({at ? at->where() : "", why});
+    if (!allows_unknown()) return refuse(message);
+    return afford(2, notes_.emplace_back(std::move(message)).size());
+}
+
 std::optional<Element> LoadContext::require(Element object, std::string_view key) {
     const std::optional<Element> member = object.find(key);
     if (!member) refuse(object, {in_quotes(key), " is missing."});

@@ -78,20 +78,42 @@ void init_column(FlatColumn& column, const TypeInfo& type) {
     column.changed.reset(*type_info<Tick>);
 }
 
+std::string carries_no_data(const Listing& kind) {
+    return join({"the links of kind ", in_quotes(kind.name), " have values, but ", kind.type->name,
+                 " does not have the trait `data`."});
+}
+
+std::string changed_symmetry(const Listing& kind) {
+    return join({"the links of kind ", in_quotes(kind.name), " were saved with a value for each ",
+                 kind.link.symmetric ? "direction" : "pair of entities", ", but ", kind.type->name,
+                 kind.link.symmetric ? " is now" : " is no longer",
+                 " symmetric. Load them as a kind with the old traits, and link them anew."});
+}
+
+std::string not_switchable(const Listing& component, Entity entity) {
+    return join({"entity ", to_string(entity), " has ", in_quotes(component.name), " switched off, but ",
+                 component.type->name, " does not have the trait `switchable`."});
+}
+
 bool StateBuilder::find(Category category, std::string_view name, std::uint32_t version,
                         std::optional<Element> at, Destination& to) {
     if (!context.look_up(category, name, at, to.listing)) return false;
     if (to.listing != nullptr && !to.listing->is_state()) to.listing = nullptr;
-    if (to.listing == nullptr || version == 0) return true;
+    if (!to.takes_values() || version == 0) return true;
     const auto migrations = to.listing->migrations_from(version);
     if (!migrations) return context.refuse(migrations.error().message);
     to.migrations = *migrations;
     return true;
 }
 
+void* StateBuilder::append_default(const Listing& listing, Values& values) {
+    if (!context.afford(1, values.type()->size + listing.codec->default_cost())) return nullptr;
+    return saving::append_default(values);
+}
+
 bool StateBuilder::append(const Destination& to, Element value, Values& values) {
-    if (!context.afford(1, values.type()->size + to.listing->codec->default_cost())) return false;
-    void* result = append_default(values);
+    void* result = append_default(*to.listing, values);
+    if (result == nullptr) return false;
     if (to.migrations.empty()) return context.read(to.listing->codec->description(), value, result);
     auto old = std::make_unique<Temporary>(to.migrations.front()->from());
     if (!context.read(to.migrations.front()->from(), value, old->get())) return false;
@@ -172,12 +194,23 @@ Values& StateBuilder::add_channel(const Listing& listing) {
     return channel.events;
 }
 
-Values& StateBuilder::add_links(const Listing& listing) {
+FlatLinks& StateBuilder::add_links(const Listing& listing) {
     FlatLinks& links = flat.links.add();
     links.kind = listing.type;
     links.traits = listing.link;
     links.pairs.reset(*type_info<LinkPair>);
-    return links.pairs;
+    links.target_order.reset(*type_info<LinkPair>);
+    if (listing.link.data) links.values.reset(*listing.type);
+    return links;
+}
+
+Values& StateBuilder::switches_of(const Listing& listing) {
+    const auto known = std::ranges::find(flat.switches, listing.type, &FlatSwitches::type);
+    if (known != flat.switches.end()) return known->entities;
+    FlatSwitches& switches = flat.switches.add();
+    switches.type = listing.type;
+    switches.entities.reset(*type_info<Entity>);
+    return switches.entities;
 }
 
 FlatSystem* StateBuilder::add_system() {

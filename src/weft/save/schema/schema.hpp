@@ -127,7 +127,8 @@ public:
     Entry link(std::string_view name) {
         detail::Describe description = nullptr;
         if constexpr (link_traits<Kind>.data) description = describe<Kind>();
-        return list(Category::link, name, *detail::type_info<Kind>, description, link_traits<Kind>);
+        return list(Category::link, name, *detail::type_info<Kind>, description,
+                    detail::checked_link_traits<Kind>());
     }
 
     /// Lists a component by its id. It needs fields unless it is a tag. The schema keeps a run-time type

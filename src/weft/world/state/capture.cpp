@@ -3,6 +3,9 @@
 
 #include <weft/world/state/private/transfer.hpp>
 
+#include <bit>
+#include <utility>
+
 namespace weft::detail {
 namespace {
 
@@ -104,6 +107,8 @@ private:
         }
     }
 
+    void take(OneOf<state::TargetOrders, state::LinkValues> auto) {}  // They are with their links.
+
     [[nodiscard]] LinkPair pair_of(std::uint32_t source, std::uint32_t target) const {
         return {storage_.slots.entity_in(source), storage_.slots.entity_in(target)};
     }
@@ -185,6 +190,28 @@ private:
         }
     }
 
+    static void list_off(const Rows& rows, const Column& column, Values& entities) {
+        for (std::size_t first = 0; first < rows.size; first += 64) {
+            for (std::uint64_t bits = column.off[first / 64]; bits != 0; bits &= bits - 1)
+                entities.push(rows.entities()[first + static_cast<std::size_t>(std::countr_zero(bits))]);
+        }
+    }
+
+    void take(state::Switches) {
+        flat_.switches.clear();
+        for (const Owned<Store>& store : storage_.stores.all()) {
+            if (store->switched_off == 0 || store->type->traits.transient) continue;
+            FlatSwitches& to = flat_.switches.add();
+            to.type = store->type;
+            to.entities.reset(*type_info<Entity>);
+            static_cast<void>(to.entities.extend(store->switched_off));
+            if (store->sparse) list_off(store->set, store->set.column(), to.entities);
+            for (const Table* table : store->tables) {
+                if (table->size != 0) list_off(*table, *store->column_in(table->rank), to.entities);
+            }
+        }
+    }
+
     const StateHolder& world_;
     const Storage& storage_;
     FlatState& flat_;
@@ -199,7 +226,8 @@ struct CopyCheck {
               " cannot be copied. Make it copyable, or give it the trait `transient` if it is not state."});
     }
 
-    void operator()(OneOf<state::Types, state::Clocks, state::Slots, state::Removals> auto) {}
+    void operator()(OneOf<state::Types, state::Clocks, state::Slots, state::Links, state::Removals,
+                          state::TargetOrders, state::Switches> auto) {}
 
     // This looks at the world's component types rather than its tables, of which there may be many more.
     void operator()(state::Tables) {
@@ -209,7 +237,7 @@ struct CopyCheck {
     }
     void operator()(state::Sets) {}  // The component types above include the sparse ones.
 
-    void operator()(state::Links) {
+    void operator()(state::LinkValues) {
         for (const LinkStore* links : world.storage.links.ranked) {
             const auto& [type, its_traits] = links->kind;
             if (!its_traits.data || type->traits.copyable || links->size() == 0) continue;

@@ -167,6 +167,10 @@ private:
         return std::nullopt;
     }
 
+    [[nodiscard]] static Problem check(OneOf<state::TargetOrders, state::LinkValues> auto) {
+        return std::nullopt;  // They are checked with their links.
+    }
+
     [[nodiscard]] Problem check(state::Resources) const {
         std::vector<const TypeInfo*> types;
         for (const Values& resource : flat_.resources) {
@@ -228,6 +232,39 @@ private:
             if (has_repeats(readers)) return problem("has the same event reader twice.");
         }
         if (has_repeats(names)) return "a system is listed twice.";
+        return std::nullopt;
+    }
+
+    /// Whether the entity in each slot has the component.
+    [[nodiscard]] std::vector<bool> find_owners(const TypeInfo& type) const {
+        std::vector<bool> owns(slots_.size());
+        const auto add = [&](const Values& entities, const FlatColumn& column) {
+            if (column.values.type() != &type) return;
+            for (const Entity entity : entities.as<const Entity>()) owns[slot_of(entity)] = true;
+        };
+        for (const FlatTable& table : flat_.tables) {
+            for (const FlatColumn& column : table.columns) add(table.entities, column);
+        }
+        for (const FlatSet& set : flat_.sets) add(set.entities, set.column);
+        return owns;
+    }
+
+    [[nodiscard]] Problem check(state::Switches) const {
+        std::vector<const TypeInfo*> types;
+        for (const auto& [type, entities] : flat_.switches) {
+            types.push_back(type);
+            if (entities.empty() || !type->traits.switchable)
+                return join({"the switches of ", type->name, " are missing, or it is not switchable."});
+            std::vector<bool> is_on = find_owners(*type);
+            for (const Entity entity : entities.as<const Entity>()) {
+                if (find_living(slots_, entity) == nullptr || !is_on[slot_of(entity)]) {
+                    return join({"entity ", to_string(entity), " has ", type->name,
+                                 " switched off twice, or does not have it."});
+                }
+                is_on[slot_of(entity)] = false;
+            }
+        }
+        if (has_repeats(types)) return "the switches of a component are listed twice.";
         return std::nullopt;
     }
 

@@ -90,7 +90,9 @@ private:
         return storage_.tables.of({stores.begin(), stores.size()});
     }
 
-    void prepare(OneOf<state::Clocks, state::Removals> auto) {}
+    void prepare(
+        OneOf<state::Clocks, state::Removals, state::TargetOrders, state::LinkValues, state::Switches> auto) {
+    }
     void prepare(state::Types) {
         defined_types_.insert(flat_.defined_types.begin(), flat_.defined_types.end());
     }
@@ -224,7 +226,8 @@ private:
         storage_.drop_caches();
     }
 
-    void replace(OneOf<state::Types, state::Removals> auto) noexcept {}
+    void replace(OneOf<state::Types, state::Removals, state::TargetOrders, state::LinkValues> auto) noexcept {
+    }
 
     void replace(state::Clocks) noexcept {
         schedules_.time = flat_.time;
@@ -271,7 +274,7 @@ private:
         for (const FlatSet& flat : flat_.sets) {
             SparseSet& set = storage_.find_store(*flat.column.values.type())->set;
             if (has_same_entities(set, flat)) {
-                destroy_values(*set.column().type, set.column().at(0), set.size);
+                set.column().destroy_all(set.size);
             } else {
                 set.erase_all();
                 for (const Entity entity : flat.entities.as<const Entity>()) set.push(entity);
@@ -366,6 +369,17 @@ private:
         for (auto& [name, state] : schedules_.systems.simulation) {
             for (Reader& reader : state.readers) {
                 if (!reader.placed) reader.claim = Reader::Claim::unclaimed;
+            }
+        }
+    }
+
+    // Replacing the tables and the sets has left every row on.
+    void replace(state::Switches) noexcept {
+        for (const auto& [type, entities] : flat_.switches) {
+            const Store& store = *storage_.find_store(*type);
+            for (const Entity entity : entities.as<const Entity>()) {
+                const Location location = store.locate(entity, storage_.slots[slot_of(entity)]);
+                location.column->set_off(location.row, true);
             }
         }
     }

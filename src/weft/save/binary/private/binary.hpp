@@ -32,7 +32,7 @@ constexpr std::string_view magic_of(FileKind file) {
 /// Whether such a file may have the section for a kind of state.
 template <class Kind>
 constexpr bool may_hold(FileKind file, Kind /*kind*/) {
-    return file == FileKind::save || OneOf<Kind, state::Types, state::Tables>;
+    return file == FileKind::save || OneOf<Kind, state::Types, state::Tables, state::Switches>;
 }
 
 /// XXH3-64 of the bytes.
@@ -47,6 +47,7 @@ Result<Document> read_binary(Bytes bytes, const LoadLimits& limits, Budget& budg
 /// Replaces the world's state with the save's. On failure it returns false, and the context knows why.
 bool load_binary(World& world, Bytes bytes, LoadContext& context);
 /// Decodes a document's tables as a load would, but leaves them as they are, whatever their types' storage.
+/// It gives their switches too, each of which is that of a switchable component in those tables.
 bool decode_tables(const Document& document, LoadContext& context, FlatState& to);
 
 }  // namespace weft::detail::saving

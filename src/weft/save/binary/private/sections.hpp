@@ -26,6 +26,9 @@ constexpr std::string_view section_name(state::Removals) { return "removals"; }
 constexpr std::string_view section_name(state::Resources) { return "resources"; }
 constexpr std::string_view section_name(state::Events) { return "events"; }
 constexpr std::string_view section_name(state::Systems) { return "systems"; }
+constexpr std::string_view section_name(state::TargetOrders) { return "target_order"; }
+constexpr std::string_view section_name(state::LinkValues) { return "link_data"; }
+constexpr std::string_view section_name(state::Switches) { return "switches"; }
 // clang-format on
 
 /// The bytes that give the size of a section's content, and come last before it.

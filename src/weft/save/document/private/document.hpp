@@ -9,6 +9,8 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -56,13 +58,13 @@ struct SavedType {
     Category category = Category::component;
     std::string name;
     std::uint32_t version = 1;
-    /// Null for a link kind.
+    /// Null for a link kind that carries no data.
     std::shared_ptr<const Layout> layout;
     /// Its position among the document's types.
     std::size_t index = 0;
 };
 
-/// The values of one type: a column, a resource or a queue of events.
+/// The values of one type: a column, a resource, a queue of events or the data of links.
 struct SavedValues {
     const SavedType* type = nullptr;
     std::size_t count = 0;
@@ -81,6 +83,22 @@ struct SavedHandles {
     const SavedType* type = nullptr;
     Handles handles{};
 };
+
+/// The links of one kind, as `FlatLinks` has them.
+struct SavedLinks {
+    const SavedType* type = nullptr;
+    /// These two have a source and a target for each pair.
+    Handles pairs{};
+    Handles target_order{};
+    /// Its type is null unless the kind carries data.
+    SavedValues values{};
+    /// Whether the two directions of a link share one value. It is false for a kind without data.
+    bool symmetric = false;
+};
+
+[[nodiscard]] inline LinkPair pair_at(const Handles& pairs, std::size_t index) {
+    return {pairs[2 * index], pairs[2 * index + 1]};
+}
 
 struct SavedLocal {
     std::uint32_t ordinal = 0;
@@ -141,8 +159,8 @@ struct Saved<state::Sets> {
 
 template <>
 struct Saved<state::Links> {
-    /// In order of rank. The handles are a source and a target for each link.
-    std::vector<SavedHandles> links;
+    /// In order of rank.
+    std::vector<SavedLinks> links;
 };
 
 template <>
@@ -166,6 +184,18 @@ struct Saved<state::Systems> {
     std::vector<SavedSystem> systems;
 };
 
+/// These two are in `SavedLinks`.
+template <>
+struct Saved<state::TargetOrders> {};
+template <>
+struct Saved<state::LinkValues> {};
+
+template <>
+struct Saved<state::Switches> {
+    /// The entities whose component is switched off, by slot. None of these lists is empty.
+    std::vector<SavedHandles> switches;
+};
+
 /// It may hold views of the world or of the bytes that it was made from, and must not outlive them.
 struct Document : StateKinds::Parts<Saved> {};
 static_assert(!HasOwnMember<Document>, "Add a kind to StateKinds, and put the member in its Saved.");
@@ -179,7 +209,15 @@ void number_types(Document& document);
 /// Reports misuse, in the name of `call`, if no load would accept the document's values.
 void require_loadable(const Document& document, std::string_view call);
 
-/// Calls `visit(values)` for each column, resource, queue of events and `Local`.
+/// Adds the entities, in any order, whose component of one type is off. There must be some, and one call for
+/// each type.
+void add_switches(Document& document, const SavedType& type, std::span<const Entity> entities);
+/// Whether the entity's component of that type is switched off.
+[[nodiscard]] bool is_off(const Document& document, const SavedType& type, Entity entity);
+/// Says which component is switched off for an entity that does not have it, if any is.
+[[nodiscard]] std::optional<std::string> find_stray_switch(const Document& document);
+
+/// Calls `visit(values)` for each column, resource, queue of events, `Local` and kind of link with data.
 void each_values(const Document& document, const std::function<void(const SavedValues&)>& visit);
 
 /// The number of living entities.
@@ -217,5 +255,8 @@ private:
 };
 
 void append_cells(const SavedTable& table, const SavedValues& column, std::vector<Cell>& cells);
+
+/// Calls `visit(pair, value)` for each pair. The value is null if the pair has none of its own.
+void each_pair(const SavedLinks& links, const std::function<void(LinkPair, const Cell*)>& visit);
 
 }  // namespace weft::detail::saving

@@ -15,6 +15,12 @@ namespace weft::detail::saving {
 /// each living entity with its components from both tables and sparse sets.
 struct EntitySection {};
 
+/// These sections have no key of their own, since they add to "links" and "entities". They are only named
+/// among the required ones, so that a release that does not know them refuses the save.
+inline constexpr std::string_view target_order_section = "target_order";
+inline constexpr std::string_view link_data_section = "link_data";
+inline constexpr std::string_view switches_section = "switches";
+
 [[nodiscard]] std::string write_json(const Document& document);
 
 void emit(const Document& document, Sink& sink);

@@ -18,7 +18,8 @@ struct BadLink {
     std::string why;
 };
 
-/// The first pair that gives a source its second target, or closes a cycle that the kind forbids.
+/// The first pair that is there twice, or gives a source a second target or closes a cycle that the kind
+/// forbids.
 [[nodiscard]] std::optional<BadLink> find_bad_link(const Listing& kind, std::span<const LinkPair> pairs);
 
 }  // namespace weft::detail::saving

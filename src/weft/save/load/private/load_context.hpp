@@ -55,6 +55,8 @@ public:
     bool expect_key(Element member, Words keys);
     /// Notes, if the options ask for notes, that an unknown optional section is left out.
     bool skip_section(std::string_view name);
+    /// Refuses what the game has no place for, or notes it if the options allow that. `why` is a sentence.
+    bool leave_out(std::string_view why, std::optional<Element> at);
     /// Requires an object's member.
     std::optional<Element> require(Element object, std::string_view key);
 

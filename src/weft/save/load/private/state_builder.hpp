@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Destination {
     const Listing* listing = nullptr;
     std::vector<const Migration*> migrations;
 
+    /// False also for a kind of link that carries no data.
+    [[nodiscard]] bool takes_values() const { return listing != nullptr && listing->codec != nullptr; }
     /// The type that the saved values are read as.
     [[nodiscard]] const Description& saved_type() const {
         return migrations.empty() ? listing->codec->description() : migrations.front()->from();
@@ -37,6 +40,8 @@ public:
               Destination& to);
     /// Appends a value, through its migrations.
     bool append(const Destination& to, Element value, Values& values);
+    /// Appends the default value, and gives it, or null on failure.
+    void* append_default(const Listing& listing, Values& values);
 
     /// Sets the clocks. It must come before `append_marks`, which needs the change counter.
     void set_time(const SavedTime& time);
@@ -51,7 +56,10 @@ public:
     /// These return an empty array that is part of the flat state.
     Values& add_resource(const Listing& listing);
     Values& add_channel(const Listing& listing);
-    Values& add_links(const Listing& listing);
+    /// Its arrays have their types, and are empty.
+    FlatLinks& add_links(const Listing& listing);
+    /// The entities whose component is switched off. The caller must add one.
+    Values& switches_of(const Listing& listing);
     /// These give null or false on failure.
     FlatSystem* add_system();
     Values* add_local(FlatSystem& system, const Listing& listing, std::uint32_t ordinal,
@@ -84,5 +92,10 @@ private:
 };
 
 void init_column(FlatColumn& column, const TypeInfo& type);
+
+// The words of refusals that both formats share, for a save from before a type's traits changed.
+[[nodiscard]] std::string carries_no_data(const Listing& kind);
+[[nodiscard]] std::string changed_symmetry(const Listing& kind);
+[[nodiscard]] std::string not_switchable(const Listing& component, Entity entity);
 
 }  // namespace weft::detail::saving

@@ -103,6 +103,12 @@ struct FlatLinks {
     Values lent;
 };
 
+/// The entities whose component of one type is switched off. Never empty.
+struct FlatSwitches {
+    const TypeInfo* type = nullptr;
+    Values entities;
+};
+
 /// Events that the simulation still keeps, oldest first. Never empty.
 struct FlatChannel {
     ChannelKey key;
@@ -193,6 +199,17 @@ struct Flat<state::Systems> {
     Recycled<FlatSystem> systems;
 };
 
+/// These two are with their links here. Only saves set them apart, since older readers do not know them.
+template <>
+struct Flat<state::TargetOrders> {};
+template <>
+struct Flat<state::LinkValues> {};
+
+template <>
+struct Flat<state::Switches> {
+    Recycled<FlatSwitches> switches;
+};
+
 struct FlatState : StateKinds::Parts<Flat> {};
 static_assert(!HasOwnMember<FlatState>, "Add a kind to StateKinds, and put the member in its Flat.");
 
@@ -213,6 +230,7 @@ struct ArrayWalk {
             visit_column(set.column);
         }
     }
+    void operator()(OneOf<state::TargetOrders, state::LinkValues> auto) {}
     void operator()(state::Links) {
         for (auto& links : pick(flat.links)) {
             visit(links.pairs);
@@ -231,6 +249,9 @@ struct ArrayWalk {
         for (auto& system : pick(flat.systems)) {
             for (auto& local : pick(system.locals)) visit(local.value);
         }
+    }
+    void operator()(state::Switches) {
+        for (auto& switches : pick(flat.switches)) visit(switches.entities);
     }
     void visit_column(auto& column) {
         visit(column.values);
