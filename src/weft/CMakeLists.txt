@@ -33,6 +33,8 @@ weft_add_module(weft
         schedule/plan.cpp schedule/profiler.cpp schedule/roster.cpp schedule/schedule.cpp
         schedule/system.cpp schedule/waves.cpp
         seams/editing.cpp seams/exchange.cpp seams/merge.cpp seams/state.cpp
+        query/far_cursor.cpp
+        query/link_terms.cpp
         query/pattern/closure.cpp
         query/pattern/conditions.cpp
         query/pattern/join.cpp
@@ -40,6 +42,7 @@ weft_add_module(weft
         query/pattern/pattern.cpp
         query/pattern/planner.cpp
         query/pattern/workspace.cpp
+        query/target_cache.cpp
         world/state/link_pairs.cpp
     DEPENDS Threads::Threads)
 

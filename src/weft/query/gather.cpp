@@ -8,11 +8,12 @@
 
 namespace weft::detail {
 
-Gathered::Gathered(Matches& matches, Tick since) : Gathered(matches, since, matches.count(since)) {}
+Gathered::Gathered(Matches& matches, Tick since, const Piece* scope)
+    : Gathered(matches, since, scope, matches.count(since, scope)) {}
 
-Gathered::Gathered(Matches& matches, Tick since, std::size_t count)
+Gathered::Gathered(Matches& matches, Tick since, const Piece* scope, std::size_t count)
     : Scratch(matches.storage.scratch, count), source_(matches.storage.scratch) {
-    commit(Cursor{matches, since}.next(begin(), count));
+    commit(Cursor{matches, since, scope}.next(begin(), count));
 }
 
 // A merge sort of our own: std::stable_sort allocates, and its result for an inconsistent comparison

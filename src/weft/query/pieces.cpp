@@ -17,11 +17,30 @@ std::size_t rows_per_piece(std::size_t rows) {
     return std::clamp<std::size_t>(std::bit_floor(rows / fewest_pieces), 1, most_rows);
 }
 
+std::size_t pieces_for(std::size_t rows) {
+    return rows == 0 ? 1 : (rows - 1) / rows_per_piece(rows) + 1;
+}
+
+// As `run_share`, for a query that is narrowed to a target's sources.
+void run_share_of_sources(const Storage& storage, Piece piece, Share share, void* context, PieceWork work) {
+    const Stretch sources = sources_in(storage, piece);
+    const LinkStore* links = storage.links.find(*piece.link);
+    const std::uint64_t rows = sources.count;
+    const std::uint64_t size = rows_per_piece(sources.count);
+    piece.rows.first = sources.first;
+    for (std::uint64_t start = 0; start < rows * (share.index + 1) / share.parts; start += size) {
+        piece.rows.count = static_cast<std::uint32_t>(std::min(size, rows - start));
+        if (start >= rows * share.index / share.parts)
+            work(context, &piece, static_cast<std::size_t>(start / size));
+        for (std::uint32_t i = 0; i < piece.rows.count; ++i)
+            piece.rows.first = links->next_source(piece.rows.first);
+    }
+}
+
 }  // namespace
 
 std::size_t most_pieces(Matches& matches) {
-    const std::size_t rows = matches.candidates();
-    return rows == 0 ? 1 : (rows - 1) / rows_per_piece(rows) + 1;
+    return pieces_for(matches.candidates());
 }
 
 /// Cuts a pass into pieces, and runs those of one share.
@@ -116,18 +135,26 @@ void run_share(Matches& matches, Share share, Joining joining, void* context, Pi
     Cutter{matches, rows, share, joining, context, work}.run();
 }
 
-void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork work) {
+void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork work, const Piece* scope) {
     constexpr std::size_t shares_per_thread = 4;
     if (executor == nullptr) executor = matches.cache.executor;
     if (executor == nullptr) executor = &serial_executor();
     // Even a single share is a task, so that what it may do does not depend on the executor.
     const std::size_t threads = executor->thread_count();
-    const std::size_t parts = threads <= 1 ? 1 : std::min(most_pieces(matches), threads * shares_per_thread);
+    const auto pieces = [&] {
+        return scope != nullptr ? pieces_for(sources_in(matches.storage, *scope).count)
+                                : most_pieces(matches);
+    };
+    const std::size_t parts = threads <= 1 ? 1 : std::min(pieces(), threads * shares_per_thread);
 
     Scratch<FirstError> errors{matches.storage.scratch, parts};
     for (std::size_t i = 0; i < parts; ++i) errors.push({});
     auto task = [&](std::size_t index) {
-        errors[index].attempt([&] { run_share(matches, {index, parts}, Joining::allowed, context, work); });
+        errors[index].attempt([&] {
+            if (scope != nullptr)
+                return run_share_of_sources(matches.storage, *scope, {index, parts}, context, work);
+            run_share(matches, {index, parts}, Joining::allowed, context, work);
+        });
     };
     matches.cache.run_threaded(*executor, parts, &task, [](void* erased, std::size_t index) {
         (*static_cast<decltype(task)*>(erased))(index);

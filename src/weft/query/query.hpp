@@ -30,6 +30,8 @@ struct Selection {
     /// Fails if the query is not one of this world.
     void require_world(const Guard& world, std::string_view call) const {
         if (&view.matches().storage != &world) fail({call, " was given a query of another world."});
+        if (view.scope() != nullptr && call != "top_down()")
+            fail({call, " cannot take a query from linked_to()."});
     }
 
     const Viewpoint& view;
@@ -40,8 +42,9 @@ struct Selection {
 
 /// The entities that match a list of terms, such as `Query<Position, const Velocity, Without<Dead>>`.
 ///
-/// A term is a component (`T` or `const T`), `Optional<T>`, `Mut<T>`, `Entity` or a filter. All but the
-/// filters are handed out, in order: as `T&`, `const T&`, `T*`, `Mut<T>` and `Entity`.
+/// A term is a component (`T` or `const T`), `Optional<T>`, `Mut<T>`, `Entity`, `Via`, `Inherited` or a
+/// filter. All but the filters are handed out, in order: as `T&`, `const T&`, `T*`, `Mut<T>`, `Entity`, and
+/// `const T&` for the last two. To every term, a component that is switched off is absent.
 ///
 /// A query is a small view that stays up to date and lasts as long as its world. While one of its loops
 /// runs, structural changes to the world are errors. What it hands out lasts until the next one. With `Added`
@@ -69,7 +72,7 @@ public:
     template <class F>
     void each(F&& function) const {
         detail::Pass pass = view_.begin(Shape::observes);
-        each_in(pass, function, nullptr);
+        each_in(pass, function, scope());
         pass.lock.release();
     }
 
@@ -88,17 +91,20 @@ public:
 
     /// Calls `function` for each stretch of matches that lie side by side, with a `std::span` for each
     /// term, after a span of entities if it takes one. An `Optional` that is absent gives an empty span.
+    /// A stretch has one value for a `Via` or `Inherited` term, which is given as `const T&`.
     template <class F>
     void chunks(F&& function) const {
         detail::Pass pass = view_.begin(Shape::observes);
         if constexpr (Calls::template fits_chunks<F>) {
-            Calls::template chunks<Walker>(pass, function);
+            Calls::template chunks<Walker>(pass, function, scope());
         } else if constexpr (Calls::WithEntity::template fits_chunks<F>) {
-            Calls::WithEntity::template chunks<Walker>(pass, function);
+            Calls::WithEntity::template chunks<Walker>(pass, function, scope());
         } else {
-            static_assert(detail::never<F>,
-                          "chunks(): the function must take a std::span for each of the query's components, "
-                          "in order and const where the query is, after an optional span<const Entity>.");
+            static_assert(
+                detail::never<F>,
+                "chunks(): the function must take a std::span for each of the query's components, "
+                "in order and const where the query is, after an optional span<const Entity>. For Via "
+                "and Inherited it takes const T&.");
         }
         pass.lock.release();
     }
@@ -109,9 +115,9 @@ public:
     void each_pair(F&& function) const {
         detail::Pass pass = view_.begin(Shape::observes);
         if constexpr (Calls::template fits_pair<F>) {
-            Calls::pairs(pass, function);
+            Calls::pairs(pass, function, scope());
         } else if constexpr (Calls::WithEntity::template fits_pair<F>) {
-            Calls::WithEntity::pairs(pass, function);
+            Calls::WithEntity::pairs(pass, function, scope());
         } else {
             static_assert(detail::never<F>,
                           "each_pair(): the function must take the parameters of each() twice over, as in "
@@ -125,7 +131,7 @@ public:
     template <class Key, class F>
     void each_sorted(Key&& key, F&& function) const {
         detail::Pass pass = view_.begin(Shape::observes);
-        detail::Gathered spots{pass.matches, pass.window.since};
+        detail::Gathered spots{pass.matches, pass.window.since, scope()};
         if constexpr (check<Key>() && check<F>()) {
             CallsFor<Key>::sort(pass, key, spots);
             CallsFor<F>::visit(pass, function, spots);
@@ -136,7 +142,7 @@ public:
     /// For `for (auto [position, velocity] : query)`. The loop runs until the iterator reaches the end or is
     /// destroyed.
     [[nodiscard]] auto begin() const {
-        return typename Calls::template iterator<Walker>{view_.begin(Shape::observes)};
+        return typename Calls::template iterator<Walker>{view_.begin(Shape::observes), scope()};
     }
     /// The end of that loop.
     [[nodiscard]] std::default_sentinel_t end() const { return {}; }
@@ -144,7 +150,7 @@ public:
     /// The entity's item, or nothing if it does not match or is dead.
     [[nodiscard]] std::optional<Item> try_get(Entity entity) const {
         detail::Spot spot{};
-        if (!view_.matches().find(entity, view_.peek().since, spot)) return std::nullopt;
+        if (!find(entity, view_.peek().since, spot)) return std::nullopt;
         return item_at(spot);
     }
 
@@ -155,42 +161,68 @@ public:
         using Chosen = detail::Pick<T, Terms...>;
         detail::Spot spot{};
         const detail::TickWindow window = view_.peek();
-        if (!view_.matches().find(entity, window.since, spot))
-            return static_cast<typename Chosen::Value*>(nullptr);
+        if (!find(entity, window.since, spot)) return static_cast<typename Chosen::Value*>(nullptr);
         return detail::take(typename Chosen::Fetch{view_.matches(), Chosen::position, window.stamp}, spot);
     }
 
     /// Whether the entity matches.
     [[nodiscard]] bool contains(Entity entity) const {
         detail::Spot spot{};
-        return view_.matches().find(entity, view_.peek().since, spot);
+        return find(entity, view_.peek().since, spot);
     }
 
     /// The number of matches.
-    [[nodiscard]] std::size_t count() const { return view_.matches().count(view_.peek().since); }
+    [[nodiscard]] std::size_t count() const { return view_.matches().count(view_.peek().since, scope()); }
 
     /// Whether nothing matches.
     [[nodiscard]] bool empty() const {
         detail::Spot spot{};
-        return view_.matches().find_single(view_.peek().since, spot) == 0;
+        return view_.matches().find_single(view_.peek().since, spot, scope()) == 0;
     }
 
     /// The item of the only match. None, or several, is an error.
     [[nodiscard]] Item single() const {
         std::optional<Item> item = try_single();
-        if (!item) view_.matches().fail_single(view_.peek().since);
+        if (!item) view_.matches().fail_single(view_.peek().since, scope());
         return *item;
     }
 
     /// The item of the only match, or nothing if there are none or several.
     [[nodiscard]] std::optional<Item> try_single() const {
         detail::Spot spot{};
-        if (view_.matches().find_single(view_.peek().since, spot) != 1) return std::nullopt;
+        if (view_.matches().find_single(view_.peek().since, spot, scope()) != 1) return std::nullopt;
         return item_at(spot);
+    }
+
+    /// A query for those matches that are sources of the target, in order of linking. It has all the calls of
+    /// this one, and costs by the number of sources. A dead target has none. With `Added` or `Changed`, it
+    /// starts from what this query has seen, and its loops do not count as this query's.
+    template <class Kind>
+    [[nodiscard]] auto linked_to(Entity target) const {
+        static_assert(detail::check_term_kind<Kind>());
+        static_assert(
+            !is_narrowed,
+            "linked_to() narrows a query once. Test a second link in the loop, with linked<Kind>().");
+        return Query<Terms..., detail::Narrowed>{view_.narrowed(*detail::type_info<Kind>, target)};
     }
 
 private:
     friend struct detail::Selection;
+
+    static constexpr bool is_narrowed = detail::occurrences<detail::Narrowed, Terms...> != 0;
+
+    /// Converts to the piece for a cursor, and must last until that has been made.
+    [[nodiscard]] WEFT_INLINE auto scope() const {
+        if constexpr (is_narrowed) {
+            return view_.scope();
+        } else {
+            return nullptr;
+        }
+    }
+
+    [[nodiscard]] WEFT_INLINE bool find(Entity entity, detail::Tick since, detail::Spot& spot) const {
+        return view_.matches().find(entity, since, spot) && (!is_narrowed || view_.covers(entity));
+    }
 
     template <class F>
     using CallsFor = std::conditional_t<Calls::template fits<F>, Calls, typename Calls::WithEntity>;
@@ -218,7 +250,7 @@ private:
     void par_each_on(Executor* executor, const F& function) const {
         detail::Pass pass = view_.begin(Shape::observes);
         auto work = [&](const detail::Piece* piece) { each_in(pass, function, piece); };
-        detail::run_pieces(pass.matches, executor, &work, run_piece<decltype(work)>);
+        detail::run_pieces(pass.matches, executor, &work, run_piece<decltype(work)>, scope());
         pass.lock.release();
     }
 

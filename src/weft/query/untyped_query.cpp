@@ -6,6 +6,7 @@
 #include <string>
 
 #include <weft/query/detail/pieces.hpp>
+#include <weft/query/private/link_terms.hpp>
 #include <weft/query/private/untyped_terms.hpp>
 
 namespace weft {
@@ -27,12 +28,19 @@ bool leaves_marks(const Term& term) {
 
 Location location_of(const Matches& matches, const Term& term, const Spot& spot) {
     if (!hands_out(term)) return {};
-    return matches.store(term.position).locate(spot.entity, {0, spot.rank, spot.row});
+    return detail::locate_if_on(matches.store(term.position), spot.entity, {0, spot.rank, spot.row});
+}
+
+void* value_at(const Matches& matches, const Term& term, const Spot& spot) {
+    if (!detail::reads_far_value(term.kind)) return detail::address_of(location_of(matches, term, spot));
+    // The untyped side hands out every value without const, and says which may be written.
+    return const_cast<void*>(matches.far_value(matches.far_index(term.position), spot.entity));
 }
 
 void* hand_out(const Matches& matches, const Term& term, const Spot& spot, detail::Tick stamp) {
+    if (!leaves_marks(term)) return value_at(matches, term, spot);
     const Location location = location_of(matches, term, spot);
-    if (location && leaves_marks(term)) location.column->mark(location.row, stamp);
+    if (location) location.column->mark(location.row, stamp);
     return detail::address_of(location);
 }
 
@@ -59,7 +67,11 @@ void* detail::address_of(Location location) {
 }
 
 void* UntypedChunk::data(std::size_t term) const {
-    return detail::address_of(location_of(*matches_, term_at(*matches_, term), run_.spot(0)));
+    return value_at(*matches_, term_at(*matches_, term), run_.spot(0));
+}
+
+std::size_t UntypedChunk::length_of(std::size_t term) const {
+    return detail::reads_far_value(matches_->terms()[term].kind) ? 1 : size();
 }
 
 void* UntypedChunk::checked_data(std::size_t index, std::size_t size, std::size_t alignment,
@@ -69,7 +81,7 @@ void* UntypedChunk::checked_data(std::size_t index, std::size_t size, std::size_
     if (term.type->size != size || term.type->alignment < alignment)
         fail_values(term, index, " has values of another size or alignment than T. Check the index.");
     if (writes && term.access != Access::write) fail_values(term, index, " only reads. Make T const.");
-    return detail::address_of(location_of(*matches_, term, run_.spot(0)));
+    return value_at(*matches_, term, run_.spot(0));
 }
 
 UntypedLoop::UntypedLoop(Matches& matches, detail::TickWindow window, const detail::Piece* piece)
@@ -95,29 +107,37 @@ bool UntypedQuery::observes() const {
 }
 
 UntypedLoop UntypedQuery::chunks() const {
-    return {view_.matches(), view_.look(observes()), nullptr};
+    return {view_.matches(), view_.look(observes()), view_.scope()};
 }
 
 void* UntypedQuery::try_get(Entity entity, std::size_t term) const {
     const Term& wanted = term_at(view_.matches(), term);
     const detail::TickWindow window = view_.peek();
     Spot spot{};
-    if (!view_.matches().find(entity, window.since, spot)) return nullptr;
+    if (!view_.matches().find(entity, window.since, spot) || !view_.covers(entity)) return nullptr;
     return hand_out(view_.matches(), wanted, spot, window.stamp);
 }
 
 bool UntypedQuery::contains(Entity entity) const {
     Spot spot{};
-    return view_.matches().find(entity, view_.peek().since, spot);
+    return view_.matches().find(entity, view_.peek().since, spot) && view_.covers(entity);
 }
 
 std::size_t UntypedQuery::count() const {
-    return view_.matches().count(view_.peek().since);
+    return view_.matches().count(view_.peek().since, view_.scope());
 }
 
 bool UntypedQuery::empty() const {
     Spot spot{};
-    return view_.matches().find_single(view_.peek().since, spot) == 0;
+    return view_.matches().find_single(view_.peek().since, spot, view_.scope()) == 0;
+}
+
+UntypedQuery UntypedQuery::linked_to(Entity target, TypeId kind) const {
+    if (view_.scope() != nullptr) {
+        detail::fail({"linked_to(): this query is already narrowed to a target's sources. Test the link ",
+                      kind.name(), " in the loop instead."});
+    }
+    return UntypedQuery{view_.narrowed(view_.matches().storage.meet(detail::info_of(kind)), target)};
 }
 
 void UntypedQuery::each_erased(void* function, void (*call)(void*, Entity, std::span<void* const>)) const {
@@ -125,7 +145,7 @@ void UntypedQuery::each_erased(void* function, void (*call)(void*, Entity, std::
     const std::span<const Term> terms = matches.terms();
     detail::Pass pass = view_.begin(observes());
     const detail::Scratch<void*> values{matches.storage.scratch, terms.size()};
-    detail::Cursor cursor{matches, pass.window.since};
+    detail::Cursor cursor{matches, pass.window.since, view_.scope()};
     for (Spot spot{}; cursor.next(&spot, 1) != 0;) {
         for (std::size_t index = 0; index < terms.size(); ++index)
             values[index] = hand_out(matches, terms[index], spot, pass.window.stamp);
@@ -141,10 +161,12 @@ void UntypedQuery::par_chunks_erased(Executor* executor, const void* function,
         for (UntypedLoop loop{pass.matches, pass.window, piece}; const UntypedChunk* chunk = loop.next();)
             call(function, *chunk);
     };
-    detail::run_pieces(pass.matches, executor, &work,
-                       [](void* erased, const detail::Piece* piece, std::size_t) {
-                           (*static_cast<decltype(work)*>(erased))(piece);
-                       });
+    detail::run_pieces(
+        pass.matches, executor, &work,
+        [](void* erased, const detail::Piece* piece, std::size_t) {
+            (*static_cast<decltype(work)*>(erased))(piece);
+        },
+        view_.scope());
     pass.lock.release();
 }
 

@@ -7,12 +7,20 @@
 #include <cstdint>
 #include <span>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include <weft/query/detail/pass.hpp>
 
 namespace weft {
 
 class World;
+
+/// What an `UntypedQuery` asks for beside its terms.
+struct QueryOptions {
+    /// As the filter `IncludeDisabled`.
+    bool include_disabled = false;
+};
 
 /// A term of an `UntypedQuery`.
 struct TypeTerm {
@@ -26,30 +34,42 @@ struct TypeTerm {
         without,         ///< As `Without<T>`.
         added,           ///< As `Added<T>`.
         changed,         ///< As `Changed<T>`.
-        any_of           ///< As one of the types of an `AnyOf`, whose terms stand side by side.
+        any_of,          ///< As one of the types of an `AnyOf`, whose terms stand side by side.
+        linked,          ///< As `Linked<Kind, Filters...>`.
+        unlinked,        ///< As `Unlinked<Kind, Filters...>`.
+        linked_from,     ///< As `LinkedFrom<Kind, Filters...>`.
+        via,             ///< As `Via<Kind, const T>`.
+        inherited        ///< As `Inherited<Kind, const T>`.
     };
 
     /// A bare `TypeId` is a term too.
     TypeTerm(TypeId id, Use how = write) : type(id), use(how) {}
     /// A term of a further `AnyOf`: `{fire, TypeTerm::any_of, 1}`.
     TypeTerm(TypeId id, Use how, std::uint32_t its_group) : type(id), use(how), group(its_group) {}
+    /// A link term with filters: `{docked_to, TypeTerm::linked, {{planet, TypeTerm::with}}}`.
+    TypeTerm(TypeId kind, Use how, std::vector<TypeTerm> its_filters, QueryOptions its_options = {})
+        : type(kind), use(how), filters(std::move(its_filters)), options(its_options) {}
+    /// A link term that reads a component: `{instance_of, TypeTerm::inherited, stats}`.
+    TypeTerm(TypeId kind, Use how, TypeId component) : type(kind), use(how), value(component) {}
 
-    /// The component.
+    /// The component, or for a link term the kind of link.
     TypeId type;
     /// What to do with it.
     Use use;
     /// The `any_of` terms that have the same number make one `AnyOf`.
     std::uint32_t group = 0;
-};
-
-/// What an `UntypedQuery` asks for beside its terms.
-struct QueryOptions {
-    /// As the filter `IncludeDisabled`.
-    bool include_disabled = false;
+    /// The component that a `via` or `inherited` term reads.
+    TypeId value;
+    /// What the far end of a `linked`, `unlinked` or `linked_from` term must pass. They may be `with`,
+    /// `without`, `any_of` and those three.
+    std::vector<TypeTerm> filters;
+    /// What it asks of the far end beside those filters.
+    QueryOptions options;
 };
 
 /// Matches that lie side by side, with an array for each term. The arrays last until the next structural
-/// change. Those of terms that write are marked as changed.
+/// change. Those of terms that write are marked as changed. That of a `via` or `inherited` term has one
+/// value, which all the entities share.
 class UntypedChunk {
 public:
     /// How many entities it has, which is at least one.
@@ -66,7 +86,7 @@ public:
     template <class T>
     [[nodiscard]] std::span<T> values(std::size_t term) const {
         T* first = static_cast<T*>(checked_data(term, sizeof(T), alignof(T), !std::is_const_v<T>));
-        return {first, first != nullptr ? size() : 0};
+        return {first, first != nullptr ? length_of(term) : 0};
     }
 
 private:
@@ -75,6 +95,7 @@ private:
 
     [[nodiscard]] void* checked_data(std::size_t index, std::size_t size, std::size_t alignment,
                                      bool writes) const;
+    [[nodiscard]] std::size_t length_of(std::size_t term) const;
 
     const detail::Matches* matches_;
     detail::Run run_;
@@ -141,6 +162,8 @@ public:
     [[nodiscard]] std::size_t count() const;
     /// Whether nothing matches.
     [[nodiscard]] bool empty() const;
+    /// As `Query::linked_to`: those matches that are sources of the target. Narrowing twice is an error.
+    [[nodiscard]] UntypedQuery linked_to(Entity target, TypeId kind) const;
 
 private:
     friend World;

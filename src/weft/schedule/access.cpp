@@ -39,6 +39,8 @@ Footprint::Footprint(const SystemEntry& entry) {
     undeclared = pinned || !entry.conditions.empty();
 }
 
+// A touch is of a type on any entity, so that of `Via` or `Inherited` covers the far end. The filters of a
+// link term look only at structure.
 void Footprint::add(const QuerySpec& query) {
     for (const Term& term : query.terms) {
         observes = observes || reads_marks(term.kind);

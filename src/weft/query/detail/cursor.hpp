@@ -12,7 +12,8 @@
 
 namespace weft::detail {
 
-/// Matches that lie side by side in their table, and in each sparse set that the query hands out.
+/// Matches that lie side by side in their table, and in each sparse set that the query hands out. They also
+/// have the same optional components, and unless a `FarCursor` gave them, the same far values.
 struct Run {
     const Entity* entities = nullptr;
     std::uint32_t rank = 0;
@@ -74,9 +75,12 @@ private:
     std::uint32_t longest_run_ = none;
 };
 
-/// Walks the matches of any query: by table rank and row, or along the sparse set that drives.
+/// Walks the matches of any query: by table rank and row, along the sparse set that drives, or along the
+/// sources that a piece names.
 class Cursor {
 public:
+    static constexpr std::uint64_t all_rows = ~std::uint64_t{0};
+
     Cursor() = default;
     Cursor(Matches& matches, Tick since, const Piece* piece = nullptr);
 
@@ -87,9 +91,23 @@ public:
     /// Gives rows that are yet to be tested, for a `Sieve`. They are those of a table or, if the run's rank
     /// is zero, those of the sparse set that drives.
     [[nodiscard]] bool next_candidates(Run& run);
+    /// For a query in which only switches decide about a row, and none of an optional term. It gives either a
+    /// run of matches with the mask `all_rows`, or up to 64 rows with a bit for each that matches.
+    [[nodiscard]] bool next_masked(Run& run, std::uint64_t& mask);
 
 private:
     [[nodiscard]] bool next_table();
+    /// Moves on to the next row of the table that no switch rules out.
+    void skip_switched_out();
+    /// The same through all tables. False at the end.
+    [[nodiscard]] bool find_switched_in();
+    /// Takes the rows from there on, up to where a switch makes a difference.
+    [[nodiscard]] Run take_switched_in();
+    [[nodiscard]] bool next_source(Spot& spot);
+    [[nodiscard]] bool next_sources(Run& run);
+    /// Whether the next source matches.
+    [[nodiscard]] bool test_source(Spot& spot) const;
+    void pass_source();
     [[nodiscard]] bool next_changed(Run& run, const Store& store);
     [[nodiscard]] bool next_spot(Spot& spot);
     [[nodiscard]] bool test(Spot& spot) const;
@@ -103,10 +121,15 @@ private:
     const Entity* entities_ = nullptr;
     /// A column of the walked rows that must have changed, if there is one.
     const Column* marks_ = nullptr;
+    /// The kind of link whose sources are walked in place of the tables, or null. Then `row_` and `end_` only
+    /// count them.
+    const LinkStore* links_ = nullptr;
     Tick since_ = 0;
     std::uint32_t rank_ = 0;
     std::uint32_t row_ = 0;
     std::uint32_t end_ = 0;
+    /// That of the next source, in `links_`.
+    std::uint32_t position_ = 0;
 };
 
 /// Tests candidates for a query that needs one sparse type and otherwise looks only at tables.
@@ -138,8 +161,9 @@ private:
 /// Walks the matches among a list of living entities, in the list's order. The matches must be up to date.
 class SlotCursor {
 public:
-    SlotCursor(const Matches& matches, Tick since, const std::uint32_t* slots, std::size_t count)
-        : matches_(matches), since_(since), next_(slots), end_(slots + count) {}
+    SlotCursor(const Matches& matches, Tick since, const std::uint32_t* slots, std::size_t count,
+               const Piece* scope = nullptr)
+        : matches_(matches), scope_(scope), since_(since), next_(slots), end_(slots + count) {}
 
     /// False at the end.
     [[nodiscard]] WEFT_INLINE bool next(Run& run) {
@@ -149,7 +173,8 @@ public:
             const Slot& first = slots[*next_++];
             if (!matches_.has_rank(first.rank)) continue;
             run = {storage.table_of(first).entities() + first.row, first.rank, first.row, 1};
-            if (!matches_.whole_tables_) {
+            if (!matches_.whole_tables_ || scope_ != nullptr) {
+                if (scope_ != nullptr && !is_source_in(storage, *scope_, *run.entities)) continue;
                 if (matches_.passes(run.spot(0), since_, nullptr)) return true;
                 continue;
             }
@@ -164,6 +189,7 @@ public:
 
 private:
     const Matches& matches_;
+    const Piece* scope_;
     Tick since_;
     const std::uint32_t* next_;
     const std::uint32_t* end_;

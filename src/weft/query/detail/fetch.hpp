@@ -2,19 +2,22 @@
 
 // How each kind of argument reaches a callback. A fetch has:
 //   slice(run)     something to index by the position in a run
-//   chunk(run)     the run's values as a span
+//   chunk(run)     the run's values as a span, or the far value that they share
 //   peek(spot)     the argument for one entity
 //   mark(run or spot), which leaves the change marks that handing out the argument calls for.
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
-#include <weft/query/detail/cursor.hpp>
+#include <weft/query/detail/far_cursor.hpp>
 #include <weft/query/filters.hpp>
 
 namespace weft::detail {
 
 struct Unmarked {
+    static constexpr bool leaves_marks = false;
+
     void mark(const Run&) const {}
     void mark(const Spot&) const {}
 };
@@ -44,11 +47,16 @@ struct FetchSame : Unmarked {
 /// What the fetches of a component share.
 template <class T, bool Required>
 struct FetchComponent {
+    static constexpr bool leaves_marks = marks_changes<T>;
+
     FetchComponent(const Matches& matches, std::size_t position, Tick its_stamp)
         : store(&matches.store(position)), stamp(its_stamp) {}
 
     [[nodiscard]] WEFT_INLINE Location locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
-        if constexpr (!Required && is_sparse<T>) {
+        if constexpr (!Required && traits_of<T>.switchable) {
+            const Location location = store->locate(entity, {0, rank, row});
+            return location.is_on() ? location : Location{};
+        } else if constexpr (!Required && is_sparse<T>) {
             return store->locate_in_set(entity);
         } else if constexpr (!Required) {
             return {store->by_rank.in_array(rank), row};
@@ -145,6 +153,57 @@ struct FetchMut : FetchComponent<const T, true> {
         static_assert(never<Where>, "chunks() cannot give a Mut<T>. Query T, which marks the whole chunk.");
     }
 };
+
+/// The value of a `Via` or `Inherited` term.
+template <class T>
+struct FetchFar : Unmarked {
+    FetchFar(const Matches& its_matches, std::size_t position, Tick)
+        : matches(&its_matches), far_index(its_matches.far_index(position)) {}
+
+    struct Slice {
+        const T* value;
+        WEFT_INLINE const T& operator[](std::size_t) const { return *value; }
+    };
+    /// For a run of a `FarCursor` that is not uniform.
+    struct MixedSlice {
+        const void* const* values;
+        const std::uint16_t* indices;
+        WEFT_INLINE const T& operator[](std::size_t index) const {
+            return *static_cast<const T*>(values[indices[index]]);
+        }
+    };
+
+    [[nodiscard]] const T* find(Entity entity) const {
+        return static_cast<const T*>(matches->far_value(far_index, entity));
+    }
+    [[nodiscard]] Slice slice(const Run& run) const { return {find(*run.entities)}; }
+    [[nodiscard]] const T& chunk(const Run& run) const { return *find(*run.entities); }
+    [[nodiscard]] const T& peek(const Spot& spot) const { return *find(spot.entity); }
+
+    template <bool Uniform>
+    [[nodiscard]] WEFT_INLINE auto slice(const Run& run, const FarCursor::Found* found) const {
+        const std::uint16_t* indices = found[far_index].indices + run.row % FarCursor::block_rows;
+        if constexpr (Uniform) {
+            return Slice{static_cast<const T*>(found[far_index].values[*indices])};
+        } else {
+            return MixedSlice{found[far_index].values, indices};
+        }
+    }
+
+    const Matches* matches;
+    std::size_t far_index;
+};
+
+/// Any fetch's slice of a run that a `FarCursor` gave.
+template <bool Uniform, class Fetch>
+WEFT_INLINE auto slice_of(const Fetch& fetch, const Run& run,
+                          [[maybe_unused]] const FarCursor::Found* found) {
+    if constexpr (requires { fetch.far_index; }) {
+        return fetch.template slice<Uniform>(run, found);
+    } else {
+        return fetch.slice(run);
+    }
+}
 
 /// The argument for one entity, marked as handed out.
 template <class Fetch>

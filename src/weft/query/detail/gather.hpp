@@ -12,7 +12,7 @@ namespace weft::detail {
 /// All of a query's matches in one array, for the loops that do not take them in order.
 class Gathered : public Scratch<Spot> {
 public:
-    Gathered(Matches& matches, Tick since);
+    Gathered(Matches& matches, Tick since, const Piece* scope = nullptr);
 
     using Less = bool (*)(const void* keys, std::size_t a, std::size_t b);
     /// Sorts the matches by keys that are indexed by their present positions, keeping the order of equals.
@@ -20,7 +20,7 @@ public:
     void sort(const void* keys, Less less);
 
 private:
-    Gathered(Matches& matches, Tick since, std::size_t count);
+    Gathered(Matches& matches, Tick since, const Piece* scope, std::size_t count);
 
     ScratchPool& source_;
 };

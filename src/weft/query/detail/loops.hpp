@@ -1,9 +1,12 @@
 #pragma once
 
-// The hot loops, into which the user's function is inlined. The shape of a query picks one of three at
-// compile time: runs of neighbouring rows, a sieve over one sparse set, or batches of scattered matches.
+// The hot loops, into which the user's function is inlined. The shape of a query picks one at compile
+// time: runs of neighbouring rows, the same with far values or with a mask of switches, a sieve over one
+// sparse set, or batches of scattered matches.
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 
 #include <weft/base/dispatch.hpp>
 #include <weft/query/detail/fetch.hpp>
@@ -50,13 +53,57 @@ void once_for_run(F& function, [[maybe_unused]] std::size_t count) {
     function();
 }
 
+/// The loop of a query that has `FarTerms` far values, and otherwise takes whole tables.
+template <std::size_t FarTerms, bool Vectorises, class F, class... Fetches>
+WEFT_INLINE void each_with_far_values(Matches& matches, const Piece* piece, F& function,
+                                      Fetches&... fetches) {
+    FarCursor::Found found[FarTerms];
+    FarCursor cursor{matches, piece, found};
+    for (Run run; cursor.next(run);) {
+        (fetches.mark(run), ...);
+        if (cursor.is_uniform()) {
+            each_in_run<Vectorises>(function, run.count, slice_of<true>(fetches, run, found)...);
+        } else {
+            each_row(function, run.count, slice_of<false>(fetches, run, found)...);
+        }
+    }
+}
+
+template <class F, class... Slices>
+WEFT_INLINE void each_bit(F& function, std::uint64_t mask, Slices... slices) {
+    for (; mask != 0; mask &= mask - 1) function(slices[static_cast<std::size_t>(std::countr_zero(mask))]...);
+}
+
+/// The loop of a query in which only switches decide about a row.
+template <bool Vectorises, class F, class... Fetches>
+WEFT_INLINE void each_switched_in(Cursor& cursor, F& function, Fetches&... fetches) {
+    std::uint64_t mask = 0;
+    for (Run run; cursor.next_masked(run, mask);) {
+        if (mask == Cursor::all_rows) {
+            (fetches.mark(run), ...);
+            each_in_run<Vectorises>(function, run.count, fetches.slice(run)...);
+            continue;
+        }
+        if constexpr ((Fetches::leaves_marks || ...)) {
+            for (std::uint64_t bits = mask; bits != 0; bits &= bits - 1)
+                (fetches.mark(run.spot(static_cast<std::uint32_t>(std::countr_zero(bits)))), ...);
+        }
+        each_bit(function, mask, fetches.slice(run)...);
+    }
+}
+
 /// Calls the function for each match in the piece, or with null in the whole pass. `Form` is the query's
 /// `QueryShape`.
 template <class Form, bool Vectorises, class F, class... Fetches>
 WEFT_INLINE void each_match(Matches& matches, Tick since, const Piece* piece, F& function,
                             Fetches... fetches) {
-    typename Form::Walker cursor{matches, since, piece};
-    if constexpr (Form::has_one_set) {
+    if constexpr (Form::only_far_values) {
+        each_with_far_values<Form::far_values, Vectorises>(matches, piece, function, fetches...);
+    } else if constexpr (Form::only_switches) {
+        Cursor cursor{matches, since, piece};
+        each_switched_in<Vectorises>(cursor, function, fetches...);
+    } else if constexpr (Form::has_one_set) {
+        Cursor cursor{matches, since, piece};
         const Sieve sieve{matches};
         for (Run next; cursor.next_candidates(next);) {
             const Run run = next;  // A copy, which can stay in registers.
@@ -66,7 +113,8 @@ WEFT_INLINE void each_match(Matches& matches, Tick since, const Piece* piece, F&
                 }
             }
         }
-    } else if constexpr (Form::scatters) {
+    } else if constexpr (Form::scatters || Form::far_values != 0) {
+        Cursor cursor{matches, since, piece};
         constexpr std::size_t batch = 64;
         // Left uninitialised: for a query with a few matches, clearing it would be most of the work.
         alignas(Spot) std::byte room[batch * sizeof(Spot)];
@@ -76,6 +124,7 @@ WEFT_INLINE void each_match(Matches& matches, Tick since, const Piece* piece, F&
             for (std::size_t i = 0; i < count; ++i) function(take(fetches, spots[i])...);
         }
     } else {
+        typename Form::Walker cursor{matches, since, piece};
         for (Run run; cursor.next(run);) {
             (fetches.mark(run), ...);
             each_in_run<Vectorises>(function, run.count, fetches.slice(run)...);

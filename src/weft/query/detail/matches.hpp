@@ -2,7 +2,7 @@
 
 // A query without its C++ types: a list of terms, and the cache of the tables that satisfy them. A world
 // keeps one `Matches` for each distinct query, and never moves or removes it. What a table cannot decide,
-// such as a sparse type or a change, is tested row by row.
+// such as a sparse type, a change, a switch or a link, is tested row by row.
 
 #include <cstddef>
 #include <cstdint>
@@ -13,11 +13,28 @@
 
 namespace weft::detail {
 
-enum class TermKind : std::uint8_t { required, optional, excluded, any_of, added, changed };
+enum class TermKind : std::uint8_t {
+    required,
+    optional,
+    excluded,
+    any_of,
+    added,
+    changed,
+    linked,
+    unlinked,
+    linked_from,
+    via,
+    inherited
+};
 enum class Access : std::uint8_t { nothing, read, write };
 
 constexpr bool reads_marks(TermKind kind) {
     return kind == TermKind::added || kind == TermKind::changed;
+}
+
+/// Whether it hands out a far value, which is one that it finds by following links.
+constexpr bool reads_far_value(TermKind kind) {
+    return kind == TermKind::via || kind == TermKind::inherited;
 }
 
 /// Whether only entities that have the type can match.
@@ -31,11 +48,18 @@ WEFT_INLINE bool has_bit(const std::uint64_t* words, std::uint32_t bit) {
 
 /// What a query asks about one type.
 struct Term {
+    /// The component. A link term that names none has its kind of link here too.
     const TypeInfo* type = nullptr;
     TermKind kind = TermKind::required;
     Access access = Access::nothing;
     /// Which of the query's arguments it comes from. The members of an `AnyOf` share one.
     std::uint32_t position = 0;
+    /// The kind of link, or null unless it is a link term.
+    const TypeInfo* link = nullptr;
+    /// How many link terms it is a filter of. The filters of a link term follow it, one level deeper.
+    std::uint32_t depth = 0;
+    /// For a link term, whether `Disabled` and `Stowed` hide the far end as they would from a query.
+    bool hides = false;
 
     friend bool operator==(const Term&, const Term&) = default;
 };
@@ -63,7 +87,8 @@ struct Stretch {
     std::uint32_t count = none;
 };
 
-/// Consecutive rows of a parallel pass, for one call of its loop. It is good while the world stays locked.
+/// The part of a query's rows that one call of its loop takes: consecutive rows of a parallel pass, or the
+/// sources that `linked_to` has narrowed it to. The former is good while the world stays locked.
 struct Piece {
     /// The sparse set whose rows they are, or null for those of tables.
     const Store* driver = nullptr;
@@ -74,9 +99,27 @@ struct Piece {
     Stretch rows{};
     /// No run is longer. It keeps pieces apart that were joined for one call.
     std::uint32_t longest_run = none;
+    /// If there is a kind of link, the rows are this target's sources. Unless they are all of them,
+    /// `rows.first` is the position of the first in the `LinkStore`.
+    const TypeInfo* link = nullptr;
+    Entity target{};
 };
 
+/// The entities that a query looks among. It converts to a piece, which is null if they are all the world's.
+struct Scope {
+    operator const Piece*() const { return sources.link != nullptr ? &sources : nullptr; }
+
+    Piece sources;
+};
+
+/// The position of the first of a piece's sources, and how many there are.
+[[nodiscard]] Stretch sources_in(const Storage& storage, const Piece& piece);
+/// Whether the living entity is a source of the piece's target.
+[[nodiscard]] bool is_source_in(const Storage& storage, const Piece& piece, Entity entity);
+
+class LinkTerms;
 class QueryCache;
+class TargetCache;
 
 /// Which of a world's entities a query matches. What can be decided per table is cached.
 class Matches {
@@ -100,17 +143,24 @@ public:
         if (slot == nullptr) return false;
         refresh();
         spot = {entity, slot->rank, slot->row};
-        return has_rank(slot->rank) && (row_checks_.empty() || passes(spot, since, nullptr));
+        return has_rank(slot->rank) && (!tests_rows_ || passes(spot, since, nullptr));
     }
-    [[nodiscard]] std::size_t count(Tick since);
+    // The next three take the piece of a `Scope`.
+    [[nodiscard]] std::size_t count(Tick since, const Piece* scope = nullptr);
     /// Finds up to two matches, and returns how many.
-    [[nodiscard]] std::size_t find_single(Tick since, Spot& spot);
-    [[noreturn]] WEFT_COLD void fail_single(Tick since);
+    [[nodiscard]] std::size_t find_single(Tick since, Spot& spot, const Piece* scope = nullptr);
+    [[noreturn]] WEFT_COLD void fail_single(Tick since, const Piece* scope);
     /// How many rows a pass has to look at, which is at least the count.
     [[nodiscard]] std::size_t candidates();
 
+    /// How many of the terms before that position hand out a far value.
+    [[nodiscard]] std::size_t far_index(std::size_t position) const;
+    /// The far value with that index, for an entity that matches.
+    [[nodiscard]] const void* far_value(std::size_t index, Entity entity) const;
+
+    /// The query's own terms, without the filters of its link terms.
     [[nodiscard]] std::span<const Term> terms() const { return view(terms_); }
-    /// Whether every row of a matching table matches, and hands out nothing sparse.
+    /// Whether every row of a matching table matches, and hands out nothing sparse or switchable.
     [[nodiscard]] bool takes_whole_tables() const { return whole_tables_; }
     [[nodiscard]] bool is_for(const QuerySpec& spec) const;
 
@@ -120,6 +170,8 @@ public:
 private:
     friend class Cursor;
     friend class Cutter;
+    friend class FarCursor;
+    friend class LinkTerms;
     friend class Sieve;
     friend class SlotCursor;
     friend class TableCursor;
@@ -127,6 +179,7 @@ private:
     struct Check {
         const Store* store;
         TermKind kind;
+        bool switchable;
         std::uint32_t position;
     };
 
@@ -137,12 +190,18 @@ private:
     };
 
     void add_checks();
+    /// Adds the checks for a term that is about the entity's own component.
+    void add_checks(const Term& term, const Store& store);
     void catch_up();
     [[nodiscard]] bool accepts(std::uint32_t rank) const;
     /// The store of `Stowed`, if the world has one and the query must pass over its tables.
     [[nodiscard]] const Store* hiding_stowed() const;
     [[nodiscard]] bool has_rank(std::uint32_t rank) const { return has_bit(ranks_.data(), rank); }
     [[nodiscard]] bool passes(const Spot& spot, Tick since, const Store* driver) const;
+    /// A bit for each of the 64 rows in that word of a matching table, set unless a switch rules the row out.
+    [[nodiscard]] std::uint64_t switched_in(std::uint32_t rank, std::size_t word) const;
+    /// Whether two matches have the same far values, and the same optional components switched off.
+    [[nodiscard]] bool are_alike(const Spot& a, const Spot& b) const;
     /// The rows of matching tables, counted until they reach `enough`.
     [[nodiscard]] std::size_t table_rows(std::size_t enough) const;
     /// The sparse set whose rows to walk, or null to walk the tables.
@@ -162,12 +221,28 @@ private:
     Vector<const Store*> drivers_;
     /// The sparse sets whose values are handed out.
     Vector<const Store*> fetched_sets_;
+    /// Whether there are checks per row or link terms.
+    bool tests_rows_ = false;
     bool tables_may_drive_ = false;
     /// Whether the rows of a matching table need no further look.
     bool whole_tables_ = false;
     /// Whether no run may be longer than one row.
     bool lone_rows_ = false;
+    /// Whether a run must end where `are_alike` fails.
+    bool rows_differ_ = false;
+    /// Whether the switches of table types are all that tells one row of a matching table from another.
+    bool only_switches_ = false;
+    /// The check per row, if there is just one and the query has no switchable type and no link term.
+    const Check* only_check_ = nullptr;
+    /// Those of the checks per row that the switches of a table can decide for 64 rows at once.
+    Vector<Check> switch_checks_;
+    /// The switchable types of optional terms.
+    Vector<const Store*> optional_switches_;
+    /// Null if there are none.
+    Owned<LinkTerms> link_terms_;
     Vector<Term> terms_;
+    /// All the terms, if any of them has filters.
+    Vector<Term> nested_terms_;
     bool include_disabled_;
 };
 
@@ -175,6 +250,7 @@ private:
 class QueryCache {
 public:
     explicit QueryCache(Storage& owner);
+    ~QueryCache();
 
     /// Quick for a spec that is a constant.
     Matches& matches(const QuerySpec& spec) {
@@ -183,6 +259,11 @@ public:
     }
     /// For any spec.
     Matches& matches_by_content(const QuerySpec& spec);
+
+    /// The cache for a kind with one target, which is made on first use and never moves.
+    TargetCache& targets(const LinkStore& links);
+    /// Frees what those caches hold. The world must not be locked.
+    void shrink_to_fit() noexcept;
 
     /// Calls `work(context, index)` for each index on the executor. It must not throw, and the world must
     /// be locked.
@@ -203,6 +284,8 @@ private:
     AddressMap by_spec_;
     /// In order of the hashes of their terms.
     Vector<Known> all_;
+    /// The first of a list.
+    Owned<TargetCache> target_caches_;
     std::uint64_t refreshed_at_ = 0;
 };
 

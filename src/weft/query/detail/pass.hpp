@@ -10,8 +10,8 @@
 #include <type_traits>
 
 #include <weft/query/detail/gather.hpp>
+#include <weft/query/detail/link_terms.hpp>
 #include <weft/query/detail/loops.hpp>
-#include <weft/query/detail/terms.hpp>
 
 namespace weft::detail {
 
@@ -29,7 +29,7 @@ struct Pass {
     Lock lock;
 };
 
-/// Remembers what a query has seen.
+/// Remembers what a query has seen, and what it was narrowed to.
 class Viewpoint {
 public:
     /// The viewpoint of a query from `World::query`, which remembers its own last look.
@@ -39,6 +39,19 @@ public:
         : matches_(&matches), window_(window), turn_(matches.storage.clock.turn) {}
 
     [[nodiscard]] Matches& matches() const { return *matches_; }
+
+    /// A copy that looks only at the target's sources.
+    [[nodiscard]] Viewpoint narrowed(const TypeInfo& link, Entity target) const {
+        Viewpoint copy = *this;
+        copy.link_ = &link;
+        copy.target_ = target;
+        return copy;
+    }
+    [[nodiscard]] Scope scope() const { return {{.link = link_, .target = target_}}; }
+    /// Whether the living entity is within the scope.
+    [[nodiscard]] bool covers(Entity entity) const {
+        return link_ == nullptr || is_source_in(matches_->storage, scope().sources, entity);
+    }
 
     /// The window for a look that leaves changes to be seen again.
     [[nodiscard]] TickWindow peek() const {
@@ -60,6 +73,8 @@ private:
     TickWindow window_;
     std::uint64_t turn_ = 0;
     mutable LastLook last_;
+    const TypeInfo* link_ = nullptr;
+    Entity target_;
 };
 
 template <class Fetches>
@@ -90,8 +105,8 @@ struct Calls<List<Fetches...>> {
     }
 
     template <class Walker, class F>
-    static void chunks(const Pass& pass, F& function) {
-        Walker cursor{pass.matches, pass.window.since};
+    static void chunks(const Pass& pass, F& function, const Piece* scope) {
+        Walker cursor{pass.matches, pass.window.since, scope};
         for (Run run; cursor.next(run);) {
             (Fetches{pass.matches, pass.window.stamp}.mark(run), ...);
             function(Fetches{pass.matches, pass.window.stamp}.chunk(run)...);
@@ -99,8 +114,8 @@ struct Calls<List<Fetches...>> {
     }
 
     template <class F>
-    static void pairs(const Pass& pass, F& function) {
-        const Gathered spots{pass.matches, pass.window.since};
+    static void pairs(const Pass& pass, F& function, const Piece* scope) {
+        const Gathered spots{pass.matches, pass.window.since, scope};
         [&](const Fetches&... fetches) {
             for (const Spot* a = spots.begin(); a != spots.end(); ++a) {
                 for (const Spot* b = a + 1; b != spots.end(); ++b) {
@@ -137,9 +152,9 @@ struct Calls<List<Fetches...>> {
         using difference_type = std::ptrdiff_t;
 
         iterator() = default;
-        explicit iterator(const Pass& pass)
+        iterator(const Pass& pass, const Piece* scope)
             : matches_(&pass.matches), stamp_(pass.window.stamp), lock_(pass.lock) {
-            next_run(Walker{pass.matches, pass.window.since});
+            next_run(Walker{pass.matches, pass.window.since, scope});
         }
 
         WEFT_INLINE Item operator*() const {

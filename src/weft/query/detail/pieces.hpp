@@ -32,7 +32,8 @@ using PieceWork = void (*)(void* context, const Piece* piece, std::size_t number
 void run_share(Matches& matches, Share share, Joining joining, void* context, PieceWork work);
 
 /// Calls `work` for each piece of a pass, on the executor. Rethrows the exception of the earliest piece.
-/// Null stands for the executor of the running schedule, if any.
-void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork work);
+/// Null stands for the executor of the running schedule, if any. `scope` is the piece of a `Scope`.
+void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork work,
+                const Piece* scope = nullptr);
 
 }  // namespace weft::detail

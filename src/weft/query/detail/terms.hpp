@@ -1,7 +1,8 @@
 #pragma once
 
 // Turns the template arguments of a query into a `QuerySpec`, at compile time. Each kind of argument has a
-// specialisation of `TermOf`, which says what it matches and which fetch hands it out.
+// specialisation of `TermOf`, which says what it matches and which fetch hands it out. Those for links are in
+// link_terms.hpp.
 
 #include <array>
 #include <cstddef>
@@ -16,9 +17,14 @@ struct TermsOn {
     static_assert((Component<Ts> && ...),
                   "A query takes components (movable classes or enums), written as T or const T with no & or "
                   "*, and Entity, Optional, Mut and the filters.");
-    static_assert(!(is_stock_link<std::remove_const_t<Ts>> || ...),
-                  "ChildOf is a link, not a component, so a query cannot match on it. Take Links<ChildOf> "
-                  "and ask for target(entity), or give the entities a tag.");
+    static_assert(
+        !(is_stock_link<std::remove_const_t<Ts>> || ...),
+        "ChildOf is a link, not a component. Match on it with Linked<ChildOf>, Unlinked<ChildOf> or "
+        "LinkedFrom<ChildOf>, and read a parent's component with Via<ChildOf, const T>.");
+    static_assert(
+        !(is_link_only<Ts> || ...),
+        "A kind of link with `many`, `symmetric` or `data` is not a component. Match on it with "
+        "Linked<Kind>, Unlinked<Kind> or LinkedFrom<Kind>, and reach its data with LinkData<Kind>.");
 
     static constexpr std::size_t count = sizeof...(Ts);
     static constexpr bool writes = TheAccess == Access::write;
@@ -26,14 +32,20 @@ struct TermsOn {
     /// Whether matches will seldom lie side by side.
     static constexpr bool scatters =
         TheKind != TermKind::excluded && TheKind != TermKind::any_of && (is_sparse<Ts> || ...);
-    /// How many of the terms may hold for some rows of a table and not for others.
-    static constexpr std::size_t by_row = (std::size_t{0} + ... + (observes || is_sparse<Ts> ? 1 : 0));
+    static constexpr std::size_t switchable = (std::size_t{0} + ... + (traits_of<Ts>.switchable ? 1 : 0));
+    /// How many reasons there are for the terms to treat one row of a table differently from another.
+    static constexpr std::size_t by_row = (switchable + ... + (observes || is_sparse<Ts> ? 1 : 0));
+    /// How many of those reasons are switches that decide whether a row matches, and how many are far values.
+    static constexpr std::size_t switches = TheKind != TermKind::optional ? switchable : 0;
+    static constexpr std::size_t far_values = 0;
     static constexpr bool needs_set = TheKind == TermKind::required && (is_sparse<Ts> || ...);
     static constexpr bool plain = TheAccess == Access::nothing || (std::is_trivially_copyable_v<Ts> && ...);
     /// Void for a filter, which is not handed out.
     using Fetch = void;
-    /// The component that is handed out.
+    /// The entity's own component that is handed out.
     using Value = void;
+    /// The component that is read by following links.
+    using FarValue = void;
 
     static constexpr void append([[maybe_unused]] Term*& out, [[maybe_unused]] std::uint32_t position) {
         ((*out++ = {type_info<Ts>, TheKind, TheAccess, position}), ...);
@@ -113,17 +125,31 @@ template <class... Values>
 inline constexpr bool no_value_twice =
     ((std::is_void_v<Values> || occurrences<Values, Values...> == 1) && ...);
 
+/// Whether none of the terms writes `T`.
+template <class T, class... Xs>
+inline constexpr bool leaves_alone =
+    !((TermOf<Xs>::writes && std::is_same_v<typename TermOf<Xs>::Value, T>) || ...);
+
 /// What the loops need to know about a query.
 template <class... Xs>
 struct QueryShape {
     static_assert(no_value_twice<typename TermOf<Xs>::Value...>,
                   "A query or system names the same component twice, but an entity has one of each type. "
                   "For pairs of entities, use Query::each_pair().");
+    static_assert(
+        (leaves_alone<typename TermOf<Xs>::FarValue, Xs...> && ...),
+        "A query or system cannot write the component that it reads with Via or Inherited, since the "
+        "result would depend on the order of entities. Use Links::top_down(), or write to a second "
+        "component.");
 
     static constexpr bool observes = (TermOf<Xs>::observes || ...);
     static constexpr bool writes = (TermOf<Xs>::writes || ...);
     static constexpr bool scatters = (TermOf<Xs>::scatters || ...);
     static constexpr std::size_t by_row = (std::size_t{0} + ... + TermOf<Xs>::by_row);
+    static constexpr std::size_t far_values = (std::size_t{0} + ... + TermOf<Xs>::far_values);
+    static constexpr bool only_far_values = by_row != 0 && by_row == far_values;
+    static constexpr bool only_switches =
+        by_row != 0 && by_row == (std::size_t{0} + ... + TermOf<Xs>::switches);
     /// Whether a `Sieve` can test it.
     static constexpr bool has_one_set = by_row == 1 && (TermOf<Xs>::needs_set || ...);
     using Walker = std::conditional_t<by_row == 0, TableCursor, Cursor>;

@@ -11,7 +11,8 @@
 
 namespace weft::detail {
 
-/// One `Term` for each that is given, in the same order. An error names the call.
+/// One `Term` for each that is given, in the same order, with the filters of a link term right after it. An
+/// error names the call.
 [[nodiscard]] std::vector<Term> terms_for(std::string_view call, std::span<const TypeTerm> terms);
 /// Whether any of them is a change filter.
 [[nodiscard]] bool observes(std::span<const Term> terms);

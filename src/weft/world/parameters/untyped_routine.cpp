@@ -50,7 +50,10 @@ UntypedRoutine::UntypedRoutine(std::string_view call, const AccessList& access, 
 const QuerySpec& UntypedRoutine::add_spec(std::string_view call, std::span<const TypeTerm> terms,
                                           QueryOptions options) {
     OwnSpec& own = specs_.emplace_back(OwnSpec{terms_for(call, terms), {}});
-    for (const Term& term : own.terms) types_.push_back(share(*term.type));
+    for (const Term& term : own.terms) {
+        types_.push_back(share(*term.type));
+        if (reads_far_value(term.kind)) types_.push_back(share(*term.link));
+    }
     return own.spec = {.terms = own.terms, .include_disabled = options.include_disabled, .constant = false};
 }
 

@@ -123,20 +123,12 @@ struct Shared<Local<T>> {
 template <class P>
 concept IsShared = requires { Shared<std::remove_cvref_t<P>>::info; };
 
-template <class>
-inline constexpr bool is_filter = false;
-template <class... Ts>
-inline constexpr bool is_filter<With<Ts...>> = true;
-template <class... Ts>
-inline constexpr bool is_filter<Without<Ts...>> = true;
-template <class... Ts>
-inline constexpr bool is_filter<AnyOf<Ts...>> = true;
+template <class T>
+inline constexpr bool is_filter = is_far_filter<T>;
 template <class T>
 inline constexpr bool is_filter<Added<T>> = true;
 template <class T>
 inline constexpr bool is_filter<Changed<T>> = true;
-template <>
-inline constexpr bool is_filter<IncludeDisabled> = true;
 
 template <template <class...> class, class>
 inline constexpr bool is_instance = false;
@@ -157,11 +149,12 @@ constexpr auto term_for() {
     using Bare = std::remove_cvref_t<P>;
     using Pointee = std::remove_pointer_t<Bare>;
     constexpr bool by_mutable_reference = std::is_same_v<P, Bare&>;
-    constexpr bool handle = std::is_same_v<Bare, Entity> || is_instance<Mut, Bare>;
+    constexpr bool handle = std::is_same_v<Bare, Entity> || is_instance<Mut, Bare> ||
+                            is_instance<Via, Bare> || is_instance<Inherited, Bare>;
     if constexpr (is_filter<Bare> || (handle && !by_mutable_reference)) {
         return std::type_identity<Bare>{};
     } else if constexpr (handle) {
-        static_assert(never<P>, "Take Entity and Mut<T> by value.");
+        static_assert(never<P>, "Take Entity and Mut<T> by value, and so Via and Inherited.");
     } else if constexpr (std::is_same_v<std::remove_const_t<Pointee>, Time> ||
                          std::is_floating_point_v<Bare>) {
         static_assert(never<P>, "For the time, take weft::Res<const weft::Time> and read time->delta.");

@@ -32,13 +32,16 @@ void walk_down(const LinkStore& links, Selection targets, Selection sources, F& 
     const TickWindow below =
         &sources.view == &targets.view ? above : TickWindow{sources.view.look(sources.observes).since, stamp};
 
+    const Scope parents_scope = targets.view.scope();
+    const Scope children_scope = sources.view.scope();
+
     Lock lock{links.guard};
     const std::uint32_t* next = lineage.sources.data();
     for (const Lineage::Family& family : lineage.families) {
-        SlotCursor siblings{children, below.since, next, family.size};
+        SlotCursor siblings{children, below.since, next, family.size, children_scope};
         next += family.size;
         Run parent;
-        if (!SlotCursor{parents, above.since, &family.target, 1}.next(parent)) continue;
+        if (!SlotCursor{parents, above.since, &family.target, 1, parents_scope}.next(parent)) continue;
         // Siblings that were spawned together lie side by side, and cost one look-up between them.
         for (Run run; siblings.next(run);) {
             (TargetFetches{parents, above.stamp}.mark(parent), ...);
