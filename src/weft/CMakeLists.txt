@@ -43,6 +43,7 @@ weft_add_module(weft
         query/pattern/planner.cpp
         query/pattern/workspace.cpp
         query/target_cache.cpp
+        seams/merge_links.cpp
         world/state/link_pairs.cpp
     DEPENDS Threads::Threads)
 

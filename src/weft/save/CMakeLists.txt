@@ -14,5 +14,6 @@ weft_add_module(save
         schema/catalog.cpp schema/listing_by_id.cpp schema/schema.cpp
         stream/parcel.cpp stream/stow.cpp
         tree/json_parse.cpp tree/sink.cpp tree/tree.cpp
+        prefab/draft_links.cpp
     DEPENDS xxHash::xxhash
     INCLUDES RapidJSON::RapidJSON FastFloat::fast_float)

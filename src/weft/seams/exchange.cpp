@@ -3,6 +3,8 @@
 
 #include <weft/seams/detail/exchange.hpp>
 
+#include <algorithm>
+
 #include <weft/query/untyped_query.hpp>
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/spawn.hpp>
@@ -19,17 +21,21 @@ public:
           exchanges_(exchanges),
           stores_(&storage.memory),
           values_(&storage.memory),
+          off_(&storage.memory),
           losses_(&storage.memory),
           gains_(&storage.memory) {
         std::size_t lost = 0;
         std::size_t gained = 0;
+        std::size_t off = 0;
         for (const Exchange& exchange : exchanges) {
             lost += exchange.lost.size();
             gained += exchange.gained.size();
+            off += static_cast<std::size_t>(std::ranges::count(exchange.gained, true, &MergeValue::off));
         }
-        // The last two point into the first two, which therefore must not grow once they have begun to fill.
+        // The last two point into the others, which therefore must not grow once they have begun to fill.
         stores_.reserve(lost);
         values_.reserve(gained);
+        off_.reserve(off);
         losses_.reserve(exchanges.size());
         gains_.reserve(exchanges.size());
         for (const Exchange& exchange : exchanges) add(exchange);
@@ -61,6 +67,7 @@ public:
             const Entity entity = exchanges_[index].entity;
             for (const Store* store : losses_[index]) record_removal(storage_, run, entity, *store);
             storage_.exchange(entity, losses_[index], gains_[index].values, *gains_[index].table);
+            start_switched_off(storage_, entity, gains_[index].off);
         }
         for (std::size_t index = 0; index < gains_.size(); ++index) {
             add_arrivals(run, storage_, exchanges_[index].entity, gains_[index].values);
@@ -77,21 +84,25 @@ private:
             if (store != nullptr && store->locate(exchange.entity, slot)) stores_.push_back(store);
         }
         const std::size_t first_value = values_.size();
-        for (const auto& [type, value] : exchange.gained) {
+        const std::size_t first_off = off_.size();
+        for (const auto& [type, value, off] : exchange.gained) {
             Store* known = storage_.find_store(storage_.meet(*type));
             Store& store = known != nullptr ? *known : storage_.store(*type);
-            if (!store.locate(exchange.entity, slot)) values_.push_back({&store, value});
+            if (store.locate(exchange.entity, slot)) continue;
+            values_.push_back({&store, value});
+            if (off && store.type->traits.switchable) off_.push_back(&store);
         }
         const std::span<Store* const> lost = losses_.emplace_back(view(stores_).subspan(first_store));
         const std::span<const NewValue> gained = view(values_).subspan(first_value);
         Table& bare = storage_.table_without(storage_.table_of(slot), lost);
-        gains_.push_back({&storage_.table_with(bare, gained), gained});
+        gains_.push_back({&storage_.table_with(bare, gained), gained, view(off_).subspan(first_off)});
     }
 
     Storage& storage_;
     std::span<const Exchange> exchanges_;
     Vector<Store*> stores_;
     Vector<NewValue> values_;
+    Vector<Store*> off_;
     // These have an entry for each exchange. A gain has the table in which its entity ends up.
     Vector<std::span<Store* const>> losses_;
     Vector<NewEntity> gains_;
@@ -103,7 +114,7 @@ void list_components(const World& world, Entity entity, std::vector<MergeValue>&
     const Storage& storage = core_of(world).storage;
     components.clear();
     storage.each_component(entity, storage.slots[slot_of(entity)], [&](Location location) {
-        components.push_back({location.column->type, address_of(location)});
+        components.push_back({location.column->type, address_of(location), !location.is_on()});
     });
 }
 

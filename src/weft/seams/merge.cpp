@@ -10,7 +10,7 @@
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/spawn.hpp>
 #include <weft/world/private/core.hpp>
-#include <weft/world/state/detail/flat_state.hpp>
+#include <weft/world/state/detail/link_pairs.hpp>
 
 namespace weft::detail {
 namespace {
@@ -19,12 +19,14 @@ std::optional<std::string> find_problem_in_links(const Slots& slots, std::vector
                                                  std::span<const NewLink> links) {
     std::ranges::sort(handles);
     std::map<const LinkStore*, std::vector<LinkPair>> by_kind;
-    for (const auto& [kind, source, target] : links) {
+    for (const auto& [kind, source, target, value] : links) {
         const bool known_target =
             std::ranges::binary_search(handles, target) || slots.find(target) != nullptr;
         if (!std::ranges::binary_search(handles, source) || !known_target)
             return join({"a link of kind ", kind->kind.type->name, " has an end that does not exist."});
-        by_kind[kind].push_back({source, target});
+        // A symmetric pair is a repeat even if it comes the other way round.
+        const bool as_given = stands_for_link({source, target}, kind->kind.traits.symmetric);
+        by_kind[kind].push_back(as_given ? LinkPair{source, target} : LinkPair{target, source});
     }
     // No living entity links to a new one, so a cycle would lie among the new links.
     for (const NewLink& link : links) {
@@ -88,30 +90,41 @@ std::optional<std::string> merge(World& world, std::span<const std::span<const M
     Storage& storage = mutator.storage;
     std::vector<Entity> handles = upcoming_handles(world, entities.size());
 
-    // The new entities point into `values`, which therefore must not grow once it has begun to fill.
+    // The new entities point into `values` and `off`, which must not grow once they have begun to fill.
     Vector<NewValue> values{&storage.memory};
     std::size_t total = 0;
-    for (const std::span<const MergeValue> given : entities) total += given.size();
+    std::size_t switched_off = 0;
+    for (const std::span<const MergeValue> given : entities) {
+        total += given.size();
+        switched_off += static_cast<std::size_t>(std::ranges::count(given, true, &MergeValue::off));
+    }
     values.reserve(total);
+    Vector<Store*> off{&storage.memory};
+    off.reserve(switched_off);
     Vector<NewEntity> group{&storage.memory};
     group.reserve(entities.size());
     for (const std::span<const MergeValue> given : entities) {
-        for (const MergeValue& value : given)
-            values.push_back({&storage.store(storage.meet(*value.type)), value.value});
+        const std::size_t first_off = off.size();
+        for (const MergeValue& value : given) {
+            Store& store = storage.store(storage.meet(*value.type));
+            values.push_back({&store, value.value});
+            if (value.off && store.type->traits.switchable) off.push_back(&store);
+        }
         const std::span<const NewValue> own = view(values).last(given.size());
         for (const NewValue& value : own) {
             if (std::ranges::count(own, value.store, &NewValue::store) != 1)
                 return join({"an entity has ", value.store->type->name, " twice."});
         }
         if (auto refusal = find_refusal(mutator.hooks, {}, own)) return refusal;
-        group.push_back({&storage.table_with(storage.tables.without_components(), own), own});
+        group.push_back({&storage.table_with(storage.tables.without_components(), own), own,
+                         view(off).subspan(first_off)});
     }
 
     Vector<NewLink> new_links{&storage.memory};
     new_links.reserve(links.size());
     for (const MergeLink& link : links)
         new_links.push_back(
-            {&storage.links[{&storage.meet(*link.kind), link.traits}], link.source, link.target});
+            {&storage.links[{&storage.meet(*link.kind), link.traits}], link.source, link.target, link.value});
     if (auto problem = find_problem_in_links(storage.slots, std::move(handles), new_links)) return problem;
 
     if (group.size() > 1 || departure != nullptr) make_room(storage, group);

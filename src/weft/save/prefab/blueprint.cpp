@@ -16,6 +16,12 @@ std::optional<std::uint32_t> Blueprint::index_of(Entity handle) const {
     return entry != originals.end() ? std::optional{entry->second} : std::nullopt;
 }
 
+Blueprint::Kind& Blueprint::add_kind(const Listing& listing) {
+    Kind& kind = kinds.emplace_back(Kind{listing.owner, listing.link, listing.name});
+    if (listing.link.data) kind.data.codec = listing.codec;
+    return kind;
+}
+
 void Blueprint::sort_paths() {
     for (std::uint32_t index = 1; index < tree.size(); ++index) {
         if (!tree[index].name.empty()) by_path.push_back(index);

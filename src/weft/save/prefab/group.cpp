@@ -1,5 +1,5 @@
-// A group reads its world through the public untyped calls. Its map from handles to numbers is only ever
-// searched, so no order comes from it.
+// A group reads its components through the public untyped calls, and its links through the seam for merging.
+// Its map from handles to numbers is only ever searched, so no order comes from it.
 
 #include <weft/save/prefab/private/group.hpp>
 
@@ -32,19 +32,14 @@ std::optional<std::uint32_t> Group::index_of(Entity entity) const {
 
 std::vector<MergeLink> Group::links() const {
     std::vector<MergeLink> found;
-    for (const TypeId kind : world_.link_kinds()) {
-        const LinkTraits its_traits = kind.link_traits();
-        for (const Entity target : entities_) {
-            for (const Entity source : world_.sources(target, kind))
-                found.push_back({&info_of(kind), its_traits, source, target});
-        }
-        for (const Entity source : entities_) {
-            const Entity target = world_.target(source, kind);
-            if (target && !indices_.contains(target))
-                found.push_back({&info_of(kind), its_traits, source, target});
-        }
-    }
+    const std::function<bool(Entity)> is_member = [this](Entity entity) { return indices_.contains(entity); };
+    for (const TypeId kind : world_.link_kinds())
+        list_links(world_, info_of(kind), entities_, is_member, found);
     return found;
+}
+
+bool Group::is_off(std::uint32_t owner, const TypeInfo& type) const {
+    return type.traits.switchable && !world_.is_on(entities_[owner], TypeId{&type});
 }
 
 void Group::each_listed(const Schema& schema, Inventory& inventory, const VisitListed& visit) const {

@@ -45,28 +45,47 @@ Result<Instance> spawn_prefab(World& world, const Prefab& prefab, std::span<cons
     for (const MergeValue& value : overrides) give(0, value);
 
     Budget unlimited{std::numeric_limits<std::size_t>::max()};
-    std::vector<Values> columns;
-    columns.reserve(blueprint.columns.size());
+    std::vector<Values> decoded;
+    decoded.reserve(blueprint.columns.size() + blueprint.kinds.size());
+    // Adds an array to `decoded`.
+    const auto decode = [&](const Blueprint::Encoded& encoded, std::size_t count, std::string_view what,
+                            std::string_view name) -> Result<> {
+        decoded.emplace_back().reset(encoded.codec->type());
+        Decoding from{ByteReader{encoded.values}, unlimited, &remap};
+        if (encoded.codec->decode(from, count, decoded.back())) return {};
+        return Error{join({"instantiate(): ", what, " ", in_quotes(name), ": ", from.error})};
+    };
+
     for (const auto& [name, column] : blueprint.columns) {
+        if (const Result<> done = decode(column, column.owners.size(), "component", name); !done)
+            return done.error();
         const TypeInfo& type = column.codec->type();
-        Values& decoded = columns.emplace_back();
-        decoded.reset(type);
-        Decoding from{ByteReader{column.values}, unlimited, &remap};
-        if (!column.codec->decode(from, column.owners.size(), decoded)) {
-            return Error{join({"instantiate(): component ", in_quotes(name), ": ", from.error})};
-        }
-        const bool overridden = std::ranges::any_of(
-            overrides, [&](const MergeValue& value) { return same_type(*value.type, type); });
+        // The root's values come first, and its overrides first among those.
+        const std::span<MergeValue> given = std::span{values}.first(overrides.size());
+        const auto replacement = std::ranges::find_if(
+            given, [&](const MergeValue& value) { return same_type(*value.type, type); });
         for (std::size_t row = 0; row < column.owners.size(); ++row) {
-            if (column.owners[row] != 0 || !overridden)
-                give(column.owners[row], {&type, value_at(decoded, row)});
+            if (column.owners[row] == 0 && replacement != given.end()) {
+                replacement->off = column.off[row];
+            } else {
+                give(column.owners[row], {&type, value_at(decoded.back(), row), column.off[row]});
+            }
         }
     }
 
     std::vector<MergeLink> links;
-    links.reserve(blueprint.links.size());
-    for (const Blueprint::Link& link : blueprint.links) {
-        links.push_back({link.kind, link.traits, handles[link.source], handles[link.target]});
+    links.reserve(std::transform_reduce(blueprint.kinds.begin(), blueprint.kinds.end(), std::size_t{0},
+                                        std::plus{}, [](const auto& kind) { return kind.links.size(); }));
+    for (const Blueprint::Kind& kind : blueprint.kinds) {
+        if (kind.traits.data) {
+            if (const Result<> done = decode(kind.data, kind.links.size(), "link", kind.name); !done)
+                return done.error();
+        }
+        for (std::size_t row = 0; row < kind.links.size(); ++row) {
+            links.push_back({kind.type.get(), kind.traits, handles[kind.links[row].source],
+                             handles[kind.links[row].target],
+                             kind.traits.data ? value_at(decoded.back(), row) : nullptr});
+        }
     }
     // A hook may replace the caller's prefab.
     const Prefab spawned = prefab;  // NOLINT(performance-unnecessary-copy-initialization)

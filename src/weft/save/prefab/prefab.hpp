@@ -68,13 +68,14 @@ private:
 /// A handle or a link that did not survive `copy_entities` or `move_entities`. Both of its entities are given
 /// as the world that they came from knew them.
 struct CutReference {
-    /// The entity whose component held the handle, or the source of the link.
+    /// The entity whose component held the handle, or the source of the link that was cut or whose data held
+    /// it. For a symmetric link that was cut, it is the end that was copied or moved.
     Entity holder;
     /// The type of that component, or the kind of the link.
     TypeId type;
     /// What it pointed to.
     Entity target;
-    /// Whether it was a link.
+    /// Whether it was a link, and not a handle in a value.
     bool is_link = false;
 
     /// Compares every member.
@@ -84,9 +85,10 @@ struct CutReference {
 /// An entry of a map or set that `copy_entities` or `move_entities` dropped, because its key had become equal
 /// to that of an earlier entry.
 struct DroppedEntry {
-    /// The entity whose component held it, as the world that it came from knew it.
+    /// The entity whose component held it, or the source of the link whose data did, as the world that it
+    /// came from knew it.
     Entity holder;
-    /// The type of that component.
+    /// The type of that component, or the kind of the link.
     TypeId type;
 
     /// Compares every member.
@@ -192,7 +194,8 @@ Result<Prefab> load_as_prefab(const Schema& schema, const std::filesystem::path&
 
 /// Spawns the prefab's entities, which is a structural change. Handles among them are remapped, and those
 /// that point outside become null, before any hook runs. Each override replaces or adds a component of the
-/// root, as it is given. Fails, changing nothing, if a `World::validate` rule refuses a value.
+/// root, as it is given, and keeps its switch. Fails, changing nothing, if a `World::validate` rule refuses a
+/// value.
 template <Component... Overrides>
 Result<Instance> instantiate(World& world, const Prefab& prefab, Overrides... overrides) {
     return detail::saving::spawn_with(world, prefab, overrides...);

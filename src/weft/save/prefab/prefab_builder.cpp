@@ -2,6 +2,7 @@
 // expand to any size, so everything that is built is charged to the load's budget.
 
 #include <weft/save/load/private/link_check.hpp>
+#include <weft/save/prefab/private/draft_links.hpp>
 #include <weft/save/prefab/private/prefab_file.hpp>
 #include <weft/seams/detail/state.hpp>
 
@@ -16,7 +17,7 @@ public:
 
     std::shared_ptr<Blueprint> run(Element definition, std::size_t depth) {
         nodes_.emplace_back();
-        if (!context_.expect_keys(definition, {"extends", "components", "links", "children"}) ||
+        if (!context_.expect_keys(definition, {"extends", "components", "switches", "links", "children"}) ||
             !file_.count_entity(definition) || !afford_node({}) || !shape(0, definition, depth)) {
             return nullptr;
         }
@@ -29,7 +30,9 @@ public:
         for (const auto& [node, object] : own_) {
             const std::uint32_t index = nodes_[node].index;
             context_.resolve = [this, index](std::string_view name) { return resolve(index, name); };
-            if (!read_components(index, object) || !read_links(index, object)) return nullptr;
+            if (!read_components(index, object) || !read_switches(index, object) ||
+                !read_links(index, object))
+                return nullptr;
         }
         return assemble(definition) ? blueprint_ : nullptr;
     }
@@ -45,10 +48,9 @@ private:
         std::uint32_t index = none;
     };
 
-    struct Value {
-        /// Empty in a rehearsal.
-        std::vector<std::byte> bytes;
-        std::size_t forecast = 0;
+    struct DraftComponent {
+        DraftValue value;
+        bool off = false;
     };
 
     /// A base prefab, laid over a part of the tree.
@@ -136,7 +138,8 @@ private:
     bool shape_child(std::size_t parent, Element object, std::size_t depth, std::set<std::string>& seen) {
         std::string name;
         bool remove = false;
-        if (!context_.expect_keys(object, {"name", "extends", "components", "links", "children", "remove"}) ||
+        if (!context_.expect_keys(
+                object, {"name", "extends", "components", "switches", "links", "children", "remove"}) ||
             !context_.read_member(object, "name", name) || !context_.read_member(object, "remove", remove)) {
             return false;
         }
@@ -179,10 +182,10 @@ private:
         return codec.decode(from, value) || context_.refuse(from.error);
     }
 
-    /// Gives an entity the value that `fill(address)` makes of a default one.
+    /// Stores the value that `fill(address)` makes of a default one.
     template <class Fill>
-    bool store(const Listing& listing, std::uint32_t index, std::size_t forecast, Fill fill) {
-        Value& stored = values_[&listing][index] = {{}, forecast};
+    bool store(const Listing& listing, DraftValue& stored, std::size_t forecast, Fill fill) {
+        stored = {{}, forecast};
         if (!context_.afford(1, listing.type->size + 2 * map_node_size)) return false;
         if (file_.rehearsing)
             return context_.afford(1, forecast) && context_.afford(1, listing.codec->layout().fixed_size());
@@ -193,37 +196,87 @@ private:
         return context_.afford(1, stored.bytes.size());
     }
 
-    bool inherit(const Graft& graft) {
-        const auto index_of = [&](std::uint32_t inherited) { return nodes_[graft.nodes[inherited]].index; };
+    /// Lays what the file says over the stored value if that is inherited, and else over a default one.
+    bool lay_over(const Listing& listing, DraftValue& stored, bool inherited, Element given) {
+        const Codec& codec = *listing.codec;
+        const std::vector<std::byte> before = std::move(stored.bytes);
+        Forecast forecast{context_.catalog};
+        forecast.expect(codec.description());
+        given.emit(forecast);
+        return store(listing, stored, forecast.bytes(), [&](void* value) {
+            return (!inherited || decode(codec, before, nullptr, value)) &&
+                   context_.read(codec.description(), given, value);
+        });
+    }
+
+    [[nodiscard]] std::uint32_t index_of(const Graft& graft, std::uint32_t inherited) const {
+        return nodes_[graft.nodes[inherited]].index;
+    }
+
+    /// Takes the next of a base's values. `stored` is null if what held the value has been removed.
+    bool inherit_value(const Graft& graft, const Listing& listing, ByteReader& in, std::size_t forecast,
+                       DraftValue* stored) {
+        const Bytes bytes = file_.rehearsing ? Bytes{} : listing.codec->layout().take(in);
+        // Stepping over a value is work, which a file could repeat without end.
+        if (stored == nullptr) return context_.afford(1, map_node_size + bytes.size());
         const std::function<Entity(Entity)> remap = [&](Entity handle) {
             const std::optional<std::uint32_t> inherited = graft.base->index_of(handle);
-            return inherited && index_of(*inherited) != none ? Blueprint::handle_of(index_of(*inherited))
-                                                             : Entity{};
+            const std::uint32_t index = inherited ? index_of(graft, *inherited) : none;
+            return index != none ? Blueprint::handle_of(index) : Entity{};
         };
+        return store(listing, *stored, forecast,
+                     [&](void* value) { return decode(*listing.codec, bytes, &remap, value); });
+    }
+
+    bool inherit(const Graft& graft) {
         for (const auto& [name, column] : graft.base->columns) {
             const Listing& listing = *context_.catalog.find(Category::component, name);
             ByteReader in{column.values};
-            const Codec& codec = *column.codec;
             for (std::size_t row = 0; row < column.owners.size(); ++row) {
-                const std::uint32_t owner = column.owners[row];
-                const Bytes bytes = file_.rehearsing ? Bytes{} : codec.layout().take(in);
-                if (index_of(owner) == none) {
-                    // Stepping over a value is work, which a file could repeat without end.
-                    if (!context_.afford(1, map_node_size + bytes.size())) return false;
-                    continue;
+                const std::uint32_t owner = index_of(graft, column.owners[row]);
+                DraftValue* stored = nullptr;
+                if (owner != none) {
+                    DraftComponent& component = values_[&listing][owner];
+                    component.off = column.off[row];
+                    stored = &component.value;
                 }
-                const auto copy = [&](void* value) { return decode(codec, bytes, &remap, value); };
-                if (!store(listing, index_of(owner), column.forecasts[row], copy)) return false;
+                if (!inherit_value(graft, listing, in, column.forecasts[row], stored)) return false;
             }
         }
-        for (const Blueprint::Link& link : graft.base->links) {
-            if (is_child_of(*link.kind) || index_of(link.source) == none || index_of(link.target) == none)
-                continue;
-            targets_[context_.catalog.find(Category::link, *link.kind)][index_of(link.source)] =
-                index_of(link.target);
-        }
-        return context_.afford(graft.base->links.size(), 2 * map_node_size);
+        return std::ranges::all_of(graft.base->kinds,
+                                   [&](const Blueprint::Kind& kind) { return inherit_links(graft, kind); });
     }
+
+    bool inherit_links(const Graft& graft, const Blueprint::Kind& kind) {
+        if (is_child_of(*kind.type)) return context_.afford(kind.links.size(), 2 * map_node_size);
+        if (!afford_links(kind.links.size())) return false;
+        const Listing& listing = *context_.catalog.find(Category::link, kind.name);
+        DraftLinks& links = links_of(listing);
+        ByteReader in{kind.data.values};
+        for (std::size_t row = 0; row < kind.links.size(); ++row) {
+            const std::uint32_t source = index_of(graft, kind.links[row].source);
+            const std::uint32_t target = index_of(graft, kind.links[row].target);
+            DraftLinks::Link* link = nullptr;
+            if (source != none && target != none) {
+                link = links.find(source, target);
+                if (link == nullptr) link = &links.add(source, target);
+                link->inherited = true;
+            }
+            if (kind.traits.data && !inherit_value(graft, listing, in, kind.data.forecasts[row],
+                                                   link != nullptr ? &link->data : nullptr))
+                return false;
+        }
+        return true;
+    }
+
+    /// A link is kept in a list that may have room for as many again, under one or two keys, and by the
+    /// blueprint.
+    bool afford_links(std::size_t count) {
+        return context_.afford(count,
+                               2 * (sizeof(DraftLinks::Link) + map_node_size + sizeof(Blueprint::Link)));
+    }
+
+    DraftLinks& links_of(const Listing& kind) { return links_.try_emplace(&kind, kind.link).first->second; }
 
     static bool is_child_of(const TypeInfo& kind) { return same_type(kind, *type_info<ChildOf>); }
 
@@ -272,63 +325,163 @@ private:
     bool read_components(std::uint32_t index, Element object) {
         return each_type(
             object.find("components"), Category::component, [&](const Listing& listing, Element member) {
-                const Codec& codec = *listing.codec;
-                const auto inherited = values_[&listing].extract(index);
                 if (member.token() == Token::null) {
-                    return inherited ||
+                    return values_[&listing].erase(index) != 0 ||
                            context_.refuse(member, {"null removes an inherited component, and there is ",
                                                     "none. Write {} for a tag or a default value."});
                 }
-                Forecast forecast{context_.catalog};
-                forecast.expect(codec.description());
-                member.emit(forecast);
-                return store(listing, index, forecast.bytes(), [&](void* value) {
-                    return (!inherited || decode(codec, inherited.mapped().bytes, nullptr, value)) &&
-                           context_.read(codec.description(), member, value);
-                });
+                const auto [entry, is_new] = values_[&listing].try_emplace(index);
+                return lay_over(listing, entry->second.value, !is_new, member);
+            });
+    }
+
+    bool read_switches(std::uint32_t index, Element object) {
+        return each_type(
+            object.find("switches"), Category::component, [&](const Listing& listing, Element member) {
+                if (!listing.type->traits.switchable) {
+                    return context_.refuse(member, {in_quotes(listing.name), " has no switch. Give ",
+                                                    listing.type->name, " the trait switchable."});
+                }
+                const auto entry = values_[&listing].find(index);
+                if (entry == values_[&listing].end()) {
+                    return context_.refuse(member, {"the entity has no ", in_quotes(listing.name),
+                                                    R"( to switch. Add it to "components".)"});
+                }
+                bool on = true;
+                if (!context_.read(member, on)) return false;
+                entry->second.off = !on;
+                return true;
             });
     }
 
     bool read_links(std::uint32_t index, Element object) {
-        return each_type(object.find("links"), Category::link, [&](const Listing& listing, Element member) {
-            if (is_child_of(*listing.type))
+        return each_type(object.find("links"), Category::link, [&](const Listing& kind, Element member) {
+            if (is_child_of(*kind.type))
                 return context_.refuse(member, {R"(nest it under "children" instead.)"});
-            Entity target;
-            if (!context_.read(member, target)) return false;
-            targets_[&listing].erase(index);
-            if (target) targets_[&listing].emplace(index, slot_of(target));
+            if (member.token() == Token::object) return change_links(kind, index, member);
+            links_of(kind).remove_inherited(index);
+            if (member.token() != Token::array) return read_target(kind, index, member, true);
+            for (const Element reference : member) {
+                if (!read_target(kind, index, reference, false)) return false;
+            }
             return true;
         });
     }
 
+    /// Reads one reference, and makes a link with default data.
+    bool read_target(const Listing& kind, std::uint32_t source, Element reference, bool may_be_null) {
+        Entity target;
+        if (!context_.read(reference, target)) return false;
+        if (!target)
+            return may_be_null || context_.refuse(reference, {"a list of targets cannot hold null."});
+        DraftLinks::Link* link = claim_link(kind, source, slot_of(target), reference);
+        if (link == nullptr) return false;
+        link->inherited = false;
+        return !kind.link.data || store(kind, link->data, 0, [](void*) { return true; });
+    }
+
+    /// Reads an object that has a member for each link that it adds, changes or removes.
+    bool change_links(const Listing& kind, std::uint32_t source, Element object) {
+        for (const Element member : object) {
+            const Result<Entity> target = resolve(source, member.key());
+            if (!target) return context_.refuse(member, {target.error().message});
+            const bool done = member.token() == Token::null
+                                  ? remove_link(kind, source, slot_of(*target), member)
+                                  : change_link(kind, source, slot_of(*target), member);
+            if (!done) return false;
+        }
+        return true;
+    }
+
+    bool remove_link(const Listing& kind, std::uint32_t source, std::uint32_t target, Element at) {
+        DraftLinks::Link* link = links_of(kind).find(source, target);
+        if (link == nullptr || !link->inherited) {
+            return context_.refuse(at, {"null removes an inherited link, and there is none to this target. ",
+                                        "Write {} for a link with no data, or with default data."});
+        }
+        links_of(kind).remove(*link);
+        return true;
+    }
+
+    bool change_link(const Listing& kind, std::uint32_t source, std::uint32_t target, Element data) {
+        DraftLinks::Link* link = claim_link(kind, source, target, data);
+        if (link == nullptr) return false;
+        const bool inherited = std::exchange(link->inherited, false);
+        if (kind.link.data) return lay_over(kind, link->data, inherited, data);
+        return (data.token() == Token::object && data.size() == 0) ||
+               context_.refuse(data, {"links of kind ", in_quotes(kind.name), " carry no data. Write {}."});
+    }
+
+    /// The inherited or new link between the two, or null if the definition may not speak of it.
+    DraftLinks::Link* claim_link(const Listing& kind, std::uint32_t source, std::uint32_t target,
+                                 Element at) {
+        DraftLinks& links = links_of(kind);
+        DraftLinks::Link* link = links.find(source, target);
+        if (link != nullptr && !link->inherited) {
+            context_.refuse(at, {"this link of kind ", in_quotes(kind.name), " is given twice. ",
+                                 kind.link.symmetric ? "It is symmetric, so write it once, at either end."
+                                                     : "Name each target once."});
+            return nullptr;
+        }
+        if (!kind.link.many && links.has_own_target(source)) {
+            context_.refuse(at, {"an entity has one target of kind ", in_quotes(kind.name),
+                                 ". Name only one, or give ", kind.type->name, " the link trait many."});
+            return nullptr;
+        }
+        if (link != nullptr) return link;
+        return afford_links(1) ? &links.add(source, target) : nullptr;
+    }
+
+    static void append(Blueprint::Encoded& to, const DraftValue& value) {
+        to.values.insert(to.values.end(), value.bytes.begin(), value.bytes.end());
+        to.forecasts.push_back(value.forecast);
+    }
+
     bool assemble(Element definition) {
         for (const auto& [listing, by_owner] : values_) {
-            for (const auto& [owner, value] : by_owner) {
+            for (const auto& [owner, component] : by_owner) {
                 Blueprint::Column& column = blueprint_->columns[listing->name];
                 column.codec = listing->codec;
                 column.owners.push_back(owner);
-                column.values.insert(column.values.end(), value.bytes.begin(), value.bytes.end());
-                column.forecasts.push_back(value.forecast);
+                column.off.push_back(component.off);
+                append(column, component.value);
             }
         }
-        for (std::uint32_t index = 1; index < blueprint_->size; ++index) {
-            blueprint_->links.push_back(
-                {type_info<ChildOf>, link_traits<ChildOf>, index, blueprint_->tree[index].parent});
+        if (blueprint_->size > 1) {
+            Blueprint::Kind& tree = blueprint_->kinds.emplace_back(
+                Blueprint::Kind{share(*type_info<ChildOf>), link_traits<ChildOf>, {}});
+            for (std::uint32_t index = 1; index < blueprint_->size; ++index)
+                tree.links.push_back({index, blueprint_->tree[index].parent});
         }
         // By name, so that the order of a schema's lines does not decide the ranks of link kinds.
         ByName<const Listing*> kinds;
-        for (const auto& entry : targets_) kinds.emplace(entry.first->name, entry.first);
-        for (const auto& [name, kind] : kinds) {
-            std::vector<LinkPair> pairs;
-            for (const auto& [source, target] : targets_[kind]) {
-                pairs.push_back({Blueprint::handle_of(source), Blueprint::handle_of(target)});
-                blueprint_->links.push_back({kind->type, kind->link, source, target});
-            }
-            if (find_bad_link(*kind, pairs)) {
-                return context_.refuse(definition, {"its links of kind ", in_quotes(name), " form a cycle."});
-            }
+        for (const auto& entry : links_) kinds.emplace(entry.first->name, entry.first);
+        return std::ranges::all_of(
+            kinds, [&](const auto& entry) { return assemble_links(*entry.second, definition); });
+    }
+
+    bool assemble_links(const Listing& listing, Element definition) {
+        const std::vector<DraftLinks::Link> links = links_of(listing).finish();
+        if (links.empty()) return true;
+        Blueprint::Kind& kind = blueprint_->add_kind(listing);
+        std::vector<LinkPair> pairs;
+        for (const DraftLinks::Link& link : links) {
+            pairs.push_back({Blueprint::handle_of(link.source), Blueprint::handle_of(link.target)});
+            kind.links.push_back({link.source, link.target});
+            if (kind.traits.data) append(kind.data, link.data);
         }
-        return true;
+        const std::optional<BadLink> bad = kind.traits.acyclic ? find_bad_link(listing, pairs) : std::nullopt;
+        if (!bad) return true;
+        return context_.refuse(
+            definition,
+            {"its links of kind ", in_quotes(listing.name), " form a cycle. The link from ",
+             title_of(links[bad->index].source), " to ", title_of(links[bad->index].target), " closes it."});
+    }
+
+    [[nodiscard]] std::string title_of(std::uint32_t index) const {
+        if (index == 0) return "the root";
+        const std::string& name = blueprint_->tree[index].name;
+        return name.empty() ? "a child with no name" : in_quotes(name);
     }
 
     PrefabFile& file_;
@@ -337,8 +490,8 @@ private:
     std::vector<Graft> grafts_;
     /// The nodes that the definition itself speaks of.
     std::vector<std::pair<std::size_t, Element>> own_;
-    std::map<const Listing*, std::map<std::uint32_t, Value>> values_;
-    std::map<const Listing*, std::map<std::uint32_t, std::uint32_t>> targets_;
+    std::map<const Listing*, std::map<std::uint32_t, DraftComponent>> values_;
+    std::map<const Listing*, DraftLinks> links_;
     std::shared_ptr<Blueprint> blueprint_ = std::make_shared<Blueprint>();
 };
 

@@ -20,15 +20,22 @@ Prefab prefab_of(const Schema& schema, Group group) {
         Blueprint::Column& column = blueprint->columns[listing.name];
         column.codec = listing.codec;
         column.owners.push_back(owner);
+        column.off.push_back(group.is_off(owner, *listing.type));
         ByteWriter out{column.values};
         listing.codec->encode(value, out);
     });
+    const Listing* latest = nullptr;
     for (const MergeLink& link : group.links()) {
         const std::optional<std::uint32_t> source = group.index_of(link.source);
         const std::optional<std::uint32_t> target = group.index_of(link.target);
         if (!source || !target) continue;
-        if (const Listing* listing = inventory.find(Category::link, *link.kind))
-            blueprint->links.push_back({listing->type, listing->link, *source, *target});
+        const Listing* listing = inventory.find(Category::link, *link.kind);
+        if (listing == nullptr) continue;
+        if (std::exchange(latest, listing) != listing) blueprint->add_kind(*listing);
+        Blueprint::Kind& kind = blueprint->kinds.back();
+        kind.links.push_back({*source, *target});
+        ByteWriter out{kind.data.values};
+        if (kind.traits.data) kind.data.codec->encode(link.value, out);
     }
     inventory.require_complete("make_prefab()");
     blueprint->originals = group.take_indices();

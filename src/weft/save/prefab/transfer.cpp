@@ -1,5 +1,6 @@
 // A copy and a move differ only in where their values come from: a copy rebuilds each from its description,
-// and a move points at the original. `Transfer` then remaps the handles and hands all to one `merge`.
+// and a move points at the original. `Transfer` then remaps the handles and hands all to one `merge`. The
+// data of a link travels as a component of its source does, unless the link is cut.
 //
 // No original is written to until the move is sure to happen. Where remapping could fail, or a rule must see
 // its result first, it is done on a duplicate.
@@ -11,6 +12,7 @@
 #include <limits>
 #include <map>
 #include <memory_resource>
+#include <set>
 #include <tuple>
 
 #include <weft/query/stowed.hpp>
@@ -40,22 +42,30 @@ public:
     Result<Instance> copy(const Schema& schema) {
         Inventory inventory{catalog_of(schema)};
         Result<> copied;
-        group_.each_listed(
-            schema, inventory, [&](std::uint32_t owner, const Listing& listing, const void* value) {
-                const Result<void*> duplicate = rebuild(*listing.codec, value);
-                if (duplicate)
-                    carry({owner, listing.type, &listing.codec->description(), nullptr, *duplicate});
-                if (!duplicate && copied) copied = refusal_of(listing.name, duplicate.error());
-            });
+        const auto carry_copy = [&](std::uint32_t owner, const Listing& listing, const void* value,
+                                    std::size_t link) {
+            const Result<void*> duplicate = rebuild(*listing.codec, value);
+            if (duplicate)
+                carry({owner, listing.type, &listing.codec->description(), nullptr, *duplicate, link});
+            if (!duplicate && copied) copied = refusal_of(link, listing.name, duplicate.error());
+        };
+        group_.each_listed(schema, inventory,
+                           [&](std::uint32_t owner, const Listing& listing, const void* value) {
+                               carry_copy(owner, listing, value, no_link);
+                           });
         // A link from outside stays with the original, so a copy cuts none.
         std::erase_if(links_, [&](const MergeLink& link) {
             const Listing* listing = catalog_of(schema).find(Category::link, *link.kind);
             const bool skipped = listing != nullptr ? listing->skipped : catalog_of(schema).skips(*link.kind);
             return skipped || !group_.index_of(link.source);
         });
+        each_link_with_data([&](std::uint32_t source, std::size_t link) {
+            if (const Listing* listing = catalog_of(schema).find(Category::link, *links_[link].kind))
+                carry_copy(source, *listing, links_[link].value, link);
+        });
         if (copied) copied = plan();
         for (const MergeLink& link : links_) {
-            if (is_kept(link)) inventory.find(Category::link, *link.kind);
+            if (has_both_ends(link)) inventory.find(Category::link, *link.kind);
         }
         inventory.require_complete(call_);
         return copied ? finish(nullptr) : copied.error();
@@ -70,6 +80,11 @@ public:
                 carry({owner, &info_of(type), description_for_move(entity, type), original, nullptr});
             }
         }
+        each_link_with_data([&](std::uint32_t source, std::size_t index) {
+            const MergeLink& link = links_[index];
+            carry({source, link.kind, description_for_move(link.source, TypeId{link.kind}), link.value,
+                   nullptr, index});
+        });
         if (const Result<> planned = plan(); !planned) return planned.error();
         departure.entities = group_.entities();
         departure.last_call = [this] { remap_originals(); };
@@ -77,7 +92,9 @@ public:
     }
 
 private:
-    /// One component on its way. The duplicate is what arrives, if there is one.
+    static constexpr std::size_t no_link = std::numeric_limits<std::size_t>::max();
+
+    /// One component, or the data of one link, on its way. The duplicate is what arrives, if there is one.
     struct Carried {
         std::uint32_t owner;
         const TypeInfo* type;
@@ -86,11 +103,30 @@ private:
         /// Null in a copy.
         void* original;
         void* duplicate;
+        /// The index of its link in `links_`.
+        std::size_t link = no_link;
         /// Whether it has handles that are still to be remapped.
         bool has_handles = false;
 
         [[nodiscard]] void* arriving() const { return duplicate != nullptr ? duplicate : original; }
     };
+
+    /// A handle in a value that points outside the group.
+    struct Outward {
+        CutReference reference;
+        std::size_t link;
+    };
+
+    /// Calls `visit(source, index)` for each link that carries data and may be kept.
+    template <class Visit>
+    void each_link_with_data(Visit visit) const {
+        for (std::size_t index = 0; index < links_.size(); ++index) {
+            const MergeLink& link = links_[index];
+            if (!link.traits.data) continue;
+            const std::optional<std::uint32_t> source = group_.index_of(link.source);
+            if (source && (options_.outside || group_.index_of(link.target))) visit(*source, index);
+        }
+    }
 
     [[nodiscard]] const Description* description_for_move(Entity entity, TypeId type) const {
         if (info_of(type).describe) return &info_of(type).describe();
@@ -106,7 +142,8 @@ private:
             if (!handle) return;
             carried.has_handles = true;
             if (!group_.index_of(handle))
-                outward_.push_back({group_.entities()[carried.owner], TypeId{carried.type}, handle});
+                outward_.push_back(
+                    {{group_.entities()[carried.owner], TypeId{carried.type}, handle}, carried.link});
         };
         if (carried.description != nullptr)
             each_handle(ValueAccess::show(ConstValueView{*carried.description, carried.arriving()}), note);
@@ -117,7 +154,7 @@ private:
     // the new handles are known.
     Result<> plan() {
         if (!options_.outside) return {};
-        for (const CutReference& reference : outward_) outside_.try_emplace(reference.target);
+        for (const Outward& outward : outward_) outside_.try_emplace(outward.reference.target);
         for (const MergeLink& link : links_) {
             if (!group_.index_of(link.target)) outside_.try_emplace(link.target);
         }
@@ -141,10 +178,26 @@ private:
         return index ? handles_[*index] : replacement_of(old);
     }
 
-    [[nodiscard]] bool is_kept(const MergeLink& link) const {
+    [[nodiscard]] bool has_both_ends(const MergeLink& link) const {
         return group_.index_of(link.source) &&
                (group_.index_of(link.target) || to_.alive(replacement_of(link.target)));
     }
+
+    // Two targets of one source may have the same replacement. A pair is linked once, so the first link
+    // stays.
+    void choose_links() {
+        std::set<std::tuple<const TypeInfo*, Entity, Entity>> outward_pairs;
+        kept_.reserve(links_.size());
+        for (const MergeLink& link : links_) {
+            bool kept = has_both_ends(link);
+            if (kept && link.traits.many && !group_.index_of(link.target))
+                kept = outward_pairs.emplace(link.kind, link.source, replacement_of(link.target)).second;
+            kept_.push_back(kept);
+        }
+    }
+
+    /// Whether a value arrives, given its `Carried::link`.
+    [[nodiscard]] bool arrives(std::size_t link) const { return link == no_link || kept_[link]; }
 
     // A replacement that is not alive in `to` may be a handle that one of the new entities is about to get.
     void forget_replacements_among_new_handles() {
@@ -158,6 +211,8 @@ private:
     Result<Instance> finish(Departure* departure) {
         handles_ = upcoming_handles(to_, group_.entities().size(), call_);
         forget_replacements_among_new_handles();
+        choose_links();
+        std::erase_if(carried_, [&](const Carried& carried) { return !arrives(carried.link); });
         // A hook may throw, but nothing else may fail after the merge. So the result is complete before it.
         auto blueprint = std::make_shared<Blueprint>();
         Instance instance{Prefab{blueprint}, handles_};
@@ -168,16 +223,24 @@ private:
         std::vector<std::span<const MergeValue>> entities(handles_.size());
         for (Carried& carried : carried_) {
             const Result<std::size_t> dropped = remap_duplicate(carried);
-            if (!dropped) return refusal_of(carried.type->name, dropped.error());
+            if (!dropped) return refusal_of(carried.link, carried.type->name, dropped.error());
             instance.dropped_.insert(instance.dropped_.end(), *dropped,
                                      {group_.entities()[carried.owner], TypeId{carried.type}});
-            values.push_back({carried.type, carried.arriving()});
+            if (carried.link != no_link) {
+                links_[carried.link].value = carried.arriving();
+                continue;
+            }
+            values.push_back({carried.type, carried.arriving(), group_.is_off(carried.owner, *carried.type)});
             entities[carried.owner] = std::span{values}.last(entities[carried.owner].size() + 1);
         }
+        std::ranges::sort(instance.dropped_, {}, [&](const DroppedEntry& entry) {
+            return std::pair{*group_.index_of(entry.holder), entry.type.name()};
+        });
         std::vector<MergeLink> links;
-        for (const MergeLink& link : links_) {
-            if (is_kept(link))
-                links.push_back({link.kind, link.traits, new_handle(link.source), new_handle(link.target)});
+        for (std::size_t index = 0; index < links_.size(); ++index) {
+            const auto& [kind, its_traits, source, target, value] = links_[index];
+            if (kept_[index])
+                links.push_back({kind, its_traits, new_handle(source), new_handle(target), value});
         }
         if (const auto refusal = merge(to_, entities, links, departure))
             return Error{join({call_, ": ", *refusal})};
@@ -187,11 +250,12 @@ private:
 
     [[nodiscard]] std::vector<CutReference> list_cuts() const {
         std::vector<CutReference> cuts;
-        for (const CutReference& reference : outward_) {
-            if (!replacement_of(reference.target)) cuts.push_back(reference);
+        for (const auto& [reference, link] : outward_) {
+            if (arrives(link) && !replacement_of(reference.target)) cuts.push_back(reference);
         }
-        for (const MergeLink& link : links_) {
-            if (!is_kept(link)) cuts.push_back({link.source, TypeId{link.kind}, link.target, true});
+        for (std::size_t index = 0; index < links_.size(); ++index) {
+            const MergeLink& link = links_[index];
+            if (!kept_[index]) cuts.push_back({link.source, TypeId{link.kind}, link.target, true});
         }
         std::ranges::sort(cuts, {}, [](const CutReference& cut) {
             return std::tuple{cut.holder, cut.target, cut.is_link, cut.type.name()};
@@ -265,8 +329,9 @@ private:
         return value_at(rebuilt, 0);
     }
 
-    [[nodiscard]] Error refusal_of(std::string_view component, const Error& cause) const {
-        return Error{join({call_, ": component ", in_quotes(component), ": ", cause.message})};
+    [[nodiscard]] Error refusal_of(std::size_t link, std::string_view type, const Error& cause) const {
+        return Error{join(
+            {call_, link == no_link ? ": component " : ": link ", in_quotes(type), ": ", cause.message})};
     }
 
     std::string_view call_;
@@ -274,13 +339,15 @@ private:
     World& to_;
     const TransferOptions& options_;
     Group group_;
-    /// In the order of their owners.
+    /// The components in the order of their owners, and then the data of links.
     std::vector<Carried> carried_;
     // These three hold the handles of `from_`.
     std::vector<MergeLink> links_;
     /// The handles that point outside the group, whether or not they will be cut.
-    std::vector<CutReference> outward_;
+    std::vector<Outward> outward_;
     std::map<Entity, Entity> outside_;
+    /// Whether each of `links_` is made again.
+    std::vector<bool> kept_;
     /// The new entities.
     std::vector<Entity> handles_;
 

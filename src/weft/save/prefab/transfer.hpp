@@ -25,7 +25,8 @@ struct TransferOptions {
     /// for each such target, in order of their handles, before anything changes. Null cuts the references,
     /// and an error refuses the whole call. With no function, all are cut.
     std::function<Result<Entity>(Entity)> outside{};
-    /// The types with no description that `move_entities` may move, because they hold no handles.
+    /// The components and kinds of link data with no description that `move_entities` may move, because they
+    /// hold no handles.
     std::vector<TypeId> without_handles{};
 };
 

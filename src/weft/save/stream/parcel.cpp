@@ -3,6 +3,8 @@
 
 #include <weft/save/stream/parcel.hpp>
 
+#include <algorithm>
+
 #include <weft/base/detail/radix_sort.hpp>
 #include <weft/save/binary/private/binary.hpp>
 #include <weft/save/stream/private/contents.hpp>
@@ -41,6 +43,16 @@ bool read_contents(Bytes bytes, LoadContext& context, ParcelContents& contents) 
     }
     return list_entities(*document, context, contents.entities) &&
            decode_tables(*document, context, contents.state);
+}
+
+/// A parcel lists the entities of each type's switches by slot, and has one entity for a slot.
+bool returns_off(const FlatState& state, const TypeInfo& type, Entity entity) {
+    if (!type.traits.switchable) return false;
+    for (const FlatSwitches& off : state.switches) {
+        if (off.type == &type)
+            return std::ranges::binary_search(off.entities.as<const Entity>(), slot_of(entity), {}, slot_of);
+    }
+    return false;
 }
 
 Error stale_parcel(Entity entity, bool is_stowed) {
@@ -87,8 +99,11 @@ Result<> Unstow::operator()(World& world, Parcel&& parcel) const {
             if (!world.alive(entity)) continue;
             const Stowed* mark = world.try_get<Stowed>(entity);
             if (mark == nullptr || mark->hash != contents.hash) return stale_parcel(entity, mark != nullptr);
-            for (const FlatColumn& column : table.columns)
-                values.push_back({column.values.type(), value_at(column.values, row)});
+            for (const FlatColumn& column : table.columns) {
+                const TypeInfo& type = *column.values.type();
+                values.push_back(
+                    {&type, value_at(column.values, row), returns_off(contents.state, type, entity)});
+            }
             exchanges.push_back(
                 {entity, pack_of<Stowed>.types, std::span{values}.last(table.columns.size())});
         }

@@ -1,6 +1,7 @@
-// Packs entities into a parcel, which is a document that has only types and tables. Entities share a table if
-// the same components of theirs are packed, whether sparse or not. The bytes therefore follow from the values
-// and the order of the entities alone, and are complete before the world is touched.
+// Packs entities into a parcel, which is a document that has only types, tables and switches. Entities share
+// a table if the same components of theirs are packed, whether sparse or not. The bytes therefore follow from
+// the values, their switches and the order of the entities alone, and are complete before the world is
+// touched.
 
 #include <algorithm>
 #include <map>
@@ -28,6 +29,11 @@ public:
         for (const auto& [listing, position] : packing.columns) {
             ByteWriter out = column->values.append();
             listing->codec->encode(components_[position].value, out);
+            if (components_[position].off) {
+                Off& off = off_[listing->name];
+                off.type = column->type;
+                off.entities.push_back(entity);
+            }
             ++column->count;
             ++column;
         }
@@ -36,6 +42,7 @@ public:
 
     std::vector<std::byte> finish() {
         inventory_.require_complete("stow()");
+        for (const auto& [name, off] : off_) add_switches(document_, *off.type, off.entities);
         number_types(document_);
         require_loadable(document_, "stow()");
         return write_binary(document_, FileKind::parcel);
@@ -55,6 +62,12 @@ private:
         std::size_t table = 0;
         std::vector<Source> columns;
         Types leaving;
+    };
+
+    /// The entities whose component of one type is switched off.
+    struct Off {
+        const SavedType* type = nullptr;
+        std::vector<Entity> entities;
     };
 
     const Packing& packing_of_components() {
@@ -96,6 +109,7 @@ private:
     const World& world_;
     Inventory inventory_;
     Document document_;
+    ByName<Off> off_;
     // These two are only searched, so the order of their addresses decides nothing.
     std::map<Types, Packing> packings_;
     std::map<std::vector<const Listing*>, std::size_t> tables_;

@@ -19,7 +19,7 @@ struct Exchange {
     Entity entity;
     /// A type that the entity lacks is passed over.
     std::span<const TypeInfo* const> lost;
-    /// A type that the entity has is passed over, so it keeps its own value.
+    /// A type that the entity has is passed over, so it keeps its own value and switch.
     std::span<const MergeValue> gained;
 };
 

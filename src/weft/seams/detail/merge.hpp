@@ -25,6 +25,8 @@ struct MergeValue {
     const TypeInfo* type = nullptr;
     /// Moved from, and still the caller's to destroy. Ignored for a tag.
     void* value = nullptr;
+    /// Whether it is switched off. Ignored unless the type is switchable.
+    bool off = false;
 };
 
 struct MergeLink {
@@ -33,7 +35,15 @@ struct MergeLink {
     /// Both are among the upcoming handles, except that the target may also be a living entity.
     Entity source;
     Entity target;
+    /// For a kind that carries data. Moved from, and still the caller's to destroy.
+    void* value = nullptr;
 };
+
+/// Appends the links of one kind that have an end among the members, which are alive and all differ. Making
+/// them in that order gives each member its targets and its sources in the order that it has now. A symmetric
+/// link is listed once, with a member as its source. The values are the world's own, and only for reading.
+void list_links(const World& world, const TypeInfo& kind, std::span<const Entity> members,
+                const std::function<bool(Entity)>& is_member, std::vector<MergeLink>& links);
 
 /// Whether the world has a rule for the type.
 [[nodiscard]] bool has_rules(const World& world, const TypeInfo& type);
@@ -70,8 +80,9 @@ private:
 /// If a rule refuses a value, a type or link is given twice, or links form a forbidden cycle, returns why
 /// and changes nothing.
 ///
-/// With a departure, the values may be those of its entities. Once nothing can fail, their hooks run as for a
-/// despawn, and they end before any hook of `world` runs. Commands apply last, with both worlds unlocked.
+/// With a departure, the values may be those of its entities and their links. Once nothing can fail, their
+/// hooks run as for a despawn, and they end before any hook of `world` runs. Commands apply last, with both
+/// worlds unlocked.
 [[nodiscard]] std::optional<std::string> merge(World& world,
                                                std::span<const std::span<const MergeValue>> entities,
                                                std::span<const MergeLink> links,

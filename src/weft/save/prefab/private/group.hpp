@@ -33,9 +33,11 @@ public:
     /// Gives up the map behind `index_of`.
     [[nodiscard]] std::unordered_map<Entity, std::uint32_t> take_indices() { return std::move(indices_); }
 
-    /// Every link with an end in the group, by kind. The links to each member are in order of linking, and
-    /// those that lead out of the group follow, in the order of their sources.
+    /// Every link with an end in the group, kind by kind, as `list_links` gives them.
     [[nodiscard]] std::vector<MergeLink> links() const;
+
+    /// Whether a member's component is switched off.
+    [[nodiscard]] bool is_off(std::uint32_t owner, const TypeInfo& type) const;
 
     using VisitListed = std::function<void(std::uint32_t owner, const Listing& listing, const void* value)>;
     /// Visits each component that the schema lists, entity by entity, and tells the inventory of the others.

@@ -18,7 +18,7 @@ struct ParcelContents {
     std::uint64_t hash = 0;
     /// Keeps run-time types alive. It comes before their values, so that it outlasts them.
     std::vector<SharedType> types;
-    /// Only its tables are used. A table may have columns of sparse types too.
+    /// Only its tables and switches are used. A table may have columns of sparse types too.
     FlatState state;
     /// Those of all the tables, in order.
     std::vector<Entity> entities;

@@ -16,6 +16,8 @@ namespace weft::detail {
 struct NewEntity {
     Table* table;
     std::span<const NewValue> values;
+    /// The switchable types among the values that start switched off.
+    std::span<Store* const> off{};
 };
 
 /// A link to make. Each end is alive, or is one of the new entities.
@@ -23,7 +25,12 @@ struct NewLink {
     LinkStore* kind;
     Entity source;
     Entity target;
+    /// For a kind that carries data. It will be moved from, and stays its owner's to destroy.
+    void* value = nullptr;
 };
+
+/// Switches off the types that an entity has just been given switched off. No hook may have seen it yet.
+void start_switched_off(Storage& storage, Entity entity, std::span<Store* const> off) noexcept;
 
 /// Makes room for the entities, each `times` over, in their tables and sparse sets, and for the tables'
 /// ranks. It changes no state.
@@ -57,7 +64,7 @@ private:
     HookRun run_;
 };
 
-/// Makes an entity with copies of a living one's components and outgoing links.
+/// Makes an entity with copies of a living one's components, switches and outgoing links.
 Entity clone(Mutator& world, Entity original);
 
 }  // namespace weft::detail
