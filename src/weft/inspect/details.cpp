@@ -34,7 +34,7 @@ std::string facts_about(TypeId type) {
                  : traits.sparse  ? ", sparse"
                                   : "",
                  traits.tracked ? ", tracked" : "", traits.immutable ? ", immutable" : "",
-                 traits.copyable ? "" : ", not copyable"});
+                 traits.switchable ? ", switchable" : "", traits.copyable ? "" : ", not copyable"});
 }
 
 /// A bar with the type's name, and with a button that clears `kept` if that is given.
@@ -47,6 +47,40 @@ bool type_header(TypeId type, ImGuiTreeNodeFlags flags, bool* kept = nullptr) {
         tooltip(join({type.name(), ": ", facts_about(type)}));
     return open && type.size() != 0;
 }
+
+void draw_switch(Session& session, Entity entity, TypeId type) {
+    World& world = *session.world;
+    bool on = world.is_on(entity, type);
+    if (ImGui::Checkbox("##on", &on)) {
+        session.request("Switching " + short_name(type), [&world, entity, type, on]() -> Result<> {
+            if (!world.has(entity, type)) return Error("the component is gone.");
+            on ? world.switch_on(entity, type) : world.switch_off(entity, type);
+            return {};
+        });
+    }
+    tooltip(on ? "On. Click to hide it from queries." : "Off, so queries do not see it.");
+    ImGui::SameLine();
+}
+
+void draw_component(Session& session, Entity entity, TypeId type) {
+    World& world = *session.world;
+    const IdScope id{type};
+    if (type.traits().switchable) draw_switch(session, entity, type);
+    bool kept = true;
+    if (type_header(type, ImGuiTreeNodeFlags_DefaultOpen, &kept)) {
+        for (Edit& edit :
+             draw_value(session, entity, type, world.try_get(entity, type), type.traits().copyable)) {
+            session.request("Setting " + short_name(type), [&world, entity, type, edit = std::move(edit)] {
+                return world.try_edit(entity, type, edit);
+            });
+        }
+    }
+    if (kept) return;
+    session.request("Removing " + short_name(type),
+                    [&world, entity, type]() -> Result<> { return world.remove(entity, type), Result<>{}; });
+}
+
+}  // namespace
 
 std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const void* value, bool editable) {
     if (type == type_id<Time>()) {
@@ -66,25 +100,6 @@ std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const 
     hint(type.size() > most_bytes ? bytes + "..." : bytes);
     return {};
 }
-
-void draw_component(Session& session, Entity entity, TypeId type) {
-    World& world = *session.world;
-    const IdScope id{type};
-    bool kept = true;
-    if (type_header(type, ImGuiTreeNodeFlags_DefaultOpen, &kept)) {
-        for (Edit& edit :
-             draw_value(session, entity, type, world.try_get(entity, type), type.traits().copyable)) {
-            session.request("Setting " + short_name(type), [&world, entity, type, edit = std::move(edit)] {
-                return world.try_edit(entity, type, edit);
-            });
-        }
-    }
-    if (kept) return;
-    session.request("Removing " + short_name(type),
-                    [&world, entity, type]() -> Result<> { return world.remove(entity, type), Result<>{}; });
-}
-
-}  // namespace
 
 void EntityDetails::draw_add_menu(Session& session) {
     if (ImGui::Button("Add")) {

@@ -30,9 +30,12 @@ Result<> relink(World& world, TypeId kind, Entity source, Entity target) {
     }
     const LinkStore& links =
         kind == type_id<ChildOf>() ? kinds[link_kind<ChildOf>] : *kinds.find(info_of(kind));
+    if (links.find(source, target) != none) return {};
+    if (links.kind.traits.data && !info_of(kind).has_default())
+        return Error("the data of this kind of link has no default constructor.");
     if (links.kind.traits.acyclic && links.would_close_cycle(slot_of(source), slot_of(target)))
         return Error("that would close a cycle, which this kind of link forbids.");
-    link(mutator, links.kind, source, target);
+    link_by_type(mutator, info_of(kind), source, target);
     return {};
 }
 

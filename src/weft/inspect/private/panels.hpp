@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include <weft/inspect/private/edit.hpp>
 #include <weft/inspect/private/search.hpp>
 #include <weft/inspect/private/session.hpp>
 
@@ -60,9 +61,13 @@ private:
     std::string filter_;
 };
 
+/// Shows a value's fields, or else what is known of it, and returns what the user changed in this frame.
+[[nodiscard]] std::vector<Edit> draw_value(Session& session, Entity owner, TypeId type, const void* value,
+                                           bool editable);
+
 /// What the entity is linked to, and what is linked to it.
 void draw_links(Session& session, Entity entity);
-/// A button that opens a box for its target of each kind.
+/// A button that opens a box for each kind, which sets its target or adds one.
 void draw_link_menu(Session& session, Entity entity);
 
 void draw_resources(Session& session);

@@ -36,6 +36,12 @@ struct Session {
         Action action;
     };
 
+    /// The row of a list of links whose data is shown.
+    struct OpenedLink {
+        ImGuiID list = 0;
+        Entity other{};
+    };
+
     /// Queues an action until the window is drawn, so that no hook runs, throws or moves a value meanwhile.
     void request(std::string subject, Action action) {
         requests.push_back({std::move(subject), std::move(action)});
@@ -52,6 +58,7 @@ struct Session {
     Entity selected;
     /// Becomes `selected` in the next frame, after a half-typed field has gone to the entity that it is for.
     std::optional<Entity> chosen;
+    OpenedLink opened_link;
     /// Why the last request failed.
     std::string notice;
     TextBoxes boxes;

@@ -15,7 +15,8 @@ namespace weft::detail {
 Result<> check_rules(World& world, Entity entity, TypeId type, void* value);
 
 /// Links the source to the target, or unlinks it if that is null. The kind is `ChildOf` or has been used.
-/// Unlike in `link`, a dead end or a cycle is not misuse.
+/// A new link gets default data, and one that is there keeps its own. Unlike in `link`, a dead end or a cycle
+/// is not misuse.
 Result<> relink(World& world, TypeId kind, Entity source, Entity target);
 
 }  // namespace weft::detail
