@@ -66,14 +66,42 @@ const weft::Schema& schema() {
         all.event<Note>("note");
         all.local<Token>("token");
         all.link<Follows>("follows");
+        all.link<Knows>("knows");
+        all.link<Pact>("pact");
+        all.link<Lease>("lease");
+        all.component<Lamp<InTable>>("lamp");
+        all.component<Lamp<InSparseSet>>("sparse lamp");
         return all;
     }();
     return listed;
 }
 
-Rig::Rig(Setup setup) {
+Rig::Rig(Setup its_setup) : setup(its_setup) {
     if (setup >= Setup::stocked) stock(*this);
     if (setup >= Setup::hooked) hook(world);
+}
+
+void weave(Rig& rig) {
+    if (rig.setup < Setup::stocked) return;
+    World& world = rig.world;
+    world.link<Knows>(rig.parent, rig.child);
+    world.link<Knows>(rig.parent, rig.follower);
+    world.link<Knows>(rig.child, rig.grandchild);
+    world.link(rig.parent, rig.child, Pact{});
+    world.link(rig.child, rig.grandchild,
+               Pact{Token{'p'}, {{rig.child, 1}, {rig.parent, 2}, {rig.loner, 3}}});
+    world.link(rig.child, rig.child, Pact{});
+    world.link(rig.child, rig.grandchild, Lease{});
+    for (const Entity entity : {rig.child, rig.grandchild})
+        world.set(entity, Lamp<InTable>{}, Lamp<InSparseSet>{});
+    world.switch_off<Lamp<InTable>>(rig.child);
+    world.switch_off<Lamp<InSparseSet>>(rig.grandchild);
+    world.shrink_to_fit();
+    if (rig.setup < Setup::hooked) return;
+    hook_link<Knows>(world);
+    hook_link<Pact>(world);
+    hook_link<Lease>(world);
+    hook_component<Lamp<InTable>>(world);
 }
 
 }  // namespace faults

@@ -81,6 +81,22 @@ struct Tether {
 };
 /// A kind of link whose sources outlive their target.
 struct Follows {};
+/// A kind of link with many targets and no cycles.
+struct Knows {};
+/// A symmetric kind of link with data. A move remaps its handles on a duplicate.
+struct Pact {
+    Token token;
+    std::map<Entity, int> shares{};
+};
+/// A kind of link with one target and data.
+struct Lease {
+    Token token;
+};
+/// Switchable and tracked.
+template <class Kind>
+struct Lamp {
+    Token token;
+};
 
 WEFT_FIELDS(Token, text);
 WEFT_FIELDS(Cargo<InTable>, token);
@@ -90,6 +106,10 @@ WEFT_FIELDS(Count<InSparseSet>, value);
 WEFT_FIELDS(Ledger, entries);
 WEFT_FIELDS(Tether, to);
 WEFT_FIELDS(Note, token);
+WEFT_FIELDS(Pact, token, shares);
+WEFT_FIELDS(Lease, token);
+WEFT_FIELDS(Lamp<InTable>, token);
+WEFT_FIELDS(Lamp<InSparseSet>, token);
 
 }  // namespace faults
 
@@ -103,6 +123,16 @@ template <>
 inline constexpr weft::Traits weft::traits<faults::Tether>{.transient = true};
 template <>
 inline constexpr weft::Traits weft::traits<faults::Glow>{.tracked = true, .transient = true};
+template <class Kind>
+inline constexpr weft::Traits weft::traits<faults::Lamp<Kind>>{
+    .sparse = Kind::sparse, .tracked = true, .switchable = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<faults::Knows>{.acyclic = true, .many = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<faults::Pact>{
+    .many = true, .symmetric = true, .data = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<faults::Lease>{.data = true};
 
 namespace faults {
 
@@ -126,8 +156,9 @@ inline void command_site(World& /*world*/) {
 }
 
 struct Rig {
-    explicit Rig(Setup setup);
+    explicit Rig(Setup its_setup);
 
+    Setup setup;
     weft::App app{faulty_memory()};
     World& world = app.scene("main").world;
     weft::Schedule& schedule = app.scene("main").schedule;
@@ -141,5 +172,10 @@ struct Rig {
     Entity follower = world.spawn();
     Entity loner = world.spawn();
 };
+
+/// Gives a stocked rig lamps, and links that are many, symmetric or carry data, and a hooked one their hooks.
+/// `parent` knows `child` and `follower`, and `child` knows `grandchild`. `child` has pacts with `parent`,
+/// `grandchild` and itself, and a lease from `grandchild`. Both have lamps, of which one each is off.
+void weave(Rig& rig);
 
 }  // namespace faults

@@ -18,6 +18,12 @@ namespace {
 class StateFaults : public testing::Test {
 protected:
     StateFaults() {
+        weave(source_);
+        world.link(source_.loner, source_.parent, Pact{});
+        world.link(source_.follower, source_.loner, Lease{});
+        world.set(source_.follower, Lamp<InTable>{}, Lamp<InSparseSet>{});
+        world.switch_off<Lamp<InTable>>(source_.follower);
+        world.switch_off<Lamp<InSparseSet>>(source_.follower);
         world.despawn(source_.child);
         world.set(source_.loner, Cargo<InTable>{}, Novel<InTable>{}, Novel<InSparseSet>{});
         world.link<Follows>(source_.loner, source_.parent);
@@ -51,7 +57,7 @@ TEST_F(StateFaults, Snapshot) {
 TEST_F(StateFaults, Restore) {
     weft::Snapshot snapshot;
     world.snapshot(snapshot);
-    EXPECT_SURVIVES([&](Rig& rig) { rig.world.restore(snapshot); });
+    EXPECT_SURVIVES({.prepare = weave, .operate = [&](Rig& rig) { rig.world.restore(snapshot); }});
 }
 
 TEST_F(StateFaults, RecordInAHistory) {
@@ -153,8 +159,9 @@ TEST(ReplayFaults, CheckAStep) {
 
 TEST(PrefabFaults, ReadAFile) {
     constexpr std::string_view file = R"({
-        "crate": {"components": {"cargo": {}}, "children": [{"name": "lid", "components": {"count": {}}}]},
-        "chest": {"extends": "crate", "components": {"sparse cargo": {}}}})";
+        "crate": {"components": {"cargo": {}}, "children": [{"name": "lid", "components": {"count": {}}}],
+                  "links": {"knows": ["lid"], "pact": {"lid": {}}}},
+        "chest": {"extends": "crate", "components": {"sparse lamp": {}}, "switches": {"sparse lamp": false}}})";
     const auto prefabs = [](Rig& rig) -> weft::Prefabs& { return rig.app.resource<weft::Prefabs>(); };
     EXPECT_SURVIVES({.prepare = [](Rig& rig) { rig.app.set_resource(weft::Prefabs{schema()}); },
                      .operate = [&](Rig& rig) { prefabs(rig).parse(file).value(); },

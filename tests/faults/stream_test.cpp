@@ -21,11 +21,12 @@ TEST(StreamFaults, Stow) {
         static_cast<void>(stow_family(rig));
         loop(rig);
     };
-    EXPECT_SURVIVES({.prepare = loop, .operate = stow});
+    EXPECT_SURVIVES({.prepare = [&](Rig& rig) { weave(rig), loop(rig); }, .operate = stow});
 }
 
 TEST(StreamFaults, ReadAParcel) {
     Rig source{faults::Setup::stocked};
+    weave(source);
     const std::vector<std::byte> bytes = stow_family(source);
     EXPECT_SURVIVES(
         {.operate = [&](Rig&) { weft::read_parcel(schema(), bytes).value(); }, .setups = {Setup::bare}});
@@ -34,6 +35,7 @@ TEST(StreamFaults, ReadAParcel) {
 // The same parcel is tried again after a fault, so it must have kept its values.
 TEST(StreamFaults, Unstow) {
     const auto prepare = [](Rig& rig) {
+        weave(rig);
         rig.world.set(rig.loner, Novel<InTable>{}, Novel<InSparseSet>{});
         rig.app.set_resource(weft::read_parcel(schema(), stow_family(rig)).value());
         // The entity then returns to a table that is new.

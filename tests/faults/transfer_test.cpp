@@ -21,6 +21,7 @@ Rig& neighbour_of(Rig& rig) {
 
 /// Leaves the rig with a child that has handles to the inside and the outside.
 void entangle(Rig& rig) {
+    weave(rig);
     rig.world.set(rig.child, Ledger{{{rig.grandchild, {}}, {rig.parent, {}}, {rig.loner, {}}}},
                   Tether{rig.grandchild});
 }

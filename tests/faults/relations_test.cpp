@@ -1,0 +1,79 @@
+// Faults in links that are many, symmetric or carry data, in switches, and in the searches over them.
+
+#include <cstdint>
+#include <vector>
+
+#include "sweep.hpp"
+
+namespace faults {
+namespace {
+
+/// The operation in a rig that `weave` has prepared. In a bare one, it is the first use of its types.
+Scenario woven(Step operate, Promise promise = Promise::all_or_nothing) {
+    return {.promise = promise, .prepare = weave, .operate = std::move(operate)};
+}
+
+TEST(RelationFaults, Link) {
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.link<Knows>(rig.follower, rig.child); }));
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.link(rig.loner, rig.child, Pact{}); }));
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.link(rig.child, rig.loner, Lease{Token{'l'}}); }));
+}
+
+TEST(RelationFaults, LinkTheTargetThatMakesARingLong) {
+    const auto prepare = [](Rig& rig) {
+        for (int count = 8; count > 0; --count) rig.world.link(rig.loner, rig.world.spawn(), Pact{});
+        rig.world.shrink_to_fit();
+    };
+    EXPECT_SURVIVES({.prepare = prepare,
+                     .operate = [](Rig& rig) { rig.world.link(rig.loner, rig.child, Pact{}); },
+                     .setups = {Setup::bare}});
+}
+
+TEST(RelationFaults, LinkAgainWithOtherData) {
+    const Pact pact{Token{'n'}};
+    EXPECT_SURVIVES(woven([&](Rig& rig) { rig.world.link(rig.grandchild, rig.child, pact); }));
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.link(rig.child, rig.grandchild, Lease{Token{'n'}}); }));
+}
+
+TEST(RelationFaults, UnlinkOneAndAll) {
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.unlink<Pact>(rig.grandchild, rig.child); }));
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.unlink<Pact>(rig.child); }));
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.unlink<Knows>(rig.parent); }));
+}
+
+TEST(RelationFaults, DespawnAndClear) {
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.despawn(rig.child); }));
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.clear(); }));
+}
+
+TEST(RelationFaults, Clone) {
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.clone(rig.child); }));
+}
+
+TEST(RelationFaults, Commands) {
+    const auto queue = [](Rig& rig) {
+        rig.world.each([&](Entity entity, Commands& commands) {
+            if (entity != rig.loner) return;
+            commands.link(commands.spawn(), rig.child, Pact{});
+            commands.link(rig.child, rig.grandchild, Lease{Token{'c'}});
+            commands.link<Knows>(entity, rig.parent);
+            commands.unlink<Knows>(rig.parent, rig.child);
+            commands.unlink<Pact>(rig.grandchild);
+            commands.set(entity, Lamp<InTable>{});
+            commands.switch_off<Lamp<InTable>>(entity);
+            commands.switch_on<Lamp<InTable>>(entity);
+        });
+    };
+    EXPECT_SURVIVES(woven(queue, Promise::carries_on));
+}
+
+STORAGE_SUITE(SwitchFaults);
+
+// A switch by itself needs no memory, but its column does when it grows.
+TYPED_TEST(SwitchFaults, GrowAndMoveRowsThatAreOff) {
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.set(rig.follower, Lamp<TypeParam>{}); }));
+    EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.set(rig.child, Novel<TypeParam>{}); }));
+}
+
+}  // namespace
+}  // namespace faults
