@@ -17,9 +17,9 @@ from checkout import INCLUDE, ROOT, files, read, report
 LIBRARY = Path("src/weft")
 # The folders of each module, lowest first. A folder's detail/ and private/ count as part of it.
 LAYERS = {
-    "core": """base reflect storage/memory storage/tables storage/links storage/events storage/resources storage query
-        query/pattern world/stock world/routines world/reactions world/changes world/commands world/parameters
-        world/state world schedule seams""".split(),
+    "core": """base reflect storage/memory storage/tables storage/index storage/links storage/events storage/resources
+        storage query query/pattern world/stock world/routines world/reactions world/changes world/commands
+        world/parameters world/state world schedule seams""".split(),
     "save": """save/io save/tree save/codec save/schema save/document save/load save/binary save/json save/compare save
         save/prefab save/stream""".split(),
     "space": ["space"],

@@ -5,6 +5,7 @@ weft_add_module(weft
         reflect/defined_fields.cpp reflect/defined_type.cpp reflect/type.cpp reflect/value_view.cpp
         reflect/handles.cpp reflect/value.cpp reflect/value_text.cpp reflect/value_type.cpp
         storage/events/channel.cpp
+        storage/index/key.cpp storage/index/slot_trees.cpp storage/index/value_index.cpp
         storage/links/ancestor_index.cpp storage/links/link_graph.cpp storage/links/link_store.cpp
         storage/links/link_values.cpp
         storage/memory/mapping.cpp storage/memory/memory.cpp storage/memory/scratch.cpp
@@ -24,7 +25,7 @@ weft_add_module(weft
         world/history.cpp world/untyped.cpp world/world.cpp
         world/parameters/binder.cpp world/values.cpp world/parameters/untyped_context.cpp
         world/parameters/untyped_routine.cpp
-        world/reactions/hooks.cpp
+        world/reactions/hooks.cpp world/reactions/match_filter.cpp world/reactions/match_hooks.cpp
         world/routines/routine.cpp
         world/state/capture.cpp world/state/check.cpp world/state/restore.cpp world/state/snapshot.cpp
         world/state/system_states.cpp

@@ -19,6 +19,8 @@ std::string_view find_problem(const TypeDefinition& type) {
     }
     if (!std::has_single_bit(type.alignment)) return "its alignment must be a power of two";
     if (type.size % type.alignment != 0) return "its size must be a multiple of its alignment";
+    if (type.traits.indexed && (!type.traits.immutable || (type.fields.empty() && type.size != 0)))
+        return "an indexed type must be immutable, and have fields";
     const LinkTraits link = type.link_traits;
     if (link.symmetric && !link.many) return "a symmetric kind of link needs `many` too";
     if (link.many && link.despawn_sources) return "`despawn_sources` does not go with `many`";

@@ -21,6 +21,8 @@ BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const
       at_startup_(family_of(stage.stage) == Family::startup) {
     const Routine& routine = *planned.entry->callback.routine;
     if (routine.rows != nullptr) call_.rows = &host.queries.matches(*routine.rows);
+    if (planned.entry->period != 1)
+        turns_ = std::make_unique<Turns>(host, state, planned.entry->period, planned.entry->offset);
     shared_ = bind_all(routine);
     own_readers_ = readers_.size();
     for (const Callback& condition : planned.entry->conditions)
@@ -28,7 +30,7 @@ BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const
     add_task_buffers(1);
     call_.bound = task_buffers_.front()->bound.data();
     simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
-              !planned.footprint.observes && !planned.parallel;
+              !planned.footprint.observes && !planned.parallel && turns_ == nullptr;
     holds_state_ = !state.presentation && !locals_.empty();
 }
 
@@ -49,7 +51,8 @@ std::vector<void*> BoundSystem::bind_all(const Routine& routine) {
                 static_cast<std::uint32_t>(std::ranges::count(readers_, &channel, &Reader::channel));
             bound.push_back(readers_.emplace_back(&state.reader(channel, ordinal)));
         } else {
-            bound.push_back(host_.binder.bind(parameter));
+            void* source = host_.binder.bind(parameter);
+            bound.push_back(turns_ != nullptr && source == &host_.state.time_slot ? &turns_->slot : source);
         }
         if (parameter.source != Source::writer) continue;
         Channel* channel = &host_.storage.channels[{parameter.type}];
@@ -124,6 +127,10 @@ bool BoundSystem::open() {
     for (LocalSlot* slot : locals_) {
         if (slot->value.empty()) slot->value.push_default();
     }
+    if (turns_ != nullptr && !turns_->advance()) {
+        for (Reader* reader : readers_) reader->taken = reader->position;
+        return false;
+    }
     if (!conditions_hold()) return false;
     if (planned.footprint.observes && state.presentation) state.last_look = next_look_;
     if (planned.footprint.observes && !state.presentation) state.last_run = counter_of(call_.window.stamp);
@@ -131,6 +138,11 @@ bool BoundSystem::open() {
 }
 
 void BoundSystem::run(Share share) const {
+    if (turns_ != nullptr && planned.footprint.alone && !planned.parallel) {
+        // Nothing runs beside it, so the world itself can show its time.
+        const Override own_time{host_.state.time_slot.value, turns_->slot.value};
+        return static_cast<void>(function_(callable_, call_));
+    }
     if (!planned.parallel) return static_cast<void>(function_(callable_, call_));
     Call call = call_;
     const bool buffer_per_piece = takes_commands();
@@ -198,7 +210,8 @@ void BoundSystem::inherit() const noexcept {
     }
     // The user did not ask for the legacy names. So they never take state from a system of another schedule,
     // and never drop state that they do not take over.
-    const bool keeps_state = planned.footprint.observes || !locals_.empty() || !readers_.empty();
+    const bool keeps_state =
+        planned.footprint.observes || !locals_.empty() || !readers_.empty() || turns_ != nullptr;
     for (const std::string& name : planned.legacy_names) {
         SystemState* former = host_.state.systems.find(name, state.presentation);
         if (former == nullptr || former->is_held() || !keeps_state || !state.is_blank()) continue;
@@ -225,6 +238,7 @@ bool BoundSystem::shares_state_with(const BoundSystem& other) const {
         return std::ranges::find_first_of(a, b) != a.end();
     };
     return &state == &other.state && ((planned.footprint.observes && other.planned.footprint.observes) ||
+                                      (turns_ != nullptr && other.turns_ != nullptr) ||
                                       overlap(locals_, other.locals_) || overlap(readers_, other.readers_));
 }
 

@@ -99,6 +99,19 @@ System System::add_condition(detail::Callback condition) const {
     return *this;
 }
 
+System System::every(std::uint64_t n, std::uint64_t offset) const {
+    detail::SystemEntry& entry = edit();
+    if (offset >= n) {
+        detail::fail({"System '", name(), "' would never run with .every(", std::to_string(n), ", ",
+                      std::to_string(offset), "). The offset must be less than the number of ticks."});
+    }
+    if (detail::family_of(entry.stage) == detail::Family::startup)
+        detail::fail({"System '", name(), "' runs once, at startup, so it cannot take .every()."});
+    entry.period = n;
+    entry.offset = offset;
+    return *this;
+}
+
 System System::main_thread() const {
     detail::SystemEntry& entry = edit();
     if (entry.parallel)

@@ -4,6 +4,7 @@
 // its schedule alive, and notices when that has gone.
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -64,6 +65,10 @@ public:
         return add_condition(detail::make_untyped_callback(
             "run_if()", access, detail::erase_function<detail::Use::condition>(std::move(condition))));
     }
+
+    /// Runs it only when `Time::tick % n == offset`. Its `Time::delta` is then the time since its last turn,
+    /// and events wait for it.
+    System every(std::uint64_t n, std::uint64_t offset = 0) const;
 
     /// Keeps it on the calling thread, in order with others of its kind, because it touches globals or an
     /// outside library. A typed callable with captured state stays there anyway.

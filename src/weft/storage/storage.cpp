@@ -7,6 +7,7 @@
 
 #include <weft/reflect/private/defined_type.hpp>
 #include <weft/storage/detail/misuse.hpp>
+#include <weft/storage/index/private/value_index.hpp>
 
 namespace weft::detail {
 namespace {
@@ -26,6 +27,23 @@ private:
 
 constexpr TypeInfo no_type{};
 
+void add_to_index(const Store& store, std::span<const Entity> entities) noexcept {
+    if (store.index == nullptr) return;
+    for (const Entity entity : entities) store.index->add(entity);
+}
+
+void remove_from_index(const Store& store, std::span<const Entity> entities) noexcept {
+    if (store.index == nullptr) return;
+    for (const Entity entity : entities) store.index->remove(entity);
+}
+
+void erase_from_set(Store& store, Entity entity, std::uint32_t row) noexcept {
+    remove_from_index(store, {&entity, 1});
+    store.set.erase(entity, row);
+    // A destructor may have searched, and so built the index with the entity in it.
+    remove_from_index(store, {&entity, 1});
+}
+
 }  // namespace
 
 Storage::Storage(Memory& source, DefinedTypes& defined_types)
@@ -39,6 +57,7 @@ Storage::Storage(Memory& source, DefinedTypes& defined_types)
       channels(source),
       resources(source),
       names_(source),
+      indexes_(&source),
       plans_by_pack_(source),
       plans_(&source),
       no_store_(source, no_type, none),
@@ -60,13 +79,21 @@ const Column* Storage::search_column(const TypeInfo& type, std::uint32_t rank) c
 Store& Storage::store(const TypeInfo& type) {
     if (type.defined != nullptr) defined_types_.insert(share(type));
     const std::size_t count = stores.all().size();
-    if (stores.find(type) == nullptr) reserve_one(sparse_stores);
+    Owned<ValueIndex> index;
+    if (stores.find(type) == nullptr) {
+        reserve_one(sparse_stores);
+        if (type.traits.indexed) {
+            reserve_one(indexes_);
+            index = make_owned<ValueIndex>(memory, memory, slots, type);
+        }
+    }
     Store& found = stores.obtain(type, memory, type, static_cast<std::uint32_t>(count));
     if (stores.all().size() != count) {
         found.watched = type.traits.tracked;
         if (found.sparse) sparse_stores.push_back(&found);
         Store*& shortcut = shortcuts_[type.name_hash % shortcut_count];
         if (shortcut == &no_store_) shortcut = &found;
+        if (index != nullptr) found.index = &indexes_.emplace_back(std::move(index))->follow(found);
     }
     return found;
 }
@@ -133,6 +160,7 @@ void Storage::place_values(Entity entity, const Slot& slot, std::span<const NewV
         if (location.column->plain) continue;
         location.column->mark_added(location.row, 1, clock.now);
         if (store->indexed) names_.add(entity, location.value());
+        add_to_index(*store, {&entity, 1});
     }
 }
 
@@ -153,6 +181,7 @@ void Storage::append(Table& table, Entity* handles, std::size_t count) {
     std::copy_n(handles, count, table.entities() + table.size);
     for (const Column& column : table.filled()) {
         column.mark_added(table.size, count, clock.now);
+        add_to_index(*column.store, {handles, count});
         for (std::size_t at = 0; column.store->indexed && at < count; ++at)
             names_.add(handles[at], column.at(table.size + at));
     }
@@ -162,6 +191,7 @@ void Storage::append(Table& table, Entity* handles, std::size_t count) {
 
 void Storage::unindex(const Column& column, const Entity* entities, std::size_t first,
                       std::size_t count) noexcept {
+    remove_from_index(*column.store, {entities, count});
     for (std::size_t at = 0; column.store->indexed && at < count; ++at)
         names_.remove(entities[at], column.at(first + at));
 }
@@ -184,6 +214,7 @@ void Storage::overwrite(Entity entity, Location location, void* value, void* old
     destroy_values(*location.column->type, location.value(), 1);
     move_value(*location.column->type, location.value(), value);
     if (location.column->store->indexed) names_.add(entity, location.value());
+    add_to_index(*location.column->store, {&entity, 1});
     if (location.column->changed != nullptr) location.column->mark(location.row, clock.now);
 }
 
@@ -205,7 +236,11 @@ void Storage::remove(Entity entity, Slot& slot, std::span<Store* const> lost, Ta
     const Busy busy{*this};
     for (Store* store : lost) {
         if (store->indexed) unindex(*store->column_in(slot.rank), &entity, slot.row, 1);
-        if (store->sparse) store->set.erase(entity, store->set.row_of(entity));
+        if (store->sparse) {
+            erase_from_set(*store, entity, store->set.row_of(entity));
+        } else {
+            remove_from_index(*store, {&entity, 1});
+        }
     }
     if (&to != &table_of(slot)) move_row(entity, slot, to);
 }
@@ -258,16 +293,14 @@ void Storage::erase(Entity entity, Slot& slot) noexcept {
     const Busy busy{*this};
     for (Store* store : sparse_stores) {
         const std::uint32_t row = store->set.size != 0 ? store->set.row_of(entity) : none;
-        if (row != none) store->set.erase(entity, row);
+        if (row != none) erase_from_set(*store, entity, row);
     }
     Table& table = table_of(slot);
     const std::uint32_t row = slot.row;
     slots.release(slot_of(entity));
     if (!table.plain) {
         // The name goes first, so that no destructor finds the freed slot by it.
-        if (table.watched) {
-            for (const Column& column : table.filled()) unindex(column, &entity, row, 1);
-        }
+        for (const Column& column : table.filled()) unindex(column, &entity, row, 1);
         for (const Column& column : table.filled()) column.destroy(row);
     }
     close_gap(table, row);
@@ -275,7 +308,7 @@ void Storage::erase(Entity entity, Slot& slot) noexcept {
 
 void Storage::erase_all() noexcept {
     const Busy busy{*this};
-    names_.forget();
+    drop_caches();
     for (LinkStore* kind : links.ranked) kind->clear();
     slots.release_all();
     for (Store* store : sparse_stores) store->set.erase_all();
@@ -284,7 +317,7 @@ void Storage::erase_all() noexcept {
         tables.update(*table);
     }
     // A destructor may have searched, and so built the index again from the tables that were left.
-    names_.forget();
+    drop_caches();
 }
 
 void Storage::erase_rows(Table& table) noexcept {
@@ -293,9 +326,11 @@ void Storage::erase_rows(Table& table) noexcept {
     for (Store* store : sparse_stores) {
         SparseSet& set = store->set;
         for (auto entity = entities.begin(); entity != entities.end() && set.size != 0; ++entity) {
-            if (const std::uint32_t row = set.row_of(*entity); row != none) set.erase(*entity, row);
+            if (const std::uint32_t row = set.row_of(*entity); row != none)
+                erase_from_set(*store, *entity, row);
         }
     }
+    for (const Column& column : table.filled()) remove_from_index(*column.store, entities);
     slots.release_many(entities);
     table.clear();
     tables.update(table);
@@ -334,6 +369,10 @@ void Storage::move_rows(Table& from, Table& to) {
     tables.update(to);
     // Last, so that a destructor that reads other entities finds them whole.
     for (const Column& column : from.filled()) {
+        if (column.store->column_in(rank) == nullptr)
+            remove_from_index(*column.store, {to.entities() + first, count});
+    }
+    for (const Column& column : from.filled()) {
         if (column.store->column_in(rank) == nullptr) column.destroy_all(count);
     }
 }
@@ -352,13 +391,24 @@ Entity Storage::find_named(const TypeInfo& type, NameIndex::TextOf text_of, std:
     return slot != none && slots[slot].rank != 0 ? slots.entity_in(slot) : Entity{};
 }
 
+Entity Storage::find_value(const TypeInfo& type, const void* value) const {
+    const Store* its = find_store(type);
+    return its != nullptr ? its->index->find(value) : Entity{};
+}
+
+void Storage::drop_caches() noexcept {
+    names_.forget();
+    for (const Owned<ValueIndex>& index : indexes_) index->forget();
+}
+
 void Storage::forget_name(Entity entity) noexcept {
     const Slot& slot = slots[slot_of(entity)];
     for (const Column& column : table_of(slot).filled()) unindex(column, &entity, slot.row, 1);
 }
 
 void Storage::update_watch(Store& store) noexcept {
-    const bool watched = store.hooked || store.indexed || store.type->traits.tracked;
+    const bool watched =
+        store.hooked || store.match_hooks != 0 || store.indexed || store.type->traits.tracked;
     if (std::exchange(store.watched, watched) == watched || store.sparse) return;
     for (Table* table : store.tables) {
         table->watched =

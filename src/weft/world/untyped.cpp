@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include <weft/query/private/untyped_terms.hpp>
+#include <weft/storage/index/private/value_index.hpp>
 #include <weft/world/changes/private/untyped_changes.hpp>
 #include <weft/world/private/core.hpp>
 #include <weft/world/world.hpp>
@@ -24,6 +25,27 @@ std::vector<TypeId> by_name(std::vector<TypeId> types) {
 void switch_or_fail(detail::Mutator& world, Entity entity, const TypeInfo& type, bool on) {
     if (!detail::switch_type(world, entity, type, on))
         detail::fail_switch(world.storage.slots, entity, type, on);
+}
+
+// Null if no entity has ever had the type.
+detail::ValueIndex* index_for(const detail::Storage& storage, std::string_view call, TypeId type,
+                              const void* value) {
+    if (!type.traits().indexed)
+        detail::fail(
+            {call, "(): ", type.name(), " has no index. Give its traits `immutable` and `indexed`."});
+    if (value == nullptr && type.size() != 0)
+        detail::fail({call, "(): the value of ", type.name(), " to look for is null."});
+    const detail::Store* store = storage.find_store(detail::info_of(type));
+    return store != nullptr ? store->index : nullptr;
+}
+
+detail::Callback callback_for(detail::Storage& storage, std::string_view call, const AccessList& access,
+                              detail::UntypedFunction function) {
+    detail::Callback callback = detail::make_untyped_callback(call, access, std::move(function));
+    for (const detail::Parameter& parameter : callback.routine->parameters) {
+        if (parameter.type != nullptr) storage.meet(*parameter.type);
+    }
+    return callback;
 }
 
 TableInfo describe(const detail::Rows& rows, bool sparse) {
@@ -83,6 +105,16 @@ bool World::is_on(Entity entity, TypeId type) const {
 
 const void* World::try_get(Entity entity, TypeId type) const {
     return detail::address_of(storage().locate(entity, detail::info_of(type)));
+}
+
+Entity World::find(TypeId type, const void* value) const {
+    detail::ValueIndex* index = index_for(storage(), "find", type, value);
+    return index != nullptr ? index->find(value) : Entity{};
+}
+
+std::vector<Entity> World::find_all(TypeId type, const void* value) const {
+    detail::ValueIndex* index = index_for(storage(), "find_all", type, value);
+    return index != nullptr ? index->find_all(value) : std::vector<Entity>{};
 }
 
 void World::set_copy(Entity entity, TypeId type, const void* value) {
@@ -269,11 +301,15 @@ void World::emit(const UntypedValue& signal) {
 
 Subscription World::subscribe(detail::HookKind kind, std::string_view call, TypeId type,
                               const AccessList& access, detail::UntypedFunction function) {
-    detail::Callback callback = detail::make_untyped_callback(call, access, std::move(function));
-    for (const detail::Parameter& parameter : callback.routine->parameters) {
-        if (parameter.type != nullptr) storage().meet(*parameter.type);
-    }
+    detail::Callback callback = callback_for(storage(), call, access, std::move(function));
     return subscribe(kind, storage().meet(detail::info_of(type)), std::move(callback));
+}
+
+Subscription World::subscribe(detail::HookKind kind, std::string_view call, const QueryTerms& filters,
+                              const AccessList& access, detail::UntypedFunction function) {
+    const std::vector<detail::Term> terms = detail::terms_for(call, filters.terms);
+    return subscribe(kind, {terms, filters.options.include_disabled},
+                     callback_for(storage(), call, access, std::move(function)));
 }
 
 }  // namespace weft

@@ -89,7 +89,7 @@ Entity World::clone(Entity original) {
 }
 
 void World::clear() {
-    core_of(*this).despawner.clear();
+    core_of(*this).despawner.clear(detail::Despawner::asked);
 }
 
 Entity World::find(std::string_view name) const {
@@ -154,6 +154,12 @@ Subscription World::subscribe(detail::HookKind kind, const detail::TypeInfo& typ
                               detail::Callback callback) {
     Core& core = core_of(*this);
     return core.hooks.connect(kind, type, std::move(callback), core.binder);
+}
+
+Subscription World::subscribe(detail::HookKind kind, const detail::QuerySpec& filters,
+                              detail::Callback callback) {
+    Core& core = core_of(*this);
+    return core.hooks.connect(kind, filters, std::move(callback), core.binder);
 }
 
 void World::set_cascade_limit(std::size_t commands) {

@@ -91,6 +91,13 @@ public:
     [[nodiscard]] std::size_t size() const { return storage().slots.alive(); }
     /// The entity with this `Name`, or null. Of several, the one in the lowest slot.
     [[nodiscard]] Entity find(std::string_view name) const;
+    /// The entity that has this value of an indexed type, or null. Of several, the one in the lowest slot.
+    template <class T>
+        requires(!std::is_convertible_v<const T&, std::string_view>)
+    [[nodiscard]] Entity find(const T& value) const;
+    /// All the entities that have this value of an indexed type, in order of slot.
+    template <class T>
+    [[nodiscard]] std::vector<Entity> find_all(const T& value) const;
     /// A handle for chaining calls about one entity.
     [[nodiscard]] EntityRef entity(Entity entity);
 
@@ -284,6 +291,14 @@ public:
     /// Calls `hook(Entity source, Entity target)` before a link goes, in any way.
     template <class Kind, class F>
     Subscription on_unlink(F hook);
+    /// Calls `hook(Entity)` after a change has made an entity match the filters: `With`, `Without`, `AnyOf`
+    /// and `IncludeDisabled`, as in a query. A restore or a load is no such change.
+    template <class... Filters, class F>
+    Subscription on_match(F hook);
+    /// Calls `hook(Entity)` when a change ends an entity's match, while it still has what it is about to
+    /// lose.
+    template <class... Filters, class F>
+    Subscription on_unmatch(F hook);
     /// Has `rule(const T&)` check each value given to a spawn, a set or a load, before anything changes.
     /// It returns `bool`, or a `Result<>` that says why not. It may take the `Entity` first, which is null
     /// for a spawn, and the read-only parameters of a hook after. During a load it sees the loaded world.
@@ -368,6 +383,10 @@ public:
     /// The entity's value for reading, or null if it has none or is dead. It lasts until the next structural
     /// change.
     [[nodiscard]] const void* try_get(Entity entity, TypeId type) const;
+    /// The entity in the lowest slot that has this value of an indexed type, or null.
+    [[nodiscard]] Entity find(TypeId type, const void* value) const;
+    /// All the entities that have this value of an indexed type, in order of slot.
+    [[nodiscard]] std::vector<Entity> find_all(TypeId type, const void* value) const;
     /// As `set`, with a copy of the value. Null stands for the type's default value.
     void set_copy(Entity entity, TypeId type, const void* value = nullptr);
     /// Removes the component. False if the entity lacks it, or is dead.
@@ -473,6 +492,13 @@ public:
     /// Calls `hook(Entity source, Entity target)` before a link of this kind goes, in any way.
     template <class F>
     Subscription on_unlink(TypeId kind, const AccessList& access, F hook);
+    /// Calls `hook(Entity)` after a change has made an entity match these `with`, `without` and `any_of`
+    /// terms.
+    template <class F>
+    Subscription on_match(const QueryTerms& filters, const AccessList& access, F hook);
+    /// Calls `hook(Entity)` when a change ends an entity's match.
+    template <class F>
+    Subscription on_unmatch(const QueryTerms& filters, const AccessList& access, F hook);
     /// Has `rule(Entity, const void* value)` check each value, and return `bool` or `Result<>`. The entity is
     /// null for a spawn.
     template <class F>
@@ -508,6 +534,10 @@ private:
     [[nodiscard]] const detail::LinkStore& link_store(detail::LinkKind kind) const;
     Subscription subscribe(detail::HookKind kind, const detail::TypeInfo& type, detail::Callback callback);
     Subscription subscribe(detail::HookKind kind, std::string_view call, TypeId type,
+                           const AccessList& access, detail::UntypedFunction function);
+    Subscription subscribe(detail::HookKind kind, const detail::QuerySpec& filters,
+                           detail::Callback callback);
+    Subscription subscribe(detail::HookKind kind, std::string_view call, const QueryTerms& filters,
                            const AccessList& access, detail::UntypedFunction function);
     void set_capacity_of(detail::ChannelKey key, std::size_t capacity);
     Result<> edit_copy(std::string_view call, Entity entity, TypeId type, detail::ValueEdit change);

@@ -11,6 +11,7 @@
 
 #include <weft/query/detail/pieces.hpp>
 #include <weft/schedule/private/plan.hpp>
+#include <weft/schedule/private/turns.hpp>
 #include <weft/world/private/schedule_host.hpp>
 
 namespace weft::detail {
@@ -32,7 +33,8 @@ public:
     void end_window(ChangeClock& clock) const;
     [[nodiscard]] Tick stamp() const { return call_.window.stamp; }
 
-    /// Readies the system's state, and returns whether its conditions hold. `close` must follow.
+    /// Readies the system's state, and returns whether it has a turn and its conditions hold. `close` must
+    /// follow.
     [[nodiscard]] bool open();
     /// Makes the buffers that a run in that many shares needs.
     void split(std::size_t parts);
@@ -101,6 +103,8 @@ private:
     std::vector<Reader*> readers_;
     std::size_t own_readers_ = 0;
     std::vector<LocalSlot*> locals_;
+    /// Null for a system that runs on every tick.
+    std::unique_ptr<Turns> turns_;
     LastLook next_look_;
     bool holds_state_ = false;
 };

@@ -65,6 +65,9 @@ struct SystemEntry {
     std::vector<std::string> legacy_names;
     std::vector<std::string> groups;
     std::vector<Constraint> constraints;
+    /// It has a turn on the ticks that leave this offset when divided by the period.
+    std::uint64_t period = 1;
+    std::uint64_t offset = 0;
     int priority = 0;
     bool sync_before = false;
     bool main_thread = false;

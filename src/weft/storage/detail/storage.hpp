@@ -138,9 +138,11 @@ public:
     /// that is about to be erased, since the index finds an entry by its text.
     void forget_name(Entity entity) noexcept;
     /// Call after rows were replaced wholesale, as by a restore.
-    void drop_caches() noexcept { names_.forget(); }
+    void drop_caches() noexcept;
+    /// The entity in the lowest slot that has this value of an indexed type, or null. Any thread may ask.
+    [[nodiscard]] Entity find_value(const TypeInfo& type, const void* value) const;
 
-    /// Call after a store's `hooked` has changed.
+    /// Call after a store's `hooked` or `match_hooks` has changed.
     void update_watch(Store& store) noexcept;
     /// Whether any type of the living entity is watched.
     [[nodiscard]] bool is_watched(Entity entity, const Slot& slot) const;
@@ -182,6 +184,7 @@ private:
     void close_gap(Table& table, std::uint32_t row) noexcept;
 
     NameIndex names_;
+    Vector<Owned<ValueIndex>> indexes_;
     AddressMap plans_by_pack_;
     Vector<Owned<SpawnPlan>> plans_;
     /// A store of no type. It fills the shortcuts that no type has taken, so that none is ever null.

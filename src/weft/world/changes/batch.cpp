@@ -20,8 +20,8 @@ const SpawnPlan& plan_for(Storage& storage, const Pack& pack) {
 // Whether the values cannot be built in their table and then spawned all at once.
 bool needs_staging(const Hooks& hooks, const SpawnPlan& plan) {
     return std::ranges::any_of(plan.columns, [&](const Column* column) {
-        return column->store->sparse || hooks.has(HookKind::add, *column->type) ||
-               hooks.has(HookKind::validate, *column->type);
+        return column->store->sparse || column->store->match_hooks != 0 ||
+               hooks.has(HookKind::add, *column->type) || hooks.has(HookKind::validate, *column->type);
     });
 }
 

@@ -94,6 +94,7 @@ void add_arrivals(HookRun& run, const Storage& storage, Entity entity,
             run.add(HookKind::add, *store.type, entity,
                     store.locate(entity, storage.slots[slot_of(entity)]).value());
     }
+    run.add_match_changes(entity);
 }
 
 void add_departures(HookRun& run, const Storage& storage, Entity entity,
@@ -103,6 +104,7 @@ void add_departures(HookRun& run, const Storage& storage, Entity entity,
             run.add(HookKind::remove, *store->type, entity,
                     store->locate(entity, storage.slots[slot_of(entity)]).value());
     }
+    run.add_coming_unmatches(entity, lost);
 }
 
 void prepare_removals(Storage& storage, const Store& store, std::size_t count) {
@@ -148,8 +150,11 @@ void set_in_stores(Mutator& world, std::string_view call, Entity entity, std::sp
     require_valid(world.hooks, call, entity, values);
     OldValues old_values{world, present.all()};
     HookRun run{world.hooks};
-    if (!fresh.empty()) storage.add(entity, *slot, fresh.all());
-    add_arrivals(run, storage, entity, fresh.all());
+    if (!fresh.empty()) {
+        run.note_matches({&entity, 1});
+        storage.add(entity, *slot, fresh.all());
+        add_arrivals(run, storage, entity, fresh.all());
+    }
     for (const auto& [store, value] : present.all()) {
         const Location location = store->locate(entity, *slot);
         void* old = old_values.claim(*store);
@@ -179,12 +184,14 @@ bool remove_types(Mutator& world, Entity entity, const Pack& pack) {
     if (storage.locks != 0) storage.refuse(describe_call("remove", pack.types, entity), "remove");
 
     HookRun run{world.hooks};
+    run.note_matches({&entity, 1});
     for (const Store* store : lost.all()) prepare_removals(storage, *store, 1);
     Table& to = storage.prepare_removal(*slot, lost.all());
     add_departures(run, storage, entity, lost.all());
     run.call_added();
     for (const Store* store : lost.all()) record_removal(storage, run, entity, *store);
     storage.remove(entity, *slot, lost.all(), to);
+    run.add_match_changes(entity);
     run.finish();
     return true;
 }

@@ -98,6 +98,7 @@ inline void Despawner::take_leave_of_doomed(HookRun& run) {
         });
     }
     for (const Entity entity : doomed_) {
+        run.add_last_unmatches(entity);
         run_remove_hooks(run, entity);
         run_unlink_hooks_of_survivors(run, entity);
     }
@@ -132,9 +133,10 @@ void Despawner::give_away(HookRun& run, std::span<const Entity> entities,
     erase_doomed(run);
 }
 
-void Despawner::despawn_everything(bool record) {
+void Despawner::despawn_everything(Occasion occasion) {
     HookRun run{hooks_};
-    bool hooked = false;
+    const bool unmatches = occasion != load && hooks_.watches_matches();
+    bool hooked = unmatches;
     bool tracked = false;
     for (const Owned<Store>& store : storage_.stores.all()) {
         hooked = hooked || hooks_.has(HookKind::remove, *store->type);
@@ -143,8 +145,14 @@ void Despawner::despawn_everything(bool record) {
     for (const LinkStore* links : storage_.links.ranked) {
         hooked = hooked || hooks_.has(HookKind::unlink, *links->kind.type);
     }
-    if (hooked) each_entity(storage_, [&](Entity entity) { run_remove_hooks(run, entity); });
-    if (record && tracked) each_entity(storage_, [&](Entity entity) { record_removals(run, entity); });
+    if (hooked) {
+        each_entity(storage_, [&](Entity entity) {
+            if (unmatches) run.add_last_unmatches(entity);
+            run_remove_hooks(run, entity);
+        });
+    }
+    if (occasion != teardown && tracked)
+        each_entity(storage_, [&](Entity entity) { record_removals(run, entity); });
     storage_.erase_all();
     run.finish();
 }
@@ -155,10 +163,10 @@ void Despawner::prepare_clear() {
     }
 }
 
-void Despawner::clear() {
+void Despawner::clear(Occasion occasion) {
     storage_.require_unlocked("clear()");
     prepare_clear();
-    despawn_everything(true);
+    despawn_everything(occasion);
 }
 
 bool despawn(Mutator& world, Entity entity) {

@@ -24,8 +24,14 @@ void switch_value(Mutator& world, Entity entity, Location location, bool on) {
     const Column& column = *location.column;
     if (storage.locks != 0) storage.refuse(describe_switch(entity, *column.type, on), call_for(on));
     if (location.is_on() == on) return;
+    HookRun run{world.hooks};
+    run.note_matches({&entity, 1});
+    if (!on) run.add_coming_unmatches(entity, {&column.store, 1});
+    run.call_added();
     column.set_off(location.row, !on);
     if (on && column.changed != nullptr) column.mark(location.row, storage.clock.now);
+    run.add_match_changes(entity);
+    run.finish();
 }
 
 bool switch_type(Mutator& world, Entity entity, const TypeInfo& type, bool on) {

@@ -324,6 +324,8 @@ Pending Pending::then(F function) const {
 
 template <class T, class F>
 void Commands::upsert(Target target, T initial, F update) {
+    static_assert(!detail::traits_of<T>.indexed || detail::type_info<T>->traits.copyable,
+                  "commands.upsert() cannot update an indexed type in place, so it must be copyable.");
     static_assert(detail::check_components<T>() && std::is_invocable_v<F&, T&>,
                   "commands.upsert(entity, initial, update) needs a function that takes T&.");
     queue<T>([entity = aim(target), first = detail::Held<T>(std::move(initial)),
@@ -336,7 +338,7 @@ void Commands::upsert(Target target, T initial, F update) {
         }
         T& present = *location.column->as<T>(location.row);
         if constexpr (detail::type_info<T>->traits.copyable) {
-            if (location.column->store->watched) {
+            if (detail::traits_of<T>.indexed || location.column->store->watched) {
                 detail::Held<T> changed(std::as_const(present));
                 own(static_cast<T&>(changed));
                 return detail::set(at.mutator, entity, static_cast<T&>(changed));

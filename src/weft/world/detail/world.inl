@@ -21,6 +21,34 @@ constexpr const TypeInfo& checked_component() {
     return checked_type<T>();
 }
 
+template <class T>
+constexpr const TypeInfo& indexed_type() {
+    static_assert(traits_of<T>.indexed,
+                  "find() and find_all() need an indexed type: template <> inline constexpr weft::Traits "
+                  "weft::traits<T>{.immutable = true, .indexed = true};");
+    return checked_type<T>();
+}
+
+template <class>
+inline constexpr bool is_match_filter = false;
+template <class... Ts>
+inline constexpr bool is_match_filter<With<Ts...>> = true;
+template <class... Ts>
+inline constexpr bool is_match_filter<Without<Ts...>> = true;
+template <class... Ts>
+inline constexpr bool is_match_filter<AnyOf<Ts...>> = true;
+template <>
+inline constexpr bool is_match_filter<IncludeDisabled> = true;
+
+template <class... Filters>
+constexpr const QuerySpec& match_spec() {
+    static_assert((is_match_filter<Filters> && ...),
+                  "on_match and on_unmatch take the filters With, Without, AnyOf and IncludeDisabled.");
+    static_assert(((is_instance<With, Filters> || is_instance<AnyOf, Filters>) || ...),
+                  "on_match and on_unmatch need a component that the entity must have. Add With or AnyOf.");
+    return spec_of<Filters...>;
+}
+
 template <class E>
 inline constexpr ChannelKey channel_of{&checked_type<E>(), false};
 template <class T>
@@ -51,6 +79,17 @@ std::vector<Entity> World::spawn_many(std::size_t count, Make make) {
                   "spawn_many(count, make): make must take a std::size_t.");
     return detail::BatchOf<std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>>::spawn(mutator(),
                                                                                                  count, make);
+}
+
+template <class T>
+    requires(!std::is_convertible_v<const T&, std::string_view>)
+Entity World::find(const T& value) const {
+    return storage().find_value(detail::indexed_type<T>(), std::addressof(value));
+}
+
+template <class T>
+std::vector<Entity> World::find_all(const T& value) const {
+    return find_all(TypeId{&detail::indexed_type<T>()}, std::addressof(value));
 }
 
 template <class... Ts>
@@ -320,6 +359,18 @@ Subscription World::on_unlink(F hook) {
         detail::make_reaction<detail::Use::hook, 0, const Entity, const Entity>(std::move(hook)));
 }
 
+template <class... Filters, class F>
+Subscription World::on_match(F hook) {
+    return subscribe(detail::HookKind::match, detail::match_spec<Filters...>(),
+                     detail::make_reaction<detail::Use::hook, 0, const Entity>(std::move(hook)));
+}
+
+template <class... Filters, class F>
+Subscription World::on_unmatch(F hook) {
+    return subscribe(detail::HookKind::unmatch, detail::match_spec<Filters...>(),
+                     detail::make_reaction<detail::Use::hook, 0, const Entity>(std::move(hook)));
+}
+
 template <class T, class F>
 Subscription World::validate(F rule) {
     if constexpr (detail::reacts_to<F, const T>) {
@@ -380,6 +431,18 @@ template <class F>
 Subscription World::on_unlink(TypeId kind, const AccessList& access, F hook) {
     return subscribe(detail::HookKind::unlink, "on_unlink()", kind, access,
                      detail::erase_function<detail::Use::hook, Entity, Entity>(std::move(hook)));
+}
+
+template <class F>
+Subscription World::on_match(const QueryTerms& filters, const AccessList& access, F hook) {
+    return subscribe(detail::HookKind::match, "on_match()", filters, access,
+                     detail::erase_function<detail::Use::hook, Entity>(std::move(hook)));
+}
+
+template <class F>
+Subscription World::on_unmatch(const QueryTerms& filters, const AccessList& access, F hook) {
+    return subscribe(detail::HookKind::unmatch, "on_unmatch()", filters, access,
+                     detail::erase_function<detail::Use::hook, Entity>(std::move(hook)));
 }
 
 template <class F>

@@ -41,7 +41,12 @@ void refuse_changes_of_state(const Resources* app, const TypeInfo& type, const R
 
 }  // namespace
 
-Hooks::Hooks(Storage& storage) : storage_(storage), by_type_(storage.memory), calls_(&storage.memory) {}
+Hooks::Hooks(Storage& storage)
+    : storage_(storage),
+      by_type_(storage.memory),
+      calls_(&storage.memory),
+      matchers_(&storage.memory),
+      earlier_matches_(&storage.memory) {}
 
 Hooks::~Hooks() {
     // A handler may own subscriptions to others, which must find nothing left to do.
@@ -52,8 +57,41 @@ Hooks::~Hooks() {
     }
 }
 
-Subscription Hooks::connect(HookKind kind, const TypeInfo& type, Callback callback, Binder& binder) {
+void Hooks::require_no_task() const {
     if (storage_.threaded) refuse_in_task("A hook or handler was connected", "Connect it before the loop.");
+}
+
+Subscription Hooks::connect(HookKind kind, const TypeInfo& type, Callback callback, Binder& binder) {
+    require_no_task();
+    return Subscription{add_handler(kind, type, std::move(callback), binder)};
+}
+
+Subscription Hooks::connect(HookKind kind, const QuerySpec& filters, Callback callback, Binder& binder) {
+    require_no_task();
+    MatchFilter filter{storage_, kind == HookKind::match ? "on_match" : "on_unmatch", filters};
+    // A filter on a transient type makes it a hook on that type, which may not change state.
+    const TypeInfo* type = filter.checks().front().store->type;
+    for (const MatchFilter::Check& check : filter.checks()) {
+        if (check.store->type->traits.transient) type = check.store->type;
+    }
+    reserve_one(matchers_);
+    const std::shared_ptr<Handler> handler = add_handler(kind, *type, std::move(callback), binder);
+    handler->filter = std::move(filter);
+    matchers_.push_back(handler.get());
+    count_filter(*handler, true);
+    return Subscription{handler};
+}
+
+void Hooks::count_filter(const Handler& handler, bool connected) noexcept {
+    for (const MatchFilter::Check& check : handler.filter.checks()) {
+        Store& store = *check.store;
+        store.match_hooks = connected ? store.match_hooks + 1 : store.match_hooks - 1;
+        storage_.update_watch(store);
+    }
+}
+
+std::shared_ptr<Handler> Hooks::add_handler(HookKind kind, const TypeInfo& type, Callback callback,
+                                            Binder& binder) {
     const Routine& routine = *callback.routine;
     if (is_about_components(kind)) {
         storage_.store(type);
@@ -67,7 +105,7 @@ Subscription Hooks::connect(HookKind kind, const TypeInfo& type, Callback callba
     handler->position = list.insert(list.end(), handler);
     ++handlers_;
     update_watch(type);
-    return Subscription{handler};
+    return handler;
 }
 
 void Hooks::make_room(std::size_t handlers) {
@@ -99,6 +137,8 @@ void Hooks::sweep() noexcept {
         (*by_type_.find(*dead->type))[static_cast<std::size_t>(dead->kind)].erase(dead->position);
         --handlers_;
         update_watch(*dead->type);
+        if (!dead->filter.checks().empty()) std::erase(matchers_, dead.get());
+        count_filter(*dead, false);
     }
 }
 
@@ -143,7 +183,8 @@ std::optional<std::string> Hooks::find_refusal(const TypeInfo& type, Entity enti
     return std::nullopt;
 }
 
-HookRun::HookRun(Hooks& hooks, Locking locking) : hooks_(hooks), first_(hooks.calls_.size()) {
+HookRun::HookRun(Hooks& hooks, Locking locking)
+    : hooks_(hooks), first_(hooks.calls_.size()), last_connection_(hooks.connections_) {
     hooks.prepare_run();
     if (locking == locked) lock_ = Lock{hooks.storage_};
     ++hooks.depth_;
@@ -151,6 +192,7 @@ HookRun::HookRun(Hooks& hooks, Locking locking) : hooks_(hooks), first_(hooks.ca
 
 HookRun::~HookRun() {
     hooks_.calls_.resize(first_);
+    if (has_notes_) hooks_.earlier_matches_.clear();
     if (--hooks_.depth_ == 0) hooks_.too_deep_ = false;
     if (hooks_.first_dead_ != nullptr) hooks_.sweep();
 }
@@ -218,6 +260,7 @@ void HookRun::call_added() noexcept {
 
 void HookRun::finish() {
     call_added();
+    if (std::exchange(has_notes_, false)) hooks_.earlier_matches_.clear();
     error.attempt([&] {
         lock_.release();
         hooks_.storage_.settle_if_free();

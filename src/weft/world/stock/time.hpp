@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include <weft/reflect/fields.hpp>
 #include <weft/reflect/traits.hpp>
 
 namespace weft {
@@ -27,6 +28,13 @@ template <>
 inline constexpr Traits traits<Time>{.immutable = true};
 
 namespace detail {
+
+/// The time that has passed since the last turn of a system that runs on every nth tick. The world keeps it
+/// as a `Local` of the system, and a schema lists it as `local<Waited>("weft.waited")`.
+struct Waited {
+    double seconds = 0;
+};
+WEFT_FIELDS(Waited, seconds);
 
 /// The part of a world's time that is state.
 struct SimulationTime {

@@ -13,6 +13,8 @@
 
 namespace weft::detail {
 
+class ValueIndex;
+
 /// The values of one sparse type, packed, with an index from slot to row.
 struct SparseSet : Rows {
     explicit SparseSet(Memory& memory);
@@ -112,6 +114,10 @@ struct Store {
     bool watched = false;
     /// How many of its values are switched off.
     std::size_t switched_off = 0;
+    /// How many filters of `on_match` and `on_unmatch` hooks look at the type.
+    std::size_t match_hooks = 0;
+    /// Null unless the type is indexed.
+    ValueIndex* index = nullptr;
 };
 
 }  // namespace weft::detail

@@ -18,10 +18,12 @@ namespace weft::detail {
                                                       std::span<const NewValue> values);
 /// Fails if a rule refuses one of the values.
 void require_valid(Hooks& hooks, std::string_view call, Entity entity, std::span<const NewValue> values);
-/// Adds to the run the `on_add` hooks of values that the entity has just been given.
+/// Adds to the run the `on_add` hooks of values that the entity has just been given, and the hooks of the
+/// matches that this began or ended. Unless the entity is new, the run must have noted its matches.
 void add_arrivals(HookRun& run, const Storage& storage, Entity entity,
                   std::span<const NewValue> values) noexcept;
-/// Adds to the run the `on_remove` hooks of values that the entity is about to lose.
+/// Adds to the run the `on_remove` hooks of values that the entity is about to lose, and the
+/// `on_unmatch` hooks of the noted matches that this will end.
 void add_departures(HookRun& run, const Storage& storage, Entity entity,
                     std::span<Store* const> lost) noexcept;
 
@@ -35,9 +37,10 @@ void prepare_removals(Storage& storage, const Store& store, std::size_t count);
 /// Records that the entity's value, whose hooks have run, is about to go.
 void record_removal(Storage& storage, HookRun& run, Entity entity, const Store& store) noexcept;
 
+/// Whether the values need a `HookRun`, which also keeps tasks from changing an index.
 [[nodiscard]] inline bool any_watched(std::span<const NewValue> values) {
     for (const NewValue& value : values) {
-        if (value.store->watched) return true;
+        if (value.store->watched || value.store->index != nullptr) return true;
     }
     return false;
 }

@@ -13,6 +13,9 @@ namespace weft::detail {
 
 class Despawner {
 public:
+    /// Why every entity goes. A load calls no `on_unmatch`, and a teardown records no removals.
+    enum Occasion : std::uint8_t { asked, load, teardown };
+
     Despawner(Storage& storage, Hooks& hooks)
         : storage_(storage), hooks_(hooks), doomed_(&storage.memory), is_doomed_(&storage.memory) {}
 
@@ -27,9 +30,9 @@ public:
 
     /// Makes sure that `clear` cannot fail before it has run its hooks.
     void prepare_clear();
-    void clear();
+    void clear(Occasion occasion = load);
     /// As `clear`, but records no removals, and so needs no memory.
-    void clear_for_teardown() { despawn_everything(false); }
+    void clear_for_teardown() { despawn_everything(teardown); }
 
 private:
     friend class Validator;
@@ -45,7 +48,7 @@ private:
     void run_unlink_hooks_of_survivors(HookRun& run, Entity target) noexcept;
     void record_removals(HookRun& run, Entity entity) noexcept;
     void cut_links(std::uint32_t slot) noexcept;
-    void despawn_everything(bool record);
+    void despawn_everything(Occasion occasion);
 
     Storage& storage_;
     Hooks& hooks_;

@@ -7,6 +7,6 @@
 namespace weft::detail {
 
 /// When a handler is called. Those up to `validate` are about components.
-enum class HookKind : std::uint8_t { add, set, remove, validate, link, unlink, signal };
+enum class HookKind : std::uint8_t { add, set, remove, match, unmatch, validate, link, unlink, signal };
 
 }  // namespace weft::detail

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <weft/world/reactions/detail/hook_kind.hpp>
+#include <weft/world/reactions/private/match_filter.hpp>
 #include <weft/world/reactions/subscription.hpp>
 #include <weft/world/routines/detail/routine.hpp>
 
@@ -36,6 +37,8 @@ struct Handler {
     HandlerList::iterator position{};
     /// The next of those that are disconnected and wait to be swept.
     Handler* next_dead = nullptr;
+    /// For `on_match` and `on_unmatch`, whose `type` is the first of the filter's, or a transient one.
+    MatchFilter filter{};
 };
 
 /// One call of a handler that is due.
@@ -55,6 +58,8 @@ public:
 
     [[nodiscard]] Subscription connect(HookKind kind, const TypeInfo& type, Callback callback,
                                        Binder& binder);
+    [[nodiscard]] Subscription connect(HookKind kind, const QuerySpec& filters, Callback callback,
+                                       Binder& binder);
     void disconnect(Handler& handler) noexcept;
     /// Makes sure that starting a `HookRun` cannot fail.
     void prepare_run();
@@ -70,6 +75,7 @@ public:
     [[nodiscard]] bool watches_links(const TypeInfo& kind) const {
         return handlers_ != 0 && (has(HookKind::link, kind) || has(HookKind::unlink, kind));
     }
+    [[nodiscard]] bool watches_matches() const { return !matchers_.empty(); }
     /// In order of connecting. Some may be disconnected, while a run is under way.
     [[nodiscard]] const HandlerList& at(HookKind kind, const TypeInfo& type) const {
         const Lists* lists = by_type_.find(type);
@@ -81,6 +87,19 @@ private:
     friend class Validator;
     using Lists = std::array<HandlerList, static_cast<std::size_t>(HookKind::signal) + 1>;
 
+    /// An entity that matched a hook's filter before the present change.
+    struct EarlierMatch {
+        Entity entity;
+        /// That of the hook.
+        std::uint64_t order;
+        /// Whether `on_unmatch` has been called for it.
+        bool ended = false;
+    };
+
+    void require_no_task() const;
+    std::shared_ptr<Handler> add_handler(HookKind kind, const TypeInfo& type, Callback callback,
+                                         Binder& binder);
+    void count_filter(const Handler& handler, bool connected) noexcept;
     void make_room(std::size_t handlers);
     void update_watch(const TypeInfo& type) noexcept;
     /// Destroys the disconnected handlers, unless a run is under way.
@@ -92,6 +111,10 @@ private:
     /// The calls of the runs that are under way, the innermost last. A run adds each handler at most once
     /// before it makes its calls, so with room for one call of each, adding cannot fail.
     Vector<HookCall> calls_;
+    /// The hooks of `on_match` and `on_unmatch`.
+    Vector<Handler*> matchers_;
+    /// Sorted. Structural changes do not nest, so only one run at a time has any.
+    Vector<EarlierMatch> earlier_matches_;
     std::size_t handlers_ = 0;
     std::uint64_t connections_ = 0;
     std::size_t depth_ = 0;
@@ -117,6 +140,17 @@ public:
              void* second = nullptr) noexcept;
     /// Adds the calls for one link.
     void add_link(HookKind kind, const TypeInfo& link_kind, Entity source, Entity target) noexcept;
+
+    // A change to living entities first notes what they match, which may fail. It then adds the calls of
+    // `on_unmatch` that its losses will cause, and once it is made those of both kinds that remain. A new
+    // entity takes only the last step, and a dying one only `add_last_unmatches`.
+    void note_matches(std::span<const Entity> entities) {
+        if (hooks_.watches_matches()) note_all_matches(entities);
+    }
+    void add_coming_unmatches(Entity entity, std::span<Store* const> lost) noexcept;
+    void add_match_changes(Entity entity) noexcept;
+    void add_last_unmatches(Entity entity) noexcept;
+
     /// Makes the calls added so far, in order of connecting.
     void call_added() noexcept;
 
@@ -128,6 +162,8 @@ public:
 private:
     friend Hooks;
 
+    void note_all_matches(std::span<const Entity> entities);
+    [[nodiscard]] Hooks::EarlierMatch* find_earlier_match(Entity entity, const Handler& handler) const;
     void add_all(HookKind kind, const TypeInfo& type, HookCall due) noexcept;
     bool call(HookCall due, std::string* refusal, void* const* bound = nullptr);
 
@@ -135,6 +171,9 @@ private:
     Lock lock_;
     /// Where its calls start among those of all runs.
     std::size_t first_;
+    /// A hook that is connected later knows nothing of how things stood before this change.
+    std::uint64_t last_connection_;
+    bool has_notes_ = false;
 };
 
 }  // namespace weft::detail

@@ -1,0 +1,42 @@
+// A filter is a list of checks on single types. An entity is hidden by `Disabled` and `Stowed` as it is from
+// a query, unless the filter names them or includes the disabled.
+
+#include <weft/world/reactions/private/match_filter.hpp>
+
+#include <algorithm>
+
+#include <weft/query/stowed.hpp>
+
+namespace weft::detail {
+
+MatchFilter::MatchFilter(Storage& storage, std::string_view call, const QuerySpec& spec) {
+    for (const Term& term : spec.terms) {
+        const bool is_filter = term.kind == TermKind::required || term.kind == TermKind::excluded ||
+                               term.kind == TermKind::any_of;
+        if (!is_filter || term.access != Access::nothing)
+            fail({call, "() takes only the terms with, without and any_of. Check ", term.type->name, "."});
+        checks_.push_back({&storage.store(storage.meet(*term.type)), term.kind, term.position});
+    }
+    if (std::ranges::count(checks_, TermKind::excluded, &Check::kind) == std::ssize(checks_))
+        fail({call, "() needs a component that the entity must have. Add a with or any_of term."});
+    for (const TypeInfo* hiding : {type_info<Disabled>, type_info<Stowed>}) {
+        Store* store = &storage.store(*hiding);
+        if (!spec.include_disabled && std::ranges::count(checks_, store, &Check::store) == 0)
+            checks_.push_back({store, TermKind::excluded, none});
+    }
+}
+
+bool MatchFilter::holds(const Slots& slots, Entity entity, std::span<Store* const> lost) const {
+    const auto passes = [&](const Check& check) {
+        const bool present = check.store->locate(entity, slots[slot_of(entity)]).is_on() &&
+                             std::ranges::count(lost, check.store) == 0;
+        return present != (check.kind == TermKind::excluded);
+    };
+    return std::ranges::all_of(checks_, [&](const Check& check) {
+        if (check.kind != TermKind::any_of) return passes(check);
+        return std::ranges::any_of(
+            checks_, [&](const Check& other) { return other.position == check.position && passes(other); });
+    });
+}
+
+}  // namespace weft::detail
