@@ -29,6 +29,30 @@ struct Boss {};
 struct Marked {};
 struct Follows {};
 
+struct Ally {};
+struct Needs {};
+
+struct Owes {
+    std::int16_t gold = 5;
+    weft::Entity witness{};
+};
+WEFT_FIELDS(Owes, gold, witness);
+
+struct Treaty {
+    std::vector<std::string> terms;
+};
+WEFT_FIELDS(Treaty, terms);
+
+struct Leash {
+    float length = 1;
+};
+WEFT_FIELDS(Leash, length);
+
+struct FirstOwes {
+    bool much = false;
+};
+WEFT_FIELDS(FirstOwes, much);
+
 struct FirstLife {
     float share = 1;
 };
@@ -55,13 +79,28 @@ WEFT_FIELDS(FirstBurn, turns);
 }  // namespace fuzz
 
 template <>
-inline constexpr weft::Traits weft::traits<fuzz::Life>{.tracked = true};
+inline constexpr weft::Traits weft::traits<fuzz::Life>{.tracked = true, .switchable = true};
 template <>
-inline constexpr weft::Traits weft::traits<fuzz::Burn>{.sparse = true, .tracked = true};
+inline constexpr weft::Traits weft::traits<fuzz::Burn>{.sparse = true, .tracked = true, .switchable = true};
 template <>
 inline constexpr weft::Traits weft::traits<fuzz::Marked>{.sparse = true};
 template <>
 inline constexpr weft::Traits weft::traits<fuzz::FirstSpot>{.sparse = true};
+template <>
+inline constexpr weft::Traits weft::traits<fuzz::FirstBurn>{.switchable = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<fuzz::Ally>{.many = true, .symmetric = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<fuzz::Needs>{.acyclic = true, .many = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<fuzz::Owes>{.many = true, .data = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<fuzz::Treaty>{
+    .many = true, .symmetric = true, .data = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<fuzz::Leash>{.data = true};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<fuzz::FirstOwes>{.data = true};
 
 namespace fuzz {
 namespace {
@@ -129,6 +168,12 @@ const weft::Schema& schema() {
         it.event<Boom>("boom").formerly("bang");
         it.local<std::uint32_t>("total").formerly("sum");
         it.link<Follows>("follows").formerly("tails");
+        it.link<Ally>("ally");
+        it.link<Needs>("needs");
+        it.link<Owes>("owes").version(2).migrate<FirstOwes>(
+            1, [](FirstOwes old) { return old.much ? Owes{900} : Owes{}; });
+        it.link<Treaty>("treaty");
+        it.link<Leash>("leash");
         it.drop("gone");
         return it;
     }();
@@ -153,6 +198,19 @@ weft::World make_world() {
     world.link<weft::ChildOf>(wolf, hero);
     for (int step = 0; step < 2; ++step) schedule().step(world);
     world.despawn(ghost);
+    for (const Entity other : {rat, hero, bag}) {
+        world.link<Ally>(wolf, other);
+        world.link(wolf, other, Owes{3, other});
+    }
+    world.link<Needs>(hero, rat);
+    world.link<Needs>(hero, wolf);
+    world.link<Needs>(wolf, rat);
+    world.link(hero, rat, Treaty{{"peace", ""}});
+    world.link(bag, bag, Treaty{});
+    world.link(wolf, hero, Leash{2.5F});
+    world.switch_off<Life>(rat);
+    world.switch_off<Life>(hero);
+    world.switch_off<Burn>(wolf);
     return world;
 }
 
@@ -165,11 +223,16 @@ std::string old_save(bool as_json) {
     old.resource<FirstSpot>("base");
     old.event<Boom>("bang");
     old.link<Follows>("tails");
+    old.link<FirstOwes>("owes");
+    old.link<Needs>("leash");
     weft::World world;
     world.set_resource(FirstSpot{1, 2, true});
     const Entity first = world.spawn(FirstSpot{0.25, 3, false}, FirstLife{}, FirstBurn{4});
     const Entity second = world.spawn(FirstLife{0}, full_kit(first));
     world.link<Follows>(second, first);
+    world.link(second, first, FirstOwes{true});
+    world.link<Needs>(first, second);
+    world.switch_off<FirstBurn>(first);
     world.send(Boom{first});
     return save_of(world, old, as_json);
 }
@@ -187,6 +250,9 @@ void play(weft::World& world) {
         } else if (world.alive(entities[i])) {
             world.remove<Life>(entities[i]);
             world.link<Follows>(entities[i], fresh);
+            world.link<Treaty>(fresh, entities[i]);
+            if (const Entity first = world.targets<Owes>(entities[i]).front()) world.link<Ally>(first, fresh);
+            if (world.has<Burn>(entities[i])) world.switch_on<Burn>(entities[i]);
         }
     }
     for (int count = 0; count < 3; ++count) world.spawn(Spot{}, Marked{});
