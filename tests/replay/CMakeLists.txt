@@ -4,7 +4,7 @@ if(NOT TARGET replay-test)
 endif()
 
 # All but the float systems, compiled once for the programs below.
-add_library(weft_replay OBJECT game.cpp replay_test.cpp)
+add_library(weft_replay OBJECT game.cpp relations.cpp replay_test.cpp)
 weft_set_own_flags(weft_replay)
 target_link_libraries(weft_replay PUBLIC weft::save weft_validator GTest::gmock)
 if(NOT WEFT_OPTIMISE_TESTS AND NOT MSVC)

@@ -5,15 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "common.hpp"
 #include "floats.hpp"
+#include "relations.hpp"
 
 namespace replay {
 namespace {
 
 struct Position {
-    float x = 0;
-};
-struct Speed {
     float x = 0;
 };
 struct Heat {
@@ -36,9 +35,6 @@ struct Hit {
     std::uint64_t amount = 0;
 };
 struct Ping {};
-struct Input {
-    std::uint64_t keys = 0;
-};
 struct Bonus {
     std::uint64_t worth = 0;
 };
@@ -46,12 +42,10 @@ struct Follows {};
 struct Owner {};
 
 WEFT_FIELDS(Position, x);
-WEFT_FIELDS(Speed, x);
 WEFT_FIELDS(Heat, level);
 WEFT_FIELDS(Charge, from);
 WEFT_FIELDS(Scars, marks);
 WEFT_FIELDS(Hit, victim, amount);
-WEFT_FIELDS(Input, keys);
 WEFT_FIELDS(Bonus, worth);
 
 }  // namespace
@@ -72,18 +66,6 @@ namespace replay {
 namespace {
 
 using namespace weft;
-
-using Keys = Res<const Input>;
-/// What a system has seen, and in which order. As a `Local` it is hashed, and keeps no other system waiting.
-using Seen = Local<std::uint64_t>;
-
-void fold(std::uint64_t& seen, std::uint64_t value) {
-    seen = Random{seen ^ value}.next();
-}
-
-Random dice(Keys input, std::uint64_t purpose, Entity entity = {}) {
-    return Random::stream(input->keys, purpose, entity);
-}
 
 // Structural changes
 
@@ -195,11 +177,6 @@ void cool(Heat& heat, const Charge* charge, Changed<Position>) {
 
 void brake(Query<Speed, AnyOf<Charge, Red>> slowed) {
     slowed.par_each([](Speed& speed) { speed.x = speed.x * 0.99F - 0.01F; });
-}
-
-template <class... Filters>
-void watch(Query<Entity, Filters...> query, Seen seen) {
-    query.each([&](Entity entity) { fold(*seen, entity.bits()); });
 }
 
 void walk(Links<ChildOf> family, Links<Follows> follows, Query<Entity, IncludeDisabled> all, Seen seen) {
@@ -321,6 +298,7 @@ Game::Game(std::uint64_t seed, Host host)
     add_systems(random);
     if (seed > last_portable_seed) add_floats(schedule_, seed);
     add_hooks();
+    if (host.relations) add_relations(world, schedule_, seed);
     if (host.quirks != 0) add_presentation();
     if (host.leaks) schedule_.add<leak>(stage::fixed_update);
     schedule_.run_on(pool_);
@@ -335,6 +313,7 @@ void Game::meet_types() {
         const auto meet = meetings[quirks_.below(std::size(meetings))];
         meet(world, quirks_.below(100U));
     }
+    meet_relations(world, quirks_);
 }
 
 void Game::add_systems(Random& random) {
@@ -394,6 +373,7 @@ void Game::add_presentation() {
     schedule_.add<watch<Added<Heat>>>(stage::render).name("show heat");
     schedule_.add<mourn>(stage::render_ui).name("show losses");
     schedule_.add(stage::render_ui, [](EventReader<Hit> hits) { hits.clear(); }).run_if(pinged);
+    show_relations(schedule_);
     world.on_remove<Sprite>([](Entity, Sprite&) {}).detach();
 }
 
@@ -441,6 +421,7 @@ const Schema& schema() {
         all.link<Follows>("follows");
         all.link<Owner>("owner");
         list_floats(all);
+        list_relations(all);
         return all;
     }();
     return listed;

@@ -28,6 +28,8 @@ struct Host {
     std::uint64_t quirks = 0;
     /// Adds a system that lets presentation into the state.
     bool leaks = false;
+    /// Without them, the game uses only what release 1.0 had.
+    bool relations = true;
 };
 
 class Game {

@@ -160,7 +160,7 @@ TEST_P(Replay, ASaveInEitherFormatContinuesInANewProcess) {
     std::filesystem::remove_all(folder);
 }
 
-INSTANTIATE_TEST_SUITE_P(Threads, Replay, testing::Values(1U, 3U, odd_splits),
+INSTANTIATE_TEST_SUITE_P(Threads, Replay, testing::Values(1U, 2U, 5U, odd_splits),
                          testing::PrintToStringParamName{});
 
 TEST(RandomGames, NoTwoTurnsEndAlike) {
@@ -170,6 +170,25 @@ TEST(RandomGames, NoTwoTurnsEndAlike) {
         hashes.insert(truth.hashes.begin() + 1, truth.hashes.end());
     }
     EXPECT_EQ(hashes.size(), 4 * turns);
+}
+
+TEST(RandomGames, HaveEachSortOfLinkAndSwitchAndLookAtThem) {
+    Game game{1, {}};
+    std::set<std::string> parts;
+    for (std::uint64_t turn = 1; turn <= turns; ++turn) {
+        game.play(turn);
+        for (const weft::TypeHash& part : weft::hash_by_type(game.world, schema())) parts.insert(part.name);
+    }
+    for (const char* part : {"link ally", "link_data liege", "link_data owes", "link_data treaty",
+                             "switches flag", "switches stock", "target_order needs", "target_order owes"}) {
+        EXPECT_TRUE(parts.contains(part)) << part;
+    }
+    // A system that has seen nothing still has zero in its `Local`.
+    const std::string json = weft::to_json(game.world, schema());
+    int lookers = 0;
+    for (std::size_t at = 0; (at = json.find("\"see ", at + 1)) != std::string::npos; ++lookers)
+        EXPECT_NE(json.substr(json.find("\"value\"", at), 11), "\"value\": 0}") << json.substr(at, 20);
+    EXPECT_EQ(lookers, 8);
 }
 
 TEST(RandomGames, ALeakFromPresentationIsNoticed) {
@@ -192,11 +211,24 @@ TEST(RandomGames, CheckReplayFindsNoFaultInThem) {
 TEST(RandomGames, EndAsTheyDoInEveryBuild) {
     std::uint64_t sum = 0;
     for (std::uint64_t seed = 1; seed <= last_portable_seed; ++seed) {
-        Game game{seed, {}};
+        Game game{seed, {.relations = false}};
         for (std::uint64_t turn = 1; turn <= turns; ++turn) game.play(turn);
         sum += game.checksum();
     }
     EXPECT_EQ(sum, 1568663560099682643U);
+}
+
+// The hashes of systems are left out, since compilers spell the names of templates differently.
+TEST(RandomGames, EndWithTheSameRelationsInEveryBuild) {
+    std::uint64_t sum = 0;
+    for (std::uint64_t seed = 1; seed <= last_portable_seed; ++seed) {
+        Game game{seed, {}};
+        for (std::uint64_t turn = 1; turn <= turns; ++turn) game.play(turn);
+        for (const weft::TypeHash& part : weft::hash_by_type(game.world, schema())) {
+            if (!part.name.starts_with("system ") || part.name.starts_with("system see ")) sum += part.hash;
+        }
+    }
+    EXPECT_EQ(sum, 0U);
 }
 
 }  // namespace
