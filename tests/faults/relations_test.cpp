@@ -1,7 +1,8 @@
 // Faults in links that are many, symmetric or carry data, in switches, and in the searches over them.
 
-#include <cstdint>
-#include <vector>
+#include <cstddef>
+#include <functional>
+#include <utility>
 
 #include "sweep.hpp"
 
@@ -11,6 +12,13 @@ namespace {
 /// The operation in a rig that `weave` has prepared. In a bare one, it is the first use of its types.
 Scenario woven(Step operate, Promise promise = Promise::all_or_nothing) {
     return {.promise = promise, .prepare = weave, .operate = std::move(operate)};
+}
+
+/// A search, which must give that count whenever it succeeds. The sweep tries it again after each fault.
+Scenario searching(std::size_t expected, std::function<std::size_t(Rig&)> count) {
+    return {.prepare = weave,
+            .operate = [expected, count = std::move(count)](Rig& rig) { EXPECT_EQ(count(rig), expected); },
+            .setups = {Setup::stocked}};
 }
 
 TEST(RelationFaults, Link) {
@@ -73,6 +81,51 @@ STORAGE_SUITE(SwitchFaults);
 TYPED_TEST(SwitchFaults, GrowAndMoveRowsThatAreOff) {
     EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.set(rig.follower, Lamp<TypeParam>{}); }));
     EXPECT_SURVIVES(woven([](Rig& rig) { rig.world.set(rig.child, Novel<TypeParam>{}); }));
+}
+
+TYPED_TEST(SwitchFaults, ALoopThatPassesOverThem) {
+    EXPECT_SURVIVES(searching(1, [](Rig& rig) {
+        std::size_t lit = 0;
+        rig.world.each([&](const Lamp<TypeParam>&) { ++lit; });
+        return lit;
+    }));
+}
+
+TEST(SearchFaults, LinkTerms) {
+    using Acquainted = weft::Linked<Knows, weft::Linked<Pact, weft::With<Count<InTable>>>>;
+    EXPECT_SURVIVES(searching(1, [](Rig& rig) {
+        return rig.world.query<Entity, Acquainted, weft::Unlinked<Lease>>().count();
+    }));
+    EXPECT_SURVIVES(searching(3, [](Rig& rig) { return rig.world.query<Entity, weft::LinkedFrom<Knows>>().count(); }));
+    EXPECT_SURVIVES(searching(3, [](Rig& rig) { return rig.world.query<Entity>().linked_to<Pact>(rig.child).count(); }));
+}
+
+// These loops remember each row's target, which must not be left half filled.
+TEST(SearchFaults, ReadThroughALink) {
+    EXPECT_SURVIVES(searching(2, [](Rig& rig) {
+        std::size_t children = 0;
+        rig.world.each([&](weft::Via<ChildOf, const Count<InTable>>) { ++children; });
+        return children;
+    }));
+    EXPECT_SURVIVES(searching(2, [](Rig& rig) {
+        std::size_t lit = 0;
+        rig.world.each([&](weft::Inherited<ChildOf, const Lamp<InSparseSet>>) { ++lit; });
+        return lit;
+    }));
+}
+
+TEST(SearchFaults, BuildAndMatchAPattern) {
+    EXPECT_SURVIVES(searching(2, [](Rig& rig) {
+        weft::Pattern pattern;
+        const auto [elder, known, partner] = pattern.variables<3>();
+        pattern.reaches<Knows>(elder, known).link<Pact>(known, partner).with<Lamp<InTable>>(partner);
+        pattern.different(elder, known).link<Lease>(known, partner).with<Count<InTable>>(elder);
+        const weft::Pattern copy = pattern;
+        std::size_t matches = 0;
+        for (const weft::Pattern* one : {&std::as_const(pattern), &copy})
+            rig.world.match(*one, [&](const weft::Match&) { ++matches; });
+        return matches;
+    }));
 }
 
 }  // namespace
