@@ -228,10 +228,21 @@ private:
         const std::uint32_t* sources = batch.column(step.other());
         std::uint32_t* targets = batch.column(step.variable);
         const LinkStore& links = *step.condition->links;
-        keep_if(batch, [=, &links](std::uint32_t row) {
+        // Mostly no row has been dropped yet and each has a target, so the list of rows can be left alone.
+        const std::size_t count = batch.count;
+        std::size_t done = 0;
+        if (batch.rows[count - 1] == count - 1) {
+            for (; done != count; ++done) {
+                targets[done] = links.target_of(sources[done]);
+                if (targets[done] == none) break;
+            }
+        }
+        Batch rest{batch.cells, batch.capacity, batch.rows + done, count - done};
+        keep_if(rest, [=, &links](std::uint32_t row) {
             targets[row] = links.target_of(sources[row]);
             return targets[row] != none;
         });
+        batch.count = done + rest.count;
     }
 
     void expand(std::size_t index, const Batch& input) {
