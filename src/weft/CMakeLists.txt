@@ -12,11 +12,14 @@ weft_add_module(weft
         storage/memory/type_table.cpp storage/memory/values.cpp
         storage/misuse.cpp storage/storage.cpp
         storage/resources/resources.cpp
-        storage/tables/column.cpp storage/tables/guard.cpp storage/tables/name_index.cpp
+        storage/tables/column.cpp storage/tables/guard.cpp
         storage/tables/rows.cpp storage/tables/slots.cpp storage/tables/store.cpp storage/tables/table_map.cpp
         storage/tables/tables.cpp
         query/cursor.cpp query/gather.cpp query/matches.cpp query/pieces.cpp query/untyped_query.cpp
-        query/untyped_terms.cpp
+        query/far_cursor.cpp query/link_terms.cpp query/target_cache.cpp query/untyped_terms.cpp
+        query/pattern/closure.cpp query/pattern/conditions.cpp query/pattern/join.cpp
+        query/pattern/matcher.cpp query/pattern/pattern.cpp query/pattern/planner.cpp
+        query/pattern/workspace.cpp
         world/changes/batch.cpp world/changes/bulk.cpp world/changes/components.cpp
         world/changes/despawner.cpp world/changes/links.cpp world/changes/spawn.cpp
         world/changes/switches.cpp world/changes/untyped_changes.cpp
@@ -28,24 +31,12 @@ weft_add_module(weft
         world/reactions/hooks.cpp world/reactions/match_filter.cpp world/reactions/match_hooks.cpp
         world/routines/routine.cpp
         world/state/capture.cpp world/state/check.cpp world/state/restore.cpp world/state/snapshot.cpp
-        world/state/system_states.cpp
+        world/state/link_pairs.cpp world/state/system_states.cpp
         schedule/access.cpp schedule/app.cpp schedule/bound_plan.cpp schedule/bound_stage.cpp
         schedule/bound_system.cpp schedule/frame.cpp schedule/graph.cpp schedule/module.cpp schedule/names.cpp
         schedule/plan.cpp schedule/profiler.cpp schedule/roster.cpp schedule/schedule.cpp
         schedule/system.cpp schedule/waves.cpp
-        seams/editing.cpp seams/exchange.cpp seams/merge.cpp seams/state.cpp
-        query/far_cursor.cpp
-        query/link_terms.cpp
-        query/pattern/closure.cpp
-        query/pattern/conditions.cpp
-        query/pattern/join.cpp
-        query/pattern/matcher.cpp
-        query/pattern/pattern.cpp
-        query/pattern/planner.cpp
-        query/pattern/workspace.cpp
-        query/target_cache.cpp
-        seams/merge_links.cpp
-        world/state/link_pairs.cpp
+        seams/editing.cpp seams/exchange.cpp seams/merge.cpp seams/merge_links.cpp seams/state.cpp
     DEPENDS Threads::Threads)
 
 file(STRINGS base/version.hpp version REGEX "^#define WEFT_VERSION_[A-Z]+ ")

@@ -93,11 +93,12 @@ TYPED_TEST(SwitchFaults, ALoopThatPassesOverThem) {
 
 TEST(SearchFaults, LinkTerms) {
     using Acquainted = weft::Linked<Knows, weft::Linked<Pact, weft::With<Count<InTable>>>>;
-    EXPECT_SURVIVES(searching(1, [](Rig& rig) {
-        return rig.world.query<Entity, Acquainted, weft::Unlinked<Lease>>().count();
-    }));
-    EXPECT_SURVIVES(searching(3, [](Rig& rig) { return rig.world.query<Entity, weft::LinkedFrom<Knows>>().count(); }));
-    EXPECT_SURVIVES(searching(3, [](Rig& rig) { return rig.world.query<Entity>().linked_to<Pact>(rig.child).count(); }));
+    EXPECT_SURVIVES(searching(
+        1, [](Rig& rig) { return rig.world.query<Entity, Acquainted, weft::Unlinked<Lease>>().count(); }));
+    EXPECT_SURVIVES(
+        searching(3, [](Rig& rig) { return rig.world.query<Entity, weft::LinkedFrom<Knows>>().count(); }));
+    EXPECT_SURVIVES(
+        searching(3, [](Rig& rig) { return rig.world.query<Entity>().linked_to<Pact>(rig.child).count(); }));
 }
 
 // These loops remember each row's target, which must not be left half filled.

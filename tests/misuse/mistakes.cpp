@@ -200,6 +200,89 @@ WEFT_FIELDS(Bag, items);
 const auto described = weft::type_id<Bag>();
 #endif
 
+struct Follows {};
+struct Knows {};
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<Knows>{.many = true};
+
+#ifdef SYMMETRIC_WITHOUT_MANY  // need .many too
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<Follows>{.symmetric = true};
+#endif
+#ifdef MANY_WITH_DESPAWN_SOURCES  // despawn_sources does not go with many
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<Follows>{.despawn_sources = true, .many = true};
+#endif
+#ifdef SYMMETRIC_AND_ACYCLIC  // acyclic does not go with symmetric
+template <>
+inline constexpr weft::LinkTraits weft::link_traits<Follows>{
+    .acyclic = true, .many = true, .symmetric = true};
+#endif
+#ifdef INDEXED_BUT_MUTABLE  // must also be .immutable
+template <>
+inline constexpr weft::Traits weft::traits<Hit>{.indexed = true};
+const auto indexed = weft::type_id<Hit>();
+#endif
+
+void mistakes_with_links(weft::World& world, weft::Entity entity) {
+    using weft::ChildOf, weft::Inherited, weft::Linked, weft::Via;
+    world.link<Follows>(entity, entity);
+#ifdef ONE_TARGET_OF_MANY  // use targets()
+    entity = world.target<Knows>(entity);
+#endif
+#ifdef TOP_DOWN_OF_MANY  // use targets()
+    world.links<Knows>().top_down(world.query<>(), world.query<>(), [] {});
+#endif
+#ifdef KIND_AS_A_COMPONENT  // is not a component
+    world.spawn(Knows{});
+#endif
+#ifdef KIND_AS_A_QUERY_TERM  // Match on it with
+    world.query<weft::With<Knows>>().each([] {});
+#endif
+#ifdef KIND_AS_A_COMPONENT_IN_A_PATTERN  // In a pattern, write
+    weft::Pattern{}.with<Knows>({});
+#endif
+#ifdef DATA_OF_A_PLAIN_LINK  // Only a kind of link that carries data
+    *world.link_data<Follows>(entity, entity) = {};
+#endif
+#ifdef CHANGE_FILTER_AT_THE_FAR_END  // cannot test the far end
+    world.query<Linked<Follows, weft::Changed<Position>>>().each([] {});
+#endif
+#ifdef COMPONENT_AT_THE_FAR_END  // hand out nothing
+    world.query<Linked<Follows, Position>>().each([] {});
+#endif
+#ifdef VIA_THAT_WRITES  // Via and Inherited only read
+    world.each([](Via<Follows, Position>) {});
+#endif
+#ifdef VIA_OF_MANY  // this one has `many`
+    world.each([](Via<Knows, const Position>) {});
+#endif
+#ifdef VIA_OF_WHAT_IS_WRITTEN  // Use Links::top_down()
+    world.each([](Position&, Via<Follows, const Position>) {});
+#endif
+#ifdef INHERITED_OF_WHAT_IS_WRITTEN  // Use Links::top_down()
+    world.each([](Position*, Inherited<ChildOf, const Position>) {});
+#endif
+#ifdef INHERITED_WITH_CYCLES  // needs an acyclic kind
+    world.each([](Inherited<Follows, const Position>) {});
+#endif
+#ifdef MATCH_WITHOUT_ITS_PARAMETER  // takes a const weft::Match&
+    world.match(weft::Pattern{}, [](weft::Entity) {});
+#endif
+#ifdef SWITCH_WITHOUT_THE_TRAIT  // need a switchable type
+    world.switch_off<Position>(entity);
+#endif
+#ifdef FIND_WITHOUT_THE_TRAIT  // need an indexed type
+    entity = world.find(Position{});
+#endif
+#ifdef COMPONENT_IN_A_MATCH_HOOK  // take the filters With
+    world.on_match<Position>([](weft::Entity) {}).detach();
+#endif
+#ifdef MATCH_HOOK_THAT_NEEDS_NOTHING  // Add With or AnyOf
+    world.on_match<weft::Without<Position>>([](weft::Entity) {}).detach();
+#endif
+}
+
 void mistakes(weft::World& world, weft::Schedule& schedule, weft::Commands& commands, weft::Entity entity) {
     using weft::stage::update;
 #ifdef NUMBER_AS_COMPONENT  // movable class or enum

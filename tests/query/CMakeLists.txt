@@ -11,3 +11,5 @@ if(TARGET weft_fast_math_test)
 endif()
 weft_add_test(weft_untyped_query_test SOURCES untyped_query_test.cpp)
 weft_add_test(weft_link_terms_test SOURCES link_terms_test.cpp terms_property_test.cpp DEPENDS weft::save LABELS threads)
+weft_add_test(weft_pattern_test SOURCES pattern/pattern_test.cpp pattern/pattern_model_test.cpp
+    DEPENDS weft::save LABELS threads)

@@ -28,6 +28,7 @@ endif()
 add_subdirectory(stream)
 weft_add_test(save_rules_test SOURCES load/rules_test.cpp DEPENDS weft::save)
 weft_add_test(save_transfer_test SOURCES prefab/transfer_test.cpp prefab/transfer_model_test.cpp
+    prefab/linked_files_test.cpp prefab/linked_groups_test.cpp
     DEPENDS weft::save weft_validator)
 weft_add_test(save_maps_test SOURCES codec/maps_test.cpp DEPENDS weft::save)
 weft_add_test(save_ordinary_test SOURCES codec/ordinary_test.cpp DEPENDS weft::save)

@@ -6,9 +6,9 @@
 #include <set>
 #include <vector>
 
+#include <weft/storage/index/private/value_index.hpp>
 #include <weft/storage/memory/private/mapping.hpp>
 #include <weft/world/private/core.hpp>
-#include <weft/world/stock/name.hpp>
 
 namespace weft::detail {
 
@@ -30,7 +30,6 @@ public:
         check_ranks();
         for (const Owned<Store>& store : storage_.stores.all()) check_store(*store);
         for (const LinkStore* links : storage_.links.ranked) check_links(*links);
-        check_names();
         check_hooks();
         check_resources();
         check_systems();
@@ -197,7 +196,8 @@ private:
         for (const HookKind moment : {HookKind::add, HookKind::set, HookKind::remove, HookKind::validate}) {
             hooked = hooked || !core_.hooks.at(moment, *type).empty();
         }
-        expect(store.hooked == hooked && store.watched == (hooked || store.indexed || type->traits.tracked),
+        expect(store.hooked == hooked &&
+                   store.watched == (hooked || store.match_hooks != 0 || type->traits.tracked),
                "a store is watched by nothing, or the reverse", type);
 
         const std::span<Table* const> ranked = storage_.tables.by_rank();
@@ -223,6 +223,7 @@ private:
         }
         check_set(store);
         check_switches(store);
+        check_index(store);
     }
 
     static void check_switches(const Store& store) {
@@ -401,20 +402,20 @@ private:
         return reached.size();
     }
 
-    void check_names() const {
-        const NameIndex& names = storage_.names_;
-        if (!names.is_complete()) return;
-        const Store* store = storage_.find_store(*type_info<Name>);
-        expect(store != nullptr && store->indexed, "the index of names follows no store");
-        std::size_t named = 0;
+    void check_index(const Store& store) const {
+        expect((store.index != nullptr) == store.type->traits.indexed, "an index is missing, or not wanted",
+               store.type);
+        if (store.index == nullptr || !store.index->is_complete()) return;
+        std::vector<bool> found(slots_.size());
         for (std::uint32_t slot = 0; slot < slots_.size(); ++slot) {
-            const Column* column = store->column_in(slots_[slot].rank);
-            if (column == nullptr) continue;
-            ++named;
-            expect(names.contains(column->as<Name>(slots_[slot].row)->value, slot),
-                   "the index of names misses one");
+            if (slots_[slot].rank == 0 || found[slot]) continue;
+            const Entity entity = storage_.slots.entity_in(slot);
+            const Location location = store.locate(entity, slots_[slot]);
+            if (!location) continue;
+            expect(store.index->find(location.value()) == entity, "an index misses a value", store.type);
+            for (const Entity equal : store.index->find_all(location.value())) found[slot_of(equal)] = true;
         }
-        expect(names.size() == named, "the index of names has a stale entry");
+        expect(store.index->size() == store.count(), "an index has a stale entry", store.type);
     }
 
     void check_hooks() const {

@@ -14,5 +14,5 @@ weft_add_test(weft_untyped_model_test SOURCES untyped_model_test.cpp DEPENDS wef
 weft_add_test(weft_validator_test SOURCES validator_test.cpp DEPENDS weft_validator)
 weft_add_test(weft_relations_test
     SOURCES changes/many_links_test.cpp changes/switches_test.cpp parameters/link_data_test.cpp
-            reactions/match_test.cpp
+            reactions/match_test.cpp state/link_state_test.cpp
     DEPENDS weft_validator)

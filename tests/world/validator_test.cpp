@@ -146,14 +146,14 @@ TEST_F(Validating, FindsBrokenLinks) {
 
 TEST_F(Validating, FindsABrokenIndexOfNames) {
     const weft::Name& name = world.get<weft::Name>(all[0]);
-    plant(const_cast<std::string&>(name.value), "other", "the index of names misses one");
+    plant(const_cast<std::string&>(name.value), "other", "an index misses a value");
     // The index is not told of this removal.
     Store& store = storage.store(*type_info<weft::Name>);
     {
-        const Override unheard{store.indexed, false};
+        const Override<ValueIndex*> unheard{store.index, nullptr};
         world.remove<weft::Name>(all[0]);
     }
-    expect_report("the index of names has a stale entry");
+    expect_report("an index has a stale entry");
     storage.drop_caches();
 }
 

@@ -12,9 +12,12 @@ namespace weft::detail {
 void TargetBlock::update(const LinkStore& links, const Table& table, std::uint32_t first_row) {
     const std::span<const Entity> rows{table.entities() + first_row,
                                        std::min(table.size - first_row, FarCursor::block_rows)};
+    const bool nobody_left = table_ == &table && departures_ == table.departures;
     const bool is_fresh = links_version_ == links.version() && entities_.size() == rows.size() &&
-                          std::memcmp(entities_.data(), rows.data(), rows.size_bytes()) == 0;
+                          (nobody_left || std::memcmp(entities_.data(), rows.data(), rows.size_bytes()) == 0);
     if (!is_fresh) fill(links, rows);
+    table_ = &table;
+    departures_ = table.departures;
 }
 
 void TargetBlock::fill(const LinkStore& links, std::span<const Entity> entities) {

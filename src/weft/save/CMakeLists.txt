@@ -9,11 +9,10 @@ weft_add_module(save
         json/links.cpp json/load.cpp json/write.cpp
         load/forecast.cpp load/link_check.cpp load/load_context.cpp load/state_builder.cpp
         prefab/blueprint.cpp prefab/definitions.cpp prefab/prefab.cpp prefab/prefab_builder.cpp
-        prefab/group.cpp prefab/prefab_copy.cpp prefab/prefab_file.cpp prefab/transfer.cpp
+        prefab/draft_links.cpp prefab/group.cpp prefab/prefab_copy.cpp prefab/prefab_file.cpp prefab/transfer.cpp
         saves.cpp
         schema/catalog.cpp schema/listing_by_id.cpp schema/schema.cpp
         stream/parcel.cpp stream/stow.cpp
         tree/json_parse.cpp tree/sink.cpp tree/tree.cpp
-        prefab/draft_links.cpp
     DEPENDS xxHash::xxhash
     INCLUDES RapidJSON::RapidJSON FastFloat::fast_float)

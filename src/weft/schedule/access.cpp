@@ -74,6 +74,7 @@ void Footprint::add(const Routine& routine) {
             case Source::local:
             case Source::commands:
             case Source::links:
+            case Source::patterns:
             case Source::removals:
                 break;  // Structure, links and removals change only while no system runs.
         }

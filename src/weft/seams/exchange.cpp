@@ -51,7 +51,11 @@ public:
     }
 
     /// Makes sure that `apply` cannot fail. It changes no state.
-    void make_room() const {
+    void prepare(HookRun& run) const {
+        Vector<Entity> entities{&storage_.memory};
+        entities.reserve(exchanges_.size());
+        for (const Exchange& exchange : exchanges_) entities.push_back(exchange.entity);
+        run.note_matches(entities);
         make_room_for_rows(storage_, gains_);
         for (std::size_t index = 0; index < gains_.size(); ++index)
             storage_.make_room_in_sets(slot_of(exchanges_[index].entity), gains_[index].values);
@@ -126,7 +130,7 @@ std::optional<std::string> exchange_components(World& world, std::string_view ca
     {
         const ExchangePlan plan{mutator.storage, exchanges};
         if (auto refusal = plan.ask_rules(mutator.hooks)) return refusal;
-        plan.make_room();
+        plan.prepare(run);
         plan.apply(run);
     }
     thrown.attempt([&] { run.finish(); });

@@ -1,5 +1,5 @@
 // The changes to rows, slots and sparse sets. Each finds all its memory first, and cannot fail after that.
-// They also mark the values that arrive, and keep the index of names in step.
+// They also mark the values that arrive, and keep the indexes of values in step.
 
 #include <weft/storage/detail/storage.hpp>
 
@@ -56,7 +56,6 @@ Storage::Storage(Memory& source, DefinedTypes& defined_types)
       links(source, slots, *this),
       channels(source),
       resources(source),
-      names_(source),
       indexes_(&source),
       plans_by_pack_(source),
       plans_(&source),
@@ -159,7 +158,6 @@ void Storage::place_values(Entity entity, const Slot& slot, std::span<const NewV
         move_value(*store->type, location.value(), value);
         if (location.column->plain) continue;
         location.column->mark_added(location.row, 1, clock.now);
-        if (store->indexed) names_.add(entity, location.value());
         add_to_index(*store, {&entity, 1});
     }
 }
@@ -182,18 +180,9 @@ void Storage::append(Table& table, Entity* handles, std::size_t count) {
     for (const Column& column : table.filled()) {
         column.mark_added(table.size, count, clock.now);
         add_to_index(*column.store, {handles, count});
-        for (std::size_t at = 0; column.store->indexed && at < count; ++at)
-            names_.add(handles[at], column.at(table.size + at));
     }
     table.size += static_cast<std::uint32_t>(count);
     tables.update(table);
-}
-
-void Storage::unindex(const Column& column, const Entity* entities, std::size_t first,
-                      std::size_t count) noexcept {
-    remove_from_index(*column.store, {entities, count});
-    for (std::size_t at = 0; column.store->indexed && at < count; ++at)
-        names_.remove(entities[at], column.at(first + at));
 }
 
 void Storage::add(Entity entity, Slot& slot, std::span<const NewValue> values) {
@@ -209,11 +198,10 @@ void Storage::add(Entity entity, Slot& slot, std::span<const NewValue> values) {
 
 void Storage::overwrite(Entity entity, Location location, void* value, void* old) noexcept {
     const Lock lock{*this};
-    unindex(*location.column, &entity, location.row, 1);
+    remove_from_index(*location.column->store, {&entity, 1});
     if (old != nullptr) move_value(*location.column->type, old, location.value());
     destroy_values(*location.column->type, location.value(), 1);
     move_value(*location.column->type, location.value(), value);
-    if (location.column->store->indexed) names_.add(entity, location.value());
     add_to_index(*location.column->store, {&entity, 1});
     if (location.column->changed != nullptr) location.column->mark(location.row, clock.now);
 }
@@ -235,7 +223,6 @@ Table& Storage::prepare_removal(const Slot& slot, std::span<Store* const> lost) 
 void Storage::remove(Entity entity, Slot& slot, std::span<Store* const> lost, Table& to) noexcept {
     const Busy busy{*this};
     for (Store* store : lost) {
-        if (store->indexed) unindex(*store->column_in(slot.rank), &entity, slot.row, 1);
         if (store->sparse) {
             erase_from_set(*store, entity, store->set.row_of(entity));
         } else {
@@ -263,6 +250,7 @@ void Storage::toggle(Entity entity, Slot& slot, Store& store) {
 
 WEFT_INLINE void Storage::close_gap(Table& table, std::uint32_t row) noexcept {
     const std::uint32_t last = --table.size;
+    ++table.departures;
     if (row != last) {
         const Entity moved = table.entities()[row] = table.entities()[last];
         slots[slot_of(moved)].row = row;
@@ -299,8 +287,8 @@ void Storage::erase(Entity entity, Slot& slot) noexcept {
     const std::uint32_t row = slot.row;
     slots.release(slot_of(entity));
     if (!table.plain) {
-        // The name goes first, so that no destructor finds the freed slot by it.
-        for (const Column& column : table.filled()) unindex(column, &entity, row, 1);
+        // The indexes go first, so that no destructor finds the freed slot through one.
+        for (const Column& column : table.filled()) remove_from_index(*column.store, {&entity, 1});
         for (const Column& column : table.filled()) column.destroy(row);
     }
     close_gap(table, row);
@@ -344,6 +332,7 @@ void Storage::move_rows(Table& from, Table& to) {
     const bool trades = to.size == 0 && to.capacity == from.capacity;
     tables.open(to, from.size);
     const std::uint32_t count = std::exchange(from.size, 0);
+    ++from.departures;
     const std::uint32_t first = std::exchange(to.size, to.size + count);
     const std::uint32_t rank = to.rank;
     if (trades) {
@@ -377,38 +366,17 @@ void Storage::move_rows(Table& from, Table& to) {
     }
 }
 
-Entity Storage::find_named(const TypeInfo& type, NameIndex::TextOf text_of, std::string_view text) {
-    std::uint32_t slot = none;
-    if (!threaded) {
-        Store& its = store(type);
-        its.indexed = true;
-        update_watch(its);
-        slot = names_.find(its, text_of, text);
-    } else if (const Store* known = find_store(type)) {
-        // Tasks may not build the index, and the answer must not depend on whether there are threads.
-        slot = names_.peek(*known, text_of, text);
-    }
-    return slot != none && slots[slot].rank != 0 ? slots.entity_in(slot) : Entity{};
-}
-
 Entity Storage::find_value(const TypeInfo& type, const void* value) const {
     const Store* its = find_store(type);
     return its != nullptr ? its->index->find(value) : Entity{};
 }
 
 void Storage::drop_caches() noexcept {
-    names_.forget();
     for (const Owned<ValueIndex>& index : indexes_) index->forget();
 }
 
-void Storage::forget_name(Entity entity) noexcept {
-    const Slot& slot = slots[slot_of(entity)];
-    for (const Column& column : table_of(slot).filled()) unindex(column, &entity, slot.row, 1);
-}
-
 void Storage::update_watch(Store& store) noexcept {
-    const bool watched =
-        store.hooked || store.match_hooks != 0 || store.indexed || store.type->traits.tracked;
+    const bool watched = store.hooked || store.match_hooks != 0 || store.type->traits.tracked;
     if (std::exchange(store.watched, watched) == watched || store.sparse) return;
     for (Table* table : store.tables) {
         table->watched =

@@ -3,6 +3,7 @@
 
 #include <weft/world/world.hpp>
 
+#include <weft/storage/index/private/value_index.hpp>
 #include <weft/world/changes/private/spawn.hpp>
 #include <weft/world/entity_ref.hpp>
 #include <weft/world/private/core.hpp>
@@ -93,10 +94,8 @@ void World::clear() {
 }
 
 Entity World::find(std::string_view name) const {
-    const auto text_of = [](const void* value) -> std::string_view {
-        return static_cast<const Name*>(value)->value;
-    };
-    return storage().find_named(*detail::type_info<Name>, text_of, name);
+    const detail::Store* names = storage().find_store(*detail::type_info<Name>);
+    return names != nullptr ? names->index->find_text(name) : Entity{};
 }
 
 EntityRef World::entity(Entity entity) {
@@ -130,6 +129,10 @@ detail::QueryCache& World::query_cache() const {
         detail::refuse_in_task("world.query() was called",
                                "Make the query before the loop, or take it as a parameter of the system.");
     return parts_.core->queries;
+}
+
+Matcher World::matcher() const {
+    return Matcher{core_of(*this).queries};
 }
 
 void World::run_loop(const detail::Routine& routine, void* callable) {

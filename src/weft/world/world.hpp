@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include <weft/query/pattern/matcher.hpp>
 #include <weft/query/untyped_query.hpp>
 #include <weft/reflect/value.hpp>
 #include <weft/storage/detail/misuse.hpp>
@@ -173,6 +174,22 @@ public:
     /// `each` for a free function, which the compiler can inline in this form: `world.each<move>()`.
     template <auto Function>
     void each();
+    /// Calls `function(const Match&)` once for each way to give the pattern's variables entities that satisfy
+    /// it, in an order that follows from state.
+    template <class F>
+    void match(const Pattern& pattern, F&& function) const {
+        matcher().match(pattern, function);
+    }
+    /// The same with some variables fixed: `world.match(docked, {{planet, mars}}, function)`.
+    template <class F>
+    void match(const Pattern& pattern, std::initializer_list<Pattern::Binding> bindings, F&& function) const {
+        matcher().match(pattern, bindings, function);
+    }
+    /// The same with a list that is made at run time.
+    template <class F>
+    void match(const Pattern& pattern, std::span<const Pattern::Binding> bindings, F&& function) const {
+        matcher().match(pattern, bindings, function);
+    }
     /// How many commands have been skipped because their entity had died. It is not state.
     [[nodiscard]] std::uint64_t skipped_commands() const;
 
@@ -273,7 +290,7 @@ public:
     /// @}
     /// @name Hooks
     /// Hooks run at once, in order of connecting. After the parameters shown, a hook may take `Res`,
-    /// `Commands&`, `EventWriter`, `Query`, `Links`, `LinkData` and `const World&`.
+    /// `Commands&`, `EventWriter`, `Query`, `Links`, `LinkData`, `Matcher` and `const World&`.
     /// @{
 
     /// Calls `hook(Entity, T&)` after an entity has gained a `T`.
@@ -528,6 +545,7 @@ private:
     void reserve_for(const detail::Pack* pack, std::size_t count);
     [[nodiscard]] detail::Matches& matches(const detail::QuerySpec& spec) const;
     [[nodiscard]] detail::QueryCache& query_cache() const;
+    [[nodiscard]] Matcher matcher() const;
     void run_loop(const detail::Routine& routine, void* callable);
     [[nodiscard]] detail::Resources& resources() const { return storage().resources; }
     bool remove_resource_of(const detail::TypeInfo& type);

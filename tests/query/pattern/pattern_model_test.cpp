@@ -8,9 +8,7 @@
 
 #include <gtest/gtest.h>
 
-#include <weft/query/pattern/matcher.hpp>
 #include <weft/save.hpp>
-#include <weft/world/private/core.hpp>
 
 namespace {
 
@@ -132,11 +130,10 @@ public:
 
     [[nodiscard]] std::vector<Assignment> ask(const World& world) const {
         std::vector<Assignment> found;
-        weft::Matcher{weft::detail::core_of(world).queries}.match(
-            pattern_, bindings_, [&](const weft::Match& m) {
-                Assignment& assignment = found.emplace_back();
-                for (std::size_t v = 0; v < count_; ++v) assignment[v] = m[variables_[v]];
-            });
+        world.match(pattern_, bindings_, [&](const weft::Match& m) {
+            Assignment& assignment = found.emplace_back();
+            for (std::size_t v = 0; v < count_; ++v) assignment[v] = m[variables_[v]];
+        });
         return found;
     }
 

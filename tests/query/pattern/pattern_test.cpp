@@ -8,9 +8,7 @@
 
 #include <support/errors.hpp>
 #include <support/memory.hpp>
-#include <weft/query/pattern/matcher.hpp>
 #include <weft/weft.hpp>
-#include <weft/world/private/core.hpp>
 
 namespace {
 
@@ -46,15 +44,11 @@ using weft::Entity;
 using weft::Pattern;
 using weft::World;
 
-weft::Matcher matcher_of(const World& world) {
-    return weft::Matcher{weft::detail::core_of(world).queries};
-}
-
 // The variable's entity in each match.
 std::vector<Entity> values(const World& world, const Pattern& pattern, Pattern::Variable variable,
                            std::initializer_list<Pattern::Binding> bindings = {}) {
     std::vector<Entity> found;
-    matcher_of(world).match(pattern, bindings, [&](const weft::Match& m) { found.push_back(m[variable]); });
+    world.match(pattern, bindings, [&](const weft::Match& m) { found.push_back(m[variable]); });
     return found;
 }
 
@@ -96,12 +90,11 @@ TEST_F(Patterns, FindsShipsDockedAtAPlanetOfAnAlly) {
     const auto [ship, planet, ruler, side] = docked.variables<4>();
     docked.with<Ship>(ship).link<DockedTo>(ship, planet).link<RuledBy>(planet, ruler);
     docked.link<MemberOf>(ship, side).link<Ally>(side, ruler);
-    matcher_of(world).match(docked, [&](const weft::Match& m) { greet(m[ship], m[planet]); });
+    world.match(docked, [&](const weft::Match& m) { greet(m[ship], m[planet]); });
     EXPECT_THAT(greeted, ElementsAre(guest, mars));
 
     std::vector<Entity> guests;
-    matcher_of(world).match(docked, {{planet, mars}},
-                            [&](const weft::Match& m) { guests.push_back(m[ship]); });
+    world.match(docked, {{planet, mars}}, [&](const weft::Match& m) { guests.push_back(m[ship]); });
     EXPECT_THAT(guests, ElementsAre(guest));
     EXPECT_THAT(values(world, docked, ship, {{planet, venus}}), IsEmpty());
     world.despawn(mars);
@@ -223,6 +216,26 @@ TEST_F(Patterns, TakesTypesThatWereDefinedAtRunTimeAndKeepsThemAlive) {
     EXPECT_THAT(values(world, pattern, creditor), IsEmpty());
 }
 
+TEST_F(Patterns, SystemsRunThemThroughAMatcher) {
+    const Entity first = dock(red, mars);
+    Pattern docked;
+    const Pattern::Variable ship = docked.variable();
+    docked.link<DockedTo>(ship, docked.variable());
+    std::vector<Entity> seen;
+    const auto run = [&](weft::Matcher matcher) {
+        matcher.match(docked, [&](const weft::Match& m) { seen.push_back(m[ship]); });
+    };
+    const auto run_untyped = [&](const weft::UntypedContext& context) { run(context.matcher()); };
+    weft::Schedule schedule;
+    schedule.add(weft::stage::update, run);
+    schedule.add(weft::stage::update, {.patterns = true}, run_untyped);
+    schedule.run(world, 0.1);
+    EXPECT_THAT(seen, ElementsAre(first, first));
+
+    schedule.add(weft::stage::update, weft::AccessList{}, run_untyped);
+    EXPECT_ERROR("Set `patterns`", schedule.run(world, 0.1));
+}
+
 TEST_F(Patterns, FunctionMayRunTheSamePatternAgainOrReplaceIt) {
     const Entity first = dock(red, mars);
     const Entity second = dock(blue, mars);
@@ -231,7 +244,7 @@ TEST_F(Patterns, FunctionMayRunTheSamePatternAgainOrReplaceIt) {
     docked.link<DockedTo>(ship, planet);
     const Pattern copy = docked;
     std::vector<Entity> seen;
-    matcher_of(world).match(docked, [&](const weft::Match& m) {
+    world.match(docked, [&](const weft::Match& m) {
         docked = {};
         EXPECT_THAT(values(world, copy, ship, {{planet, m[planet]}}), ElementsAre(first, second));
         seen.push_back(m[ship]);
@@ -246,7 +259,7 @@ TEST_F(Patterns, SteadyUseAllocatesNothing) {
     const auto [from, ship, planet] = pattern.variables<3>();
     pattern.reaches<Road>(from, ship).link<DockedTo>(ship, planet);
     ASSERT_EQ(values(world, pattern, ship).size(), 5000U);
-    matcher_of(world).match(pattern, ignore);
+    world.match(pattern, ignore);
     memory.limit = memory.allocations;
     for (int i = 0; i < 3; ++i) EXPECT_EQ(values(world, pattern, ship).size(), 5000U);
 }
@@ -258,7 +271,7 @@ TEST_F(Patterns, RunningOutOfMemoryLeavesTheWorldUnlocked) {
     pattern.link<DockedTo>(ship, planet);
     world.shrink_to_fit();
     memory.limit = memory.allocations;
-    EXPECT_THROW(matcher_of(world).match(pattern, ignore), std::bad_alloc);
+    EXPECT_THROW(world.match(pattern, ignore), std::bad_alloc);
     memory.limit = support::CountingMemory::unlimited;
     dock(red, mars);
     EXPECT_EQ(values(world, pattern, ship).size(), 2001U);
@@ -286,7 +299,7 @@ TEST_F(Patterns, WorldIsLockedWhileItRuns) {
     const auto [planet, ruler] = pattern.variables<2>();
     pattern.link<RuledBy>(planet, ruler);
     const auto destroy = [&](const weft::Match& m) { world.despawn(m[planet]); };
-    EXPECT_ERROR("despawn...while a loop", matcher_of(world).match(pattern, destroy));
+    EXPECT_ERROR("despawn...while a loop", world.match(pattern, destroy));
     EXPECT_TRUE(world.despawn(mars));
 }
 
@@ -328,7 +341,7 @@ TEST_F(Patterns, VariableOfAnotherPatternIsAnErrorThatNamesIt) {
 
 TEST_F(Patterns, OtherMisuseIsAnError) {
     Pattern pattern;
-    EXPECT_ERROR("has no variables", matcher_of(world).match(pattern, ignore));
+    EXPECT_ERROR("has no variables", world.match(pattern, ignore));
     const Pattern::Variable ship = pattern.variable("ship");
     pattern.with<Ship>(ship);
     EXPECT_ERROR("variable 'ship' would both need and exclude...Ship", pattern.without<Ship>(ship));

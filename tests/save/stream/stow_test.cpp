@@ -65,6 +65,21 @@ TEST_F(Stowing, NameDisabledAndSkippedComponentsStayAndTransientOnesGoForGood) {
     EXPECT_FALSE(world.has<Halo>(ada) || world.has<Name>(ada) || world.has<Disabled>(ada));
 }
 
+TEST_F(Stowing, LeavingAndReturningEndAndStartAMatchButALoadDoesNeither) {
+    std::vector<Entity> started;
+    std::vector<Entity> ended;
+    const weft::Subscription hooks[] = {
+        world.on_match<weft::With<Tame>>([&](Entity entity) { started.push_back(entity); }),
+        world.on_unmatch<weft::With<Place>>([&](Entity entity) { ended.push_back(entity); }),
+    };
+    const Bytes bytes = stow(world, {ada, bob});
+    EXPECT_EQ(ended, (std::vector{ada, bob}));
+    bring_back(world, bytes).value();
+    weft::from_binary(world, schema(), weft::to_binary(world, schema())).value();
+    EXPECT_EQ(started, std::vector{bob});
+    EXPECT_EQ(ended, (std::vector{ada, bob}));
+}
+
 TEST_F(Stowing, QueriesPassOverAStowedEntityUnlessTheyAskForIt) {
     const auto older = world.query<Entity>();
     EXPECT_EQ(older.count(), 3U);

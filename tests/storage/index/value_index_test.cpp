@@ -116,6 +116,16 @@ TEST(ValueIndex, TasksMaySearchAtOnceButNotChangeAValue) {
                  cells.par_each(pool, [&](Entity entity, const Cell&) { world.set(entity, Cell{}); }));
 }
 
+TEST(ValueIndex, TasksMayChangeValuesThatWereNeverSearched) {
+    weft::World world;
+    weft::ThreadPool pool{4};
+    const auto all = world.spawn_many(5'000, [](std::size_t) { return std::tuple{weft::Name{}}; });
+    world.query<Entity, weft::With<weft::Name>>().par_each(
+        pool, [&](Entity entity) { world.set(entity, weft::Name{to_string(entity)}); });
+    EXPECT_EQ(world.find(to_string(all[77])), all[77]);
+    EXPECT_EQ(world.find(weft::Name{to_string(all[78])}), all[78]);
+}
+
 template <class T>
 void compare_with_a_walk(T (*make)(int)) {
     weft::World world;

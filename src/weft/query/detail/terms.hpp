@@ -178,7 +178,7 @@ struct Pick {
 /// A fetch, and the position of its argument.
 template <class Fetch, std::size_t Position>
 struct FetchAt : Fetch {
-    FetchAt(const Matches& matches, Tick its_stamp) : Fetch(matches, Position, its_stamp) {}
+    FetchAt(const Matches& its_matches, Tick its_stamp) : Fetch(its_matches, Position, its_stamp) {}
 };
 
 template <class... As, class... Bs>

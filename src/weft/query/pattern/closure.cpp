@@ -35,7 +35,7 @@ void Closure::begin(std::uint32_t start) {
 }
 
 void Closure::follow_links_of(std::uint32_t slot) {
-    const auto visit = [this](std::uint32_t far) { add(far); };
+    const auto visit = [this](std::uint32_t reached) { add(reached); };
     if (forwards_) {
         links_->each_target(slot, visit);
     } else {

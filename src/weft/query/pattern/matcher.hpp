@@ -51,7 +51,9 @@ struct Visitor {
 /// An entity for each variable of a pattern. It lasts for one call of the function that receives it.
 class Match {
 public:
+    /// It cannot be kept. Keep its entities.
     Match(const Match&) = delete;
+    /// Nor can it be assigned.
     Match& operator=(const Match&) = delete;
 
     /// The variable's entity. It is an error if the variable is of another pattern.

@@ -58,6 +58,7 @@ public:
     Pattern(Pattern&& other) noexcept : definition_(other.definition_) { other.definition_ = nullptr; }
     /// Takes the other's variables and clauses in place of its own.
     Pattern& operator=(Pattern other) noexcept;
+    /// Its variables live on in its copies.
     ~Pattern();
 
     /// Adds a variable. Errors call it by the name, or else by its number, from 1.

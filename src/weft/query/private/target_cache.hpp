@@ -36,6 +36,9 @@ private:
     // What it was filled from. It is stale if either differs.
     Vector<Entity> entities_;
     std::uint64_t links_version_ = 0;
+    // While these match, the entities need not be compared.
+    const Table* table_ = nullptr;
+    std::uint64_t departures_ = 0;
     std::mutex mutex_;
 };
 

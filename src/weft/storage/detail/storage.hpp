@@ -14,7 +14,6 @@
 #include <weft/storage/memory/detail/type_table.hpp>
 #include <weft/storage/resources/detail/resources.hpp>
 #include <weft/storage/tables/detail/guard.hpp>
-#include <weft/storage/tables/detail/name_index.hpp>
 #include <weft/storage/tables/detail/tables.hpp>
 
 namespace weft::detail {
@@ -131,12 +130,6 @@ public:
     /// that is added or lost may be watched.
     void move_rows(Table& from, Table& to);
 
-    /// The entity in the lowest slot whose value of the type has this text, or null. The type is always
-    /// `Name`.
-    [[nodiscard]] Entity find_named(const TypeInfo& type, NameIndex::TextOf text_of, std::string_view text);
-    /// Takes a living entity out of the index of names. Call it before moving from the values of an entity
-    /// that is about to be erased, since the index finds an entry by its text.
-    void forget_name(Entity entity) noexcept;
     /// Call after rows were replaced wholesale, as by a restore.
     void drop_caches() noexcept;
     /// The entity in the lowest slot that has this value of an indexed type, or null. Any thread may ask.
@@ -178,12 +171,9 @@ private:
     void meet_defined(const TypeInfo& type);
     void place_values(Entity entity, const Slot& slot, std::span<const NewValue> values) noexcept;
     void move_row(Entity entity, Slot& slot, Table& to) noexcept;
-    /// Takes rows out of the index of names, if the column is indexed.
-    void unindex(const Column& column, const Entity* entities, std::size_t first, std::size_t count) noexcept;
     /// Moves the table's last row into a row whose values are gone.
     void close_gap(Table& table, std::uint32_t row) noexcept;
 
-    NameIndex names_;
     Vector<Owned<ValueIndex>> indexes_;
     AddressMap plans_by_pack_;
     Vector<Owned<SpawnPlan>> plans_;

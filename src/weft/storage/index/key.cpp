@@ -36,7 +36,7 @@ bool is_own_key(const Description& type) {
     return false;
 }
 
-void Key::add(ConstValueView value) {
+void IndexKey::add(ConstValueView value) {
     const Description& type = value.type();
     switch (type.shape) {
         case Shape::boolean:
@@ -71,12 +71,12 @@ void Key::add(ConstValueView value) {
     }
 }
 
-void Key::add_text(std::string_view text) {
+void IndexKey::add_text(std::string_view text) {
     add_number(text.size());
     bytes_.append(text);
 }
 
-void Key::add_number(std::uint64_t number) {
+void IndexKey::add_number(std::uint64_t number) {
     bytes_.append(reinterpret_cast<const char*>(&number), sizeof number);
 }
 

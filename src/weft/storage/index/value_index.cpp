@@ -1,4 +1,4 @@
-// A search compares hashes, and then the key of the entry's lowest entity. For a value of up to 8 bytes that
+// A search compares hashes, and then the key of the entry's lowest entity. For a value of 4 or 8 bytes that
 // is its own key no two hashes are alike, so such a search reads nothing but the table.
 
 #include <weft/storage/index/private/value_index.hpp>
@@ -16,26 +16,26 @@ namespace {
 
 constexpr std::size_t fewest_places = 16;
 
-// No two numbers give the same result.
+// No two numbers give the same result. The halves of the factor are the fractions of the golden ratio and of
+// the root of two, which spread the keys of a row or a grid more evenly than chance would.
 std::uint64_t scramble(std::uint64_t bits) {
-    bits *= 0x9E3779B97F4A7C15U;
-    return (bits ^ bits >> 32U) * 0xD6E8FEB86659FD93U;
+    return bits * 0x9E3779B96A09E667U;
 }
 
 std::uint64_t hash_bytes(std::string_view bytes) {
     return scramble(std::hash<std::string_view>{}(bytes));
 }
 
-WEFT_INLINE std::uint64_t as_number(const void* value, std::size_t size) {
-    std::uint64_t number = 0;
-    if (size == 8) {
-        std::memcpy(&number, value, 8);
-    } else if (size == 4) {
-        std::memcpy(&number, value, 4);
-    } else if (size != 0) {
-        std::memcpy(&number, value, size);
-    }
+template <class Number>
+std::uint64_t read_as(const void* value) {
+    Number number = 0;
+    std::memcpy(&number, value, sizeof number);
     return number;
+}
+
+// For a size of 4 or 8.
+std::uint64_t as_number(const void* value, std::size_t size) {
+    return size == 8 ? read_as<std::uint64_t>(value) : read_as<std::uint32_t>(value);
 }
 
 }  // namespace
@@ -43,6 +43,7 @@ WEFT_INLINE std::uint64_t as_number(const void* value, std::size_t size) {
 ValueIndex::ValueIndex(Memory& memory, const Slots& slots, const TypeInfo& type)
     : entries_(&memory),
       own_key_(type.size == 0 || is_own_key(type.describe())),
+      is_number_(own_key_ && (type.size == 4 || type.size == 8)),
       value_size_(type.size),
       trees_(&memory),
       members_(memory),
@@ -65,17 +66,19 @@ WEFT_INLINE ValueIndex::Found ValueIndex::search(std::uint64_t hash, IsSame is_s
 
 ValueIndex::Found ValueIndex::search_key(std::string_view key) const {
     return search(hash_bytes(key), [&](Entity other) {
-        if (own_key_) return std::memcmp(key.data(), value_of(other), key.size()) == 0;
-        return Key{memory_, {store_->type->describe(), value_of(other)}}.bytes() == key;
+        if (own_key_) return key == std::string_view{static_cast<const char*>(value_of(other)), key.size()};
+        return IndexKey{memory_, {store_->type->describe(), value_of(other)}}.bytes() == key;
     });
 }
 
-WEFT_INLINE ValueIndex::Found ValueIndex::search_value(const void* value) const {
-    if (own_key_ && value_size_ <= 8) [[likely]] {
-        return search(scramble(as_number(value, value_size_)), [](Entity) { return true; });
-    }
+WEFT_ONE_COPY ValueIndex::Found ValueIndex::search_by_key(const void* value) const {
     if (own_key_) return search_key({static_cast<const char*>(value), value_size_});
-    return search_key(Key{memory_, {store_->type->describe(), value}}.bytes());
+    return search_key(IndexKey{memory_, {store_->type->describe(), value}}.bytes());
+}
+
+WEFT_INLINE ValueIndex::Found ValueIndex::search_value(const void* value) const {
+    if (!is_number_) return search_by_key(value);
+    return search(scramble(as_number(value, value_size_)), [](Entity) { return true; });
 }
 
 Entity ValueIndex::find(const void* value) {
@@ -85,7 +88,7 @@ Entity ValueIndex::find(const void* value) {
 
 Entity ValueIndex::find_text(std::string_view text) {
     if (!is_complete()) build();
-    return entries_[search_key(Key{memory_, text}.bytes()).place].lowest;
+    return entries_[search_key(IndexKey{memory_, text}.bytes()).place].lowest;
 }
 
 std::vector<Entity> ValueIndex::find_all(const void* value) {
@@ -99,6 +102,7 @@ std::vector<Entity> ValueIndex::find_all(const void* value) {
 void ValueIndex::build() {
     const std::lock_guard lock{building_};
     if (is_complete()) return;
+    in_use_.store(true, std::memory_order_relaxed);
     std::ranges::fill(entries_, Entry{});
     std::ranges::fill(trees_, 0);
     values_ = size_ = 0;

@@ -106,8 +106,8 @@ std::uint32_t LinkGraph::link(std::uint32_t source, std::uint32_t target) noexce
         link = static_cast<std::uint32_t>(ends_.size() / 2);
         ends_.resize(ends_.size() + 2);
     }
-    ends_[2 * link].far = target;
-    ends_[2 * link + 1].far = source;
+    ends_[2 * link].far_slot = target;
+    ends_[2 * link + 1].far_slot = source;
     attach(2 * link);
     if (!has_one_end(link)) attach(2 * link + 1);
     ++size_;

@@ -64,6 +64,44 @@ void LinkStore::make_room(std::uint32_t source, std::uint32_t target, std::size_
     }
 }
 
+WEFT_INLINE void LinkStore::attach(std::uint32_t source, std::uint32_t target) noexcept {
+    Node& child = nodes_[source];
+    Node& parent = nodes_[target];
+    child.target = target + 1;
+    if (parent.sources++ == 0) {
+        parent.first = child.previous = child.next = source;
+        ++with_sources_;
+    } else {
+        child.next = parent.first;
+        child.previous = std::exchange(nodes_[parent.first].previous, source);
+        nodes_[child.previous].next = source;
+    }
+}
+
+WEFT_INLINE void LinkStore::detach(std::uint32_t source) noexcept {
+    Node& child = nodes_[source];
+    Node& parent = nodes_[std::exchange(child.target, 0) - 1];
+    nodes_[child.previous].next = child.next;
+    nodes_[child.next].previous = child.previous;
+    if (parent.first == source) parent.first = child.next;
+    if (--parent.sources == 0) --with_sources_;
+    if (ancestors_ != nullptr) ancestors_->cut(source);
+}
+
+bool LinkStore::try_retarget(std::uint32_t source, std::uint32_t target) noexcept {
+    const Node* node = nodes_.find(source);
+    if (node == nullptr || nodes_.find(target) == nullptr) return false;
+    if (node->target == target + 1) return true;
+    if (node->target != 0) {
+        detach(source);
+    } else {
+        ++size_;
+    }
+    attach(source, target);
+    ++version_;
+    return true;
+}
+
 void LinkStore::link(std::uint32_t source, std::uint32_t target, void* value) noexcept {
     std::uint32_t number = source;
     if (graph_ != nullptr) {
@@ -89,38 +127,24 @@ void LinkStore::unlink(std::uint32_t link) noexcept {
 
 void LinkStore::isolate(std::uint32_t slot) noexcept {
     while (count_targets(slot) != 0) unlink(link_at(first_target(slot)));
-    if (graph_ == nullptr && values_ == nullptr && ancestors_ == nullptr && count_sources(slot) != 0) {
-        // The whole ring goes, so it need not be mended after each source.
-        each_source(slot, [&](std::uint32_t source) { nodes_[source].target = 0; });
-        size_ -= std::exchange(nodes_[slot].sources, 0);
-        --with_sources_;
-        ++version_;
-    }
+    if (graph_ == nullptr && values_ == nullptr && ancestors_ == nullptr && count_sources(slot) != 0)
+        drop_sources(slot);
     while (count_sources(slot) != 0) unlink(link_at(first_source(slot)));
 }
 
-void LinkStore::attach(std::uint32_t source, std::uint32_t target) noexcept {
-    Node& child = nodes_[source];
-    Node& parent = nodes_[target];
-    child.target = target + 1;
-    if (parent.sources++ == 0) {
-        parent.first = child.previous = child.next = source;
-        ++with_sources_;
-    } else {
-        child.next = parent.first;
-        child.previous = std::exchange(nodes_[parent.first].previous, source);
-        nodes_[child.previous].next = source;
+// The whole ring goes, so it need not be mended. Walking it from both ends halves the wait for memory.
+void LinkStore::drop_sources(std::uint32_t target) noexcept {
+    const std::uint32_t count = std::exchange(nodes_[target].sources, 0);
+    Node* ahead = &nodes_[nodes_[target].first];
+    Node* behind = &nodes_[ahead->previous];
+    for (std::uint32_t left = count - count / 2; left != 0; --left) {
+        ahead->target = behind->target = 0;
+        ahead = &nodes_[ahead->next];
+        behind = &nodes_[behind->previous];
     }
-}
-
-void LinkStore::detach(std::uint32_t source) noexcept {
-    Node& child = nodes_[source];
-    Node& parent = nodes_[std::exchange(child.target, 0) - 1];
-    nodes_[child.previous].next = child.next;
-    nodes_[child.next].previous = child.previous;
-    if (parent.first == source) parent.first = child.next;
-    if (--parent.sources == 0) --with_sources_;
-    if (ancestors_ != nullptr) ancestors_->cut(source);
+    size_ -= count;
+    --with_sources_;
+    ++version_;
 }
 
 void LinkStore::destroy_data() noexcept {

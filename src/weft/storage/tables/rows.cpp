@@ -56,6 +56,7 @@ void Rows::trade_entities(Rows& other) noexcept {
 
 void Rows::clear() noexcept {
     const std::size_t count = std::exchange(size, 0);
+    ++departures;
     for (const Column& column : filled()) column.destroy_all(count);
 }
 

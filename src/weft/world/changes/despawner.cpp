@@ -128,14 +128,13 @@ void Despawner::give_away(HookRun& run, std::span<const Entity> entities,
     const Finally forget{[&] { forget_doomed(); }};
     for (const Entity entity : entities) doom(slot_of(entity));
     take_leave_of_doomed(run);
-    for (const Entity entity : doomed_) storage_.forget_name(entity);
     take_values();
     erase_doomed(run);
 }
 
 void Despawner::despawn_everything(Occasion occasion) {
     HookRun run{hooks_};
-    const bool unmatches = occasion != load && hooks_.watches_matches();
+    const bool unmatches = occasion != loading && hooks_.watches_matches();
     bool hooked = unmatches;
     bool tracked = false;
     for (const Owned<Store>& store : storage_.stores.all()) {

@@ -39,7 +39,7 @@ bool replace_data(Storage& storage, const TypeInfo& kind, Entity source, Entity 
 }
 
 // Whether links can come and go with none of the user's code running: no hook, constructor or destructor.
-bool is_quiet(const Mutator& world, const LinkKind& kind) {
+WEFT_INLINE bool is_quiet(const Mutator& world, const LinkKind& kind) {
     return !world.hooks.watches_links(*kind.type) && (!kind.traits.data || kind.type->trivial());
 }
 
@@ -68,12 +68,9 @@ WEFT_INLINE void with_hooks(Mutator& world, const LinkKind& kind, Change change)
     run.finish();
 }
 
-}  // namespace
-
-void link(Mutator& world, LinkKind kind, Entity source, Entity target, void* value) {
+// Out of line, so that the quick way in front of it needs few registers.
+WEFT_ONE_COPY void link_in_general(Mutator& world, LinkKind kind, Entity source, Entity target, void* value) {
     Storage& storage = world.storage;
-    if (storage.slots.find(source) == nullptr || storage.slots.find(target) == nullptr)
-        fail_dead_end(storage.slots, *kind.type, source, target);
     if (kind.traits.data && replace_data(storage, *kind.type, source, target, value)) return;
     const std::uint32_t from = slot_of(source);
     const std::uint32_t to = slot_of(target);
@@ -91,6 +88,24 @@ void link(Mutator& world, LinkKind kind, Entity source, Entity target, void* val
         links.link(from, to, value);
         if (run != nullptr) run->add_link(HookKind::link, *kind.type, source, target);
     });
+}
+
+}  // namespace
+
+void link(Mutator& world, LinkKind kind, Entity source, Entity target, void* value) {
+    const Storage& storage = world.storage;
+    if (storage.slots.find(source) == nullptr || storage.slots.find(target) == nullptr)
+        fail_dead_end(storage.slots, *kind.type, source, target);
+    LinkStore* links = storage.links.find(*kind.type);
+    const std::uint32_t from = slot_of(source);
+    const std::uint32_t to = slot_of(target);
+    const bool is_plain = links != nullptr && links->ranked && links->kind.traits == kind.traits &&
+                          !kind.traits.many && !kind.traits.data && storage.locks == 0 &&
+                          is_quiet(world, kind);
+    if (is_plain && !(kind.traits.acyclic && links->would_close_cycle(from, to)) &&
+        links->try_retarget(from, to))
+        return;
+    link_in_general(world, kind, source, target, value);
 }
 
 bool unlink(Mutator& world, const TypeInfo& kind, Entity source) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <vector>
 
+#include <weft/query/pattern/matcher.hpp>
 #include <weft/query/untyped_query.hpp>
 #include <weft/world/commands/commands.hpp>
 #include <weft/world/parameters/links.hpp>
@@ -56,6 +57,8 @@ struct AccessList {
     bool writes_world = false;
     /// As `LinkData` parameters, each with a `write` or `read` term.
     std::vector<TypeTerm> link_data{};
+    /// As a `Matcher` parameter.
+    bool patterns = false;
 };
 
 /// Gives an untyped system the events that it has not read yet, oldest first. Events that `next` did not
@@ -108,6 +111,8 @@ public:
     [[nodiscard]] void* link_data(Entity source, Entity target, TypeId kind) const;
     /// What is linked to the entity by this kind of link, in order of linking.
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
+    /// What runs patterns, given `patterns`.
+    [[nodiscard]] Matcher matcher() const;
     /// The system's own value of that type, which is kept in the world under the system's name.
     [[nodiscard]] void* local(TypeId type) const;
     /// The function's commands.

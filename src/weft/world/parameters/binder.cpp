@@ -23,6 +23,8 @@ void* WorldBinder::bind(const Parameter& parameter) {
         case Source::links:
         case Source::link_data:
             return &storage_.links[{parameter.type, parameter.link}];
+        case Source::patterns:
+            return &queries_;
         case Source::world:
             return &world_;
         case Source::row:

@@ -124,6 +124,11 @@ Sources UntypedContext::sources(Entity target, TypeId kind) const {
     return {&links_of(routine_->routine, *call_, kind), target};
 }
 
+Matcher UntypedContext::matcher() const {
+    return Matcher{
+        bound_to<detail::QueryCache>(routine_->routine, *call_, Source::patterns, nullptr, "patterns")};
+}
+
 void* UntypedContext::local(TypeId type) const {
     const detail::TypeInfo& info = detail::info_of(type);
     const auto& value = bound_to<detail::Values>(routine_->routine, *call_, Source::local, &info, "locals");

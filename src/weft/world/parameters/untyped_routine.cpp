@@ -37,6 +37,7 @@ UntypedRoutine::UntypedRoutine(std::string_view call, const AccessList& access, 
             fail({call, ": a local starts as its type's default value, and ", type.name(), " has none."});
         add(call, Source::local, type, false);
     }
+    if (access.patterns) parameters_.push_back({.source = Source::patterns});
     if (access.commands) parameters_.push_back({.source = Source::commands, .writes = true});
     if (takes_world_) parameters_.push_back({.source = Source::world, .writes = access.writes_world});
     if (const std::string_view problem = find_problem(access); !problem.empty()) fail({call, ": ", problem});

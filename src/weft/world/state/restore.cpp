@@ -433,7 +433,7 @@ void clear_and_move_in(const StateHolder& world, const FlatState& flat,
         if (key.removals) world.storage.channels[key].make_room(events.size() + world.storage.slots.alive());
     }
     FirstError error;
-    error.attempt([&] { world.despawner.clear(); });
+    error.attempt([&] { world.despawner.clear(Despawner::loading); });
     error.attempt([&] { move_in(world, flat, kept); });
     error.rethrow();
 }

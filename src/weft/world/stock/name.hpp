@@ -1,7 +1,6 @@
 #pragma once
 
-// The component that gives an entity a name. It is immutable, so every change passes through the storage,
-// which keeps the index behind `World::find`.
+// The component that gives an entity a name. It is an indexed type that `World::find` also takes as text.
 
 #include <string>
 
@@ -21,7 +20,7 @@ struct Name {
 
 /// A name changes only through `set`, which keeps `World::find` up to date.
 template <>
-inline constexpr Traits traits<Name>{.immutable = true};
+inline constexpr Traits traits<Name>{.immutable = true, .indexed = true};
 
 WEFT_FIELDS(Name, value);
 

@@ -18,16 +18,16 @@ namespace weft::detail {
 [[nodiscard]] bool is_own_key(const Description& type);
 
 /// The key of any described value. A short one allocates nothing.
-class Key {
+class IndexKey {
 public:
-    Key(Memory& memory, ConstValueView value) : Key(memory) { add(value); }
+    IndexKey(Memory& memory, ConstValueView value) : IndexKey(memory) { add(value); }
     /// That of a value that holds only this string.
-    Key(Memory& memory, std::string_view text) : Key(memory) { add_text(text); }
+    IndexKey(Memory& memory, std::string_view text) : IndexKey(memory) { add_text(text); }
 
     [[nodiscard]] std::string_view bytes() const { return bytes_; }
 
 private:
-    explicit Key(Memory& memory) : pool_(room_, sizeof room_, &memory), bytes_(&pool_) {}
+    explicit IndexKey(Memory& memory) : pool_(room_, sizeof room_, &memory), bytes_(&pool_) {}
 
     void add(ConstValueView value);
     void add_text(std::string_view text);

@@ -42,6 +42,8 @@ public:
 
     /// Whether it has an entry for each value.
     [[nodiscard]] bool is_complete() const { return complete_.load(std::memory_order_acquire); }
+    /// Whether any search has been made. Until then there is nothing to keep up, even for a task.
+    [[nodiscard]] bool is_in_use() const { return in_use_.load(std::memory_order_relaxed); }
     /// How many entities it holds, if it is complete.
     [[nodiscard]] std::size_t size() const { return size_; }
 
@@ -66,6 +68,7 @@ private:
     template <class IsSame>
     [[nodiscard]] Found search(std::uint64_t hash, IsSame is_same) const;
     [[nodiscard]] Found search_value(const void* value) const;
+    [[nodiscard]] Found search_by_key(const void* value) const;
     [[nodiscard]] Found search_key(std::string_view key) const;
 
     WEFT_COLD void build();
@@ -78,7 +81,10 @@ private:
     unsigned shift_ = 0;
     /// Whether a value's bytes are its key.
     bool own_key_;
+    /// Whether they also make a number.
+    bool is_number_;
     std::atomic<bool> complete_ = false;
+    std::atomic<bool> in_use_ = false;
     std::size_t value_size_;
 
     Vector<SlotTrees::Tree> trees_;

@@ -32,7 +32,7 @@ public:
         return node == nullptr ? Ring{} : symmetric_ ? node->targets : node->sources;
     }
     /// The slot that an end leads to.
-    [[nodiscard]] std::uint32_t far_slot(std::uint32_t end) const { return ends_[end].far; }
+    [[nodiscard]] std::uint32_t far_slot(std::uint32_t end) const { return ends_[end].far_slot; }
     /// The next end of the same ring.
     [[nodiscard]] std::uint32_t next(std::uint32_t end) const { return ends_[end].next; }
 
@@ -86,7 +86,7 @@ private:
     static constexpr std::uint32_t longest_search = 8;
 
     struct End {
-        std::uint32_t far;
+        std::uint32_t far_slot;
         std::uint32_t previous;
         /// In the first end of an unused link, the number of the next unused one.
         std::uint32_t next;
@@ -102,7 +102,7 @@ private:
     class Search;
 
     /// The slot in whose ring an end lies.
-    [[nodiscard]] std::uint32_t owner(std::uint32_t end) const { return ends_[end ^ 1U].far; }
+    [[nodiscard]] std::uint32_t owner(std::uint32_t end) const { return ends_[end ^ 1U].far_slot; }
     [[nodiscard]] bool lies_among_targets(std::uint32_t end) const { return symmetric_ || end % 2 == 0; }
     /// Whether the link's second end lies in no ring. A symmetric link from a slot to itself is listed once.
     [[nodiscard]] bool has_one_end(std::uint32_t link) const {

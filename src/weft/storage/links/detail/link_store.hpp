@@ -172,6 +172,9 @@ public:
     void link(std::uint32_t source, std::uint32_t target, void* value = nullptr) noexcept;
     /// Cuts the link with that number.
     void unlink(std::uint32_t link) noexcept;
+    /// For a kind with one target and no data: links the pair in place of any link that the source has. It
+    /// returns false, and does nothing, if that would take memory.
+    [[nodiscard]] bool try_retarget(std::uint32_t source, std::uint32_t target) noexcept;
     /// Cuts every link from and to the slot.
     void isolate(std::uint32_t slot) noexcept;
     /// For a kind with many targets, and else null. Only a restore changes the links through it, to put them
@@ -216,6 +219,7 @@ private:
 
     void attach(std::uint32_t source, std::uint32_t target) noexcept;
     void detach(std::uint32_t source) noexcept;
+    void drop_sources(std::uint32_t target) noexcept;
     void destroy_data() noexcept;
     void list_tree(std::uint32_t root) const;
     [[nodiscard]] bool reaches_by_index(std::uint32_t slot, std::uint32_t above) const;

@@ -49,6 +49,9 @@ public:
     /// Never resized once filled, so pointers to columns last.
     Vector<Column> columns;
     std::size_t filled_count = 0;
+    /// Rises whenever entities leave a table, which is the only way for a row to change hands. It is not
+    /// state.
+    std::uint64_t departures = 0;
 
 private:
     Buffer entities_;
@@ -70,7 +73,7 @@ struct Table : Rows {
     std::uint32_t rank = 0;
     /// In order of creation, which is not state.
     std::uint32_t id = 0;
-    /// Whether any of the table's types has a hook, a rule, change tracking or an index of names.
+    /// Whether any of the table's types has a hook, a rule or change tracking.
     bool watched = false;
     /// Whether every column is plain, so that rows move as bytes and need no destructor.
     bool plain = true;

@@ -108,9 +108,7 @@ struct Store {
     bool sparse;
     /// Whether the type has a hook or a rule.
     bool hooked = false;
-    /// Whether the index of names follows its values.
-    bool indexed = false;
-    /// Whether it is hooked, indexed or tracked, so that a change to a value must take the general path.
+    /// Whether it has any hook or is tracked, so that a change to a value must take the general path.
     bool watched = false;
     /// How many of its values are switched off.
     std::size_t switched_off = 0;

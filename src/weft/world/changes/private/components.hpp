@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include <weft/storage/index/private/value_index.hpp>
 #include <weft/world/changes/detail/mutator.hpp>
 #include <weft/world/reactions/private/hooks.hpp>
 
@@ -40,7 +41,8 @@ void record_removal(Storage& storage, HookRun& run, Entity entity, const Store& 
 /// Whether the values need a `HookRun`, which also keeps tasks from changing an index.
 [[nodiscard]] inline bool any_watched(std::span<const NewValue> values) {
     for (const NewValue& value : values) {
-        if (value.store->watched || value.store->index != nullptr) return true;
+        if (value.store->watched || (value.store->index != nullptr && value.store->index->is_in_use()))
+            return true;
     }
     return false;
 }

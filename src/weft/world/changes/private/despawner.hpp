@@ -14,7 +14,7 @@ namespace weft::detail {
 class Despawner {
 public:
     /// Why every entity goes. A load calls no `on_unmatch`, and a teardown records no removals.
-    enum Occasion : std::uint8_t { asked, load, teardown };
+    enum Occasion : std::uint8_t { asked, loading, teardown };
 
     Despawner(Storage& storage, Hooks& hooks)
         : storage_(storage), hooks_(hooks), doomed_(&storage.memory), is_doomed_(&storage.memory) {}
@@ -30,7 +30,7 @@ public:
 
     /// Makes sure that `clear` cannot fail before it has run its hooks.
     void prepare_clear();
-    void clear(Occasion occasion = load);
+    void clear(Occasion occasion);
     /// As `clear`, but records no removals, and so needs no memory.
     void clear_for_teardown() { despawn_everything(teardown); }
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <type_traits>
 
+#include <weft/query/pattern/matcher.hpp>
 #include <weft/query/query.hpp>
 #include <weft/world/commands/commands.hpp>
 #include <weft/world/parameters/events.hpp>
@@ -108,6 +109,12 @@ struct Shared<LinkData<Kind>> {
     }
 };
 
+template <>
+struct Shared<Matcher> {
+    static constexpr Parameter info{.source = Source::patterns};
+    static Matcher make(void* bound, const Call&) { return Matcher{*static_cast<QueryCache*>(bound)}; }
+};
+
 template <class T>
 struct Shared<Local<T>> {
     static_assert(std::is_default_constructible_v<T> && std::is_move_constructible_v<T>,
@@ -166,7 +173,8 @@ constexpr auto term_for() {
         static_assert(
             never<P>,
             "This parameter means nothing to Weft. A system takes components (T&, const T&, T*), "
-            "Entity, filters, Query, Res, Local, Links, event readers and writers, Commands& or World&.");
+            "Entity, filters, Query, Res, Local, Links, LinkData, Matcher, event readers and writers, "
+            "Commands& or World&.");
     } else if constexpr (traits_of<Pointee>.immutable &&
                          (by_mutable_reference || std::is_same_v<Bare, std::remove_const_t<Pointee>*>)) {
         static_assert(never<P>, "This component is immutable. Take it as const, and change it with set().");

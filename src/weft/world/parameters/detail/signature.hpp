@@ -225,7 +225,8 @@ Callback make_reaction([[maybe_unused]] F callable) {
                 never<F>,
                 "The function has the wrong leading parameters. on_add and on_remove give (Entity, T&), "
                 "on_set (Entity, const T& old, T& now), on_link and on_unlink (Entity source, Entity "
-                "target), and validate and connect (const T&). An immutable T is always const.");
+                "target), on_match and on_unmatch (Entity), and validate and connect (const T&). An "
+                "immutable T is always const.");
         } else if constexpr (check_signature<TheUse, Ps...>()) {
             return {AnyCallable{std::in_place, std::move(callable)},
                     &Reactor<TheUse, F, First, List<Ls...>, List<Ps...>>::routine};

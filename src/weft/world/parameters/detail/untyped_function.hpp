@@ -66,7 +66,8 @@ UntypedFunction erase_function(F function) {
         takes_untyped<F, Ls...>,
         "The untyped function has the wrong parameters. A per-entity system takes (const "
         "UntypedChunk&), on_add and on_remove (Entity, void*), on_set (Entity, const void* old, void* "
-        "now), on_link and on_unlink (Entity, Entity), validate (Entity, const void*) and connect "
+        "now), on_link and on_unlink (Entity, Entity), on_match and on_unmatch (Entity), validate (Entity, "
+        "const void*) and connect "
         "(const void*). After those, any may take a const UntypedContext&.");
     const auto call = [](void* erased, const Call& its_call, const UntypedContext& context) {
         // A signal has no entity before it.

@@ -25,6 +25,7 @@ enum class Source : std::uint8_t {
     writer,
     links,
     link_data,
+    patterns,
     local,
     world
 };
