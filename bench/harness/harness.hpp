@@ -77,6 +77,7 @@ struct Entry {
     std::string library;
     std::string variant;
     std::function<std::unique_ptr<Trial>(std::size_t size)> make;
+    std::size_t largest = 0;  ///< If not 0, the contestant sits out larger sizes.
 
     [[nodiscard]] std::string name() const { return variant.empty() ? library : library + " " + variant; }
     [[nodiscard]] bool is_peer() const { return library != "Weft" && library != "arrays"; }

@@ -27,17 +27,17 @@ double longest_run(Trial& trial, std::size_t runs) {
     return longest;
 }
 
-std::vector<Result> entered_in(const Row& row) {
+std::vector<Result> entered_in(const Row& row, std::size_t size) {
     std::vector<Result> results;
     for (const Entry& entry : entries()) {
-        if (entry.row == &row) results.push_back({&entry});
+        if (entry.row == &row && (entry.largest == 0 || size <= entry.largest)) results.push_back({&entry});
     }
     return results;
 }
 
 }  // namespace
 
-Heat::Heat(const Row& row, std::size_t size) : Heat(row, size, entered_in(row)) {}
+Heat::Heat(const Row& row, std::size_t size) : Heat(row, size, entered_in(row, size)) {}
 
 Heat::Heat(const Row& row, std::size_t size, std::vector<Result> results)
     : row_(&row), size_(size), results_(std::move(results)) {

@@ -95,12 +95,11 @@ private:
     flecs::query<Position> query_ = world_.query_builder<Position>().cached().build();
 };
 
-const EnterInEach<ByTraversal<false>> up{via_many, via_few, via_grouped, "flecs", "up"};
-const EnterInEach<ByWildcard<true>> wildcard{via_many, via_few, via_grouped, "flecs", "wildcard"};
-const EnterInEach<ByWildcard<false>> unfragmented{via_many, via_few, via_grouped, "flecs",
-                                                  "DontFragment wildcard"};
-const EnterInEach<ByLookUp> look_up{via_many, via_few, via_grouped, "flecs", "DontFragment"};
-const EnterInEach<ByTraversal<true>> is_a{inherited_many, inherited_few, inherited_grouped, "flecs", "IsA"};
+const EnterInEach<ByTraversal<false>> up{via, "flecs", "up"};
+const EnterInEach<ByWildcard<true>> wildcard{via, "flecs", "wildcard"};
+const EnterInEach<ByWildcard<false>> unfragmented{via, "flecs", "DontFragment wildcard"};
+const EnterInEach<ByLookUp> look_up{via, "flecs", "DontFragment"};
+const EnterInEach<ByTraversal<true>> is_a{inherited, "flecs", "IsA"};
 
 }  // namespace
 }  // namespace bench::link_terms

@@ -39,9 +39,8 @@ private:
     weft::World world_;
 };
 
-const EnterInEach<ReadFarValue<weft::Via, Follows>> via{via_many, via_few, via_grouped, "Weft"};
-const EnterInEach<ReadFarValue<weft::Inherited, InstanceOf, weft::Disabled>> inherited{
-    inherited_many, inherited_few, inherited_grouped, "Weft"};
+const EnterInEach<ReadFarValue<weft::Via, Follows>> targets{via, "Weft"};
+const EnterInEach<ReadFarValue<weft::Inherited, InstanceOf, weft::Disabled>> prototypes{inherited, "Weft"};
 
 }  // namespace
 }  // namespace bench::link_terms

@@ -5,8 +5,6 @@
 #include <chrono>
 #include <map>
 
-#include <weft/query/pattern/matcher.hpp>
-#include <weft/world/private/core.hpp>
 #include "patterns/scenario.hpp"
 
 namespace bench::patterns {
@@ -77,7 +75,7 @@ protected:
 
     std::uint64_t sum_matches() {
         std::uint64_t sum = 0;
-        weft::Matcher{weft::detail::core_of(world_).queries}.match(docked_, [&](const weft::Match& m) {
+        world_.match(docked_, [&](const weft::Match& m) {
             sum += score(m[ship_].bits() - first_ship_, m[planet_].bits() - first_planet_);
         });
         return sum;
