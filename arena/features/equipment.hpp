@@ -14,9 +14,8 @@ struct Equipped {};
 
 /// The entity of the piece in that slot, or null.
 inline Entity worn_in(const World& world, Entity wearer, Slot slot) {
-    for (const Entity source : world.sources<Affects>(wearer)) {
-        const Worn* worn = world.try_get<Worn>(source);
-        if (worn != nullptr && world.resource<Table<Item>>()[worn->item].slot == slot) return source;
+    for (const auto [piece, worn] : world.query<Entity, const Worn>().linked_to<Affects>(wearer)) {
+        if (world.resource<Table<Item>>()[worn.item].slot == slot) return piece;
     }
     return {};
 }

@@ -71,20 +71,17 @@ inline float raised(float value, float percent) {
 
 /// Visits only the few whose stats may differ, however large the horde.
 inline void update_stats(Query<Entity, Changed<BaseStats>> rebased, EventReader<ModifiersChanged> changes,
-                         Query<const BaseStats, Stats> bearers, Query<const Modifier> modifiers,
-                         Links<Affects> affects) {
+                         Query<const BaseStats, Stats> bearers, Query<const Modifier> modifiers) {
     const auto update = [&](Entity entity) {
         const auto bearer = bearers.try_get(entity);
         if (!bearer) return;
         Modifier sum;
-        for (const Entity source : affects.sources(entity)) {
-            const Modifier* modifier = modifiers.try_get<Modifier>(source);
-            if (modifier == nullptr) continue;
+        modifiers.linked_to<Affects>(entity).each([&](const Modifier& modifier) {
             for (const auto& [name, value] : stat_fields) {
-                sum.add.*value += modifier->add.*value;
-                sum.percent.*value += modifier->percent.*value;
+                sum.add.*value += modifier.add.*value;
+                sum.percent.*value += modifier.percent.*value;
             }
-        }
+        });
         auto& [base, stats] = *bearer;
         for (const auto& [name, value] : stat_fields) {
             stats.*value = std::max(0.0F, raised(base.*value + sum.add.*value, sum.percent.*value));

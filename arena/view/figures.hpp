@@ -18,11 +18,8 @@ inline constexpr media::Rect silhouette_cell{16, 0, 16, 16};
 /// The colour of the latest status effect.
 inline std::optional<media::Color> status_tint(const World& world, Entity entity) {
     std::optional<media::Color> tint;
-    for (const Entity source : world.sources<Affects>(entity)) {
-        if (const auto* status = world.try_get<Status>(source)) {
-            tint = world.resource<Table<Effect>>()[status->effect].tint;
-        }
-    }
+    for (const auto [status] : world.query<const Status>().linked_to<Affects>(entity))
+        tint = world.resource<Table<Effect>>()[status.effect].tint;
     return tint;
 }
 

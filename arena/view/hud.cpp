@@ -29,8 +29,7 @@ std::string summary(const Modifier& modifier) {
 }
 
 void show_vitals(Entity hero, const Health& health, const Stats& stats, const Experience& experience,
-                 Links<Affects> affects, Query<const Status> statuses, Res<const Table<Effect>> effects,
-                 Res<const Overlay> overlay) {
+                 Query<const Status> statuses, Res<const Table<Effect>> effects, Res<const Overlay> overlay) {
     const float points = std::clamp(std::ceil(health.points), 0.0F, stats.health);
     fill({10, 10}, {280, 96}, ink::panel);
     gauge({18, 18}, {264, 28}, points / stats.health, {208, 58, 74});
@@ -45,9 +44,7 @@ void show_vitals(Entity hero, const Health& health, const Stats& stats, const Ex
           ink::grey);
 
     std::map<std::string, int> stacks;
-    for (const Entity source : affects.sources(hero)) {
-        if (const auto* status = statuses.try_get<Status>(source)) ++stacks[(*effects)[status->effect].title];
-    }
+    for (const auto [status] : statuses.linked_to<Affects>(hero)) ++stacks[(*effects)[status.effect].title];
     Vec2 at{10, 106};
     for (const auto& [title, count] : stacks) {
         fill(at, {280, 28}, ink::panel);
