@@ -20,12 +20,16 @@ from pathlib import Path
 from checkout import INCLUDE, ROOT, files, read, report
 
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-BATCH_SIZE = 16
+BATCH_SIZE = 28
 # clang-format puts whatever is declared in a namespace at the start of its line.
 TYPE = re.compile(
     r"^(?:struct|class|union|enum class|enum|using|concept) +(?:alignas\(\w+\) +)?(?!namespace\b)(\w+)\b(?![:<])", re.M
 )
 FUNCTION_OR_VARIABLE = re.compile(r"^(?!namespace|using)[a-z\[A-Z][^=({\n]*[ *&]([a-z]\w*)(?:\(| =|\{|\[|;)", re.M)
+# What would reach the other files of a batch: a macro with an ordinary name, or a global `operator new`.
+BAD_COMPANY = re.compile(r"^#define [a-z]|^\S.*\boperator new\(", re.M)
+KEYWORDS = {"alignas", "delete", "new"}
+QUALIFIER = re.compile(r"(?:\.|->|>::|\b(\w+)::)\Z")
 FINDING = re.compile(r"^(/.+?):(\d+):\d+: (error|note):", re.M)
 
 
@@ -46,7 +50,7 @@ def compiled_sources(build: Path) -> dict[Path, Source]:
 
 
 def declared_names(text: str) -> set[str]:
-    return {*TYPE.findall(text), *FUNCTION_OR_VARIABLE.findall(text)}
+    return {*TYPE.findall(text), *FUNCTION_OR_VARIABLE.findall(text)} - KEYWORDS
 
 
 @cache
@@ -66,16 +70,19 @@ def numbered(text: str, names: set[str], number: int) -> str:
     own_spaces = set(re.findall(r"^namespace (?!weft\b)(?:\w+::)*(\w+) \{", text, re.M))
 
     def rename(found: re.Match[str]) -> str:
-        is_ours = found[2] in names and (not found[1] or found[1].removesuffix("::") in own_spaces)
-        return f"{found[0]}{number}" if is_ours else found[0]
+        name = found[0]
+        if name not in names:
+            return name
+        qualifier = QUALIFIER.search(text, max(0, found.start() - 80), found.start())
+        return f"{name}{number}" if not qualifier or qualifier[1] in {*own_spaces, name} else name
 
-    return re.sub(r"(\.|->|>::|\b\w+::)?\b(\w+)\b(?!\.hpp|::(?!\w))", rename, text)
+    return re.sub(r"\b\w+\b(?!\.hpp|::(?![\w*]))", rename, text)
 
 
 def joined(batch: list[Source]) -> list[tuple[Source, str]]:
     """The lines of one file that holds them all, each with its origin."""
     texts = [read(source.path) for source in batch]
-    declared = Counter(name for text in texts for name in declared_names(text))
+    declared = Counter(name for text in texts for name in local_names(text) | {*TYPE.findall(text)})
     clashing = {name for name, count in declared.items() if count > 1} | types_in_headers()
     lines = []
     for number, (source, text) in enumerate(zip(batch, texts)):
@@ -118,9 +125,11 @@ def suspects(batch: list[Source], scratch: Path) -> list[Source]:
 
 
 def family(source: Source) -> str:
-    """Its top folder. The tutorial is kept apart, since its headers declare common names globally."""
+    """Only files of one family are joined. The headers of some folders declare common names globally."""
     parts = source.path.relative_to(ROOT).parts
-    return "tutorial" if "tutorial" in parts else parts[0]
+    if "plugin" in parts or BAD_COMPANY.search(read(source.path)):
+        return str(source.path)
+    return "/".join(parts[:2]) if parts[1] == "tutorial" or parts[:2] == ("tests", "inspect") else parts[0]
 
 
 def batches(sources: list[Source]) -> list[list[Source]]:
