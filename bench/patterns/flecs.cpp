@@ -55,6 +55,7 @@ public:
                 if (are_allies(i, other)) factions[i].add(ally, factions[other]);
             }
         }
+        planets.reserve(galaxy.planets);
         for (std::size_t i = 0; i < galaxy.planets; ++i) {
             planets.push_back(world_.entity().add(ruled_by, factions[Galaxy::ruler_of(i)]));
         }

@@ -202,6 +202,9 @@ const auto described = weft::type_id<Bag>();
 
 struct Follows {};
 struct Knows {};
+struct Watched {};
+template <>
+inline constexpr weft::Traits weft::traits<Watched>{.tracked = true};
 template <>
 inline constexpr weft::LinkTraits weft::link_traits<Knows>{.many = true};
 
@@ -246,7 +249,7 @@ void mistakes_with_links(weft::World& world, weft::Entity entity) {
     *world.link_data<Follows>(entity, entity) = {};
 #endif
 #ifdef CHANGE_FILTER_AT_THE_FAR_END  // cannot test the far end
-    world.query<Linked<Follows, weft::Changed<Position>>>().each([] {});
+    world.query<Linked<Follows, weft::Changed<Watched>>>().each([] {});
 #endif
 #ifdef COMPONENT_AT_THE_FAR_END  // hand out nothing
     world.query<Linked<Follows, Position>>().each([] {});

@@ -212,6 +212,26 @@ TEST_F(LinkTerms, LinkedToGivesATargetsSourcesInOrderOfLinking) {
     EXPECT_TRUE(ships.linked_to<DockedTo>(Entity{}).empty());
 }
 
+TEST_F(LinkTerms, BulkChangesTakeANarrowedQuery) {
+    const auto at_mars = world.query<Ship>().linked_to<DockedTo>(mars);
+    EXPECT_EQ(world.set_all(at_mars, Planet{}), 2U);
+    EXPECT_EQ((entities_of(world.query<Entity, With<Ship, Planet>>())), (Entities{third, first}));
+    world.set(second, Planet{});
+    EXPECT_EQ(world.remove_all<Planet>(at_mars), 2U);
+    EXPECT_EQ((entities_of(world.query<Entity, With<Ship, Planet>>())), Entities{second});
+    EXPECT_EQ(world.despawn_all(at_mars), 2U);
+    EXPECT_EQ(world.despawn_all(world.query({type_id<Ship>()}).linked_to(moon, type_id<DockedTo>())), 1U);
+    EXPECT_EQ((entities_of(world.query<Entity, With<Ship>>())), Entities{adrift});
+}
+
+TEST_F(LinkTerms, UntypedViewsSeeTheFirstLinkOfTheirKind) {
+    const weft::Targets targets = world.targets(first, type_id<InstanceOf>());
+    const weft::Sources sources = world.sources(moon, type_id<InstanceOf>());
+    world.link<InstanceOf>(first, moon);
+    EXPECT_EQ(targets.front(), moon);
+    EXPECT_EQ(sources.front(), first);
+}
+
 TEST_F(LinkTerms, ANarrowedParallelLoopVisitsEachSourceOnce) {
     for (int i = 0; i < 300; ++i) world.link<RuledBy>(world.spawn(Ship{}), i % 3 == 0 ? moon : mars);
     weft::ThreadPool pool{3, 0};

@@ -160,6 +160,8 @@ TEST(Value, NamesBothWhatWasAskedForAndWhatIsThere) {
     EXPECT_ERROR("does not fit \"mass\"", whole["hull"]["mass"].set(1e300));
     EXPECT_ERROR("as()...18446744073709551615 does not fit", whole["codes"][1].as<std::int64_t>());
     EXPECT_ERROR("as()...\"name\" is a string...not a number", whole["name"].as<float>());
+    const double vast = 1e300;
+    EXPECT_ERROR("does not fit a float", weft::value_of(vast).as<float>());
     EXPECT_ERROR("Hull...not a record...Ends", whole["hull"].as<Ends>());
     EXPECT_ERROR("no value \"green\"...red, blue", whole["side"].set("green"));
     EXPECT_ERROR("Side...not an enumeration...Mood", whole["side"].set(Mood::calm));

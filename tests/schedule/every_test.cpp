@@ -36,6 +36,17 @@ TEST_F(Every, ATurnCoversTheTimeSinceTheLastOne) {
     EXPECT_EQ(others, 27 / 64.0F);
 }
 
+TEST_F(Every, TimeCountsFromWhenItWasAddedAndWhileItIsDisabled) {
+    schedule.run(world, 8);
+    const weft::System timer = add_timer(weft::stage::update).every(3);
+    for (int tick = 2; tick <= 6; ++tick) {
+        if (tick == 4) timer.disable();
+        if (tick == 5) timer.enable();
+        schedule.run(world, 0.125);
+    }
+    EXPECT_THAT(turns, ElementsAre(Pair(3, 0.25F), Pair(6, 0.375F)));
+}
+
 TEST_F(Every, TheTimeThatHasPassedIsRewound) {
     add_timer(weft::stage::update).every(2);
     schedule.run(world, 0.25);

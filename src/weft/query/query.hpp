@@ -30,8 +30,6 @@ struct Selection {
     /// Fails if the query is not one of this world.
     void require_world(const Guard& world, std::string_view call) const {
         if (&view.matches().storage != &world) fail({call, " was given a query of another world."});
-        if (view.scope() != nullptr && call != "top_down()")
-            fail({call, " cannot take a query from linked_to()."});
     }
 
     const Viewpoint& view;

@@ -250,6 +250,10 @@ Error about_key(const ConstValueView& keyed, std::string_view what, const ConstV
         {is_set ? "the set " : "the map ", what, " key \"", to_string(ValueAccess::show(key)), "\"."}));
 }
 
+bool overflows_float(double number) {
+    return std::isfinite(number) && std::abs(number) > double{std::numeric_limits<float>::max()};
+}
+
 }  // namespace
 
 ConstValue::ConstValue(TypeId type, const void* value)
@@ -273,10 +277,13 @@ std::uint64_t ConstValue::read_integer(const detail::Description& wanted) const 
     return view.bits();
 }
 
-double ConstValue::read_real() const {
+double ConstValue::read_real(bool as_float) const {
     require_kind("as()", *this, "a number", ValueKind::real, ValueKind::integer);
     const ConstValueView view = ValueAccess::view_of(*this);
-    return view.type().shape == detail::Shape::real ? view.real() : real_of(view);
+    const double number = view.type().shape == detail::Shape::real ? view.real() : real_of(view);
+    if (as_float && overflows_float(number))
+        detail::fail({"as(): ", Inside::subject(*this), " does not fit a float."});
+    return number;
 }
 
 std::string ConstValue::read_text() const {
@@ -370,8 +377,7 @@ void Value::write_integer(const ConstValueView& given) const {
 
 void Value::write_real(double value) const {
     require_kind("set()", *this, "a real number", ValueKind::real);
-    if (view_.type().size == sizeof(float) && std::isfinite(value) &&
-        std::abs(value) > double{std::numeric_limits<float>::max()})
+    if (view_.type().size == sizeof(float) && overflows_float(value))
         detail::fail({"set(): the number does not fit ", Inside::subject(*this), ", which is a float."});
     Inside::must_write("set()", *this, [&](const ValueView& view) { view.set_real(value); });
 }

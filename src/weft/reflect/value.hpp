@@ -81,7 +81,7 @@ public:
         } else if constexpr (std::is_enum_v<T>) {
             return static_cast<T>(as<std::underlying_type_t<T>>());
         } else if constexpr (std::is_floating_point_v<T>) {
-            return static_cast<T>(read_real());
+            return static_cast<T>(read_real(std::is_same_v<T, float>));
         } else if constexpr (std::is_same_v<T, std::string>) {
             return read_text();
         } else {
@@ -112,7 +112,7 @@ private:
 
     [[nodiscard]] bool read_bool() const;
     [[nodiscard]] std::uint64_t read_integer(const detail::Description& wanted) const;
-    [[nodiscard]] double read_real() const;
+    [[nodiscard]] double read_real(bool as_float) const;
     [[nodiscard]] std::string read_text() const;
     [[nodiscard]] const void* read_whole(const detail::Description& wanted) const;
 

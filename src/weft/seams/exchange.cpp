@@ -64,7 +64,8 @@ public:
 
     void apply(HookRun& run) const noexcept {
         for (std::size_t index = 0; index < gains_.size(); ++index) {
-            add_departures(run, storage_, exchanges_[index].entity, losses_[index]);
+            add_departures(run, storage_, exchanges_[index].entity,
+                           {losses_[index], gains_[index].values, gains_[index].off});
             run.call_added();
         }
         for (std::size_t index = 0; index < gains_.size(); ++index) {

@@ -161,8 +161,13 @@ std::vector<TypeId> World::link_kinds() const {
     return kinds;
 }
 
+const detail::LinkStore& World::link_store(TypeId kind) const {
+    const TypeInfo& type = detail::info_of(kind);
+    return link_store({storage().threaded ? &type : &storage().meet(type), kind.link_traits()});
+}
+
 Targets World::targets(Entity source, TypeId kind) const {
-    return Targets::of_source(storage().links.find(detail::info_of(kind)), source);
+    return Targets::of_source(&link_store(kind), source);
 }
 
 bool World::linked(Entity source, Entity target, TypeId kind) const {
@@ -183,7 +188,7 @@ Entity World::target(Entity source, TypeId kind) const {
 }
 
 Sources World::sources(Entity target, TypeId kind) const {
-    return {storage().links.find(detail::info_of(kind)), target};
+    return {&link_store(kind), target};
 }
 
 std::vector<TableInfo> World::tables() const {

@@ -550,6 +550,7 @@ private:
     [[nodiscard]] detail::Resources& resources() const { return storage().resources; }
     bool remove_resource_of(const detail::TypeInfo& type);
     [[nodiscard]] const detail::LinkStore& link_store(detail::LinkKind kind) const;
+    [[nodiscard]] const detail::LinkStore& link_store(TypeId kind) const;
     Subscription subscribe(detail::HookKind kind, const detail::TypeInfo& type, detail::Callback callback);
     Subscription subscribe(detail::HookKind kind, std::string_view call, TypeId type,
                            const AccessList& access, detail::UntypedFunction function);

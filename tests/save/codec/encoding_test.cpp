@@ -138,6 +138,41 @@ TEST(Encoding, KeepsWithinItsLimits) {
     EXPECT_EQ(refusal<Orders>(weft::encode(deep), {.limits = {.max_depth = 200}}), "");
 }
 
+struct Bulky {
+    Bulky() { ++made; }
+    std::optional<std::array<char, 4096>> room;
+    static inline int made = 0;
+};
+WEFT_FIELDS(Bulky, room);
+
+TEST(Encoding, AddsUpTheMemoryBeforeItMakesAnyElement) {
+    using Lists = std::vector<std::vector<Bulky>>;
+    const Bytes bytes = weft::encode(Lists(20, std::vector<Bulky>(10)));
+    Bulky::made = 0;
+    EXPECT_TRUE(support::mentions(refusal<Lists>(bytes, {.limits = {.max_memory = 500'000}}), "max_memory"));
+    EXPECT_EQ(Bulky::made, 0);
+    EXPECT_EQ(refusal<Lists>(bytes, {.limits = {.max_memory = 900'000}}), "");
+}
+
+struct Rooted : virtual Point {};
+WEFT_FIELDS(Rooted, x, y);
+
+TEST(Encoding, FindsAVirtualBaseInALargerObject) {
+    struct Larger : Rooted {
+        std::array<int, 4> more{9, 9, 9, 9};
+    } larger;
+    static_cast<Point&>(larger) = {1, 2};
+    EXPECT_EQ(weft::encode(static_cast<const Rooted&>(larger)), weft::encode(Point{1, 2}));
+}
+
+TEST(Encoding, MayOverwriteTheValueThatHoldsTheBytes) {
+    const std::vector<std::string> letter{std::string(100, 'a'), std::string(100, 'b'), "c"};
+    const Bytes bytes = weft::encode(letter);
+    std::vector<std::string> envelope{{reinterpret_cast<const char*>(bytes.data()), bytes.size()}};
+    EXPECT_TRUE(weft::decode_into(weft::value_of(envelope), std::as_bytes(std::span{envelope[0]})));
+    EXPECT_EQ(envelope, letter);
+}
+
 TEST(Encoding, OverwritesAValueOrChangesNothing) {
     Orders orders = sample();
     const weft::Value value = weft::value_of(orders);

@@ -224,16 +224,28 @@ TEST(Sets, TwoElementsThatAreSavedAsOneStopTheSaveRatherThanItsLoad) {
 
 struct Walk {
     int x = 0;
+    friend bool operator==(const Walk&, const Walk&) = default;
 };
 WEFT_FIELDS(Walk, x);
 using OldOrder = std::variant<Attack, Walk>;
 WEFT_VARIANT(OldOrder, Attack, Walk);
+using Named = std::variant<Idle, Walk>;
+WEFT_VARIANT(Named, Walk, Idle);
 
 TEST(Variants, SurviveReorderingAndRenaming) {
     EXPECT_TRUE(Saved{OldOrder{Attack{}}}.loads_as(Order{Attack{}}));
     weft::Schema schema = box_schema<Order>();
     schema.rename_field<Order>("Walk", "Move");
     EXPECT_TRUE(Saved{OldOrder{Walk{9}}}.loads_as(Order{Move{9, 1}}, schema));
+}
+
+TEST(Variants, MayGainNamesLater) {
+    EXPECT_TRUE((Saved{std::variant<int, Walk>{Walk{9}}}.loads_as(Named{Walk{9}})));
+}
+
+TEST(OrdinaryTypes, IntegersMayBecomeRealsAsKeysAndInQuotes) {
+    EXPECT_TRUE((Saved{std::map<int, int>{{-3, 1}}}.loads_as(std::map<double, int>{{-3.0, 1}})));
+    EXPECT_TRUE(Saved{std::uint64_t{1} << 60U}.loads_as(0x1p60));
 }
 
 TEST(Variants, AnUnknownAlternativeNamesTheKnownOnes) {
@@ -322,9 +334,15 @@ struct Unmarked {};
 struct Heir : Flags, Unmarked {
     std::string name;
 };
+enum class Tile : char { grass, sand, water, wall };
+struct Square {
+    Tile tile : 2 = Tile::grass;
+    friend bool operator==(const Square&, const Square&) = default;
+};
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 WEFT_FIELDS(Heir, wide, whole, letter, name);
+WEFT_FIELDS(Square, tile);
 #pragma GCC diagnostic pop
 
 TEST(BitFields, TakeAllThatTheirWidthHoldsAndNoMore) {
@@ -335,6 +353,12 @@ TEST(BitFields, TakeAllThatTheirWidthHoldsAndNoMore) {
     const Heir heir =
         weft::parse_definitions<Heir>(R"({"whole": "-9223372036854775808", "letter": 127})").value();
     EXPECT_TRUE(mentions(Saved{heir}.json, R"("wide": 0, "whole": "-9223372036854775808", "letter": 127)"));
+}
+
+TEST(BitFields, AnEnumOfCharHasNoSign) {
+    const Square square = weft::parse_definitions<Square>(R"({"tile": 3})").value();
+    EXPECT_TRUE(mentions(Saved{square}.json, R"("tile": 3)"));
+    EXPECT_TRUE(Saved{square}.loads_as(square));
 }
 
 TEST(InlineVectors, ALoadThatOverflowsOneIsRefused) {

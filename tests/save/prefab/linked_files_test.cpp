@@ -176,7 +176,8 @@ TEST_F(LinkedFiles, InheritedDataCountsAgainstTheLimits) {
         R"({"p0": {"links": {"owes": {"self": {"reason": ")" + std::string(20'000, 'x') + "\"}}}}";
     for (int level = 1; level <= 8; ++level) {
         const std::string child = R"({"extends": "p)" + std::to_string(level - 1) + "\"}";
-        text += ", \"p" + std::to_string(level) + R"(": {"children": [)" + child + ", " + child + "]}";
+        text += ", \"p" + std::to_string(level) + R"(": {"children": [)";
+        text.append(child).append(", ").append(child).append("]}");
     }
     EXPECT_TRUE(support::mentions(refusal(prefabs.parse(text + "}", {.limits = {.max_memory = 4 << 20}})),
                                   "max_memory"));

@@ -80,6 +80,13 @@ TEST_F(Stowing, LeavingAndReturningEndAndStartAMatchButALoadDoesNeither) {
     EXPECT_EQ(ended, (std::vector{ada, bob}));
 }
 
+TEST_F(Stowing, AMatchThatLastsThroughItRunsNoHook) {
+    const weft::Subscription hook =
+        world.on_unmatch<weft::AnyOf<Place, Stowed>>([](Entity) { ADD_FAILURE() << "it still matches"; });
+    bring_back(world, stow(world, {ada})).value();
+    EXPECT_TRUE(world.has<Place>(ada));
+}
+
 TEST_F(Stowing, QueriesPassOverAStowedEntityUnlessTheyAskForIt) {
     const auto older = world.query<Entity>();
     EXPECT_EQ(older.count(), 3U);

@@ -137,7 +137,9 @@ struct BitFieldOf {
     static std::uint64_t get(const void* record) {
         const std::uint64_t bits = Access{}(static_cast<const T*>(record));
         // A `char` is described as unsigned, even where the compiler gives it a sign.
-        return std::is_same_v<Member, char> ? bits & ~(~std::uint64_t{0} << width()) : bits;
+        using Integer = typename std::conditional_t<std::is_enum_v<Member>, std::underlying_type<Member>,
+                                                    std::type_identity<Member>>::type;
+        return std::is_same_v<Integer, char> ? bits & ~(~std::uint64_t{0} << width()) : bits;
     }
     static void set(void* record, std::uint64_t bits) { Access{}(static_cast<T*>(record), bits); }
     static std::size_t width() {

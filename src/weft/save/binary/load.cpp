@@ -96,8 +96,8 @@ private:
 
     /// Looks into the values only if the worst case, in which each byte is an element, would not fit.
     bool has_room() {
-        Forecast least{context_.catalog};
-        Forecast most{context_.catalog};
+        Forecast least = context_.start_forecast();
+        Forecast most = context_.start_forecast();
         each_values(document_, [&](const SavedValues& saved) {
             const Match& match = matches_[saved.type->index];
             if (!match.takes_values()) return;

@@ -4,12 +4,14 @@
 #include <weft/save/codec/encoding.hpp>
 
 #include <weft/save/codec/private/codec.hpp>
+#include <weft/save/codec/private/forecast.hpp>
 
 namespace weft::detail::saving {
 
 struct ValueCodec {
-    explicit ValueCodec(const Description& type) : layout(type), plan(type) {}
+    explicit ValueCodec(const Description& its_type) : type(its_type), layout(type), plan(type) {}
 
+    const Description& type;
     Layout layout;
     Plan plan;
 };
@@ -30,6 +32,16 @@ std::string find_flaw(const Layout& layout, Bytes bytes, const LoadLimits& limit
     if (in.ran_out())
         return "it ends before the value does. It is cut short or damaged, or is of another type.";
     return "it has a bool or a count that no value is encoded as. It is damaged, or is of another type.";
+}
+
+/// Looks into well-formed bytes only if the worst case, in which each is an element, would not fit.
+bool may_fit(const ValueCodec& codec, Bytes bytes, const Budget& budget) {
+    const std::size_t largest = codec.layout.largest_element();
+    if (largest == 0 || bytes.size() <= budget.left() / largest) return true;
+    Forecast forecast;
+    forecast.expect(codec.type);
+    codec.layout.emit(bytes, forecast);
+    return forecast.bytes() <= budget.left();
 }
 
 }  // namespace
@@ -58,6 +70,7 @@ Result<> decode_with(const ValueCodec& codec, void* value, Bytes bytes, const Lo
     std::string flaw = find_flaw(codec.layout, bytes, options.limits);
     if (flaw.empty()) {
         Budget budget{options.limits.max_memory};
+        if (!may_fit(codec, bytes, budget)) return Error(from_source(options.source, budget.complaint()));
         Decoding from{ByteReader{bytes}, budget};
         if (codec.plan.decode(from, value)) return {};
         flaw = std::move(from.error);
@@ -72,8 +85,10 @@ Result<> DecodeInto::operator()(const Value& value, Bytes bytes, const LoadOptio
         // A description cannot move a value, so a trial finds what would be refused part of the way through.
         if (Result<> trial = decode_with(codec, Temporary{view.type()}.get(), bytes, options); !trial)
             return trial;
+        // The bytes may be part of the value that is about to be overwritten.
+        const std::vector<std::byte> copy(bytes.begin(), bytes.end());
         Budget budget{options.limits.max_memory};
-        Decoding from{ByteReader{bytes}, budget};
+        Decoding from{ByteReader{copy}, budget};
         if (decode_value(from, ValueView::from_const(view))) return {};
         return Error(from_source(options.source, from.error));
     });

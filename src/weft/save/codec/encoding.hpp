@@ -38,6 +38,10 @@ struct Encode {
     [[nodiscard]] std::vector<std::byte> operator()(const T& value) const {
         if constexpr (std::is_base_of_v<ConstValue, T>) {
             return encode_shown(value);
+        } else if constexpr (Described<T> && !std::is_standard_layout_v<T> && !std::is_aggregate_v<T> &&
+                             !std::is_trivially_copyable_v<T> && !std::is_final_v<T>) {
+            // It may be part of a larger object, in which the fields of a virtual base lie elsewhere.
+            return encode_shown(value_of(value));
         } else {
             return encode_with(value_codec<T>(), WEFT_DETAIL_ADDRESS(value));
         }

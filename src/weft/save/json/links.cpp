@@ -49,7 +49,7 @@ private:
         for (const Element pair : *list) {
             std::array<Entity, 2> ends;
             const bool read = value_in(pair) ? context_.read(pair.begin(), ends[0]) &&
-                                                   context_.read(++pair.begin(), ends[1])
+                                                   context_.read(pair.begin().end(), ends[1])
                                              : context_.read(pair, ends);
             if (!read) return false;
             for (const Entity end : ends) {

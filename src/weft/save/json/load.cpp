@@ -166,11 +166,11 @@ private:
     /// Looks at the values only if the worst case, in which each is of the largest type, would not fit.
     /// Mistakes in the file are ignored here, and reported when their section is read.
     bool has_room(Element root) {
-        Forecast most{context_.catalog};
+        Forecast most = context_.start_forecast();
         most.add(root.total_size(), context_.catalog.largest_part());
         if (most.bytes() <= context_.budget.left()) return true;
 
-        Forecast forecast{context_.catalog};
+        Forecast forecast = context_.start_forecast();
         const auto add = [&](Category category, std::string_view name, Element value) {
             const ByName<Destination>& versioned = destinations_[static_cast<std::size_t>(category)];
             const auto entry = versioned.find(name);

@@ -221,9 +221,11 @@ bool LoadContext::read_integer(Element item, Scalar given, bool is_key, const Va
     return value.set_bits(negative ? 0 - given.bits : given.bits);
 }
 
-bool LoadContext::read_real(Element item, const ValueView& value) {
+bool LoadContext::read_real(Element item, Scalar given, bool is_key, const ValueView& value) {
     const Description& type = value.type();
-    const Scalar given = item.scalar();
+    // A file that was saved while this was an integer has keys and long numbers in quotes.
+    const std::optional<Scalar> whole = given.token == Token::string ? parse_whole(given.text) : std::nullopt;
+    if (whole && (is_key || whole->bits > largest_exact)) given = *whole;
     const bool is_float = type.size == sizeof(float);
     std::optional<std::uint64_t> bits;
     if (given.token == Token::string) {
@@ -347,8 +349,10 @@ bool LoadContext::read_key(Element member, const ValueView& key) {
             const Temporary plain{key.type().element()};
             return read_key(member, plain.view()) && convert(member, plain, key);
         }
-        case Shape::boolean:
         case Shape::real:
+            if (!parse_whole(member.key())) break;
+            return read_real(member, {Token::string, 0, member.key()}, true, key);
+        case Shape::boolean:
         case Shape::record:
         case Shape::array:
         case Shape::vector:
@@ -402,6 +406,9 @@ bool LoadContext::read_variant(Element item, const ValueView& value) {
     const std::string_view name = is_bare ? item.scalar().text : item.begin().key();
     const std::string* renamed = catalog.redirect(type, name);
     const Field* alternative = find_named(type.fields, renamed != nullptr ? *renamed : name);
+    // A file from before the variant's WEFT_VARIANT has its position.
+    const auto position = alternative == nullptr ? parse_integer<std::size_t>(name) : std::nullopt;
+    if (position && *position < type.fields.size()) alternative = &type.fields[*position];
     if (alternative == nullptr) {
         return refuse(
             item, {in_quotes(name), " is not an alternative of ", type.name, ". ", known_alternatives(type)});
@@ -425,7 +432,7 @@ bool LoadContext::read_value(Element item, const ValueView& value) {
         case Shape::unsigned_integer:
             return read_integer(item, item.scalar(), false, value);
         case Shape::real:
-            return read_real(item, value);
+            return read_real(item, item.scalar(), false, value);
         case Shape::string:
             return read_string(item, value.text());
         case Shape::entity:

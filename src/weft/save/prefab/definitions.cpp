@@ -14,7 +14,7 @@ Result<> parse_into(const Description& type, void* value, std::string_view text,
     LoadContext context{nothing_listed, options};
     Tree tree{context.budget};
     if (!context.check(tree.parse(text, options.limits))) return context.finish(false);
-    Forecast forecast{nothing_listed};
+    Forecast forecast;
     forecast.expect(type);
     tree.root().emit(forecast);
     return context.finish(context.has_room(forecast) && context.read(type, tree.root(), value));

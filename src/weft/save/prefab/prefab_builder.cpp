@@ -200,7 +200,7 @@ private:
     bool lay_over(const Listing& listing, DraftValue& stored, bool inherited, Element given) {
         const Codec& codec = *listing.codec;
         const std::vector<std::byte> before = std::move(stored.bytes);
-        Forecast forecast{context_.catalog};
+        Forecast forecast = context_.start_forecast();
         forecast.expect(codec.description());
         given.emit(forecast);
         return store(listing, stored, forecast.bytes(), [&](void* value) {

@@ -25,6 +25,8 @@ const detail::Description& saved_description(TypeId id) {
 }  // namespace
 
 Schema::Entry Schema::list(Category category, std::string_view name, TypeId type) {
+    if (category == Category::component && detail::excludes_component(type.link_traits()))
+        detail::fail({"Schema: ", type.name(), " is a kind of link, not a component. List it with link()."});
     return list(category, name, detail::info_of(type), detail::Describe{saved_description(type)});
 }
 

@@ -54,11 +54,11 @@ Schema::Schema() : catalog_(std::make_unique<Catalog>()) {
     component<Random>("weft.random");
     resource<Random>("weft.random");
     local<Random>("weft.random");
-    local<detail::Waited>("weft.waited");
+    local<detail::LastTurn>("weft.last_turn");
     for (Listing& listing : catalog_->listings_) {
         listing.stock = true;
         listing.gives_way =
-            listing.type == detail::type_info<Stowed> || listing.type == detail::type_info<detail::Waited>;
+            listing.type == detail::type_info<Stowed> || listing.type == detail::type_info<detail::LastTurn>;
     }
 }
 

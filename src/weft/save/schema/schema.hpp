@@ -101,6 +101,8 @@ public:
     /// Lists a component. `T` needs a default constructor, and a description unless it is a tag or an enum.
     template <Component T>
     Entry component(std::string_view name) {
+        static_assert(!detail::is_link_only<T>,
+                      "This type is a kind of link, not a component. List it with link<Kind>(name).");
         return list(Category::component, name, *detail::type_info<T>, describe<T>());
     }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-// The clock of a system that runs on every nth tick. It adds up the time of the ticks in between, in the
-// world, so that the sum is saved and rewound, and shows the system a `Time` of its own.
+// The clock of a system that runs on every nth tick. It keeps the moment of the last turn in the world, so
+// that it is saved and rewound, and shows the system a `Time` of its own.
 
+#include <algorithm>
 #include <cstdint>
 
 #include <weft/world/private/schedule_host.hpp>
@@ -14,20 +15,22 @@ public:
     Turns(const ScheduleHost& host, SystemState& state, std::uint64_t period, std::uint64_t offset)
         : slot(host.storage.resources, host.storage.memory, *type_info<Time>),
           stage_time_(host.state.time_slot),
-          waited_(state.local(*type_info<Waited>, 0).value),
+          last_turn_(state.local(*type_info<LastTurn>, 0).value),
           period_(period),
           offset_(offset) {
         slot.value = &time_;
     }
 
-    /// Counts the present tick, and returns whether it is the system's turn.
+    /// Returns whether the present tick is the system's turn.
     [[nodiscard]] bool advance() {
-        if (waited_.empty()) waited_.push_default();
-        double& waited = waited_.as<Waited>().front().seconds;
         time_ = *static_cast<const Time*>(stage_time_.value);
-        waited += double{time_.delta};
+        if (last_turn_.empty()) {
+            last_turn_.push_default();
+            last_turn_.as<LastTurn>().front().elapsed = time_.elapsed - double{time_.delta};
+        }
         if (time_.tick % period_ != offset_) return false;
-        time_.delta = static_cast<float>(std::exchange(waited, 0.0));
+        const double last = std::exchange(last_turn_.as<LastTurn>().front().elapsed, time_.elapsed);
+        time_.delta = static_cast<float>(std::max(0.0, time_.elapsed - last));
         return true;
     }
 
@@ -37,7 +40,7 @@ public:
 private:
     Time time_;
     const ResourceSlot& stage_time_;
-    Values& waited_;
+    Values& last_turn_;
     std::uint64_t period_;
     std::uint64_t offset_;
 };

@@ -8,16 +8,16 @@
 namespace weft::detail {
 
 Bulk::Bulk(Storage& storage, Selection selection, std::string_view call)
-    : storage_(storage), matches_(selection.view.matches()) {
+    : storage_(storage), matches_(selection.view.matches()), scope_(selection.view.scope()) {
     selection.require_world(storage, call);
     storage.require_unlocked(call);
     matches_.refresh();
     since_ = selection.view.look(selection.observes).since;
-    count_ = matches_.count(since_);
+    count_ = matches_.count(since_, scope_);
 }
 
 void Bulk::list(Scratch<Entity>& entities) const {
-    Cursor cursor{matches_, since_};
+    Cursor cursor{matches_, since_, scope_};
     for (Run run; cursor.next(run); entities.commit(run.count))
         std::copy_n(run.entities, run.count, entities.end());
 }
@@ -32,14 +32,14 @@ void Bulk::each_table(Change change) {
 }
 
 bool Bulk::moves_quietly(const Pack& pack) const {
-    return matches_.takes_whole_tables() && std::ranges::none_of(pack.types, [&](const TypeInfo* type) {
+    return takes_whole_tables() && std::ranges::none_of(pack.types, [&](const TypeInfo* type) {
                const Store* store = storage_.find_store(*type);
                return type->traits.sparse || (store != nullptr && store->watched);
            });
 }
 
 bool Bulk::despawn_by_table() {
-    if (!matches_.takes_whole_tables()) return false;
+    if (!takes_whole_tables()) return false;
     const LinkStores& links = storage_.links;
     const bool any_may_matter =
         std::ranges::any_of(links.ranked, [](const LinkStore* kind) { return kind->size() != 0; }) ||

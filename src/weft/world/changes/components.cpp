@@ -98,13 +98,13 @@ void add_arrivals(HookRun& run, const Storage& storage, Entity entity,
 }
 
 void add_departures(HookRun& run, const Storage& storage, Entity entity,
-                    std::span<Store* const> lost) noexcept {
-    for (const Store* store : lost) {
+                    const ComingChange& change) noexcept {
+    for (const Store* store : change.lost) {
         if (store->hooked)
             run.add(HookKind::remove, *store->type, entity,
                     store->locate(entity, storage.slots[slot_of(entity)]).value());
     }
-    run.add_coming_unmatches(entity, lost);
+    run.add_coming_unmatches(entity, change);
 }
 
 void prepare_removals(Storage& storage, const Store& store, std::size_t count) {
@@ -187,7 +187,7 @@ bool remove_types(Mutator& world, Entity entity, const Pack& pack) {
     run.note_matches({&entity, 1});
     for (const Store* store : lost.all()) prepare_removals(storage, *store, 1);
     Table& to = storage.prepare_removal(*slot, lost.all());
-    add_departures(run, storage, entity, lost.all());
+    add_departures(run, storage, entity, {.lost = lost.all()});
     run.call_added();
     for (const Store* store : lost.all()) record_removal(storage, run, entity, *store);
     storage.remove(entity, *slot, lost.all(), to);

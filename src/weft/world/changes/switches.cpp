@@ -26,7 +26,7 @@ void switch_value(Mutator& world, Entity entity, Location location, bool on) {
     if (location.is_on() == on) return;
     HookRun run{world.hooks};
     run.note_matches({&entity, 1});
-    if (!on) run.add_coming_unmatches(entity, {&column.store, 1});
+    if (!on) run.add_coming_unmatches(entity, {.lost = {&column.store, 1}});
     run.call_added();
     column.set_off(location.row, !on);
     if (on && column.changed != nullptr) column.mark(location.row, storage.clock.now);

@@ -138,7 +138,7 @@ public:
     void top_down(const Query<TargetTerms...>& targets, const Query<SourceTerms...>& sources,
                   F&& function) const {
         detail::require_one_target<Kind>();
-        static_assert(link_traits<Kind>.acyclic,
+        static_assert(link_traits<Kind>.acyclic || link_traits<Kind>.many,
                       "top_down() needs a link kind whose link_traits say acyclic.");
         detail::walk_down(*links_, detail::Selection{targets}, detail::Selection{sources}, function,
                           detail::FetchesOf<TargetTerms...>{}, detail::FetchesOf<SourceTerms...>{});

@@ -22,6 +22,7 @@ bool is_about_components(HookKind kind) {
 // The first type of state that the parameter could change, if any.
 const TypeInfo* written_state(const Parameter& parameter) {
     if (!parameter.writes) return nullptr;
+    if (parameter.source == Source::link_data) return parameter.type;
     if (parameter.type != nullptr) return parameter.type->traits.transient ? nullptr : parameter.type;
     for (const Term& term : parameter.query != nullptr ? parameter.query->terms : std::span<const Term>{}) {
         if (term.access == Access::write && !term.type->traits.transient) return term.type;
@@ -35,7 +36,8 @@ void refuse_changes_of_state(const Resources* app, const TypeInfo& type, const R
         if (state == nullptr || (parameter.source == Source::resource && app != nullptr && app->find(*state)))
             continue;
         fail({"A hook on the transient type ", type.name, " may not change state, but this one can write ",
-              state->name, ". Take it as const, or make it transient too."});
+              state->name, ". Take it as const",
+              parameter.source != Source::link_data ? ", or make it transient too." : "."});
     }
 }
 
@@ -63,6 +65,8 @@ void Hooks::require_no_task() const {
 
 Subscription Hooks::connect(HookKind kind, const TypeInfo& type, Callback callback, Binder& binder) {
     require_no_task();
+    if (is_about_components(kind) && excludes_component(link_traits_of(type)))
+        fail({type.name, " is a kind of link, not a component. Its hooks are on_link() and on_unlink()."});
     return Subscription{add_handler(kind, type, std::move(callback), binder)};
 }
 

@@ -26,10 +26,13 @@ MatchFilter::MatchFilter(Storage& storage, std::string_view call, const QuerySpe
     }
 }
 
-bool MatchFilter::holds(const Slots& slots, Entity entity, std::span<Store* const> lost) const {
+bool MatchFilter::holds(const Slots& slots, Entity entity, const ComingChange& change) const {
     const auto passes = [&](const Check& check) {
-        const bool present = check.store->locate(entity, slots[slot_of(entity)]).is_on() &&
-                             std::ranges::count(lost, check.store) == 0;
+        const bool stays = check.store->locate(entity, slots[slot_of(entity)]).is_on() &&
+                           std::ranges::count(change.lost, check.store) == 0;
+        const bool present =
+            stays || (std::ranges::count(change.gained, check.store, &NewValue::store) != 0 &&
+                      std::ranges::count(change.off, check.store) == 0);
         return present != (check.kind == TermKind::excluded);
     };
     return std::ranges::all_of(checks_, [&](const Check& check) {

@@ -29,11 +29,11 @@ Hooks::EarlierMatch* HookRun::find_earlier_match(Entity entity, const Handler& h
     return found.empty() ? nullptr : &found.front();
 }
 
-void HookRun::add_coming_unmatches(Entity entity, std::span<Store* const> lost) noexcept {
+void HookRun::add_coming_unmatches(Entity entity, const ComingChange& change) noexcept {
     for (Handler* handler : hooks_.matchers_) {
         Hooks::EarlierMatch* earlier = find_earlier_match(entity, *handler);
         if (handler->kind != HookKind::unmatch || earlier == nullptr ||
-            handler->filter.holds(hooks_.storage_.slots, entity, lost))
+            handler->filter.holds(hooks_.storage_.slots, entity, change))
             continue;
         earlier->ended = true;
         hooks_.calls_.push_back({handler, entity, {}, nullptr, nullptr});

@@ -29,12 +29,12 @@ inline constexpr Traits traits<Time>{.immutable = true};
 
 namespace detail {
 
-/// The time that has passed since the last turn of a system that runs on every nth tick. The world keeps it
-/// as a `Local` of the system, and a schema lists it as `local<Waited>("weft.waited")`.
-struct Waited {
-    double seconds = 0;
+/// When a system that runs on every nth tick last had its turn. The world keeps it as a `Local` of the
+/// system.
+struct LastTurn {
+    double elapsed = 0;
 };
-WEFT_FIELDS(Waited, seconds);
+WEFT_FIELDS(LastTurn, elapsed);
 
 /// The part of a world's time that is state.
 struct SimulationTime {

@@ -13,9 +13,9 @@
 #include <vector>
 
 #include <weft/reflect/fields.hpp>
+#include <weft/save/codec/private/forecast.hpp>
 #include <weft/save/io/options.hpp>
 #include <weft/save/io/private/budget.hpp>
-#include <weft/save/load/private/forecast.hpp>
 #include <weft/save/schema/private/catalog.hpp>
 #include <weft/save/tree/private/tree.hpp>
 
@@ -27,6 +27,11 @@ class LoadContext {
 public:
     LoadContext(const Catalog& known, const LoadOptions& options)
         : catalog(known), limits(options.limits), budget(options.limits.max_memory), options_(options) {}
+
+    [[nodiscard]] Forecast start_forecast() const {
+        return Forecast{
+            [this](const Description& type, std::string_view name) { return catalog.redirect(type, name); }};
+    }
 
     bool refuse(std::string_view why);
     bool refuse(Element at, Words why) { return refuse(at.where() + join(why)); }
@@ -98,7 +103,7 @@ private:
     bool read_key(Element member, const ValueView& key);
 
     bool read_value(Element item, const ValueView& value);
-    bool read_real(Element item, const ValueView& value);
+    bool read_real(Element item, Scalar given, bool is_key, const ValueView& value);
     bool read_string(Element item, std::string& value);
     bool read_record(Element item, const ValueView& value);
     bool read_tuple(Element item, const ValueView& value);

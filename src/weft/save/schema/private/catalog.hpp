@@ -51,7 +51,10 @@ struct Listing {
     bool gives_way = false;
     bool skipped = false;
 
-    [[nodiscard]] bool is_state() const { return !skipped && !type->traits.transient; }
+    /// Links are state even if their kind, as a component, is transient.
+    [[nodiscard]] bool is_state() const {
+        return !skipped && (category == Category::link || !type->traits.transient);
+    }
 
     /// The migrations that bring a value saved at that version up to date.
     [[nodiscard]] Result<std::vector<const Migration*>> migrations_from(std::uint64_t saved) const;

@@ -42,11 +42,15 @@ private:
     void list(Scratch<Entity>& entities) const;
     template <class Change>
     void each_table(Change change);
+    [[nodiscard]] bool takes_whole_tables() const {
+        return scope_ == nullptr && matches_.takes_whole_tables();
+    }
     /// Whether whole tables can gain or lose these types with nothing to notice: none is sparse or watched.
     [[nodiscard]] bool moves_quietly(const Pack& pack) const;
 
     Storage& storage_;
     Matches& matches_;
+    Scope scope_;
     Tick since_ = 0;
     std::size_t count_ = 0;
     FirstError error_;

@@ -11,6 +11,7 @@
 #include <weft/storage/index/private/value_index.hpp>
 #include <weft/world/changes/detail/mutator.hpp>
 #include <weft/world/reactions/private/hooks.hpp>
+#include <weft/world/stock/name.hpp>
 
 namespace weft::detail {
 
@@ -25,8 +26,7 @@ void add_arrivals(HookRun& run, const Storage& storage, Entity entity,
                   std::span<const NewValue> values) noexcept;
 /// Adds to the run the `on_remove` hooks of values that the entity is about to lose, and the
 /// `on_unmatch` hooks of the noted matches that this will end.
-void add_departures(HookRun& run, const Storage& storage, Entity entity,
-                    std::span<Store* const> lost) noexcept;
+void add_departures(HookRun& run, const Storage& storage, Entity entity, const ComingChange& change) noexcept;
 
 /// The store of a type that is being set. A task may not make one, since others are reading them.
 [[nodiscard]] Store& store_for_set(Storage& storage, std::string_view call, Entity entity,
@@ -38,10 +38,13 @@ void prepare_removals(Storage& storage, const Store& store, std::size_t count);
 /// Records that the entity's value, whose hooks have run, is about to go.
 void record_removal(Storage& storage, HookRun& run, Entity entity, const Store& store) noexcept;
 
-/// Whether the values need a `HookRun`, which also keeps tasks from changing an index.
+/// Whether the values need a `HookRun`, which also keeps tasks from changing an index. As in Weft 1.0, tasks
+/// may set names until the first search for one.
 [[nodiscard]] inline bool any_watched(std::span<const NewValue> values) {
-    for (const NewValue& value : values) {
-        if (value.store->watched || (value.store->index != nullptr && value.store->index->is_in_use()))
+    for (const auto& [store, value] : values) {
+        if (store->watched) return true;
+        if (store->index != nullptr &&
+            (store->index->is_in_use() || !same_type(*store->type, *type_info<Name>)))
             return true;
     }
     return false;

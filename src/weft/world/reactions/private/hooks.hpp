@@ -147,7 +147,7 @@ public:
     void note_matches(std::span<const Entity> entities) {
         if (hooks_.watches_matches()) note_all_matches(entities);
     }
-    void add_coming_unmatches(Entity entity, std::span<Store* const> lost) noexcept;
+    void add_coming_unmatches(Entity entity, const ComingChange& change) noexcept;
     void add_match_changes(Entity entity) noexcept;
     void add_last_unmatches(Entity entity) noexcept;
 

@@ -5,10 +5,12 @@
 // values.
 
 #include <cstddef>
+#include <functional>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <weft/save/schema/private/catalog.hpp>
 #include <weft/save/tree/private/sink.hpp>
 #include <weft/seams/detail/values.hpp>
 
@@ -18,7 +20,10 @@ namespace weft::detail::saving {
 /// fit the type, which the reader will refuse.
 class Forecast final : public Sink {
 public:
-    explicit Forecast(const Catalog& catalog) : catalog_(catalog) {}
+    /// Gives the present name of a field that was renamed, or else null.
+    using Renames = std::function<const std::string*(const Description& type, std::string_view name)>;
+
+    explicit Forecast(Renames renames = {}) : renames_(std::move(renames)) {}
 
     /// Gives the type of the values that follow.
     void expect(const Description& type) { root_ = &type; }
@@ -49,7 +54,7 @@ private:
     /// Counts the value that begins, and returns its type or null.
     const Description* next_type();
 
-    const Catalog& catalog_;
+    Renames renames_;
     const Description* root_ = nullptr;
     std::vector<Level> levels_;
     std::size_t bytes_ = 0;

@@ -1,10 +1,12 @@
 // Follows the pieces of a value down its description, with a level for each array or object that is open. No
 // value exists yet, so it reads descriptions alone and needs no view.
 
-#include <weft/save/load/private/forecast.hpp>
+#include <weft/save/codec/private/forecast.hpp>
 
 #include <algorithm>
 #include <limits>
+
+#include <weft/save/codec/private/layout.hpp>
 
 namespace weft::detail::saving {
 
@@ -41,7 +43,7 @@ void Forecast::open(Token token, bool /*spread*/) {
 void Forecast::key(std::string_view name) {
     Level& level = levels_.back();
     if (level.type == nullptr || level.type->fields.empty()) return;
-    if (const std::string* renamed = catalog_.redirect(*level.type, name)) name = *renamed;
+    if (const std::string* renamed = renames_ ? renames_(*level.type, name) : nullptr) name = *renamed;
     const auto field = std::ranges::find(level.type->fields, name, &Field::name);
     level.field = field != level.type->fields.end() ? &field->type() : nullptr;
 }
