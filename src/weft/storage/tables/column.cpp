@@ -111,7 +111,13 @@ void Column::relocate_switch(std::size_t row, const Column& to, std::size_t to_r
 }
 
 void Column::relocate_slowly(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
-    relocate_values(*type, to.at(to_row), at(row), 1);
+    if (type->move != nullptr) {
+        std::byte* const original = at(row);
+        type->move(to.at(to_row), original, *type);
+        if (type->destroy != nullptr) type->destroy(original, *type);
+    } else {
+        copy_bytes(to.at(to_row), at(row), stride);
+    }
     relocate_switch(row, to, to_row);
     if (added == nullptr) return;
     to.added[to_row] = added[row];
