@@ -18,6 +18,11 @@ std::string IntegerRange::text() const {
         {"from ", std::to_string(static_cast<std::int64_t>(lowest)), " to ", std::to_string(highest)});
 }
 
+std::optional<ValueView> ValueView::insert(const ValueView& key) const {
+    void* value = type_->insert(place_, key.place_);
+    return value != nullptr ? std::optional{ValueView{type_->element(), value}} : std::nullopt;
+}
+
 std::size_t measure_bit_field(const Description& record, void (*set)(void*, std::uint64_t)) {
     // The sample lies in zeroed memory, so that its padding can be read too.
     std::vector<unsigned char> memory(record.size + record.alignment);

@@ -38,7 +38,7 @@ void Match::refuse(Pattern::Variable variable) {
     detail::patterns::Definition::refuse_foreign("Match::operator[]", variable);
 }
 
-void Matcher::run(const Pattern& pattern, std::span<const Pattern::Binding> bindings,
+void Matcher::run(const Pattern& pattern, const Pattern::Binding* bindings, std::size_t count,
                   detail::patterns::Visitor visitor) const {
     namespace patterns = detail::patterns;
     const patterns::Definition* definition = pattern.definition_;
@@ -50,7 +50,7 @@ void Matcher::run(const Pattern& pattern, std::span<const Pattern::Binding> bind
     {
         patterns::Workspace workspace{storage.scratch};
         const auto bound = workspace.array(definition->variables.size(), detail::none);
-        const bool alive = patterns::bind_variables(*definition, bindings, storage.slots, bound);
+        const bool alive = patterns::bind_variables(*definition, {bindings, count}, storage.slots, bound);
         const auto conditions = alive ? conditions_of(*definition, bound, storage, workspace) : std::nullopt;
         if (conditions) {
             // The visitor may change the pattern, so the join has a copy of all that it needs.

@@ -87,16 +87,23 @@ public:
     /// the pattern, in an order that follows from state. Meanwhile, structural changes are errors.
     template <class F>
     void match(const Pattern& pattern, F&& function) const {
-        match(pattern, std::span<const Pattern::Binding>{}, function);
+        match_with(pattern, nullptr, 0, function);
     }
     /// The same with some variables fixed: `match(docked, {{planet, mars}}, function)`.
     template <class F>
     void match(const Pattern& pattern, std::initializer_list<Pattern::Binding> bindings, F&& function) const {
-        match(pattern, std::span<const Pattern::Binding>{bindings.begin(), bindings.size()}, function);
+        match_with(pattern, bindings.begin(), bindings.size(), function);
     }
     /// The same with a list that is made at run time.
     template <class F>
     void match(const Pattern& pattern, std::span<const Pattern::Binding> bindings, F&& function) const {
+        match_with(pattern, bindings.data(), bindings.size(), function);
+    }
+
+private:
+    template <class F>
+    void match_with(const Pattern& pattern, const Pattern::Binding* bindings, std::size_t count,
+                    F& function) const {
         constexpr bool takes_match = std::is_invocable_v<F&, const Match&>;
         static_assert(takes_match,
                       "The function of match() takes a const weft::Match&. Ask that for each entity: "
@@ -104,11 +111,10 @@ public:
         if constexpr (takes_match) {
             // The context is the address of this pointer, since that of a function is no `void*`.
             auto* const target = &function;
-            run(pattern, bindings, {&target, visit<std::remove_reference_t<F>>});
+            run(pattern, bindings, count, {&target, visit<F>});
         }
     }
 
-private:
     template <class F>
     static void visit(const void* context, const detail::patterns::Legend& legend,
                       const detail::patterns::Batch& batch) {
@@ -120,7 +126,7 @@ private:
         }
     }
 
-    void run(const Pattern& pattern, std::span<const Pattern::Binding> bindings,
+    void run(const Pattern& pattern, const Pattern::Binding* bindings, std::size_t count,
              detail::patterns::Visitor visitor) const;
 
     detail::QueryCache* queries_;

@@ -192,10 +192,7 @@ public:
 
     /// Moves a key into a map or a set, or returns nothing if that cannot take the key again. It returns the
     /// new value of a map, or the new element of a set, which must not be written.
-    [[nodiscard]] std::optional<ValueView> insert(const ValueView& key) const {
-        void* value = type_->insert(place_, key.place_);
-        return value != nullptr ? std::optional{ValueView{type_->element(), value}} : std::nullopt;
-    }
+    [[nodiscard]] std::optional<ValueView> insert(const ValueView& key) const;
     void erase(const ConstValueView& key) const { type_->erase(place_, key.place_); }
     /// Calls `change(ValueView key)`, which must not throw, for each key in order, and sorts them again.
     template <class Change>

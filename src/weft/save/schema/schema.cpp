@@ -7,6 +7,7 @@
 
 #include <weft/save/io/private/text.hpp>
 #include <weft/save/schema/private/catalog.hpp>
+#include <weft/seams/detail/state.hpp>
 #include <weft/weft.hpp>
 
 namespace weft {

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include <weft/world/private/schedule_host.hpp>
+#include <weft/world/stock/detail/last_turn.hpp>
 
 namespace weft::detail {
 

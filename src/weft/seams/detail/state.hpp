@@ -9,6 +9,7 @@
 
 #include <weft/world/state/detail/flat_state.hpp>
 #include <weft/world/state/snapshot.hpp>
+#include <weft/world/stock/detail/last_turn.hpp>
 
 namespace weft {
 class World;

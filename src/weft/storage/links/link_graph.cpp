@@ -88,6 +88,10 @@ bool LinkGraph::leads(std::uint32_t from, std::uint32_t to) const {
     return true;
 }
 
+void LinkGraph::make_room(std::uint32_t slot) {
+    nodes_.make_room(slot);
+}
+
 void LinkGraph::reserve(std::size_t more) {
     const std::size_t links = size_ + more;
     if (links > none / 2) fail({"A world has room for 2147483647 links of one kind. Unlink some first."});

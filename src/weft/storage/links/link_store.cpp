@@ -203,6 +203,10 @@ void LinkStore::list_tree(std::uint32_t root) const {
 LinkStores::LinkStores(Memory& memory, const Slots& slots, Guard& guard)
     : ranked(&memory), no_links(memory, slots, guard, link_kind<ChildOf>), kinds_(memory), memory_(memory) {}
 
+void LinkStores::rank(LinkStore& links) noexcept {
+    if (!std::exchange(links.ranked, true)) ranked.push_back(&links);
+}
+
 LinkStore& LinkStores::operator[](LinkKind kind) {
     if (find(*kind.type) == nullptr && ranked.capacity() <= kinds_.all().size())
         ranked.reserve(2 * kinds_.all().size() + 1);

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 
-#include <weft/reflect/fields.hpp>
 #include <weft/reflect/traits.hpp>
 
 namespace weft {
@@ -28,13 +27,6 @@ template <>
 inline constexpr Traits traits<Time>{.immutable = true};
 
 namespace detail {
-
-/// When a system that runs on every nth tick last had its turn. The world keeps it as a `Local` of the
-/// system.
-struct LastTurn {
-    double elapsed = 0;
-};
-WEFT_FIELDS(LastTurn, elapsed);
 
 /// The part of a world's time that is state.
 struct SimulationTime {

@@ -59,7 +59,7 @@ public:
     [[nodiscard]] bool leads(std::uint32_t from, std::uint32_t to) const;
 
     /// Makes sure that the slot can be an end of a link.
-    void make_room(std::uint32_t slot) { nodes_.make_room(slot); }
+    void make_room(std::uint32_t slot);
     /// Makes sure that `more` further links fit. Their numbers will be below the number of links by then, or
     /// will have been used before.
     void reserve(std::size_t more);

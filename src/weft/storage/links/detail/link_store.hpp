@@ -243,9 +243,7 @@ public:
     [[nodiscard]] LinkStore* find(const TypeInfo& type) const { return kinds_.find(type); }
     /// The kind's store, which is made on first use. It also makes sure that `rank` cannot fail.
     LinkStore& operator[](LinkKind kind);
-    void rank(LinkStore& links) noexcept {
-        if (!std::exchange(links.ranked, true)) ranked.push_back(&links);
-    }
+    void rank(LinkStore& links) noexcept;
 
     /// Whether the slot is a source or a target.
     [[nodiscard]] bool involves(std::uint32_t slot) const {

@@ -85,7 +85,8 @@ public:
     /// Moves a value, with its marks, to an empty row.
     void relocate(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
         if (plain) [[likely]] {
-            copy_bytes(to.at(to_row), at(row), stride);
+            // With this column's stride, the address waits for one load less.
+            copy_bytes(to.values_.data() + to_row * stride, at(row), stride);
         } else {
             relocate_slowly(row, to, to_row);
         }
