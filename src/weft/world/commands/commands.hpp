@@ -260,7 +260,11 @@ private:
     Pending queue_spawn(Given&&... values) {
         if constexpr (detail::check_components<Ts...>()) {
             queue([... own = detail::Held<Ts>(static_cast<Given&&>(values))](detail::Applying& at) mutable {
-                at.record_spawn([&] { detail::spawn(at.mutator, static_cast<Ts&>(own)...); });
+                // Small values are read before the table is written, which they might otherwise alias.
+                const auto spawn_from = [&](detail::Passed<Ts>... taken) {
+                    detail::spawn(at.mutator, taken...);
+                };
+                at.record_spawn([&] { spawn_from(std::move(static_cast<Ts&>(own))...); });
             });
         }
         return {*this, ++list_.spawns, list_.epoch};
