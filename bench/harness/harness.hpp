@@ -69,6 +69,7 @@ struct Row {
     bool weft_only = false;
     bool slow = false;  ///< Gets 3 samples at most, and is left out of `--quick`.
     bool core = false;  ///< Is one of the rows that Weft's goals were set on, at each size but `medium`.
+    bool workload = false;  ///< Is one of the rows that were chosen outside this project.
 };
 
 /// A contestant in a row. Every library but "Weft" and "arrays" is a peer.

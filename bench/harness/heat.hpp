@@ -19,6 +19,9 @@ struct Result {
     bool gave_checksum = false;
 };
 
+/// The sets of rows, each of which has a table and a mean of its own.
+enum class Group { workloads, core, further };
+
 /// One row at one size: a line of the table.
 class Heat {
 public:
@@ -29,7 +32,10 @@ public:
 
     [[nodiscard]] const Row& row() const { return *row_; }
     [[nodiscard]] std::size_t size() const { return size_; }
-    [[nodiscard]] bool is_core() const { return row_->core && size_ != medium; }
+    [[nodiscard]] Group group() const {
+        if (row_->workload) return Group::workloads;
+        return row_->core && size_ != medium ? Group::core : Group::further;
+    }
     [[nodiscard]] const std::vector<Result>& results() const { return results_; }
     /// What the contestants agreed on, or 0 if the row has no checksum.
     [[nodiscard]] std::uint64_t checksum() const { return checksum_; }

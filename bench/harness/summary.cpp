@@ -95,7 +95,8 @@ Summary summarise(const std::vector<Heat>& heats) {
     for (const Heat& heat : heats) {
         Outcome outcome = outcome_of(heat);
         if (outcome.figures.empty()) continue;
-        count(outcome, heat.is_core() ? summary.core : summary.further);
+        Score& others = heat.group() == Group::core ? summary.core : summary.further;
+        count(outcome, heat.group() == Group::workloads ? summary.workloads : others);
         summary.outcomes.push_back(std::move(outcome));
     }
     return summary;

@@ -61,6 +61,7 @@ struct Summary {
     std::vector<Outcome> outcomes;  ///< One for each heat that has samples.
     Score core;
     Score further;
+    Score workloads;
 };
 
 /// The summary points into the heats.

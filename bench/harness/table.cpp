@@ -124,7 +124,7 @@ void write_score(std::ostream& out, const char* key, const Score& score) {
 void write_row(std::ostream& out, const Outcome& outcome) {
     const Row& row = outcome.heat->row();
     out << R"({"name": )" << std::quoted(row.name) << R"(, "size": )" << outcome.heat->size()
-        << R"(, "core": )" << outcome.heat->is_core() << R"(, "counts": )" << outcome.counts;
+        << R"(, "core": )" << (outcome.heat->group() == Group::core) << R"(, "workload": )" << row.workload << R"(, "counts": )" << outcome.counts;
     if (const std::optional<Ratio>& ratio = outcome.ratio) {
         out << R"(, "ratio": {"peer": )" << std::quoted(ratio->peer->name()) << R"(, "weft": )" << ratio->weft
             << R"(, "value": )" << ratio->of_medians << R"(, "low": )" << ratio->low << R"(, "high": )"
@@ -143,18 +143,19 @@ void write_row(std::ostream& out, const Outcome& outcome) {
 }  // namespace
 
 void print_table(const Summary& summary) {
-    for (const bool core : {true, false}) {
+    for (const auto& [group, title] : {std::pair{Group::workloads, "Workloads\n"}, std::pair{Group::core, "Core rows\n"}, std::pair{Group::further, "Further rows\n"}}) {
         std::vector<Line> lines{headings()};
         for (const Outcome& outcome : summary.outcomes) {
-            if (outcome.heat->is_core() == core) lines.push_back(cells(outcome));
+            if (outcome.heat->group() == group) lines.push_back(cells(outcome));
         }
         if (lines.size() == 1) continue;
-        std::puts(core ? "Core rows\n" : "Further rows\n");
+        std::puts(title);
         print_aligned(lines);
         std::puts("");
     }
     std::puts("Ratio: the best peer's median divided by Weft's. Above 1, Weft is ahead.");
     std::puts("A mean covers the timed rows that both EnTT and flecs ran, with Weft's default storage.");
+    print_score("Workload", summary.workloads, " (target 1.5 over all of them)");
     print_score("Core", summary.core, " (target 2 over all of them)");
     print_score("Further", summary.further, "");
 }
@@ -165,6 +166,7 @@ void write_results(std::ostream& out, const Summary& summary, const char* build,
         << std::put_time(std::gmtime(&now), "%F") << R"(", "build": )" << std::quoted(build)
         << R"(, "peers": )" << std::quoted(peers) << R"(, "processor": )" << std::quoted(processor())
         << R"(, "threads": )" << std::thread::hardware_concurrency() << ",\n";
+    write_score(out, "workloads", summary.workloads);
     write_score(out, "core", summary.core);
     write_score(out, "further", summary.further);
     out << R"("rows": [)";
