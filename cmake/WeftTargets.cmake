@@ -132,6 +132,10 @@ function(weft_add_module name)
         # Otherwise g++ inlines no exported function in position-independent code.
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     endif()
+    if(WEFT_ALWAYS_OPTIMISE AND NOT MSVC)
+        # It comes after the build type's own flags, and so wins.
+        target_compile_options(${target} PRIVATE -O2)
+    endif()
     if(NOT WEFT_EXCEPTIONS AND MSVC)
         target_compile_options(${target} PRIVATE /EHs-c- /GR-)
     elseif(NOT WEFT_EXCEPTIONS)

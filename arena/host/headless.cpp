@@ -81,9 +81,9 @@ int run_headless(Session& session) {
     print_times(std::move(times), game.scene.schedule);
     if (!options.save.empty()) save_file(game.world, game.schema, options.save).value();
     if (options.check_replay) std::printf("replay check: all %" PRIu64 " steps repeat\n", steps);
-    if (session.replay_matched) std::puts(replay_verdict(*session.replay_matched));
+    if (session.replay_end) std::puts(replay_verdict(*session.replay_end));
     session.finish();
-    return session.replay_matched.value_or(true) ? 0 : 1;
+    return session.replay_end == ReplayEnd::differently ? 1 : 0;
 }
 
 }  // namespace arena

@@ -9,12 +9,17 @@
 
 namespace arena {
 
+/// Goes up with each release whose `weft::hash` gives other values.
+inline constexpr std::uint32_t current_hash_version = 2;
+
 struct Recording {
     std::uint64_t last_tick = 0;
     std::uint64_t last_hash = 0;
     std::vector<weft::media::InputChange> inputs{};
+    /// Arena 1.0 wrote none.
+    std::uint32_t hash_version = 1;
 };
-WEFT_FIELDS(Recording, last_tick, last_hash, inputs);
+WEFT_FIELDS(Recording, last_tick, last_hash, inputs, hash_version);
 
 class Recorder {
 public:
@@ -32,7 +37,7 @@ public:
         weft::World copy;
         copy.restore(start_);
         copy.set_resource(Recording{game_.tick(), weft::hash(game_.world, game_.schema),
-                                    game_.world.resource<weft::media::InputTape>().changes});
+                                    game_.world.resource<weft::media::InputTape>().changes, current_hash_version});
         return weft::save_file(copy, schema_, path);
     }
 

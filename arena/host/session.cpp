@@ -34,7 +34,9 @@ void Session::step() {
         }
     }
     if (replayed && game.tick() >= replayed->last_tick) {
-        replay_matched = hash(game.world, game.schema) == replayed->last_hash;
+        const bool same = hash(game.world, game.schema) == replayed->last_hash;
+        replay_end = same ? ReplayEnd::as_recorded : ReplayEnd::differently;
+        if (replayed->hash_version != current_hash_version) replay_end = ReplayEnd::unknown;
         replayed.reset();
     }
     if (!replayed) recorder.stop_replaying();

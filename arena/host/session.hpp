@@ -7,6 +7,8 @@
 
 namespace arena {
 
+enum class ReplayEnd : std::uint8_t { as_recorded, differently, unknown };
+
 class Session {
 public:
     /// Starts a new run, or from the save or the recording that the options name. Throws if it cannot.
@@ -29,15 +31,16 @@ public:
     Rewind rewind{game};
     Recorder recorder{game};
     std::optional<Recording> replayed;   ///< What is being played back.
-    std::optional<bool> replay_matched;  ///< Known once its last step has run.
+    std::optional<ReplayEnd> replay_end;  ///< Known once its last step has run.
 
 private:
     void begin_timeline();
 };
 
-inline const char* replay_verdict(bool matched) {
-    return matched ? "The replay ended exactly as it was recorded."
-                   : "The replay ended differently: the data, the game or the world was edited.";
+inline const char* replay_verdict(ReplayEnd end) {
+    if (end == ReplayEnd::as_recorded) return "The replay ended exactly as it was recorded.";
+    if (end == ReplayEnd::unknown) return "The replay ended. Another release recorded it, so its hash cannot be compared.";
+    return "The replay ended differently: the data, the game or the world was edited.";
 }
 
 /// Has the bot, or a recording, play as fast as it can, and reports. Returns the exit status.

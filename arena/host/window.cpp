@@ -62,8 +62,8 @@ private:
             session_.step();
             owed_ -= 1;
         }
-        if (const auto matched = std::exchange(session_.replay_matched, {})) {
-            overlay_.announce(replay_verdict(*matched));
+        if (const auto end = std::exchange(session_.replay_end, {})) {
+            overlay_.announce(replay_verdict(*end));
         }
     }
 

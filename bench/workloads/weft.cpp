@@ -82,6 +82,14 @@ void aim_by_query(const Position& own, const Target& target, Velocity& v, weft::
     if (const Position* found = all.try_get<Position>(target.entity)) aim(own, *found, v);
 }
 
+void aim_in_batches(weft::Query<const Position, const Target, Velocity> hunters, weft::Query<const Position> all) {
+    hunters.chunks([&](std::span<const Position> own, std::span<const Target> targets, std::span<Velocity> v) {
+        all.try_get_many<Position>(targets, &Target::entity, [&](std::size_t i, const Position* found) {
+            if (found != nullptr) aim(own[i], *found, v[i]);
+        });
+    });
+}
+
 template <auto System>
 class Hunt {
 public:
@@ -120,8 +128,9 @@ private:
 
 const EnterThings<Things> things{"Weft"};
 const EnterGames<Game<2>, Game<7>> games{"Weft"};
-const Enter<Follow<Hunt<aim_by_world>>> by_world{follow_row, "Weft"};
-const Enter<Follow<Hunt<aim_by_query>>> by_query{follow_row, "Weft", "query"};
+const Enter<Follow<Hunt<aim_by_world>>> by_world{follow_row, "Weft", "get"};
+const Enter<Follow<Hunt<aim_in_batches>>> in_batches{follow_row, "Weft"};
+const Enter<Follow<Hunt<aim_by_query>>> by_query{follow_row, "Weft", "try_get"};
 const Enter<Statuses<Ward>> statuses{status_row, "Weft"};
 
 }  // namespace

@@ -12,9 +12,9 @@ weft_add_module(weft
         storage/memory/type_table.cpp storage/memory/values.cpp
         storage/misuse.cpp storage/storage.cpp
         storage/resources/resources.cpp
-        storage/tables/column.cpp storage/tables/guard.cpp
+        storage/tables/column.cpp storage/tables/edge.cpp storage/tables/guard.cpp
         storage/tables/rows.cpp storage/tables/slots.cpp storage/tables/store.cpp storage/tables/table_map.cpp
-        storage/tables/tables.cpp
+        storage/tables/tables.cpp storage/tables/written.cpp
         query/cursor.cpp query/gather.cpp query/matches.cpp query/pieces.cpp query/untyped_query.cpp
         query/far_cursor.cpp query/link_terms.cpp query/target_cache.cpp query/untyped_terms.cpp
         query/pattern/closure.cpp query/pattern/conditions.cpp query/pattern/join.cpp
@@ -32,6 +32,7 @@ weft_add_module(weft
         world/routines/routine.cpp
         world/state/capture.cpp world/state/check.cpp world/state/restore.cpp world/state/snapshot.cpp
         world/state/link_pairs.cpp world/state/system_states.cpp
+        world/state/audit.cpp world/state/patches.cpp world/state/sharing.cpp world/state/tracker.cpp
         schedule/access.cpp schedule/app.cpp schedule/bound_plan.cpp schedule/bound_stage.cpp
         schedule/bound_system.cpp schedule/frame.cpp schedule/graph.cpp schedule/module.cpp schedule/names.cpp
         schedule/plan.cpp schedule/profiler.cpp schedule/roster.cpp schedule/schedule.cpp

@@ -30,6 +30,8 @@ TEST(ArenaFormat1, RecordingStillPlaysToTheStateInTheSave) {
     EXPECT_EQ(replay.game.tick(), 30U);
     while (replay.replayed) replay.step();
     EXPECT_EQ(replay.game.tick(), 90U);
+    ASSERT_EQ(replay.replay_end, ReplayEnd::unknown);
+    EXPECT_TRUE(support::mentions(replay_verdict(ReplayEnd::unknown), "its hash cannot be compared"));
     // Not the whole hash, which any change to the rules or the data would move.
     const Session saved{{.data = ARENA_SOURCE_DATA, .load = frozen_file("save.weft")}};
     const auto hero_in = [](const World& world) {
@@ -39,6 +41,15 @@ TEST(ArenaFormat1, RecordingStillPlaysToTheStateInTheSave) {
     };
     EXPECT_NE(hero_in(saved.game.world), Vec2{});
     EXPECT_EQ(hero_in(replay.game.world), hero_in(saved.game.world));
+}
+
+TEST(ArenaRecording, NamesTheVersionOfItsHash) {
+    weft::Schema schema;
+    schema.component<Transform>("transform");
+    World world;
+    world.spawn(Transform{});
+    // When this hash changes, so must the version.
+    EXPECT_EQ(std::pair(current_hash_version, hash(world, schema)), std::pair(2U, std::uint64_t{1}));
 }
 
 TEST(ArenaSaves, OneCannotAskForMoreThanTheLargestHorde) {

@@ -58,7 +58,7 @@ TEST(ArenaRecording, FollowsALoadAndARewind) {
     Session again{{.data = options.data, .replay = options.record}};
     while (again.replayed) again.step();
     EXPECT_EQ(play(again, 0), ending);
-    EXPECT_EQ(again.replay_matched, true);
+    EXPECT_EQ(again.replay_end, ReplayEnd::as_recorded);
 }
 
 TEST(ArenaSaves, OneThatNamesAnUnknownItemIsRefusedAndTheRunGoesOn) {

@@ -60,6 +60,22 @@ TEST_F(StateFaults, Restore) {
     EXPECT_SURVIVES({.prepare = weave, .operate = [&](Rig& rig) { rig.world.restore(snapshot); }});
 }
 
+TEST_F(StateFaults, SnapshotHashAndRestoreAnIncrementalWorld) {
+    const auto prepare = [](Rig& rig) {
+        weave(rig);
+        rig.world.set_incremental(true);
+        rig.world.snapshot(rig.snapshot);
+        rig.world.set(rig.loner, Cargo<InTable>{}, Cargo<InSparseSet>{});
+        rig.world.despawn(rig.child);
+    };
+    const auto observe = [](Rig& rig) { return hash_of(&rig.snapshot); };
+    const Step take = [](Rig& rig) { rig.world.snapshot(rig.snapshot); };
+    const Step hash = [](Rig& rig) { static_cast<void>(weft::hash(rig.world, schema())); };
+    const Step restore = [](Rig& rig) { rig.world.restore(rig.snapshot); };
+    for (const Step& operate : {take, hash, restore})
+        EXPECT_SURVIVES({.prepare = prepare, .operate = operate, .observe = observe, .setups = {Setup::bare}});
+}
+
 TEST_F(StateFaults, RecordInAHistory) {
     const auto observe = [](Rig& rig) {
         std::uint64_t sum = 0;

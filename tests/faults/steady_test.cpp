@@ -1,5 +1,10 @@
 // Once a game has reached its size, a frame takes nothing from the world's memory or from the heap.
 
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include <gtest/gtest.h>
 
 #include <weft/weft.hpp>
@@ -17,6 +22,12 @@ struct Burning {
     int damage = 0;
 };
 struct Lit {};
+struct Journal {
+    std::string title;
+    std::vector<std::string> pages;
+    std::map<int, std::vector<int>> index;
+    std::optional<std::string> bookmark;
+};
 struct Died {
     weft::Entity entity;
 };
@@ -137,6 +148,30 @@ TEST(SteadyFrames, AllocateNothing) {
 TEST(SteadyFrames, AllocateNothingOnAPool) {
     weft::ThreadPool pool{3, 0};
     expect_steady_frames(pool);
+}
+
+TEST(WarmSnapshots, OfValuesThatOwnMemoryAllocateNothing) {
+    for (const bool incremental : {false, true}) {
+        weft::World world{faults::faulty_memory()};
+        world.set_incremental(incremental);
+        const std::string text(40, 'a');
+        for (int count = 0; count < 1500; ++count)
+            world.spawn(Journal{.title = text, .pages = {text, text}, .index = {}, .bookmark = text});
+        weft::Snapshot snapshot;
+        const auto play = [&] {
+            for (int frame = 0; frame < 5; ++frame) {
+                world.each([](Journal& journal) { ++journal.pages[1][0]; });
+                world.snapshot(snapshot);
+            }
+        };
+        EXPECT_GT(faults::inject({}, play).reached.of(faults::Site::heap), 1500U);
+        const faults::Outcome warm = faults::inject({}, play);
+        EXPECT_EQ(warm.reached.of(faults::Site::resource), 0U) << incremental;
+        EXPECT_EQ(warm.reached.of(faults::Site::heap), 0U) << incremental;
+        weft::World copy;
+        copy.restore(snapshot);
+        copy.each([](const Journal& journal) { ASSERT_EQ(journal.pages[1][0], 'a' + 10); });
+    }
 }
 
 }  // namespace

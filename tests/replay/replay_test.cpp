@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <random>
 #include <set>
 #include <sstream>
@@ -70,6 +71,12 @@ private:
     std::uint64_t seed_;
 };
 
+/// Each test needs the same few, and they take as long to make as the test takes.
+const Truth& truth_of(std::uint64_t seed) {
+    static std::map<std::uint64_t, Truth> truths;
+    return truths.try_emplace(seed, seed).first->second;
+}
+
 // The new process. Its arguments are the seed, the threads, the turns that are done, a save, and a file for
 // the hash of each turn from there.
 int continue_from_save(char** arguments) {
@@ -90,7 +97,7 @@ protected:
 
 TEST_P(Replay, AStraightRunIsTheSameWithAnyPresentation) {
     for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
-        const Truth truth{seed};
+        const Truth& truth = truth_of(seed);
         for (const std::uint64_t quirks : {std::uint64_t{0}, seed}) {
             Game game{seed, host(quirks)};
             ASSERT_TRUE(truth.is_followed_by(game)) << "with quirks " << quirks;
@@ -100,8 +107,9 @@ TEST_P(Replay, AStraightRunIsTheSameWithAnyPresentation) {
 
 TEST_P(Replay, RollbacksThroughOtherFuturesLeaveNoTrace) {
     for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
-        const Truth truth{seed};
+        const Truth& truth = truth_of(seed);
         Game game{seed, host(seed)};
+        game.world.set_incremental(seed % 2 == 1);
         weft::History history;
         weft::Random random{seed};
         for (std::uint64_t done = 0; done < turns; ++done) {
@@ -123,7 +131,7 @@ TEST_P(Replay, RollbacksThroughOtherFuturesLeaveNoTrace) {
 
 TEST_P(Replay, ASnapshotContinuesInAWorldThatHasPlayedAnotherFuture) {
     for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
-        const Truth truth{seed};
+        const Truth& truth = truth_of(seed);
         Game game{seed, host(seed)};
         for (std::uint64_t turn = 1; turn <= seed % 8; ++turn) game.play(turn, 1);
         const std::uint64_t done = weft::Random{seed}.below(turns);
@@ -136,7 +144,7 @@ TEST_P(Replay, ASaveInEitherFormatContinuesInANewProcess) {
     const std::filesystem::path folder = "saves-" + std::to_string(std::random_device{}());
     std::filesystem::create_directory(folder);
     for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {
-        const Truth truth{seed};
+        const Truth& truth = truth_of(seed);
         Game game{seed, host(seed)};
         weft::Random random{seed};
         std::uint64_t done = 0;
@@ -166,7 +174,7 @@ INSTANTIATE_TEST_SUITE_P(Threads, Replay, testing::Values(1U, 2U, 5U, odd_splits
 TEST(RandomGames, NoTwoTurnsEndAlike) {
     std::set<std::uint64_t> hashes;
     for (std::uint64_t seed = 1; seed <= 4; ++seed) {
-        const Truth truth{seed};
+        const Truth& truth = truth_of(seed);
         hashes.insert(truth.hashes.begin() + 1, truth.hashes.end());
     }
     EXPECT_EQ(hashes.size(), 4 * turns);

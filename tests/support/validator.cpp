@@ -8,6 +8,7 @@
 
 #include <weft/storage/index/private/value_index.hpp>
 #include <weft/storage/memory/private/mapping.hpp>
+#include <weft/storage/tables/private/edge.hpp>
 #include <weft/world/private/core.hpp>
 
 namespace weft::detail {
@@ -217,13 +218,32 @@ private:
         expect(std::ranges::equal(store.tables, its_tables), "a store lists the wrong tables", type);
         for (std::size_t id = 0; id < storage_.tables.all().size(); ++id) {
             const Table& from = *storage_.tables.all()[id];
-            const Table* to = store.edges[id];
-            expect(to == nullptr || differ_only_in(from, *to, store) || differ_only_in(*to, from, store),
+            const Edge* edge = store.edges[id];
+            expect(edge == nullptr || (edge->from == &from && (differ_only_in(from, *edge->to, store) ||
+                                                               differ_only_in(*edge->to, from, store))),
                    "an edge leads to the wrong table", type);
         }
+        check_shortcut(store);
         check_set(store);
         check_switches(store);
         check_index(store);
+    }
+
+    void check_shortcut(const Store& store) const {
+        const TypeInfo* type = store.type;
+        expect(store.incremental == storage_.incremental_, "a store is incremental and its world is not", type);
+        const std::size_t ranks = store.values != nullptr ? store.by_rank.array_size() : 0;
+        for (std::uint32_t rank = 0; rank < ranks; ++rank) {
+            const Column* column = store.column_in(rank);
+            expect(column != nullptr && type->size == 0 ? store.values[rank] == type->tag
+                                                        : store.values[rank] == (column != nullptr ? column->at(0) : nullptr),
+                   "a store has the wrong values for a rank", type);
+        }
+        const Shortcut* shortcut = store.shortcut;
+        expect(shortcut == nullptr ||
+                   (shortcut->type == type && shortcut->store == &store && shortcut->values == store.values &&
+                    shortcut->ranks == ranks && shortcut->ranks_to_write == (store.incremental ? 0 : ranks)),
+               "a shortcut is out of date", type);
     }
 
     static void check_switches(const Store& store) {

@@ -16,3 +16,5 @@ weft_add_test(weft_relations_test
     SOURCES changes/many_links_test.cpp changes/switches_test.cpp parameters/link_data_test.cpp
             reactions/match_test.cpp state/link_state_test.cpp
     DEPENDS weft_validator)
+weft_add_test(weft_incremental_test SOURCES state/incremental_test.cpp DEPENDS weft::save weft_validator LABELS threads)
+weft_add_test(weft_incremental_model_test SOURCES state/incremental_model_test.cpp DEPENDS weft::save weft_validator)

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include <weft/storage/tables/private/edge.hpp>
 #include <weft/world/private/core.hpp>
 
 #include <support/components.hpp>
@@ -105,7 +106,10 @@ TEST_F(Validating, FindsBrokenTablesAndStores) {
     plant(table.columns[0].stride, 1, "does not suit its type");
     plant(const_cast<std::uint64_t&>(storage.tables.occupied()[0]), 0, "occupied tables");
     plant(positions.by_rank.entry(1), nullptr, "the wrong column for a rank...Position");
-    plant(storage.store(*type_info<weft::Name>).edges.entry(table.id), &table,
+    plant(positions.values[1], nullptr, "the wrong values for a rank...Position");
+    plant(positions.shortcut->ranks, 0, "a shortcut is out of date...Position");
+    weft::detail::Edge loop{table, table};
+    plant(storage.store(*type_info<weft::Name>).edges.entry(table.id), &loop,
           "an edge leads to the wrong table");
     plant(positions.tables[0], nullptr, "lists the wrong tables...Position");
 }

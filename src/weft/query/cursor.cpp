@@ -10,9 +10,6 @@
 namespace weft::detail {
 namespace {
 
-// Short enough that the rows of a filtered run are still in the cache when the caller gets to them.
-constexpr std::uint32_t longest_run = 2048;
-
 // The first of these rows whose bit is set in `word_at(row / 64)`, or `end`.
 template <class WordAt>
 std::uint32_t find_bit(std::size_t row, std::uint32_t end, WordAt word_at) {
@@ -205,7 +202,7 @@ WEFT_INLINE bool Cursor::next_changed(Run& run, const Store& store) {
         marks_ = store.column_in(rank_);
     }
     run = {entities_ + row_, rank_, row_, 0};
-    const std::uint32_t stop = row_ + std::min(end_ - row_, longest_run);
+    const std::uint32_t stop = row_ + std::min(end_ - row_, longest_filtered_run);
     while (row_ != stop && marks_->changed[row_] > since_) ++row_;
     run.count = row_ - run.row;
     return true;
@@ -227,7 +224,7 @@ bool Cursor::next(Run& run) {
     if (!next_spot(last)) return false;
     run = {entities_ + row_ - 1, last.rank, last.row, 1};
     const std::uint32_t first = row_;
-    const std::uint32_t stop = first + std::min(end_ - first, longest_run);
+    const std::uint32_t stop = first + std::min(end_ - first, longest_filtered_run);
     if (one_check && only->kind == TermKind::excluded) {
         // All of a table but the few that have some status, which is common enough for a loop of its own.
         const SparseSet& excluded = only->store->set;
@@ -239,6 +236,32 @@ bool Cursor::next(Run& run) {
     }
     run.count += row_ - first;
     return true;
+}
+
+// NOLINTNEXTLINE(*-member-init): clearing the list would be most of the work for a few changes.
+ChangeCursor::ChangeCursor(Matches& matches, Tick since, const Piece* piece)
+    : tables_(matches, since, piece), store_(*matches.row_checks_.front().store), since_(since) {}
+
+bool ChangeCursor::search() {
+    next_ = 0;
+    for (searched_ = std::max(searched_, row_);;) {
+        if (searched_ == end_) {
+            Run rows;
+            if (!tables_.next(rows)) return false;
+            marks_ = store_.column_in(rank_ = rows.rank);
+            entities_ = rows.entities - rows.row;
+            searched_ = rows.row;
+            end_ = rows.row + rows.count;
+        }
+        // Where most rows have changed, one is enough to start the next run.
+        if (marks_->changed[searched_] > since_) {
+            rows_[0] = searched_++;
+            listed_ = 1;
+        } else {
+            listed_ = marks_->list_changed(searched_, end_, since_, rows_);
+        }
+        if (listed_ != 0) return true;
+    }
 }
 
 bool Cursor::next_candidates(Run& run) {

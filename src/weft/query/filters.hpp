@@ -108,6 +108,7 @@ public:
     /// Marks the value as changed, and returns it for writing.
     T& write() const {
         if constexpr (detail::marks_changes<T>) column_->mark(row_, stamp_);
+        column_->written.mark(row_);
         return *value_;
     }
 

@@ -51,7 +51,7 @@ Matches::Matches(QueryCache& owner, const QuerySpec& spec)
     : storage(owner.storage),
       cache(owner),
       by_position_(&storage.memory),
-      ranks_(&storage.memory),
+      matching_(&storage.memory),
       words_(&storage.memory),
       table_checks_(&storage.memory),
       row_checks_(&storage.memory),
@@ -144,7 +144,8 @@ bool Matches::is_for(const QuerySpec& spec) const {
            std::ranges::equal(nested_terms_.empty() ? terms_ : nested_terms_, spec.terms);
 }
 
-bool Matches::accepts(std::uint32_t rank) const {
+bool Matches::accepts(std::uint32_t rank, const Store* hidden) const {
+    if (hidden != nullptr && hidden->column_in(rank) != nullptr) return false;
     return all_hold(table_checks_, [&](const Check& check) {
         return (check.store->column_in(rank) != nullptr) != (check.kind == TermKind::excluded);
     });
@@ -162,19 +163,20 @@ const Store* Matches::hiding_stowed() const {
 void Matches::catch_up() {
     const Tables& tables = storage.tables;
     if (link_terms_ != nullptr) link_terms_->catch_up();
-    ranks_.resize(tables.by_rank().size() / 64 + 1);
-    words_.reserve(ranks_.capacity());
+    matching_.resize(std::max(matching_.size(), tables.by_rank().size() + 1));
+    words_.reserve(matching_.capacity() / 64 + 1);
     if (std::exchange(epoch_, tables.epoch) != tables.epoch) {
-        std::ranges::fill(ranks_, 0);
+        std::ranges::fill(matching_, SharedFlag::lowered);
         words_.clear();
         ranks_seen_ = 0;
     }
     const Store* hidden = hiding_stowed();
     while (ranks_seen_ < tables.by_rank().size()) {
         const std::uint32_t rank = ++ranks_seen_;
-        if (!accepts(rank) || (hidden != nullptr && hidden->column_in(rank) != nullptr)) continue;
-        if (ranks_[rank / 64] == 0) words_.push_back({0, rank / 64});
-        words_.back().bits = ranks_[rank / 64] |= std::uint64_t{1} << (rank % 64);
+        if (!accepts(rank, hidden)) continue;
+        matching_[rank] = SharedFlag::raised;
+        if (words_.empty() || words_.back().index != rank / 64) words_.push_back({0, rank / 64});
+        words_.back().bits |= std::uint64_t{1} << (rank % 64);
     }
     version_ = tables.version;
 }

@@ -155,12 +155,30 @@ public:
     /// One of the components that the query hands out, or null if the entity lacks it, does not match or
     /// is dead. It is const if the query or `T` says so, and otherwise marked as changed.
     template <class T>
-    [[nodiscard]] auto* try_get(Entity entity) const {
+    [[nodiscard]] WEFT_INLINE auto* try_get(Entity entity) const {
         using Chosen = detail::Pick<T, Terms...>;
         detail::Spot spot{};
         const detail::TickWindow window = view_.peek();
-        if (!find(entity, window.since, spot)) return static_cast<typename Chosen::Value*>(nullptr);
-        return detail::take(typename Chosen::Fetch{view_.matches(), Chosen::position, window.stamp}, spot);
+        const typename Chosen::Fetch fetch{view_.matches(), Chosen::position, window.stamp};
+        typename Chosen::Value* value = nullptr;
+        if (!find(entity, window.since, spot)) return value;
+        fetch.mark(spot);
+        return value = fetch.first(spot);
+    }
+
+    /// Calls `function(index, pointer)` for each handle of an array in turn, with what `try_get<T>` gives for
+    /// it. In a large world that is faster than single calls, since it waits for the memory of
+    /// many at once. It counts as a loop of this query, but leaves changes to be seen again.
+    template <class T, class Array, class F>
+    void try_get_many(const Array& handles, F&& function) const {
+        get_many<T>(std::size(handles), [list = std::data(handles)](std::size_t index) -> Entity { return list[index]; }, function);
+    }
+
+    /// The same for the handles in one member of an array's elements:
+    /// `query.try_get_many<Position>(targets, &Target::entity, function)`.
+    template <class T, class Array, class Holder, class F>
+    void try_get_many(const Array& holders, Entity Holder::* handle, F&& function) const {
+        get_many<T>(std::size(holders), [list = std::data(holders), handle](std::size_t index) { return list[index].*handle; }, function);
     }
 
     /// Whether the entity matches.
@@ -218,8 +236,26 @@ private:
         }
     }
 
-    [[nodiscard]] WEFT_INLINE bool find(Entity entity, detail::Tick since, detail::Spot& spot) const {
-        return view_.matches().find(entity, since, spot) && (!is_narrowed || view_.covers(entity));
+    [[nodiscard]] WEFT_INLINE bool find(Entity entity, [[maybe_unused]] detail::Tick since, detail::Spot& spot) const {
+        if constexpr (Shape::by_row == 0) {
+            return view_.matches().find_by_table(entity, spot);
+        } else {
+            return view_.matches().find(entity, since, spot) && (!is_narrowed || view_.covers(entity));
+        }
+    }
+
+    template <class T, class HandleAt, class F>
+    void get_many(std::size_t count, HandleAt handle_at, F& function) const {
+        using Chosen = detail::Pick<T, Terms...>;
+        detail::Pass pass = view_.begin(false);
+        if constexpr (Shape::by_row == 0) {
+            pass.matches.refresh();
+            const typename Chosen::Fetch fetch{pass.matches, Chosen::position, pass.window.stamp};
+            detail::each_found<typename Chosen::Value>(pass.matches.table_finder(), fetch, count, handle_at, function);
+        } else {
+            for (std::size_t index = 0; index < count; ++index) function(+index, try_get<T>(handle_at(index)));
+        }
+        pass.lock.release();
     }
 
     template <class F>

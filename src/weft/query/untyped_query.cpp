@@ -22,8 +22,8 @@ bool hands_out(const Term& term) {
     return term.access != Access::nothing && !detail::reads_marks(term.kind);
 }
 
-bool leaves_marks(const Term& term) {
-    return term.access == Access::write && term.type->traits.tracked;
+bool leaves_marks(const Matches& matches, const Term& term) {
+    return term.access == Access::write && (term.type->traits.tracked || matches.store(term.position).incremental);
 }
 
 Location location_of(const Matches& matches, const Term& term, const Spot& spot) {
@@ -38,9 +38,9 @@ void* value_at(const Matches& matches, const Term& term, const Spot& spot) {
 }
 
 void* hand_out(const Matches& matches, const Term& term, const Spot& spot, detail::Tick stamp) {
-    if (!leaves_marks(term)) return value_at(matches, term, spot);
+    if (!leaves_marks(matches, term)) return value_at(matches, term, spot);
     const Location location = location_of(matches, term, spot);
-    if (location) location.column->mark(location.row, stamp);
+    if (location) location.column->note_write(location.row, 1, stamp);
     return detail::address_of(location);
 }
 
@@ -95,9 +95,9 @@ const UntypedChunk* UntypedLoop::next() {
         return nullptr;
     }
     for (const Term& term : chunk_.matches_->terms()) {
-        if (!leaves_marks(term)) continue;
+        if (!leaves_marks(*chunk_.matches_, term)) continue;
         if (const Location location = location_of(*chunk_.matches_, term, run.spot(0)))
-            location.column->mark(location.row, run.count, stamp_);
+            location.column->note_write(location.row, run.count, stamp_);
     }
     return &chunk_;
 }

@@ -59,9 +59,13 @@ inline constexpr bool is_tag = std::is_empty_v<T> && std::is_trivially_copyable_
 template <class T>
 using Accessed = std::conditional_t<traits_of<T>.immutable, const T, T>;
 
+/// Whether access as `T` may change the value.
+template <class T>
+inline constexpr bool is_writable = !std::is_const_v<Accessed<T>>;
+
 /// Whether access as `T` leaves a change mark.
 template <class T>
-inline constexpr bool marks_changes = traits_of<T>.tracked && !std::is_const_v<Accessed<T>>;
+inline constexpr bool marks_changes = traits_of<T>.tracked && is_writable<T>;
 
 /// Whether `T` is a stock kind of link, which other libraries' users take for a component.
 template <class T>

@@ -15,6 +15,7 @@
 
 #include <weft/base/detail/compiler.hpp>
 #include <weft/reflect/detail/describer.hpp>
+#include <weft/reflect/detail/reassignable.hpp>
 #include <weft/reflect/link_traits.hpp>
 
 /// Internal: makes argument-dependent lookup search the global namespace too.
@@ -66,6 +67,8 @@ struct TypeInfo {
     LinkTraits (*declared_link_traits)() = nullptr;
     /// Null for a C++ type.
     const DefinedType* defined = nullptr;
+    /// Copies over living values, and reuses what they own. Null unless they own memory, and nothing else.
+    void (*assign)(void* values, const void* from, std::size_t count) = nullptr;
 
     /// Whether it has a default constructor, or was defined at run time and so has a default value.
     [[nodiscard]] bool has_default() const { return construct != nullptr || binary == nullptr; }
@@ -163,6 +166,11 @@ constexpr TypeInfo make_type_info() {
             type.copy = [](void* place, const void* from, const TypeInfo&) {
                 ::new (place) T(*static_cast<const T*>(from));
             };
+            if constexpr (is_reassignable<T>()) {
+                type.assign = [](void* values, const void* from, std::size_t count) {
+                    for (std::size_t i = 0; i < count; ++i) static_cast<T*>(values)[i] = static_cast<const T*>(from)[i];
+                };
+            }
         }
     }
     if constexpr (Described<T>) {

@@ -3,7 +3,8 @@ weft_add_module(save
         binary/load.cpp binary/parse.cpp binary/write.cpp
         codec/codec.cpp codec/encoding.cpp codec/forecast.cpp codec/layout.cpp
         compare/diff.cpp compare/hash.cpp compare/replay.cpp
-        document/document.cpp
+        document/digests.cpp document/document.cpp document/encoder.cpp
+       
         examine.cpp
         io/files.cpp io/text.cpp
         json/links.cpp json/load.cpp json/write.cpp

@@ -90,6 +90,10 @@ void borrow(const World& world, FlatState& flat) {
     borrow(core_of(world).state(), flat);
 }
 
+void borrow_blocks(const World& world, FlatState& flat) {
+    borrow_blocks(core_of(world).state(), flat);
+}
+
 std::optional<std::string> load(World& world, FlatState& flat, std::span<const TypeInfo* const> kept) {
     const StateHolder target = core_of(world).state();
     require_replaceable(target, "A load");

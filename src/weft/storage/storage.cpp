@@ -8,6 +8,8 @@
 #include <weft/reflect/private/defined_type.hpp>
 #include <weft/storage/detail/misuse.hpp>
 #include <weft/storage/index/private/value_index.hpp>
+#include <weft/storage/tables/private/edge.hpp>
+#include <weft/storage/tables/private/relocate.hpp>
 
 namespace weft::detail {
 namespace {
@@ -24,8 +26,6 @@ public:
 private:
     Guard& guard_;
 };
-
-constexpr TypeInfo no_type{};
 
 void add_to_index(const Store& store, std::span<const Entity> entities) noexcept {
     if (store.index == nullptr) return;
@@ -59,10 +59,7 @@ Storage::Storage(Memory& source, DefinedTypes& defined_types)
       indexes_(&source),
       plans_by_pack_(source),
       plans_(&source),
-      no_store_(source, no_type, none),
-      defined_types_(defined_types) {
-    std::ranges::fill(shortcuts_, &no_store_);
-}
+      defined_types_(defined_types) {}
 
 Storage::~Storage() = default;
 
@@ -90,8 +87,12 @@ Store& Storage::store(const TypeInfo& type) {
     if (stores.all().size() != count) {
         found.watched = type.traits.tracked;
         if (found.sparse) sparse_stores.push_back(&found);
-        Store*& shortcut = shortcuts_[type.name_hash % shortcut_count];
-        if (shortcut == &no_store_) shortcut = &found;
+        // Only templates need the first place, so a type that was defined at run time leaves it to them.
+        const bool is_first = type.binary != nullptr && likely_shortcut(type).type == nullptr;
+        Shortcut& shortcut = shortcuts_[is_first ? first_place(type) : second_place(type)];
+        if (shortcut.type == nullptr) found.shortcut = &shortcut;
+        found.incremental = incremental_;
+        found.update_shortcut();
         if (index != nullptr) found.index = &indexes_.emplace_back(std::move(index))->follow(found);
     }
     return found;
@@ -203,7 +204,7 @@ void Storage::overwrite(Entity entity, Location location, void* value, void* old
     destroy_values(*location.column->type, location.value(), 1);
     move_value(*location.column->type, location.value(), value);
     add_to_index(*location.column->store, {&entity, 1});
-    if (location.column->changed != nullptr) location.column->mark(location.row, clock.now);
+    location.column->note_write(location.row, 1, clock.now);
 }
 
 Table& Storage::table_without(Table& table, std::span<Store* const> lost) {
@@ -242,19 +243,46 @@ void Storage::exchange(Entity entity, std::span<Store* const> lost, std::span<co
 }
 
 void Storage::toggle(Entity entity, Slot& slot, Store& store) {
+    const Edge* edge = store.planned_edges.in_array(slot.rank);
+    if (edge == nullptr || edge->from->rank != slot.rank || !edge->is_planned() || edge->to->size == edge->to->capacity || store.incremental) [[unlikely]] {
+        return toggle_slowly(entity, slot, store);
+    }
+    Table& from = *edge->from;
+    Table& to = *edge->to;
+    const std::uint32_t row = slot.row;
+    const std::uint32_t new_row = to.size++;
+    const std::uint32_t last = --from.size;
+    ++from.departures;
+    const Entity moved = from.entities()[row] = from.entities()[last];
+    to.entities()[new_row] = entity;
+    // If the entity was the last, these are one slot.
+    slots[slot_of(moved)].row = row;
+    slot.row = new_row;
+    slot.rank = to.rank;
+    if (new_row == 0) tables.update(to);
+    if (last == 0) tables.update(from);
+    edge->carry(row, new_row, last);
+}
+
+WEFT_ONE_COPY void Storage::toggle_slowly(Entity entity, Slot& slot, Store& store) {
     const Busy busy{*this};
-    Table& to = tables.across(table_of(slot), store);
-    tables.open(to, 1);
-    move_row(entity, slot, to);
+    Table& from = table_of(slot);
+    Edge& edge = tables.edge(from, store);
+    // Ranking a table changes state, so nothing may fail after it.
+    if (from.plain && edge.to->rank != 0 && !store.incremental) tables.plan(edge, store);
+    tables.open(*edge.to, 1);
+    move_row(entity, slot, *edge.to);
 }
 
 WEFT_INLINE void Storage::close_gap(Table& table, std::uint32_t row) noexcept {
     const std::uint32_t last = --table.size;
     ++table.departures;
+    table.note_gap(row);
     if (row != last) {
         const Entity moved = table.entities()[row] = table.entities()[last];
         slots[slot_of(moved)].row = row;
-        for (const Column& column : table.filled()) column.relocate(last, column, row);
+        slots.written.mark(slot_of(moved));
+        for (const Column& column : table.filled()) relocate(column, last, column, row);
     } else if (last == 0) {
         tables.update(table);
     }
@@ -265,11 +293,12 @@ void Storage::move_row(Entity entity, Slot& slot, Table& to) noexcept {
     const std::uint32_t row = slot.row;
     const std::uint32_t rank = slot.rank = to.rank;
     const std::uint32_t new_row = slot.row = to.size++;
+    slots.written.mark(slot_of(entity));
     to.entities()[new_row] = entity;
     if (new_row == 0) tables.update(to);
     for (const Column& column : from.filled()) {
         if (const Column* target = column.store->column_in(rank)) {
-            column.relocate(row, *target, new_row);
+            relocate(column, row, *target, new_row);
         } else {
             column.destroy(row);
         }
@@ -333,10 +362,11 @@ void Storage::move_rows(Table& from, Table& to) {
     tables.open(to, from.size);
     const std::uint32_t count = std::exchange(from.size, 0);
     ++from.departures;
+    from.written.mark_all();
     const std::uint32_t first = std::exchange(to.size, to.size + count);
     const std::uint32_t rank = to.rank;
     if (trades) {
-        to.trade_entities(from);
+        to.trade(from);
     } else {
         std::copy_n(from.entities(), count, to.entities() + first);
     }
@@ -345,14 +375,10 @@ void Storage::move_rows(Table& from, Table& to) {
         slot.rank = rank;
         slot.row = row;
     }
-    for (Column& column : std::span{from.columns}.first(from.filled_count)) {
-        const auto target = std::ranges::find(to.columns, column.store, &Column::store);
-        if (target == to.columns.end()) continue;
-        if (trades) {
-            column.trade(*target);
-        } else {
-            column.relocate_all(count, *target, first);
-        }
+    for (std::uint32_t row = first; incremental_ && row < first + count; ++row)
+        slots.written.mark(slot_of(to.entities()[row]));
+    for (const Column& column : trades ? std::span<const Column>{} : from.filled()) {
+        if (const Column* target = column.store->column_in(rank)) column.relocate_all(count, *target, first);
     }
     tables.update(from);
     tables.update(to);
@@ -362,7 +388,7 @@ void Storage::move_rows(Table& from, Table& to) {
             remove_from_index(*column.store, {to.entities() + first, count});
     }
     for (const Column& column : from.filled()) {
-        if (column.store->column_in(rank) == nullptr) column.destroy_all(count);
+        if (column.store->column_in(rank) == nullptr) column.destroy_rows(0, count);
     }
 }
 
@@ -390,6 +416,14 @@ bool Storage::is_watched(Entity entity, const Slot& slot) const {
         if (store->watched && store->set.row_of(entity) != none) return true;
     }
     return table_of(slot).watched;
+}
+
+void Storage::set_incremental(bool on) noexcept {
+    incremental_ = on;
+    for (const Owned<Store>& store : stores.all()) {
+        store->incremental = on;
+        store->update_shortcut();
+    }
 }
 
 void Storage::shrink_to_fit() {

@@ -1,6 +1,6 @@
 // A history is two rings: the snapshots that are kept, and emptied ones whose buffers wait for reuse. Both
 // count against the budget. Apart from the snapshot itself, recording costs the same however long the history
-// is.
+// is. A block that snapshots share counts towards the oldest of them.
 
 #include <weft/world/history.hpp>
 
@@ -8,7 +8,7 @@
 #include <ranges>
 #include <utility>
 
-#include <weft/world/state/detail/flat_state.hpp>
+#include <weft/world/state/private/transfer.hpp>
 #include <weft/world/world.hpp>
 
 namespace weft {
@@ -56,6 +56,10 @@ History::Entry History::Ring::pop_front() noexcept {
     return std::move(first);
 }
 
+void History::Ring::recount_front(std::size_t bytes) noexcept {
+    bytes_ = bytes_ - std::exchange(entries_[first_].bytes, bytes) + bytes;
+}
+
 std::size_t History::count_before(std::uint64_t tick) const {
     const auto indices = std::views::iota(std::size_t{0}, size());
     const auto found =
@@ -64,9 +68,15 @@ std::size_t History::count_before(std::uint64_t tick) const {
 }
 
 void History::keep_as_spare(Entry entry) noexcept {
-    // Only the buffers are kept: what the values own is outside the budget.
-    detail::each_array(*entry.snapshot.flat_, [](detail::Values& values) { values.clear(); });
+    detail::retire(*entry.snapshot.flat_);
+    entry.bytes = entry.snapshot.bytes();
     spares_.push_back(std::move(entry));
+}
+
+History::Entry History::take_oldest() noexcept {
+    Entry oldest = kept_.pop_front();
+    if (!empty() && oldest.snapshot.flat_->slot_blocks != nullptr) kept_.recount_front(kept_[0].snapshot.bytes());
+    return oldest;
 }
 
 void History::record(const World& world, std::uint64_t tick) {
@@ -76,16 +86,16 @@ void History::record(const World& world, std::uint64_t tick) {
     Entry fresh = spares_.size() != 0 ? spares_.pop_back() : Entry{};
     world.snapshot(fresh.snapshot);
     fresh.tick = tick;
-    fresh.bytes = fresh.snapshot.bytes();
-    const std::size_t typical = fresh.bytes;
     while (newest() >= tick) keep_as_spare(kept_.pop_back());
+    fresh.bytes = detail::bytes_of(*fresh.snapshot.flat_, empty() ? nullptr : kept_[size() - 1].snapshot.flat_.get());
+    const std::size_t typical = fresh.bytes;
     kept_.push_back(std::move(fresh));
 
     // One spare is part of the budget, so that a full history allocates nothing.
     while (bytes() > budget_ && spares_.size() != 0) spares_.pop_back();
     if (spares_.size() != 0) return;
-    while (bytes() > budget_ && size() > 1) kept_.pop_front();
-    if (bytes() + typical > budget_ && size() > 1) keep_as_spare(kept_.pop_front());
+    while (bytes() > budget_ && size() > 1) take_oldest();
+    if (bytes() + typical > budget_ && size() > 1) keep_as_spare(take_oldest());
 }
 
 bool History::restore(World& world, std::uint64_t tick) const {
@@ -114,7 +124,7 @@ std::optional<std::uint64_t> History::newest() const {
 }
 
 void History::forget_before(std::uint64_t tick) {
-    while (!empty() && kept_[0].tick < tick) keep_as_spare(kept_.pop_front());
+    while (!empty() && kept_[0].tick < tick) keep_as_spare(take_oldest());
 }
 
 void History::clear() {

@@ -26,7 +26,8 @@ public:
     /// The budget of `History{}`: 256 MiB.
     static constexpr std::size_t default_budget = std::size_t{256} << 20U;
 
-    /// An empty history whose snapshots may take this many bytes, as `Snapshot::bytes` counts them.
+    /// An empty history whose snapshots may take this many bytes, as `Snapshot::bytes` counts them,
+    /// but with the blocks that they share counted once.
     explicit History(std::size_t budget = default_budget) : budget_(budget) {}
 
     /// Keeps the world's state under the tick, in place of the snapshots of that tick and all later ones. If
@@ -81,6 +82,7 @@ private:
         void push_back(Entry entry) noexcept;
         Entry pop_back() noexcept;
         Entry pop_front() noexcept;
+        void recount_front(std::size_t bytes) noexcept;
 
     private:
         [[nodiscard]] std::size_t position_of(std::size_t index) const;
@@ -91,6 +93,7 @@ private:
         std::size_t bytes_ = 0;
     };
 
+    Entry take_oldest() noexcept;
     void keep_as_spare(Entry entry) noexcept;
     [[nodiscard]] std::size_t count_before(std::uint64_t tick) const;
 

@@ -178,7 +178,7 @@ bool World::linked(Entity source, Entity target, TypeId kind) const {
 void* World::link_data(Entity source, Entity target, TypeId kind) {
     detail::require_data("link_data", detail::info_of(kind));
     const detail::LinkStore* links = storage().links.find(detail::info_of(kind));
-    return links != nullptr ? links->find_data(source, target) : nullptr;
+    return links != nullptr ? links->hand_out_data(source, target) : nullptr;
 }
 
 Entity World::target(Entity source, TypeId kind) const {

@@ -3,6 +3,8 @@
 
 #include <weft/world/world.hpp>
 
+#include <array>
+
 #include <weft/storage/index/private/value_index.hpp>
 #include <weft/world/changes/private/spawn.hpp>
 #include <weft/world/entity_ref.hpp>
@@ -38,10 +40,10 @@ detail::ScheduleHost detail::schedule_host(const World& world) {
 
 World::World(std::pmr::memory_resource* memory) {
     auto* core = new Core{*this, memory};
-    parts_ = {core, &core->storage, &core->mutator};
+    parts_ = {core, &core->storage, &core->mutator, &core->storage};
 }
 
-World::World(World&& other) noexcept : parts_(std::exchange(other.parts_, {})) {
+World::World(World&& other) noexcept : parts_(std::exchange(other.parts_, no_parts())) {
     adopt(*this, parts_.core, nullptr, nullptr);
 }
 
@@ -51,7 +53,7 @@ World& World::operator=(World&& other) noexcept {
     const detail::Resources* shared = parts_.core != nullptr ? resources().shared : nullptr;
     detail::AppRequests* app = parts_.core != nullptr ? parts_.core->commands.app : nullptr;
     tear_down();
-    parts_ = std::exchange(other.parts_, {});
+    parts_ = std::exchange(other.parts_, no_parts());
     adopt(*this, parts_.core, app, shared);
     return *this;
 }
@@ -73,11 +75,25 @@ void World::tear_down() noexcept {
     for (int round = 0; round < most_rounds && size() != 0; ++round) {
         detail::FirstError{}.attempt([&] { core.despawner.clear_for_teardown(); });
     }
+    core.tracker = nullptr;
     core.storage.erase_all();
     core.schedules.attachments.clear();
     core.storage.resources.clear();
     delete &core;
-    parts_ = {};
+    parts_ = no_parts();
+}
+
+World::Parts World::no_parts() noexcept {
+    // It takes nothing from the heap, and is never destroyed: a static object's destructor may use a world.
+    struct Vacant {
+        std::array<std::byte, 16'384> bytes;
+        std::pmr::monotonic_buffer_resource memory{bytes.data(), bytes.size(), std::pmr::new_delete_resource()};
+        detail::DefinedTypes types;
+        detail::Storage storage{memory, types};
+    };
+    alignas(Vacant) static std::byte place[sizeof(Vacant)];
+    static const Vacant& vacant = *::new (place) Vacant{};
+    return {.searched = &vacant.storage};
 }
 
 void World::fail_moved() {
@@ -117,10 +133,13 @@ void World::reserve_for(const detail::Pack* pack, std::size_t count) {
 void World::shrink_to_fit() {
     storage().require_unlocked("shrink_to_fit()");
     storage().shrink_to_fit();
+    if (parts_.core->tracker != nullptr) parts_.core->tracker->shrink_to_fit();
 }
 
 detail::Matches& World::matches(const detail::QuerySpec& spec) const {
-    return query_cache().matches(spec);
+    detail::Matches& found = query_cache().matches(spec);
+    found.refresh();
+    return found;
 }
 
 // A task is refused even a query that is cached, since the cache is not state.
@@ -186,6 +205,12 @@ void World::restore(const Snapshot& snapshot) {
     if (snapshot.empty())
         detail::fail("restore(): the snapshot is empty. Fill it with world.snapshot() first.");
     detail::restore(core_of(*this).state(), *snapshot.flat_);
+}
+
+void World::set_incremental(bool on) {
+    storage().require_unlocked("set_incremental()");
+    std::unique_ptr<detail::Tracker>& tracker = core_of(*this).tracker;
+    if (on != (tracker != nullptr)) tracker = on ? std::make_unique<detail::Tracker>(storage()) : nullptr;
 }
 
 std::size_t Commands::apply(World& world) {

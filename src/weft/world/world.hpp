@@ -357,6 +357,10 @@ public:
     /// Replaces the state with that of the snapshot, and emits `Restored`. It runs no hooks but `on_remove`
     /// for the transient values of entities that vanish.
     void restore(const Snapshot& snapshot);
+    /// Makes `snapshot`, `restore` and `hash` cost by the blocks of rows that were written, with the same
+    /// results. In return, write components and link data only through non-const access, and not through a
+    /// reference that was kept across one of those calls. It is a structural change, but not of state.
+    void set_incremental(bool on);
 
     /// @}
     /// @name Values
@@ -530,11 +534,11 @@ private:
     friend detail::Core& detail::core_of(const World& world);
     friend detail::Preview;
 
-    [[nodiscard]] detail::Storage& storage() const {
+    [[nodiscard]] WEFT_INLINE detail::Storage& storage() const {
         if (parts_.storage == nullptr) fail_moved();
         return *parts_.storage;
     }
-    [[nodiscard]] detail::Mutator& mutator() const {
+    [[nodiscard]] WEFT_INLINE detail::Mutator& mutator() const {
         if (parts_.mutator == nullptr) fail_moved();
         return *parts_.mutator;
     }
@@ -562,12 +566,16 @@ private:
     Result<> edit_copy(std::string_view call, Entity entity, TypeId type, detail::ValueEdit change);
     void emit_value(const detail::TypeInfo& type, const void* signal);
 
-    /// The core, and the two parts of it that the templates use. All are null after a move.
+    /// The core, and the two parts of it that the templates use. All three are null after a move.
     struct Parts {
         detail::Core* core = nullptr;
         detail::Storage* storage = nullptr;
         detail::Mutator* mutator = nullptr;
+        /// The storage again, or after a move one that has no entities. A test for null in front of a look-up
+        /// would keep g++ from taking the rest out of a loop, so only a look-up that misses makes that test.
+        const detail::Storage* searched = nullptr;
     };
+    [[nodiscard]] static Parts no_parts() noexcept;
 
     Parts parts_;
 };

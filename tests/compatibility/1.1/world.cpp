@@ -18,5 +18,30 @@ CASE(trigger_emits_a_signal) {
     CHECK(total == 3);
 }
 
+CASE(an_incremental_world_rolls_back) {
+    World world;
+    world.set_incremental(true);
+    const Entity entity = world.spawn(Hit{1});
+    weft::Snapshot snapshot;
+    world.snapshot(snapshot);
+    world.get<Hit>(entity).damage = 2;
+    world.restore(snapshot);
+    CHECK(world.get<Hit>(entity).damage == 1);
+}
+
+CASE(a_query_looks_up_many_handles) {
+    struct Aim {
+        Entity target;
+    };
+    World world;
+    const std::vector<Entity> handles{world.spawn(Hit{1}), world.spawn()};
+    const Aim aims[] = {{handles[0]}};
+    int total = 0;
+    const auto add = [&](std::size_t, const Hit* hit) { total += hit != nullptr ? hit->damage : 10; };
+    world.query<const Hit>().try_get_many<const Hit>(handles, add);
+    world.query<const Hit>().try_get_many<const Hit>(aims, &Aim::target, add);
+    CHECK(total == 12);
+}
+
 }  // namespace
 }  // namespace proof

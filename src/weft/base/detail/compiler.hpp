@@ -108,6 +108,13 @@
 
 namespace weft::detail {
 
+/// False in a translation unit that is known to be compiled without optimisation.
+#if WEFT_GNU && !defined(__OPTIMIZE__)
+constexpr bool is_optimised = false;
+#else
+constexpr bool is_optimised = true;
+#endif
+
 /// Whether this translation unit gains from a second, AVX2 copy of a loop. It gets none if its flags let the
 /// compiler fuse or reorder arithmetic, since the two copies might then round differently.
 #if WEFT_HAS_AVX2_LOOPS && defined(__OPTIMIZE__) && !defined(__AVX2__) && !defined(__FMA__) && \
@@ -177,6 +184,27 @@ WEFT_INLINE std::uint64_t load_relaxed(const std::uint64_t& word) {
     return __atomic_load_n(&word, __ATOMIC_RELAXED);
 #else
     return static_cast<const volatile std::uint64_t&>(word);
+#endif
+}
+
+/// A flag that several threads may raise at once, and that is read after they have ended.
+enum class SharedFlag : std::uint8_t { lowered, raised };
+
+// An atomic store would make the compiler reload all that a loop keeps in registers. A volatile one is the
+// same instruction, and only ThreadSanitizer can tell the difference.
+#if defined(__SANITIZE_THREAD__)
+#define WEFT_CHECKS_RACES 1
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define WEFT_CHECKS_RACES 1
+#endif
+#endif
+
+WEFT_INLINE void raise_flag(SharedFlag& flag) {
+#ifdef WEFT_CHECKS_RACES
+    __atomic_store_n(reinterpret_cast<std::uint8_t*>(&flag), 1, __ATOMIC_RELAXED);
+#else
+    static_cast<volatile SharedFlag&>(flag) = SharedFlag::raised;
 #endif
 }
 

@@ -23,6 +23,9 @@ struct Run {
     [[nodiscard]] Spot spot(std::uint32_t index) const { return {entities[index], rank, row + index}; }
 };
 
+/// Short enough that the rows of a filtered run are still in the cache when the caller gets to them.
+inline constexpr std::uint32_t longest_filtered_run = 2048;
+
 /// Walks the rows of a query's tables, by rank. For a query that takes whole tables those are its matches.
 /// It is small and all inline, so that a loop keeps it in registers.
 class TableCursor {
@@ -132,13 +135,49 @@ private:
     std::uint32_t position_ = 0;
 };
 
+/// Gives the runs that `Cursor` would, for a query in which only one `Changed` of a table type decides about a
+/// row. It searches far ahead, so it would miss a row that the loop's own function changes.
+class ChangeCursor {
+public:
+    ChangeCursor(Matches& matches, Tick since, const Piece* piece);
+
+    /// False at the end.
+    [[nodiscard]] WEFT_INLINE bool next(Run& run) {
+        while (next_ != listed_ && rows_[next_] < row_) ++next_;
+        if (next_ == listed_ && !search()) return false;
+        const std::uint32_t first = rows_[next_++];
+        const std::uint32_t stop = end_ - first < longest_filtered_run ? end_ : first + longest_filtered_run;
+        for (row_ = first + 1; row_ != stop && marks_->changed[row_] > since_;) ++row_;
+        run = {entities_ + first, rank_, first, row_ - first};
+        return true;
+    }
+
+private:
+    /// Lists one or more changed rows, or returns false at the end.
+    [[nodiscard]] bool search();
+
+    TableCursor tables_;
+    const Store& store_;
+    const Column* marks_ = nullptr;
+    const Entity* entities_ = nullptr;
+    Tick since_;
+    std::uint32_t rank_ = 0;
+    /// Where the last run ended, where the search has got to, and where the table's rows end.
+    std::uint32_t row_ = 0;
+    std::uint32_t searched_ = 0;
+    std::uint32_t end_ = 0;
+    std::size_t next_ = 0;
+    std::size_t listed_ = 0;
+    std::uint32_t rows_[Column::most_listed];
+};
+
 /// Tests candidates for a query that needs one sparse type and otherwise looks only at tables.
 class Sieve {
 public:
     explicit Sieve(const Matches& matches)
         : set_(matches.row_checks_.data()->store->set),
           slots_(matches.storage.slots.all().data()),
-          ranks_(matches.ranks_.data()) {}
+          matching_(matches.matching_.data()) {}
 
     [[nodiscard]] WEFT_INLINE bool passes(const Run& candidates, std::uint32_t index, Spot& spot) const {
         spot = candidates.spot(index);
@@ -149,13 +188,13 @@ public:
         const Slot& slot = slots_[slot_of(spot.entity)];
         spot = {spot.entity, slot.rank, slot.row, spot.row};
         assume(spot.set_row != none);
-        return has_bit(ranks_, slot.rank);
+        return matching_[slot.rank] == SharedFlag::raised;
     }
 
 private:
     const SparseSet& set_;
     const Slot* slots_;
-    const std::uint64_t* ranks_;
+    const SharedFlag* matching_;
 };
 
 /// Walks the matches among a list of living entities, in the list's order. The matches must be up to date.

@@ -16,10 +16,9 @@
 namespace weft::detail {
 
 struct Unmarked {
-    static constexpr bool leaves_marks = false;
-
-    void mark(const Run&) const {}
-    void mark(const Spot&) const {}
+    static constexpr bool leaves_marks() { return false; }
+    WEFT_INLINE void mark(const Run&) const {}
+    WEFT_INLINE void mark(const Spot&) const {}
 };
 
 struct FetchEntity : Unmarked {
@@ -47,10 +46,15 @@ struct FetchSame : Unmarked {
 /// What the fetches of a component share.
 template <class T, bool Required>
 struct FetchComponent {
-    static constexpr bool leaves_marks = marks_changes<T>;
+    WEFT_INLINE FetchComponent(const Matches& matches, std::size_t position, Tick its_stamp)
+        : store(&matches.store(position)),
+          by_rank(store->values),
+          stamp(its_stamp),
+          incremental(is_writable<T> && store->incremental) {}
 
-    FetchComponent(const Matches& matches, std::size_t position, Tick its_stamp)
-        : store(&matches.store(position)), stamp(its_stamp) {}
+    [[nodiscard]] WEFT_INLINE bool leaves_marks() const {
+        return marks_changes<T> || (is_writable<T> && incremental);
+    }
 
     [[nodiscard]] WEFT_INLINE Location locate(Entity entity, std::uint32_t rank, std::uint32_t row) const {
         if constexpr (!Required && traits_of<T>.switchable) {
@@ -78,18 +82,24 @@ struct FetchComponent {
 
     template <class Where>
     [[nodiscard]] WEFT_INLINE T* first(const Where& where) const {
-        const Location location = locate(where);
-        return Required || location ? location.column->template as<T>(location.row) : nullptr;
-    }
-
-    void mark([[maybe_unused]] const Run& run) const {
-        if constexpr (marks_changes<T>) {
-            if (const Location location = locate(run)) location.column->mark(location.row, run.count, stamp);
+        if constexpr (Required && !is_sparse<T>) {
+            return value_in<T>(by_rank[where.rank], where.row);
+        } else {
+            const Location location = locate(where);
+            return Required || location ? location.column->template as<T>(location.row) : nullptr;
         }
     }
-    void mark([[maybe_unused]] const Spot& spot) const {
-        if constexpr (marks_changes<T>) {
-            if (const Location location = locate(spot)) location.column->mark(location.row, stamp);
+
+    WEFT_INLINE void mark(const Run& run) const {
+        if (!leaves_marks()) return;
+        if (const Location location = locate(run))
+            location.column->note_write(location.row, run.count, stamp);
+    }
+    WEFT_INLINE void mark(const Spot& spot) const {
+        if (!leaves_marks()) return;
+        if (const Location location = locate(spot)) {
+            if constexpr (marks_changes<T>) location.column->mark(location.row, stamp);
+            location.column->written.mark(location.row);
         }
     }
 
@@ -105,7 +115,9 @@ struct FetchComponent {
     }
 
     const Store* store;
+    std::byte* const* by_rank;
     Tick stamp;
+    bool incremental;
 };
 
 template <class T>
@@ -116,8 +128,8 @@ struct FetchReference : FetchComponent<T, true> {
         T* values;
         WEFT_INLINE T& operator[](std::size_t index) const { return values[is_tag<T> ? 0 : index]; }
     };
-    [[nodiscard]] Slice slice(const Run& run) const { return {this->first(run)}; }
-    [[nodiscard]] T& peek(const Spot& spot) const { return *this->first(spot); }
+    [[nodiscard]] WEFT_INLINE Slice slice(const Run& run) const { return {this->first(run)}; }
+    [[nodiscard]] WEFT_INLINE T& peek(const Spot& spot) const { return *this->first(spot); }
 };
 
 template <class T>
@@ -130,7 +142,7 @@ struct FetchPointer : FetchComponent<T, false> {
             return values == nullptr || is_tag<T> ? values : values + index;
         }
     };
-    [[nodiscard]] Slice slice(const Run& run) const { return {this->first(run)}; }
+    [[nodiscard]] WEFT_INLINE Slice slice(const Run& run) const { return {this->first(run)}; }
     [[nodiscard]] T* peek(const Spot& spot) const { return this->first(spot); }
 };
 

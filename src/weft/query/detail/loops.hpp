@@ -84,7 +84,7 @@ WEFT_INLINE void each_switched_in(Cursor& cursor, F& function, Fetches&... fetch
             each_in_run<Vectorises>(function, run.count, fetches.slice(run)...);
             continue;
         }
-        if constexpr ((Fetches::leaves_marks || ...)) {
+        if ((fetches.leaves_marks() || ...)) {
             for (std::uint64_t bits = mask; bits != 0; bits &= bits - 1)
                 (fetches.mark(run.spot(static_cast<std::uint32_t>(std::countr_zero(bits)))), ...);
         }
@@ -92,9 +92,37 @@ WEFT_INLINE void each_switched_in(Cursor& cursor, F& function, Fetches&... fetch
     }
 }
 
+/// The loop of `try_get_many`. It is a function of its own so that what it reads stays in registers.
+template <class T, class Fetch, class HandleAt, class F>
+WEFT_ONE_COPY void each_found(TableFinder finder, Fetch fetch, std::size_t count, HandleAt handle_at, F& function) {
+    const auto find = [&](std::size_t index) -> T* {
+        Spot spot{};
+        if (!finder.locate(handle_at(index), spot) || !finder.matches(spot)) [[unlikely]] {
+            return nullptr;
+        }
+        fetch.mark(spot);
+        return fetch.first(spot);
+    };
+    // With fewer slots than this, a look-up seldom waits for memory.
+    constexpr std::size_t fit_in_cache = 32'768;
+    if (finder.slot_count < fit_in_cache) {
+        for (std::size_t index = 0; index < count; ++index) function(+index, find(index));
+        return;
+    }
+    // Each handle passes three stages, this many handles apart: its slot is asked for, its value is asked
+    // for, and the function gets it.
+    constexpr std::size_t gap = 32;
+    T* found[gap];
+    for (std::size_t index = 0; index < count + gap; ++index) {
+        if (index >= gap) function(index - gap, +found[index % gap]);
+        if (index + gap < count) finder.prefetch(handle_at(index + gap));
+        if (index < count) prefetch(found[index % gap] = find(index));
+    }
+}
+
 /// Calls the function for each match in the piece, or with null in the whole pass. `Form` is the query's
-/// `QueryShape`.
-template <class Form, bool Vectorises, class F, class... Fetches>
+/// `QueryShape`. A function is `Sealed` if it can write no component but those that it is handed.
+template <class Form, bool Vectorises, bool Sealed, class F, class... Fetches>
 WEFT_INLINE void each_match(Matches& matches, Tick since, const Piece* piece, F& function,
                             Fetches... fetches) {
     if constexpr (Form::only_far_values) {
@@ -124,7 +152,7 @@ WEFT_INLINE void each_match(Matches& matches, Tick since, const Piece* piece, F&
             for (std::size_t i = 0; i < count; ++i) function(take(fetches, spots[i])...);
         }
     } else {
-        typename Form::Walker cursor{matches, since, piece};
+        std::conditional_t<Sealed && Form::only_changed, ChangeCursor, typename Form::Walker> cursor{matches, since, piece};
         for (Run run; cursor.next(run);) {
             (fetches.mark(run), ...);
             each_in_run<Vectorises>(function, run.count, fetches.slice(run)...);

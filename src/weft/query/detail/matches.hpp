@@ -42,10 +42,6 @@ constexpr bool is_needed(TermKind kind) {
     return kind == TermKind::required || reads_marks(kind);
 }
 
-WEFT_INLINE bool has_bit(const std::uint64_t* words, std::uint32_t bit) {
-    return (words[bit / 64] >> (bit % 64) & 1U) != 0;
-}
-
 /// What a query asks about one type.
 struct Term {
     /// The component. A link term that names none has its kind of link here too.
@@ -117,6 +113,28 @@ struct Scope {
 /// Whether the living entity is a source of the piece's target.
 [[nodiscard]] bool is_source_in(const Storage& storage, const Piece& piece, Entity entity);
 
+/// All that it takes to find an entity among a query's tables. It lasts until the next structural change.
+struct TableFinder {
+    /// False for a dead handle, unless its slot is free, which gives rank zero.
+    [[nodiscard]] WEFT_INLINE bool locate(Entity entity, Spot& spot) const {
+        if (slot_of(entity) >= slot_count) [[unlikely]] {
+            return false;
+        }
+        const Slot& slot = slots[slot_of(entity)];
+        spot = {entity, slot.rank, slot.row};
+        return slot.generation == generation_of(entity);
+    }
+    /// The query must be up to date.
+    [[nodiscard]] WEFT_INLINE bool matches(const Spot& spot) const { return matching[spot.rank] == SharedFlag::raised; }
+    WEFT_INLINE void prefetch(Entity entity) const {
+        if (slot_of(entity) < slot_count) detail::prefetch(slots + slot_of(entity));
+    }
+
+    const Slot* slots;
+    std::size_t slot_count;
+    const SharedFlag* matching;
+};
+
 class LinkTerms;
 class QueryCache;
 class TargetCache;
@@ -128,7 +146,7 @@ public:
     ~Matches();
 
     /// The store of the query's argument at that position.
-    [[nodiscard]] Store& store(std::size_t position) const { return *by_position_[position]; }
+    [[nodiscard]] WEFT_INLINE Store& store(std::size_t position) const { return *by_position_[position]; }
 
     /// Takes in the tables that were ranked since the last call.
     void refresh() {
@@ -144,6 +162,20 @@ public:
         refresh();
         spot = {entity, slot->rank, slot->row};
         return has_rank(slot->rank) && (!tests_rows_ || passes(spot, since, nullptr));
+    }
+    /// The same for a query in which tables alone decide. It writes nothing, so that a loop can keep what it
+    /// reads in registers.
+    [[nodiscard]] WEFT_INLINE bool find_by_table(Entity entity, Spot& spot) const {
+        const TableFinder finder = table_finder();
+        const std::size_t known = ranks_seen_ * static_cast<std::size_t>(epoch_ == storage.tables.epoch);
+        if (!finder.locate(entity, spot)) return false;
+        if (spot.rank <= known) [[likely]] {
+            return finder.matches(spot);
+        }
+        return accepts(spot.rank, hiding_stowed());
+    }
+    [[nodiscard]] WEFT_INLINE TableFinder table_finder() const {
+        return {storage.slots.data(), storage.slots.size(), matching_.data()};
     }
     // The next three take the piece of a `Scope`.
     [[nodiscard]] std::size_t count(Tick since, const Piece* scope = nullptr);
@@ -168,6 +200,7 @@ public:
     QueryCache& cache;
 
 private:
+    friend class ChangeCursor;
     friend class Cursor;
     friend class Cutter;
     friend class FarCursor;
@@ -193,10 +226,10 @@ private:
     /// Adds the checks for a term that is about the entity's own component.
     void add_checks(const Term& term, const Store& store);
     void catch_up();
-    [[nodiscard]] bool accepts(std::uint32_t rank) const;
+    [[nodiscard]] WEFT_READS_ONLY WEFT_COLD bool accepts(std::uint32_t rank, const Store* hidden) const;
     /// The store of `Stowed`, if the world has one and the query must pass over its tables.
-    [[nodiscard]] const Store* hiding_stowed() const;
-    [[nodiscard]] bool has_rank(std::uint32_t rank) const { return has_bit(ranks_.data(), rank); }
+    [[nodiscard]] WEFT_READS_ONLY const Store* hiding_stowed() const;
+    [[nodiscard]] bool has_rank(std::uint32_t rank) const { return matching_[rank] == SharedFlag::raised; }
     [[nodiscard]] bool passes(const Spot& spot, Tick since, const Store* driver) const;
     /// A bit for each of the 64 rows in that word of a matching table, set unless a switch rules the row out.
     [[nodiscard]] std::uint64_t switched_in(std::uint32_t rank, std::size_t word) const;
@@ -208,9 +241,9 @@ private:
     [[nodiscard]] const Store* choose_driver() const;
 
     Vector<Store*> by_position_;
-    /// A bit per rank.
-    Vector<std::uint64_t> ranks_;
-    /// The same without the words that are zero, so that a walk spends nothing on tables that do not match.
+    /// By rank, whether the table matches. Rank zero never does.
+    Vector<SharedFlag> matching_;
+    /// The same as bits, without the words that are zero, so that a walk spends nothing on tables that do not match.
     Vector<Word> words_;
     std::uint64_t version_ = 0;
     std::uint64_t epoch_ = 0;

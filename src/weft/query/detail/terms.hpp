@@ -39,6 +39,7 @@ struct TermsOn {
     static constexpr std::size_t switches = TheKind != TermKind::optional ? switchable : 0;
     static constexpr std::size_t far_values = 0;
     static constexpr bool needs_set = TheKind == TermKind::required && (is_sparse<Ts> || ...);
+    static constexpr bool needs_change = TheKind == TermKind::changed && !(is_sparse<Ts> || ...);
     static constexpr bool plain = TheAccess == Access::nothing || (std::is_trivially_copyable_v<Ts> && ...);
     /// Void for a filter, which is not handed out.
     using Fetch = void;
@@ -152,10 +153,17 @@ struct QueryShape {
         by_row != 0 && by_row == (std::size_t{0} + ... + TermOf<Xs>::switches);
     /// Whether a `Sieve` can test it.
     static constexpr bool has_one_set = by_row == 1 && (TermOf<Xs>::needs_set || ...);
+    /// Whether a `ChangeCursor` can walk it.
+    static constexpr bool only_changed = by_row == 1 && (TermOf<Xs>::needs_change || ...);
     using Walker = std::conditional_t<by_row == 0, TableCursor, Cursor>;
     /// Whether vector instructions might help.
     static constexpr bool vectorises = writes && !scatters && (TermOf<Xs>::plain && ...);
 };
+
+template <class>
+inline constexpr bool is_optional_term = false;
+template <class T>
+inline constexpr bool is_optional_term<Optional<T>> = true;
 
 /// The term that hands out `T`.
 template <class T, class... Xs>
@@ -163,6 +171,7 @@ struct Pick {
     static constexpr bool is_it[sizeof...(Xs) + 1] = {
         std::is_same_v<typename TermOf<Xs>::Value, std::remove_const_t<T>>..., true};
     static constexpr bool writes[sizeof...(Xs) + 1] = {TermOf<Xs>::writes..., false};
+    static constexpr bool is_optional[sizeof...(Xs) + 1] = {is_optional_term<Xs>..., false};
     static constexpr std::size_t position = [] {
         std::size_t index = 0;
         while (!is_it[index]) ++index;
@@ -172,7 +181,7 @@ struct Pick {
                   "query.try_get<T>(): T must be a component that the query hands out.");
 
     using Value = std::conditional_t<writes[position], T, const T>;
-    using Fetch = FetchPointer<Value>;
+    using Fetch = FetchComponent<Value, !is_optional[position]>;
 };
 
 /// A fetch, and the position of its argument.

@@ -251,7 +251,7 @@ private:
     }  // With their links.
 
     bool take(state::Switches) {
-        for (const auto& [type, off] : document_.switches) {
+        for (const auto& [type, off, digest] : document_.switches) {
             const Listing* listing = listing_of(type);
             if (listing == nullptr) continue;
             if (!listing->type->traits.switchable) return context_.refuse(not_switchable(*listing, off[0]));

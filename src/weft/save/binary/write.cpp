@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include <xxhash.h>
-
 #include <weft/save/binary/private/sections.hpp>
 
 namespace weft::detail::saving {
@@ -177,9 +175,7 @@ private:
 
 }  // namespace
 
-std::uint64_t checksum(Bytes bytes) {
-    return XXH3_64bits(bytes.data(), bytes.size());
-}
+
 
 std::vector<std::byte> write_binary(const Document& document, FileKind file) {
     return Writer{document, file}.run();

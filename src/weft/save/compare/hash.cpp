@@ -1,64 +1,54 @@
 // Hashes a document. Each type and each system is hashed as a part of its own, and the world's hash is made
-// from the parts in order of name. What goes into them is specified in docs/save-formats.md, and is frozen
-// like the formats.
+// from the parts in order of name. docs/save-formats.md specifies what goes into them.
 
 #include <algorithm>
 
-#include <xxhash.h>
-
-#include <weft/save/binary/private/binary.hpp>
 #include <weft/save/compare/private/documents.hpp>
+#include <weft/save/document/private/digests.hpp>
 #include <weft/save/schema/private/catalog.hpp>
 
 namespace weft {
 namespace detail::saving {
 namespace {
 
-/// Collects parts. The hash of each is XXH3 of what was written since the previous part ended.
+/// Collects parts. The hash of each is the digest of what was written since the previous part ended.
 class PartHasher {
 public:
-    PartHasher() {
-        if (!state_) fail("There is no memory left for a hash.");
-        XXH3_64bits_reset(state_.get());
-    }
-
-    /// Takes small things, which are gathered and then hashed together.
     ByteWriter out() { return ByteWriter{pending_}; }
 
-    void raw(Bytes bytes) {
-        XXH3_64bits_update(state_.get(), pending_.data(), pending_.size());
-        XXH3_64bits_update(state_.get(), bytes.data(), bytes.size());
+    void add(std::string name, std::uint64_t digest) { parts.push_back({std::move(name), digest}); }
+    void end(std::string name) {
+        add(std::move(name), checksum(pending_));
         pending_.clear();
     }
-
-    void block(const Blob& blob) {
-        out().count(blob.bytes().size());
-        raw(blob.bytes());
-    }
-
-    void end(std::string name) {
-        raw({});
-        parts.push_back({std::move(name), XXH3_64bits_digest(state_.get())});
-        XXH3_64bits_reset(state_.get());
-    }
-    void end(const SavedType& type) { end(join({name_of(type.category), " ", type.name})); }
 
     std::vector<TypeHash> parts;
 
 private:
-    std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state_{XXH3_createState(),
-                                                                           XXH3_freeState};
     std::vector<std::byte> pending_;
 };
 
-void hash_entities(const Document& document, PartHasher& hasher) {
+std::string part_for(const SavedType& type) {
+    return join({name_of(type.category), " ", type.name});
+}
+
+/// The entities of each table and then of each set, so that they are read once however many columns they have.
+std::vector<std::uint64_t> digests_of_entities(const Document& document) {
+    std::vector<std::uint64_t> digests;
+    digests.reserve(document.tables.size() + document.sets.size());
+    for (const auto* tables : {&document.tables, &document.sets}) {
+        for (const SavedTable& table : *tables)
+            digests.push_back(table.entities_digest ? *table.entities_digest : digest_of_entities(table.entities));
+    }
+    return digests;
+}
+
+void hash_entities(const Document& document, const std::uint64_t* entities, PartHasher& hasher) {
     ByteWriter out = hasher.out();
-    hasher.block(document.free);
-    out.count(document.retired.size());
-    for (const std::uint32_t slot : document.retired) out.count(slot);
+    out.number(document.vacancies_digest ? *document.vacancies_digest : digest_of_vacancies(document), 8);
     out.count(document.tables.size());
     for (const SavedTable& table : document.tables) {
-        hasher.block(table.entities);
+        out.number(*entities++, 8);
         out.count(table.columns.size());
         for (const SavedValues& column : table.columns) out.text(column.type->name);
     }
@@ -67,25 +57,21 @@ void hash_entities(const Document& document, PartHasher& hasher) {
     hasher.end("entities");
 }
 
-// Where one table ends and the next begins does not show, so a type's hash stays put when another is added.
-void hash_components(const Document& document, PartHasher& hasher) {
-    std::vector<std::vector<std::pair<const Handles*, const SavedValues*>>> by_type(document.types.size());
+void hash_components(const Document& document, const std::uint64_t* entities, PartHasher& hasher) {
+    std::vector<std::vector<std::byte>> by_type(document.types.size());
     for (const auto* tables : {&document.tables, &document.sets}) {
         for (const SavedTable& table : *tables) {
             for (const SavedValues& column : table.columns) {
-                if (column.count != 0) by_type[column.type->index].emplace_back(&table.entities, &column);
+                if (column.count == 0) continue;
+                ByteWriter out{by_type[column.type->index]};
+                out.number(*entities, 8);
+                out.number(column.digest ? *column.digest : digest_of_column(column), 8);
             }
+            ++entities;
         }
     }
-    for (const auto& columns : by_type) {
-        if (columns.empty()) continue;
-        std::size_t count = 0;
-        for (const auto& [entities, column] : columns) count += column->count;
-        hasher.out().count(count);
-        for (const auto& [entities, column] : columns) hasher.raw(entities->bytes());
-        for (const auto& [entities, column] : columns) hasher.raw(column->values.bytes());
-        for (const auto& [entities, column] : columns) hasher.raw(column->marks.bytes());
-        hasher.end(*columns[0].second->type);
+    for (const auto& [key, type] : document.types) {
+        if (!by_type[type.index].empty()) hasher.add(part_for(type), checksum(by_type[type.index]));
     }
 }
 
@@ -96,7 +82,7 @@ void hash_system(const SavedSystem& system, PartHasher& hasher) {
     for (const SavedLocal& local : system.locals) {
         out.text(local.value.type->name);
         out.count(local.ordinal);
-        hasher.block(local.value.values);
+        out.block(local.value.values.bytes());
     }
     out.count(system.readers.size());
     for (const SavedReader& reader : system.readers) {
@@ -111,24 +97,17 @@ void hash_system(const SavedSystem& system, PartHasher& hasher) {
 /// Hashes the parts of each kind of state.
 struct KindHasher {
     void operator()(state::Types) {}  // Names are in the other parts. Versions and layouts are not hashed.
-    void operator()(state::Clocks) {
-        hasher.raw(encode(document.time));
-        hasher.end("time");
-    }
-    void operator()(state::Slots) { hash_entities(document, hasher); }
-    void operator()(state::Tables) { hash_components(document, hasher); }
+    void operator()(state::Clocks) { hasher.add("time", checksum(encode(document.time))); }
+    void operator()(state::Slots) { hash_entities(document, entities.data(), hasher); }
+    void operator()(state::Tables) { hash_components(document, entities.data(), hasher); }
     void operator()(state::Sets) {}  // `hash_components` covers both storages.
     void operator()(state::Links) {
-        for (const SavedLinks& links : document.links) {
-            hasher.raw(links.pairs.bytes());
-            hasher.end(*links.type);
-        }
+        for (const SavedLinks& links : document.links)
+            hasher.add(part_for(*links.type), links.pairs_digest ? *links.pairs_digest : checksum(links.pairs.bytes()));
     }
     void operator()(state::Removals) {
-        for (const SavedHandles& removals : document.removals) {
-            hasher.raw(removals.handles.bytes());
-            hasher.end("removed " + removals.type->name);
-        }
+        for (const SavedHandles& removals : document.removals)
+            hasher.add("removed " + removals.type->name, checksum(removals.handles.bytes()));
     }
     void operator()(state::Resources) { hash_values(document.resources); }
     void operator()(state::Events) { hash_values(document.events); }
@@ -137,31 +116,28 @@ struct KindHasher {
     }
     void operator()(state::TargetOrders) {
         for (const SavedLinks& links : document.links)
-            hash_if_any("target_order ", *links.type, links.target_order);
+            hash_if_any("target_order ", *links.type, links.target_order, links.order_digest);
     }
     void operator()(state::LinkValues) {
         for (const SavedLinks& links : document.links)
-            hash_if_any("link_data ", *links.type, links.values.values);
+            hash_if_any("link_data ", *links.type, links.values.values, links.values.digest);
     }
     void operator()(state::Switches) {
-        for (const auto& [type, off] : document.switches) hash_if_any("switches ", *type, off);
+        for (const SavedHandles& off : document.switches)
+            hasher.add("switches " + off.type->name, digest_of_switches(off.handles) + off.further_digest);
     }
 
-    void hash_if_any(std::string_view prefix, const SavedType& type, const Blob& blob) {
-        if (blob.bytes().empty()) return;
-        hasher.raw(blob.bytes());
-        hasher.end(join({prefix, type.name}));
+    void hash_if_any(std::string_view prefix, const SavedType& type, const Blob& blob, Digest known) {
+        if (known || !blob.bytes().empty()) hasher.add(join({prefix, type.name}), known ? *known : checksum(blob.bytes()));
     }
 
     void hash_values(const std::vector<SavedValues>& all) {
-        for (const SavedValues& values : all) {
-            hasher.raw(values.values.bytes());
-            hasher.end(*values.type);
-        }
+        for (const SavedValues& values : all) hasher.add(part_for(*values.type), checksum(values.values.bytes()));
     }
 
     const Document& document;
     PartHasher& hasher;
+    std::vector<std::uint64_t> entities = digests_of_entities(document);
 };
 
 std::vector<TypeHash> hash_parts(const Document& document) {
@@ -187,19 +163,19 @@ std::uint64_t hash_whole(const Document& document) {
 }  // namespace detail::saving
 
 std::uint64_t hash(const World& world, const Schema& schema) {
-    return hash_whole(detail::saving::document_of(world, schema, "hash()"));
+    return hash_whole(detail::saving::outline_of(world, schema, "hash()"));
 }
 
 std::uint64_t hash(const Snapshot& snapshot, const Schema& schema) {
-    return hash_whole(detail::saving::document_of(snapshot, schema, "hash()"));
+    return hash_whole(detail::saving::outline_of(snapshot, schema, "hash()"));
 }
 
 std::vector<TypeHash> hash_by_type(const Snapshot& snapshot, const Schema& schema) {
-    return detail::saving::hash_parts(detail::saving::document_of(snapshot, schema, "hash_by_type()"));
+    return detail::saving::hash_parts(detail::saving::outline_of(snapshot, schema, "hash_by_type()"));
 }
 
 std::vector<TypeHash> hash_by_type(const World& world, const Schema& schema) {
-    return detail::saving::hash_parts(detail::saving::document_of(world, schema, "hash_by_type()"));
+    return detail::saving::hash_parts(detail::saving::outline_of(world, schema, "hash_by_type()"));
 }
 
 }  // namespace weft

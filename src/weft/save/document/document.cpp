@@ -1,10 +1,8 @@
-// Makes a document from a world's flat state. Types that the schema skips are left out, and each list is
-// sorted by the names in the schema, so that equal states give equal documents whatever their history.
+// What can be asked of a document, wherever it came from, and the parts that all who make one share.
 
 #include <weft/save/document/private/document.hpp>
 
 #include <algorithm>
-#include <tuple>
 
 #include <weft/base/detail/radix_sort.hpp>
 #include <weft/save/io/private/text.hpp>
@@ -12,195 +10,6 @@
 
 namespace weft::detail::saving {
 namespace {
-
-SavedClock saved_clock(const Time& time) {
-    return {time.delta, time.elapsed, time.tick};
-}
-
-template <class T, class Key>
-void sort_by(std::vector<T>& list, Key key) {
-    std::sort(list.begin(), list.end(), [&](const T& a, const T& b) { return key(a) < key(b); });
-}
-
-/// Orders types as `Document::types` does.
-auto order_of(const SavedType* type) {
-    return std::tie(type->category, type->name);
-}
-
-class Encoder {
-public:
-    Encoder(const FlatState& flat, const Catalog& catalog) : flat_(flat), inventory_(catalog) {}
-
-    Document run(std::string_view call) {
-        StateKinds::each([this](auto kind) { add(kind); });
-        inventory_.require_complete(call);
-        number_types(document_);
-        return std::move(document_);
-    }
-
-private:
-    const SavedType* type_of(const Listing& listing) { return &add_type(document_, listing); }
-
-    void append(const Listing& listing, const Values& values, SavedValues& to) {
-        to.type = type_of(listing);
-        to.count += values.size();
-        listing.codec->encode(values, to.values);
-    }
-
-    void append(const Listing& listing, const FlatColumn& column, SavedValues& to) {
-        append(listing, column.values, to);
-        ByteWriter marks = to.marks.append();
-        for (std::size_t row = 0; row < column.added.size(); ++row) {
-            marks.count(counter_of(column.added.as<const Tick>()[row]));
-            marks.count(counter_of(column.changed.as<const Tick>()[row]));
-        }
-    }
-
-    void add(state::Types) {}  // `type_of` adds each type when another kind first needs it.
-
-    void add(state::Clocks) {
-        // Binding every member makes a new one a compile error, rather than state that saves lose.
-        const auto& [frame, fixed, owed, stepped, started] = flat_.time;
-        document_.time = {saved_clock(frame),   saved_clock(fixed), owed, stepped, started,
-                          counter_of(flat_.now)};
-    }
-
-    void add(state::Slots) {
-        const std::span<const Slot> slots = flat_.slots.as<const Slot>();
-        for (std::uint32_t at = flat_.first_free; at != none; at = slots[at].row) {
-            document_.free.add(make_entity(at, slots[at].generation));
-        }
-        std::size_t listed = document_.free.size();
-        for (const FlatTable& table : flat_.tables) listed += table.entities.size();
-        for (std::uint32_t at = 0; listed + document_.retired.size() < slots.size(); ++at) {
-            if (slots[at].generation == 0) document_.retired.push_back(at);
-        }
-    }
-
-    // Tables that differ only in skipped types become one, as they will be once loaded.
-    void add(state::Tables) {
-        std::map<std::vector<const Listing*>, std::size_t> positions;
-        for (const FlatTable& table : flat_.tables) {
-            std::vector<std::pair<const Listing*, const FlatColumn*>> columns;
-            for (const FlatColumn& column : table.columns) {
-                const Listing* listing = inventory_.find(Category::component, *column.values.type());
-                if (listing != nullptr) columns.emplace_back(listing, &column);
-            }
-            sort_by(columns, [](const auto& column) { return std::string_view{column.first->name}; });
-            std::vector<const Listing*> listings;
-            listings.reserve(columns.size());
-            for (const auto& column : columns) listings.push_back(column.first);
-
-            const auto [position, is_new] = positions.emplace(std::move(listings), document_.tables.size());
-            if (is_new) document_.tables.emplace_back().columns.resize(columns.size());
-            SavedTable& to = document_.tables[position->second];
-            to.entities.borrow_handles(table.entities.data(), table.entities.size());
-            for (std::size_t i = 0; i < columns.size(); ++i) {
-                append(*columns[i].first, *columns[i].second, to.columns[i]);
-            }
-        }
-    }
-
-    void add(state::Sets) {
-        for (const FlatSet& set : flat_.sets) {
-            const Listing* listing = inventory_.find(Category::component, *set.column.values.type());
-            if (listing == nullptr) continue;
-            SavedTable& to = document_.sets.emplace_back();
-            to.entities.borrow_handles(set.entities.data(), set.entities.size());
-            append(*listing, set.column, to.columns.emplace_back());
-        }
-        sort_by(document_.sets, [](const SavedTable& set) { return order_of(set.columns[0].type); });
-    }
-
-    // The pairs belong to the flat state, which the document outlives, so they are copied.
-    void add(state::Links) {
-        for (const FlatLinks& links : flat_.links) {
-            const Listing* listing = inventory_.find(Category::link, *links.kind);
-            if (listing == nullptr) continue;
-            SavedLinks& to = document_.links.emplace_back();
-            to.type = type_of(*listing);
-            copy_pairs(links.pairs, to.pairs);
-            copy_pairs(links.target_order, to.target_order);
-            if (!links.traits.data) continue;
-            to.symmetric = links.traits.symmetric;
-            to.values = {to.type, links.count_values()};
-            ByteWriter out = to.values.values.append();
-            for (std::size_t i = 0; i < to.values.count; ++i) listing->codec->encode(links.value(i), out);
-        }
-    }
-
-    static void copy_pairs(const Values& pairs, Handles& to) {
-        to.borrow_handles(pairs.data(), 2 * pairs.size());
-        to.append();
-    }
-
-    void add(OneOf<state::TargetOrders, state::LinkValues> auto) {}  // They are with their links.
-
-    void add(state::Switches) {
-        for (const auto& [type, entities] : flat_.switches) {
-            if (const Listing* listing = inventory_.find(Category::component, *type))
-                add_switches(document_, *type_of(*listing), entities.as<const Entity>());
-        }
-    }
-
-    const Listing* listing_of(ChannelKey key) {
-        return inventory_.find(key.removals ? Category::component : Category::event, *key.type);
-    }
-
-    void add(state::Resources) {
-        for (const Values& resource : flat_.resources) {
-            const Listing* listing = inventory_.find(Category::resource, *resource.type());
-            if (listing != nullptr) append(*listing, resource, document_.resources.emplace_back());
-        }
-        sort_by(document_.resources, [](const SavedValues& it) { return order_of(it.type); });
-    }
-
-    void add(state::Removals) {}  // The flat state has them among the events.
-
-    void add(state::Events) {
-        for (const FlatChannel& channel : flat_.channels) {
-            const Listing* listing = listing_of(channel.key);
-            if (listing != nullptr && channel.key.removals) {
-                document_.removals.push_back({type_of(*listing)});
-                document_.removals.back().handles.borrow_handles(channel.events.data(),
-                                                                 channel.events.size());
-            } else if (listing != nullptr) {
-                append(*listing, channel.events, document_.events.emplace_back());
-            }
-        }
-        sort_by(document_.removals, [](const SavedHandles& it) { return order_of(it.type); });
-        sort_by(document_.events, [](const SavedValues& it) { return order_of(it.type); });
-    }
-
-    void add(state::Systems) {
-        for (const FlatSystem& system : flat_.systems) add_system(system);
-    }
-
-    void add_system(const FlatSystem& system) {
-        SavedSystem to{system.name, system.last_run};
-        for (const FlatLocal& local : system.locals) {
-            const Listing* listing = inventory_.find(Category::local, *local.value.type());
-            if (listing == nullptr) continue;
-            to.locals.push_back({local.ordinal, {}});
-            append(*listing, local.value, to.locals.back().value);
-        }
-        for (const FlatReader& reader : system.readers) {
-            const Listing* listing = listing_of(reader.key);
-            if (listing != nullptr)
-                to.readers.push_back({type_of(*listing), reader.ordinal, reader.position});
-        }
-        sort_by(to.locals,
-                [](const SavedLocal& it) { return std::pair{order_of(it.value.type), it.ordinal}; });
-        sort_by(to.readers, [](const SavedReader& it) { return std::pair{order_of(it.type), it.ordinal}; });
-        if (to.last_run != 0 || !to.locals.empty() || !to.readers.empty()) {
-            document_.systems.push_back(std::move(to));
-        }
-    }
-
-    const FlatState& flat_;
-    Inventory inventory_;
-    Document document_;
-};
 
 /// Where the switches of a type are among a document's, or would be.
 auto place_of_switches(const Document& document, const SavedType& type) {
@@ -262,16 +71,17 @@ void require_loadable(const Document& document, std::string_view call) {
     });
 }
 
-void add_switches(Document& document, const SavedType& type, std::span<const Entity> entities) {
+SavedHandles& add_switches(Document& document, const SavedType& type, std::span<const Entity> entities) {
     std::vector<SortEntry> slots;
     slots.reserve(entities.size());
     for (const Entity entity : entities)
         slots.push_back({slot_of(entity), static_cast<std::uint32_t>(slots.size())});
     std::vector<SortEntry> spare;
     sort_by_key(slots, spare);
-    Handles& handles = document.switches.insert(place_of_switches(document, type), {&type})->handles;
-    ByteWriter out = handles.append();
+    SavedHandles& added = *document.switches.insert(place_of_switches(document, type), {&type});
+    ByteWriter out = added.handles.append();
     for (const SortEntry entry : slots) out.number(entities[entry.index].bits(), handle_size);
+    return added;
 }
 
 bool is_off(const Document& document, const SavedType& type, Entity entity) {
@@ -303,7 +113,7 @@ std::optional<std::string> find_stray_switch(const Document& document) {
             }
         }
     }
-    for (const auto& [type, off] : document.switches) {
+    for (const auto& [type, off, digest] : document.switches) {
         std::ranges::sort(owners[type->index]);
         for (std::size_t i = 0; i < off.size(); ++i) {
             if (std::ranges::binary_search(owners[type->index], off[i])) continue;
@@ -346,16 +156,6 @@ std::vector<std::byte> encode(const SavedTime& time) {
     ByteWriter out{bytes};
     time_codec().encode(&time, out);
     return bytes;
-}
-
-Document document_of(const World& world, const Schema& schema, std::string_view call) {
-    FlatState flat;
-    borrow(world, flat);
-    return Encoder{flat, catalog_of(schema)}.run(call);
-}
-
-Document document_of(const Snapshot& snapshot, const Schema& schema, const char* call) {
-    return Encoder{state_of(snapshot, call), catalog_of(schema)}.run(call);
 }
 
 void append_cells(const SavedTable& table, const SavedValues& column, std::vector<Cell>& cells) {

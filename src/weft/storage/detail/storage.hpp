@@ -54,22 +54,21 @@ public:
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
 
-    /// A guess at the type's store, which the caller must check against `Store::type`. It is nearly always
-    /// right if the type has a store, and for a type known at compile time it costs one load.
-    [[nodiscard]] Store& likely_store(const TypeInfo& type) const {
-        return *shortcuts_[type.name_hash % shortcut_count];
+    /// Where the type's shortcut nearly always is, if it has a store. The caller must check `Shortcut::type`.
+    [[nodiscard]] WEFT_INLINE const Shortcut& likely_shortcut(const TypeInfo& type) const {
+        return shortcuts_[first_place(type)];
     }
-    [[nodiscard]] Store* find_store(const TypeInfo& type) const {
-        Store* likely = &likely_store(type);
-        assume(likely != nullptr);
-        if (likely->type == &type) [[likely]] {
-            return likely;
+    [[nodiscard]] WEFT_INLINE Store* find_store(const TypeInfo& type) const {
+        const Shortcut* shortcut = shortcuts_ + first_place(type);
+        if (shortcut->type != &type) [[unlikely]] {
+            shortcut = shortcuts_ + second_place(type);
+            if (shortcut->type != &type) return search_stores(type);
         }
-        return search_stores(type);
+        assume(shortcut->store != nullptr);
+        return shortcut->store;
     }
-    /// The type's column in the table of that rank, or null. This is the slow way, for when `likely_store`
-    /// guessed wrong or the rank lies past its array.
-    [[nodiscard]] WEFT_READS_ONLY const Column* search_column(const TypeInfo& type, std::uint32_t rank) const;
+    /// The type's column in the table of that rank, or null.
+    [[nodiscard]] const Column* search_column(const TypeInfo& type, std::uint32_t rank) const;
     /// The type's store, which is made on first use and never moves.
     Store& store(const TypeInfo& type);
     /// Call before the world keeps anything of a type that may have been defined at run time, in any role. It
@@ -81,7 +80,7 @@ public:
     /// The plan for a pack that is a constant, which is made once.
     SpawnPlan& plan(const Pack& pack);
     [[nodiscard]] SpawnPlan make_plan(std::span<const TypeInfo* const> types);
-    [[nodiscard]] SpawnPlan* find_plan(const Pack& pack) const {
+    [[nodiscard]] WEFT_INLINE SpawnPlan* find_plan(const Pack& pack) const {
         return static_cast<SpawnPlan*>(plans_by_pack_.find(&pack, pack.hash));
     }
 
@@ -118,7 +117,8 @@ public:
     /// There must be room for its rows, and for the table's rank.
     void exchange(Entity entity, std::span<Store* const> lost, std::span<const NewValue> values,
                   Table& to) noexcept;
-    /// Adds or removes one plain table type, and leaves an added value to the caller.
+    /// Adds or removes one plain table type. It leaves that type's values to the caller, who writes an added
+    /// one, or copies the one past the last row into the gap.
     void toggle(Entity entity, Slot& slot, Store& store);
     /// Destroys a living entity's values and frees its slot. Its links must have been cut.
     void erase(Entity entity, Slot& slot) noexcept;
@@ -149,6 +149,9 @@ public:
         }
     }
 
+    /// Says whether writes must be marked in `Written`.
+    void set_incremental(bool on) noexcept;
+
     void shrink_to_fit();
 
     Memory& memory;
@@ -165,21 +168,25 @@ public:
 private:
     friend class Validator;
 
-    static constexpr std::size_t shortcut_count = 1024;
+    static constexpr std::size_t shortcut_count = 512;
 
-    [[nodiscard]] WEFT_READS_ONLY Store* search_stores(const TypeInfo& type) const;
+    // A type has a second place for its shortcut, in case another has taken the first.
+    WEFT_INLINE static constexpr std::size_t first_place(const TypeInfo& type) { return type.name_hash % shortcut_count; }
+    WEFT_INLINE static constexpr std::size_t second_place(const TypeInfo& type) { return type.name_hash / shortcut_count % shortcut_count; }
+
+    [[nodiscard]] WEFT_READS_ONLY WEFT_COLD Store* search_stores(const TypeInfo& type) const;
     void meet_defined(const TypeInfo& type);
     void place_values(Entity entity, const Slot& slot, std::span<const NewValue> values) noexcept;
     void move_row(Entity entity, Slot& slot, Table& to) noexcept;
+    void toggle_slowly(Entity entity, Slot& slot, Store& store);
     /// Moves the table's last row into a row whose values are gone.
     void close_gap(Table& table, std::uint32_t row) noexcept;
 
     Vector<Owned<ValueIndex>> indexes_;
     AddressMap plans_by_pack_;
     Vector<Owned<SpawnPlan>> plans_;
-    /// A store of no type. It fills the shortcuts that no type has taken, so that none is ever null.
-    Store no_store_;
-    Store* shortcuts_[shortcut_count];
+    Shortcut shortcuts_[shortcut_count];
+    bool incremental_ = false;
     DefinedTypes& defined_types_;
 };
 

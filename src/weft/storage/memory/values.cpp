@@ -3,6 +3,8 @@
 
 #include <weft/storage/memory/detail/values.hpp>
 
+#include <algorithm>
+
 namespace weft::detail {
 
 void Values::reset(const TypeInfo& type) {
@@ -23,6 +25,14 @@ void Values::borrow(const TypeInfo& type, const void* values, std::size_t count)
 }
 
 void Values::assign(const TypeInfo& type, const void* values, std::size_t count) {
+    if (type_ == &type && type.assign != nullptr && !borrowed_ && count <= capacity_) {
+        const std::size_t reused = std::min(size_, count);
+        destroy_values(type, at(reused), std::exchange(size_, reused) - reused);
+        type.assign(data_, values, reused);
+        copy_values(type, at(reused), static_cast<const std::byte*>(values) + reused * type.size, count - reused);
+        size_ = count;
+        return;
+    }
     reset(type);
     // A little slack keeps a slowly growing source from costing an allocation each time.
     if (count > capacity_) reserve(capacity_ == 0 ? count : count + count / 4);

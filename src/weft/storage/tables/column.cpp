@@ -8,6 +8,7 @@
 #include <bit>
 
 #include <weft/storage/tables/detail/store.hpp>
+#include <weft/storage/tables/private/relocate.hpp>
 
 namespace weft::detail {
 namespace {
@@ -49,29 +50,77 @@ void Column::mark(std::size_t first, std::size_t count, Tick stamp) const {
     }
 }
 
+void Column::note_write(std::size_t first, std::size_t count, Tick stamp) const {
+    if (changed != nullptr) count == 1 ? mark(first, stamp) : mark(first, count, stamp);
+    if (first < written.rows) written.mark(first, count);
+}
+
 void Column::mark_added(std::size_t first, std::size_t count, Tick stamp) const {
     if (added == nullptr) return;
     std::fill_n(added + first, count, stamp);
     mark(first, count, stamp);
 }
 
-void Column::summarise_marks(std::size_t rows) const {
+void Column::summarise_marks(std::size_t first, std::size_t end) const {
     const Tick* below = changed;
     // Bounds past the last row are cleared as far as the last of the top level reaches.
-    std::size_t reach = rows;
+    std::size_t reach = end;
     for (std::size_t level = 0; level < levels; ++level) reach = above(reach);
     for (std::size_t level = 0; level < levels; ++level) reach *= fan_out;
     std::size_t room = static_cast<std::size_t>(changed - added);
     for (Tick* bounds : bounds_) {
-        for (std::size_t at = 0; at < rows; at += fan_out) {
-            bounds[at / fan_out] = *std::max_element(below + at, below + std::min(rows, at + fan_out));
+        for (std::size_t at = first; at < end; at += fan_out) {
+            bounds[at / fan_out] = *std::max_element(below + at, below + std::min(end, at + fan_out));
         }
-        rows = above(rows);
+        first /= fan_out;
+        end = above(end);
         reach /= fan_out;
         room = above(room);
-        std::fill(bounds + rows, bounds + std::min(reach, room), Tick{0});
+        std::fill(bounds + end, bounds + std::min(reach, room), Tick{0});
         below = bounds;
     }
+}
+
+// Descends a level at a time for many blocks at once, with no branch that depends on a mark. The processor
+// then guesses none wrong, and waits for the memory of many together.
+std::size_t Column::list_changed(std::uint32_t& row, std::uint32_t end, Tick since, std::uint32_t* rows) const {
+    static_assert(levels == 3);
+    constexpr std::size_t word_rows = fan_out * fan_out;
+    constexpr std::size_t most_words = most_listed / word_rows;
+    const auto list_late = [since](const Tick* ticks, std::size_t at, std::size_t stop, std::uint32_t* out) {
+        for (; at < stop; ++at) {
+            *out = static_cast<std::uint32_t>(at);
+            out += load_relaxed(ticks[at]) > since ? 1 : 0;
+        }
+        return out;
+    };
+    // The same for all that lies under each of the listed bounds, within the limits.
+    const auto descend = [&](const std::uint32_t* bound, const std::uint32_t* bounds_end, const Tick* ticks,
+                             std::size_t low, std::size_t high, std::uint32_t* out) {
+        for (; bound != bounds_end; ++bound) {
+            const std::size_t at = *bound * fan_out;
+            const bool whole = at >= low && at + fan_out <= high;
+            out = whole ? list_late(ticks, at, at + fan_out, out)
+                        : list_late(ticks, std::max(at, low), std::min(at + fan_out, high), out);
+        }
+        return out;
+    };
+
+    std::array<std::uint32_t, most_words> words;  // NOLINT(*-member-init): only what is written is read.
+    std::uint32_t* words_end = words.data();
+    const std::size_t last_word = above(above(end));
+    std::size_t word = row / word_rows;
+    while (word < last_word && words_end <= words.data() + (most_words - fan_out)) {
+        const std::size_t top = first_above(bounds_[2], word / fan_out, above(last_word), since);
+        const std::size_t stop = std::min((top + 1) * fan_out, last_word);
+        words_end = list_late(bounds_[1], std::max(word, top * fan_out), stop, words_end);
+        word = stop;
+    }
+    std::array<std::uint32_t, most_words * fan_out> groups;  // NOLINT(*-member-init): as above.
+    const std::uint32_t* groups_end = descend(words.data(), words_end, bounds_[0], row / fan_out, above(end), groups.data());
+    const std::uint32_t* rows_end = descend(groups.data(), groups_end, changed, row, end, rows);
+    row = static_cast<std::uint32_t>(std::min<std::uint64_t>(std::uint64_t{word} * word_rows, end));
+    return static_cast<std::size_t>(rows_end - rows);
 }
 
 // Climbs a level whenever it stands at the start of a group of eight, and descends into the first bound that
@@ -94,14 +143,15 @@ std::size_t Column::find_changed(std::size_t row, std::size_t end, Tick since) c
 
 void Column::set_off(std::size_t row, bool is_to_be_off) const noexcept {
     if (is_off(row) == is_to_be_off) return;
+    written.mark(row);
     off[row / 64] ^= std::uint64_t{1} << (row % 64);
     store->switched_off = is_to_be_off ? store->switched_off + 1 : store->switched_off - 1;
 }
 
-void Column::destroy_all(std::size_t count) const noexcept {
-    for (std::size_t word = 0; off != nullptr && word < words_for(count); ++word)
+void Column::destroy_rows(std::size_t first, std::size_t end) const noexcept {
+    for (std::size_t word = first / 64; off != nullptr && word < words_for(end); ++word)
         store->switched_off -= static_cast<std::size_t>(std::popcount(std::exchange(off[word], 0)));
-    destroy_values(*type, at(0), count);
+    destroy_values(*type, at(first), end - first);
 }
 
 void Column::relocate_switch(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
@@ -142,6 +192,7 @@ void Column::trade(Column& other) noexcept {
 }
 
 void Column::fill(std::size_t first, std::size_t end, const void* value) const noexcept {
+    written.mark(first, end - first);
     const std::size_t size = stride;
     for (std::byte *to = at(first), *stop = at(end); to != stop; to += size) {
         copy_bytes(to, static_cast<const std::byte*>(value), size);
@@ -185,7 +236,7 @@ void Column::adopt_marks(std::size_t rows, std::size_t capacity, Tick* fresh) no
         bounds = next;
         next = std::fill_n(next, padded(capacity = above(capacity)), Tick{0});
     }
-    summarise_marks(rows);
+    summarise_marks(0, rows);
 }
 
 void Column::abandon() noexcept {

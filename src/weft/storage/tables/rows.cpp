@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include <weft/base/error.hpp>
-#include <weft/storage/tables/detail/slots.hpp>
+#include <weft/storage/tables/detail/store.hpp>
 
 namespace weft::detail {
 
@@ -43,21 +43,36 @@ void Rows::adopt() noexcept {
         entities_ = std::move(next_entities_);
     }
     for (Column& column : columns) column.adopt(size, capacity);
+    announce_layout();
 }
 
 void Rows::abandon() noexcept {
     next_entities_ = {};
     for (Column& column : columns) column.abandon();
+    announce_layout();
 }
 
-void Rows::trade_entities(Rows& other) noexcept {
+void Rows::trade(Rows& other) noexcept {
     std::swap(entities_, other.entities_);
+    for (Column& column : std::span{columns}.first(filled_count)) {
+        const auto twin = std::ranges::find(other.columns, column.store, &Column::store);
+        if (twin != other.columns.end()) column.trade(*twin);
+    }
+    announce_layout();
+    other.announce_layout();
+}
+
+void Rows::announce_layout() noexcept {
+    ++layout;
+    if (rank == 0) return;
+    for (const Column& column : columns) column.store->enter(rank, &column);
 }
 
 void Rows::clear() noexcept {
     const std::size_t count = std::exchange(size, 0);
     ++departures;
-    for (const Column& column : filled()) column.destroy_all(count);
+    if (written.rows != 0) written.mark_all();
+    for (const Column& column : filled()) column.destroy_rows(0, count);
 }
 
 std::size_t Rows::bytes_held() const {

@@ -48,11 +48,14 @@ void Slots::release_many(std::span<const Entity> entities) {
     for (const Entity entity : entities) end_generation((*this)[slot_of(entity)], slot_of(entity), free);
     first_free_ = free;
     alive_ -= entities.size();
+    if (written.rows == 0) return;
+    for (const Entity entity : entities) written.mark(slot_of(entity));
 }
 
 void Slots::release_all() {
     first_free_ = none;
     alive_ = 0;
+    written.mark_all();
     for (auto index = static_cast<std::uint32_t>(size_); index-- > 0;) {
         Slot& slot = (*this)[index];
         if (std::exchange(slot.rank, 0) != 0) ++slot.generation;
@@ -60,9 +63,12 @@ void Slots::release_all() {
     }
 }
 
-void Slots::assign(std::span<const Slot> slots, std::uint32_t first_free, std::size_t alive) noexcept {
-    if (!slots.empty()) std::memcpy(buffer_.data(), slots.data(), slots.size_bytes());
-    size_ = slots.size();
+void Slots::overwrite(std::size_t first, std::span<const Slot> slots) noexcept {
+    if (!slots.empty()) std::memcpy(buffer_.as<Slot>() + first, slots.data(), slots.size_bytes());
+}
+
+void Slots::take_over(std::size_t size, std::uint32_t first_free, std::size_t alive) noexcept {
+    size_ = size;
     first_free_ = first_free;
     alive_ = alive;
 }

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include <weft/storage/tables/detail/rows.hpp>
+#include <weft/storage/tables/detail/store.hpp>
 
 namespace weft::detail {
 
@@ -46,6 +46,6 @@ T*& TableMap<T>::entry(std::size_t number) noexcept {
 }
 
 template class TableMap<const Column>;
-template class TableMap<Table>;
+template class TableMap<Edge>;
 
 }  // namespace weft::detail

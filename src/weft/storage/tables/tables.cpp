@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include <weft/storage/tables/private/edge.hpp>
+
 namespace weft::detail {
 namespace {
 
@@ -26,6 +28,7 @@ Tables::Tables(Memory& memory)
       all_(&memory),
       buckets_(16, nullptr, &memory),
       scratch_(&memory),
+      edges_(&memory),
       memory_(memory) {
     of({});
 }
@@ -74,15 +77,23 @@ Table& Tables::make(std::span<Store* const> stores) {
     return *all_.emplace_back(std::move(table));
 }
 
-Table& Tables::add_edge(Table& table, Store& store) {
+Table& Tables::across(Table& table, Store& store) {
+    return *edge(table, store).to;
+}
+
+void Tables::plan(Edge& edge, Store& store) {
+    store.planned_edges.make_room(edge.from->rank, allowance_);
+    store.planned_edges.entry(edge.from->rank) = &edge;
+    edge.plan();
+}
+
+Edge& Tables::add_edge(Table& table, Store& store) {
     list_stores(table, scratch_);
     if (std::erase(scratch_, &store) == 0) scratch_.push_back(&store);
     Table& other = of(scratch_);
     store.edges.make_room(table.id, allowance_);
-    store.edges.make_room(other.id, allowance_);
-    store.edges.entry(other.id) = &table;
-    store.edges.entry(table.id) = &other;
-    return other;
+    const Buffer& room = edges_.emplace_back(memory_, sizeof(Edge) + table.filled_count * sizeof(Edge::Step));
+    return *(store.edges.entry(table.id) = ::new (room.data()) Edge{table, other});
 }
 
 void Tables::open_slowly(Table& table, std::size_t count) {
@@ -97,17 +108,13 @@ void Tables::open_slowly(Table& table, std::size_t count) {
 void Tables::prepare_rank(const Table& table, std::size_t rank) {
     if (ranked_.capacity() <= rank) ranked_.reserve(grown(ranked_.capacity(), rank + 1));
     if (occupied_.size() <= rank / 64) occupied_.resize(rank / 64 + 1);
-    for (const Column& column : table.columns) {
-        // A program can compile only so many types, and their look-ups are the ones that must be fastest.
-        std::size_t unlimited = rank;
-        column.store->by_rank.make_room(rank, column.type->binary != nullptr ? unlimited : allowance_);
-    }
+    for (const Column& column : table.columns) column.store->make_room(rank, allowance_);
 }
 
 void Tables::rank_next(Table& table) noexcept {
     table.rank = static_cast<std::uint32_t>(ranked_.size());
     ranked_.push_back(&table);
-    for (const Column& column : table.columns) column.store->by_rank.entry(table.rank) = &column;
+    table.announce_layout();
     ++version;
 }
 
@@ -117,8 +124,9 @@ void Tables::rerank(std::span<Table* const> tables) noexcept {
         Table& table = *ranked_.back();
         table.clear();
         update(table);
-        for (const Column& column : table.columns) column.store->by_rank.entry(table.rank) = nullptr;
+        for (const Column& column : table.columns) column.store->enter(table.rank, nullptr);
         table.rank = 0;
+        table.announce_layout();
         ranked_.pop_back();
         ++version;
         ++epoch;

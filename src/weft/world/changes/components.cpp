@@ -8,6 +8,7 @@
 
 #include <weft/storage/detail/misuse.hpp>
 #include <weft/storage/memory/private/small_vector.hpp>
+#include <weft/world/changes/detail/fast_paths.hpp>
 
 namespace weft::detail {
 namespace {
@@ -202,6 +203,10 @@ void send_value(Storage& storage, const TypeInfo& type, void* event) {
                        "Use an EventWriter in a .parallel() system.");
     }
     storage.channels[{&type}].send(event);
+}
+
+Answer ask_shortcut(const Storage& storage, const TypeInfo& type, bool writes, Entity entity) {
+    return ask_shortcut(storage, type, type.size, writes, entity);
 }
 
 }  // namespace weft::detail

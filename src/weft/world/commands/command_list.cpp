@@ -33,7 +33,7 @@ void* CommandList::push_bytes(std::size_t size) {
     constexpr std::size_t header = sizeof(Handler) + sizeof(std::size_t);
     const std::size_t length = (header + size + sizeof(Handler) - 1) / sizeof(Handler) * sizeof(Handler);
     if (static_cast<std::size_t>(limit_ - cursor_) < length) next_block(length);
-    ::new (cursor_) Handler([](std::byte*& record, Applying*) {
+    ::new (cursor_) Handler([](std::byte*& record, const std::byte*, Applying*) {
         record += *std::launder(reinterpret_cast<std::size_t*>(record + sizeof(Handler)));
     });
     ::new (cursor_ + sizeof(Handler)) std::size_t(length);
@@ -45,8 +45,8 @@ void CommandList::drain(Applying* applying, FirstError& error) noexcept {
     draining_ = true;
     for (std::size_t block = 0; block < blocks_used_; ++block) {
         std::byte* record = blocks_[block].buffer.data();
-        while (record != (block + 1 == blocks_used_ ? cursor_ : blocks_[block].end)) {
-            error.attempt([&] { (*std::launder(reinterpret_cast<Handler*>(record)))(record, applying); });
+        for (const std::byte* end; record != (end = block + 1 == blocks_used_ ? cursor_ : blocks_[block].end);) {
+            error.attempt([&] { (*std::launder(reinterpret_cast<Handler*>(record)))(record, end, applying); });
         }
     }
     cursor_ = limit_ = nullptr;

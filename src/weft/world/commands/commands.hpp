@@ -351,7 +351,7 @@ void Commands::upsert(Target target, T initial, F update) {
             require_no_set_hooks(at, *detail::type_info<T>, entity);
         }
         detail::Lock lock{at.storage};
-        if constexpr (detail::traits_of<T>.tracked) location.column->mark(location.row, at.storage.clock.now);
+        location.column->note_write(location.row, 1, at.storage.clock.now);
         own(present);
         lock.release();
     });

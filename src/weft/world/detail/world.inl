@@ -118,28 +118,29 @@ inline bool World::remove(Entity entity) {
 }
 
 template <class T>
-detail::Accessed<T>& World::get(Entity entity) {
+inline detail::Accessed<T>& World::get(Entity entity) {
     // As a constant, so that its check comes before any other error.
     constexpr const detail::TypeInfo& type = detail::checked_component<T>();
-    const detail::Location location = detail::locate<T>(storage(), entity);
-    if (!location) detail::fail_get(storage().slots, entity, type);
-    return detail::access<T>(storage(), location);
+    detail::Accessed<T>* value = detail::look_up<T>(*parts_.searched, entity);
+    if (value == nullptr) detail::fail_get(storage().slots, entity, type);
+    return *value;
 }
 
 template <class T>
-const T& World::get(Entity entity) const {
+inline const T& World::get(Entity entity) const {
     return const_cast<World&>(*this).get<const T>(entity);
 }
 
 template <class T>
-detail::Accessed<T>* World::try_get(Entity entity) {
-    detail::checked_component<T>();
-    const detail::Location location = detail::locate<T>(storage(), entity);
-    return location ? std::addressof(detail::access<T>(storage(), location)) : nullptr;
+inline detail::Accessed<T>* World::try_get(Entity entity) {
+    [[maybe_unused]] constexpr const detail::TypeInfo& type = detail::checked_component<T>();
+    detail::Accessed<T>* value = detail::look_up<T>(*parts_.searched, entity);
+    if (value == nullptr && parts_.storage == nullptr) fail_moved();
+    return value;
 }
 
 template <class T>
-const T* World::try_get(Entity entity) const {
+inline const T* World::try_get(Entity entity) const {
     return const_cast<World&>(*this).try_get<const T>(entity);
 }
 
@@ -153,8 +154,7 @@ std::remove_const_t<T> World::get_or(Entity entity, std::remove_const_t<T> fallb
 template <class T, class... Others>
 bool World::has(Entity entity) const {
     detail::check_components<T, Others...>();
-    return (static_cast<bool>(detail::locate<T>(storage(), entity)) && ... &&
-            static_cast<bool>(detail::locate<Others>(storage(), entity)));
+    return ((try_get<T>(entity) != nullptr) && ... && (try_get<Others>(entity) != nullptr));
 }
 
 template <class T>
@@ -294,7 +294,9 @@ template <class Kind>
 detail::Accessed<Kind>* World::link_data(Entity source, Entity target) {
     detail::require_link_data<Kind>();
     const detail::LinkStore* links = storage().links.find(detail::checked_type<Kind>());
-    return links != nullptr ? static_cast<Kind*>(links->find_data(source, target)) : nullptr;
+    if (links == nullptr) return nullptr;
+    if constexpr (detail::is_writable<Kind>) links->written.mark(0);
+    return static_cast<Kind*>(links->find_data(source, target));
 }
 
 template <class Kind>

@@ -186,7 +186,11 @@ public:
     }
 
 private:
-    [[nodiscard]] const detail::LinkStore& store() const { return *this->links_; }
+    /// The store, for handing out data.
+    [[nodiscard]] const detail::LinkStore& store() const {
+        if constexpr (detail::is_writable<Kind>) this->links_->written.mark(0);
+        return *this->links_;
+    }
     [[nodiscard]] detail::Accessed<Kind>& data(Entity source, Entity target) const {
         return *static_cast<Kind*>(
             store().data(store().find(detail::slot_of(source), detail::slot_of(target))));

@@ -117,7 +117,7 @@ bool UntypedContext::linked(Entity source, Entity target, TypeId kind) const {
 void* UntypedContext::link_data(Entity source, Entity target, TypeId kind) const {
     return bound_to<detail::LinkStore>(routine_->routine, *call_, Source::link_data, &detail::info_of(kind),
                                        "link_data")
-        .find_data(source, target);
+        .hand_out_data(source, target);
 }
 
 Sources UntypedContext::sources(Entity target, TypeId kind) const {

@@ -11,6 +11,7 @@
 #include <weft/world/parameters/private/binder.hpp>
 #include <weft/world/reactions/private/hooks.hpp>
 #include <weft/world/state/private/schedule_state.hpp>
+#include <weft/world/state/private/tracker.hpp>
 #include <weft/world/state/private/transfer.hpp>
 #include <weft/world/world.hpp>
 
@@ -19,7 +20,7 @@ namespace weft::detail {
 struct Core {
     Core(World& owner, Memory* upstream) : memory(make_shared_memory(upstream)), commands{mutator, &owner} {}
 
-    [[nodiscard]] StateHolder state() { return {storage, schedules, defined_types, hooks, despawner}; }
+    [[nodiscard]] StateHolder state() { return {storage, schedules, defined_types, hooks, despawner, tracker.get()}; }
 
     // These two must outlast every value.
     std::shared_ptr<Memory> memory;
@@ -34,6 +35,8 @@ struct Core {
     CommandContext commands;
     CommandQueue queue{commands};
     WorldBinder binder{queries, queue, commands.world};
+    /// Null unless the world is incremental.
+    std::unique_ptr<Tracker> tracker;
 
     /// Where a load shows rules the loaded state. It is kept, empty, since a rule may have kept a view of it.
     std::unique_ptr<World> preview;

@@ -1,10 +1,13 @@
 // Flattens a world's state, one kind after another. The same code fills the arrays with views for a hash or a
-// save, and with copies for a snapshot. A flat state that is filled again reuses its memory.
+// save, and with copies for a snapshot. For an incremental world, the tracker's blocks stand in for the
+// arrays of rows and links. A flat state that is filled again reuses its memory.
 
 #include <weft/world/state/private/transfer.hpp>
 
 #include <bit>
 #include <utility>
+
+#include <weft/world/state/private/tracker.hpp>
 
 namespace weft::detail {
 namespace {
@@ -38,18 +41,30 @@ struct FillWithCopies {
 template <class Fill>
 class Flattener {
 public:
-    Flattener(const StateHolder& world, FlatState& flat)
-        : world_(world), storage_(world.storage), flat_(flat) {}
+    /// With a tracker, it takes blocks wherever it can.
+    Flattener(const StateHolder& world, FlatState& flat, Tracker* tracker = nullptr)
+        : world_(world), storage_(world.storage), flat_(flat), tracker_(tracker) {}
 
     void run() {
-        each_array(flat_, [](Values& values) { values.clear(); });
+        each_array(flat_, [](Values& values) { values.retire(); });
+        // The old types must outlast the old values, which go as their places are filled.
         StateKinds::each([this](auto kind) { this->take(kind); });
+        flat_.defined_types.assign(world_.defined_types.begin(), world_.defined_types.end());
+    }
+
+    void take_links(const LinkStore& links, FlatLinks& to) {
+        to.pairs.reset(*type_info<LinkPair>);
+        static_cast<void>(to.pairs.extend(links.size() * (to.traits.symmetric ? 2 : 1)));
+        if (to.traits.data) {
+            take_pairs_and_values(links, to);
+        } else {
+            links.each_link([&](std::uint32_t source, std::uint32_t target) { to.pairs.push(pair_of(source, target)); });
+        }
+        if (orders_targets(to.traits)) take_target_order(links, to.target_order);
     }
 
 private:
-    void take(state::Types) {
-        flat_.defined_types.assign(world_.defined_types.begin(), world_.defined_types.end());
-    }
+    void take(state::Types) {}  // `run` takes them last.
 
     void take(state::Clocks) {
         flat_.time = world_.schedules.time;
@@ -57,24 +72,47 @@ private:
     }
 
     void take(state::Slots) {
-        fill_(flat_.slots, *type_info<Slot>, storage_.slots.all().data(), storage_.slots.all().size());
+        const std::size_t count = tracker_ == nullptr ? storage_.slots.size() : 0;
+        fill_(flat_.slots, *type_info<Slot>, storage_.slots.data(), count);
         flat_.first_free = storage_.slots.first_free();
+        tracker_ != nullptr ? tracker_->take_slots(flat_.slot_blocks) : flat_.slot_blocks.reset();
     }
 
-    void take_column(FlatColumn& to, const Column& column, std::size_t rows) {
-        const std::size_t marks = column.type->traits.tracked ? rows : 0;
-        fill_(to.values, *column.type, column.at(0), rows);
+    [[nodiscard]] bool takes_blocks(const TypeInfo& type) const { return tracker_ != nullptr && Tracker::keeps(type); }
+
+    // `to` is a `FlatTable` or a `FlatSet`.
+    void take_entities(auto& to, const Rows& rows) {
+        fill_(to.entities, *type_info<Entity>, rows.entities(), tracker_ == nullptr ? rows.size : 0);
+        tracker_ != nullptr ? tracker_->take_entities(rows, to.entity_blocks) : to.entity_blocks.reset();
+    }
+
+    void take_column(FlatColumn& to, const Rows& rows, const Column& column) {
+        const bool in_blocks = takes_blocks(*column.type);
+        const std::size_t count = in_blocks ? 0 : rows.size;
+        const std::size_t marks = column.type->traits.tracked ? count : 0;
+        fill_(to.values, *column.type, column.at(0), count);
         fill_(to.added, *type_info<Tick>, column.added, marks);
         fill_(to.changed, *type_info<Tick>, column.changed, marks);
+        in_blocks ? tracker_->take_column(rows, column, to.blocks) : to.blocks.reset();
+    }
+
+    static void let_go(FlatColumn& column) {
+        column.values.clear();
+        column.blocks = nullptr;
     }
 
     void take(state::Tables) {
         flat_.tables.clear();
         for (const Table* table : storage_.tables.by_rank()) {
             FlatTable& to = flat_.tables.add();
-            fill_(to.entities, *type_info<Entity>, table->entities(), table->size);
+            take_entities(to, *table);
             to.columns.clear();
-            for (const Column& column : table->columns) take_column(to.columns.add(), column, table->size);
+            for (const Column& column : table->columns) take_column(to.columns.add(), *table, column);
+            for (FlatColumn& column : to.columns.dropped()) let_go(column);
+        }
+        for (FlatTable& table : flat_.tables.dropped()) {
+            table.entity_blocks = nullptr;
+            for (FlatColumn& column : table.columns) let_go(column);
         }
     }
 
@@ -83,8 +121,12 @@ private:
         for (const Store* store : storage_.sparse_stores) {
             if (store->set.size == 0 || store->type->traits.transient) continue;
             FlatSet& to = flat_.sets.add();
-            fill_(to.entities, *type_info<Entity>, store->set.entities(), store->set.size);
-            take_column(to.column, store->set.column(), store->set.size);
+            take_entities(to, store->set);
+            take_column(to.column, store->set, store->set.column());
+        }
+        for (FlatSet& set : flat_.sets.dropped()) {
+            set.entity_blocks = nullptr;
+            let_go(set.column);
         }
     }
 
@@ -94,17 +136,31 @@ private:
             FlatLinks& to = flat_.links.add();
             to.kind = links->kind.type;
             to.traits = links->kind.traits;
-            to.pairs.reset(*type_info<LinkPair>);
-            static_cast<void>(to.pairs.extend(links->size() * (to.traits.symmetric ? 2 : 1)));
-            if (to.traits.data) {
-                take_pairs_and_values(*links, to);
+            to.values.clear();
+            if (tracker_ != nullptr && (!to.traits.data || to.kind->traits.copyable)) {
+                take_link_block(tracker_->links(*links), to.block);
             } else {
-                links->each_link([&](std::uint32_t source, std::uint32_t target) {
-                    to.pairs.push(pair_of(source, target));
-                });
+                to.block = nullptr;
+                take_links(*links, to);
             }
-            if (orders_targets(to.traits)) take_target_order(*links, to.target_order);
         }
+        for (FlatLinks& links : flat_.links.dropped()) links.block = nullptr;
+    }
+
+    void take_link_block(TrackedLinks& tracked, std::shared_ptr<LinkBlock>& to) {
+        std::shared_ptr<LinkBlock> block = std::move(to);
+        if (!tracked.is_current()) {
+            if (!is_sole_owner(block)) block = std::make_shared<LinkBlock>();
+            for (Memo* digest : {&block->pairs_digest, &block->order_digest, &block->values_digest}) digest->forget();
+            FlatLinks& links = block->links;
+            links.kind = tracked.store.kind.type;
+            links.traits = tracked.store.kind.traits;
+            links.target_order.clear();
+            links.values.clear();
+            Flattener<FillWithCopies>{world_, flat_}.take_links(tracked.store, links);
+            tracked.adopt(std::move(block));
+        }
+        to = tracked.current;
     }
 
     void take(OneOf<state::TargetOrders, state::LinkValues> auto) {}  // They are with their links.
@@ -190,24 +246,17 @@ private:
         }
     }
 
-    static void list_off(const Rows& rows, const Column& column, Values& entities) {
-        for (std::size_t first = 0; first < rows.size; first += 64) {
-            for (std::uint64_t bits = column.off[first / 64]; bits != 0; bits &= bits - 1)
-                entities.push(rows.entities()[first + static_cast<std::size_t>(std::countr_zero(bits))]);
-        }
-    }
-
     void take(state::Switches) {
         flat_.switches.clear();
         for (const Owned<Store>& store : storage_.stores.all()) {
-            if (store->switched_off == 0 || store->type->traits.transient) continue;
+            if (store->switched_off == 0 || store->type->traits.transient || takes_blocks(*store->type)) continue;
             FlatSwitches& to = flat_.switches.add();
             to.type = store->type;
             to.entities.reset(*type_info<Entity>);
             static_cast<void>(to.entities.extend(store->switched_off));
-            if (store->sparse) list_off(store->set, store->set.column(), to.entities);
+            if (store->sparse) list_switched_off(store->set, store->set.column(), 0, store->set.size, to.entities);
             for (const Table* table : store->tables) {
-                if (table->size != 0) list_off(*table, *store->column_in(table->rank), to.entities);
+                if (table->size != 0) list_switched_off(*table, *store->column_in(table->rank), 0, table->size, to.entities);
             }
         }
     }
@@ -215,6 +264,7 @@ private:
     const StateHolder& world_;
     const Storage& storage_;
     FlatState& flat_;
+    Tracker* tracker_;
     Fill fill_{};
 };
 
@@ -269,17 +319,39 @@ struct CopyCheck {
     const StateHolder& world;
 };
 
+// A loop marks its rows before it writes them, and tasks may be writing now. So while the world is locked, the
+// marks say nothing, and the world is taken whole.
+Tracker* usable_tracker(const StateHolder& world) {
+    return world.storage.locks == 0 ? world.tracker : nullptr;
+}
+
 }  // namespace
+
+void list_switched_off(const Rows& rows, const Column& column, std::size_t first, std::size_t end, Values& entities) {
+    for (; first < end; first += 64) {
+        for (std::uint64_t bits = column.off[first / 64]; bits != 0; bits &= bits - 1)
+            entities.push(rows.entities()[first + static_cast<std::size_t>(std::countr_zero(bits))]);
+    }
+}
 
 void borrow(const StateHolder& world, FlatState& flat) {
     Flattener<FillWithViews>{world, flat}.run();
 }
 
+void borrow_blocks(const StateHolder& world, FlatState& flat) {
+    Tracker* tracker = usable_tracker(world);
+    const Lock lock = tracker != nullptr ? Lock{world.storage} : Lock{};
+    Flattener<FillWithViews>{world, flat, tracker}.run();
+}
+
 void capture(const StateHolder& world, FlatState& flat) {
     StateKinds::each(CopyCheck{world});
+    Tracker* tracker = usable_tracker(world);
     const Lock lock{world.storage};
-    Finally discard{[&] { flat = {}; }};
-    Flattener<FillWithCopies>{world, flat}.run();
+    if (tracker != nullptr) tracker->audit();
+    // Unlike an assignment, a destructor lets the values go before their types.
+    Finally discard{[&] { const FlatState old = std::exchange(flat, {}); }};
+    Flattener<FillWithCopies>{world, flat, tracker}.run();
     discard.dismiss();
 }
 

@@ -1,26 +1,40 @@
 // Replaces a world's state with a flat state's, in two passes over the kinds of state. `prepare` finds all
 // the memory and may fail, but changes nothing that is state. `replace` cannot fail, so a world is never left
-// half restored.
+// half restored. Arrays that are in blocks are left to `Patches`.
 
 #include <weft/world/state/private/transfer.hpp>
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <utility>
 
+#include <weft/storage/index/private/value_index.hpp>
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/despawner.hpp>
+#include <weft/world/state/private/patches.hpp>
 #include <weft/world/state/snapshot.hpp>
 
 namespace weft::detail {
 namespace {
 
-/// Lists the entities that are alive in `slots` and not in `others`.
-void list_only_in(std::span<const Slot> slots, std::span<const Slot> others, Scratch<Entity>& list) {
+/// Lists the entities that are alive in `slots` and not in `others`. Both start at the slot `first`.
+void list_only_in(std::size_t first, std::span<const Slot> slots, std::span<const Slot> others, Scratch<Entity>& list) {
     for (std::uint32_t index = 0; index < slots.size(); ++index) {
-        const Entity entity = make_entity(index, slots[index].generation);
-        if (slots[index].rank != 0 && find_living(others, entity) == nullptr) list.push(entity);
+        if (slots[index].rank != 0 && find_living(others, make_entity(index, slots[index].generation)) == nullptr)
+            list.push(make_entity(static_cast<std::uint32_t>(first + index), slots[index].generation));
     }
+}
+
+std::size_t count_slots(const FlatState& flat) {
+    return flat.slot_blocks != nullptr ? flat.slot_blocks->rows : flat.slots.size();
+}
+
+bool lives_in(const FlatState& flat, Entity entity) {
+    if (flat.slot_blocks == nullptr) return find_living(flat.slots.as<const Slot>(), entity) != nullptr;
+    if (slot_of(entity) >= flat.slot_blocks->rows) return false;
+    const Block& block = *flat.slot_blocks->list[slot_of(entity) / block_rows];
+    return find_living(block.values.as<const Slot>(), make_entity(slot_of(entity) % block_rows, generation_of(entity))) != nullptr;
 }
 
 /// The constructor does all that can fail, without changing the world's state, and `commit` does the rest.
@@ -33,36 +47,50 @@ public:
           defined_types_(world.defined_types),
           storage_(world.storage),
           schedules_(world.schedules),
+          tracker_(world.tracker),
           flat_(flat),
           kept_(kept),
           consume_(consume),
           listened_to_(hooks_.has(HookKind::signal, *type_info<Restored>)),
           tables_(storage_.scratch, flat.tables.size()),
           filled_sets_(storage_.scratch, flat.sets.size()),
-          appeared_(storage_.scratch, listened_to_ ? flat.slots.size() : 0),
+          staying_links_(storage_.scratch, tracker_ != nullptr ? flat.links.size() : 0),
+          appeared_(storage_.scratch, listened_to_ ? count_slots(flat) : 0),
           vanished_(storage_.scratch, listened_to_ ? storage_.slots.alive() : 0),
           copies_(&storage_.memory) {
         hooks_.prepare_run();
         const Lock lock{storage_};
+        if (flat.slot_blocks != nullptr) patches_.emplace(storage_, tracker_, flat);
         StateKinds::each([this](auto kind) { prepare(kind); });
         if (consume) return;
-        each_array(flat, [&](const Values& values) {
+        const auto copy_in_advance = [&](const Values& values) {
             if (!needs_copy(values)) return;
             Values& copy = copies_.emplace_back(&values, storage_.memory).second;
             copy.assign(*values.type(), values.data(), values.size());
-        });
+        };
+        each_array(flat, copy_in_advance);
+        for (const FlatLinks& links : flat.links) {
+            if (links.block != nullptr && !stays(links)) copy_in_advance(links.block->links.values);
+        }
     }
 
     void commit() {
-        if (listened_to_) {
-            list_only_in(flat_.slots.as<const Slot>(), storage_.slots.all(), appeared_);
-            list_only_in(storage_.slots.all(), flat_.slots.as<const Slot>(), vanished_);
+        const auto compare = [&](std::size_t first, std::span<const Slot> present, std::span<const Slot> restored) {
+            changes_slots_ = true;
+            if (!listened_to_) return;
+            list_only_in(first, restored, present, appeared_);
+            list_only_in(first, present, restored, vanished_);
+        };
+        if (patches_) {
+            patches_->each_change_of_slots(compare);
+        } else {
+            compare(0, storage_.slots.all(), flat_.slots.as<const Slot>());
         }
 
         FirstError error;
         error.attempt([&] {
             HookRun run{hooks_};
-            drop_transient_values(run);
+            if (changes_slots_) drop_transient_values(run);
             replace_state();
             run.finish();
         });
@@ -96,15 +124,22 @@ private:
     void prepare(state::Types) {
         defined_types_.insert(flat_.defined_types.begin(), flat_.defined_types.end());
     }
-    void prepare(state::Slots) { storage_.slots.reserve(flat_.slots.size()); }
+    void prepare(state::Slots) {
+        storage_.slots.reserve(count_slots(flat_));
+        if (patches_) patches_->prepare_slots();
+    }
 
     void prepare(state::Tables) {
+        bool is_reranked = false;
         for (const FlatTable& flat : flat_.tables) {
             Table& table = table_for(flat, tables_.size());
             tables_.push(&table);
-            make_room(table, flat.entities.size());
+            make_room(table, count_rows(flat));
             if (table.rank != 0) storage_.tables.update(table);
             if (table.rank != tables_.size()) storage_.tables.prepare_rank(table, tables_.size());
+            // From the first table that changes its rank on, all are cleared.
+            is_reranked = is_reranked || table.rank != tables_.size();
+            if (patches_) patches_->prepare_rows(table, flat.entity_blocks, {flat.columns.begin(), flat.columns.size()}, is_reranked);
         }
     }
 
@@ -112,8 +147,9 @@ private:
         for (const FlatSet& flat : flat_.sets) {
             SparseSet& set = storage_.store(*flat.column.values.type()).set;
             filled_sets_.push(&set);
-            make_room(set, flat.entities.size());
-            if (has_same_entities(set, flat)) continue;
+            make_room(set, count_rows(flat));
+            if (patches_) patches_->prepare_rows(set, flat.entity_blocks, {&flat.column, 1}, false);
+            if (patches_ || has_same_entities(set, flat)) continue;
             for (const Entity entity : flat.entities.as<const Entity>()) set.index.make_room(slot_of(entity));
         }
         std::sort(filled_sets_.begin(), filled_sets_.end(), std::less{});
@@ -125,8 +161,13 @@ private:
     void prepare(state::Links) {
         for (const FlatLinks& flat : flat_.links) {
             LinkStore& links = storage_.links[{&storage_.meet(*flat.kind), flat.traits}];
+            if (tracker_ != nullptr) {
+                const TrackedLinks& tracked = tracker_->links(links);
+                if (tracked.is_current() && tracked.current == flat.block) staying_links_.push(&links);
+                if (stays(flat)) continue;
+            }
             // A symmetric link is listed twice, unless it leads from an entity to itself.
-            const std::span<const LinkPair> pairs = flat.pairs.as<const LinkPair>();
+            const std::span<const LinkPair> pairs = arrays_of(flat).pairs.as<const LinkPair>();
             std::size_t count = pairs.size();
             if (flat.traits.symmetric) {
                 const auto is_link = [](LinkPair pair) { return stands_for_link(pair, true); };
@@ -136,6 +177,10 @@ private:
                 links.make_room(slot_of(source), slot_of(target), count);
         }
     }
+
+    /// Whether the world has these links already.
+    [[nodiscard]] bool stays(const LinkStore* links) const { return std::ranges::count(staying_links_, links) != 0; }
+    [[nodiscard]] bool stays(const FlatLinks& flat) const { return stays(storage_.links.find(*flat.kind)); }
 
     void prepare(state::Resources) {
         for (const Values& resource : flat_.resources)
@@ -174,7 +219,7 @@ private:
                 Store& store = *storage_.sparse_stores[index];
                 for (std::uint32_t row = store.type->traits.transient ? store.set.size : 0; row-- > 0;) {
                     const Entity entity = store.set.entities()[row];
-                    if (find_living(flat_.slots.as<const Slot>(), entity) == nullptr)
+                    if (!lives_in(flat_, entity))
                         visit(store, entity, Location{&store.set.column(), row});
                 }
             }
@@ -185,6 +230,7 @@ private:
         });
         each_doomed([&](Store& store, Entity entity, Location place) {
             record_removal(storage_, run, entity, store);
+            if (store.index != nullptr) store.index->forget();
             store.set.erase(entity, place.row);
         });
     }
@@ -216,14 +262,17 @@ private:
         if (!column.type->traits.tracked) return;
         place(flat.added, column.added);
         place(flat.changed, column.changed);
-        column.summarise_marks(rows);
+        column.summarise_marks(0, rows);
     }
 
     void replace_state() noexcept {
+        const std::uint64_t epoch = storage_.tables.epoch;
         // The tables go first, since they count the living entities for the slots.
         StateKinds::each<state::Tables>([this](auto kind) { replace(kind); });
         ++storage_.clock.timeline;
-        storage_.drop_caches();
+        if (patches_) patches_->finish();
+        if (!patches_ || storage_.tables.epoch != epoch) storage_.drop_caches();
+        if (!patches_ && tracker_ != nullptr) tracker_->forget();
     }
 
     void replace(OneOf<state::Types, state::Removals, state::TargetOrders, state::LinkValues> auto) noexcept {
@@ -236,7 +285,17 @@ private:
     }
 
     void replace(state::Slots) noexcept {
-        storage_.slots.assign(flat_.slots.as<const Slot>(), flat_.first_free, alive_);
+        if (patches_) return patches_->replace_slots(alive_);
+        storage_.slots.overwrite(0, flat_.slots.as<const Slot>());
+        storage_.slots.take_over(flat_.slots.size(), flat_.first_free, alive_);
+    }
+
+    void replace_rows(Table& table, const FlatTable& flat) noexcept {
+        table.clear();
+        place(flat.entities, table.entities());
+        table.size = static_cast<std::uint32_t>(flat.entities.size());
+        for (const FlatColumn& column : flat.columns)
+            place_column(column, *storage_.find_store(*column.values.type())->by_rank[table.rank], table.size);
     }
 
     void replace(state::Tables) noexcept {
@@ -244,13 +303,7 @@ private:
         for (std::size_t index = 0; index < tables_.size(); ++index) {
             const FlatTable& flat = flat_.tables[index];
             Table& table = *tables_[index];
-            table.clear();
-            place(flat.entities, table.entities());
-            table.size = static_cast<std::uint32_t>(flat.entities.size());
-            for (const FlatColumn& column : flat.columns) {
-                place_column(column, *storage_.find_store(*column.values.type())->by_rank[table.rank],
-                             table.size);
-            }
+            patches_ ? patches_->replace_rows(table, nullptr, count_rows(flat)) : replace_rows(table, flat);
             storage_.tables.update(table);
             alive_ += table.size;
         }
@@ -260,21 +313,25 @@ private:
         for (Store* store : storage_.sparse_stores) {
             SparseSet& set = store->set;
             if (!store->type->traits.transient) {
-                if (set.size != 0 &&
-                    !std::binary_search(filled_sets_.begin(), filled_sets_.end(), &set, std::less{}))
-                    set.erase_all();
+                if (set.size == 0 || std::binary_search(filled_sets_.begin(), filled_sets_.end(), &set, std::less{})) continue;
+                set.erase_all();
+                if (store->index != nullptr) store->index->forget();
             } else if (store->type->traits.tracked) {
                 // Marks from the discarded future would look new until the clock caught up.
                 for (Tick* marks : {set.column().added, set.column().changed}) {
                     for (Tick& mark : std::span{marks, set.size}) mark = std::min(mark, flat_.now);
                 }
-                set.column().summarise_marks(set.size);
+                set.column().summarise_marks(0, set.size);
             }
         }
         for (const FlatSet& flat : flat_.sets) {
             SparseSet& set = storage_.find_store(*flat.column.values.type())->set;
+            if (patches_) {
+                patches_->replace_rows(set, &set, count_rows(flat));
+                continue;
+            }
             if (has_same_entities(set, flat)) {
-                set.column().destroy_all(set.size);
+                set.column().destroy_rows(0, set.size);
             } else {
                 set.erase_all();
                 for (const Entity entity : flat.entities.as<const Entity>()) set.push(entity);
@@ -285,22 +342,28 @@ private:
 
     void replace(state::Links) noexcept {
         for (LinkStore* links : storage_.links.ranked) {
-            links->clear();
+            if (!stays(links)) links->clear();
             links->ranked = false;
         }
         storage_.links.ranked.clear();
         for (const FlatLinks& flat : flat_.links) {
             LinkStore& links = *storage_.links.find(*flat.kind);
             storage_.links.rank(links);
-            if (flat.traits.data || flat.traits.symmetric) {
-                make_links(flat, links);
-            } else {
-                for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
-                    links.link(slot_of(source), slot_of(target));
-            }
-            for (const auto& [source, target] : flat.target_order.as<const LinkPair>())
-                links.graph()->put_last_among_targets(slot_of(source), slot_of(target));
+            if (stays(&links)) continue;
+            replace_links(arrays_of(flat), links);
+            if (tracker_ != nullptr) tracker_->links(links).adopt(flat.block);
         }
+    }
+
+    void replace_links(const FlatLinks& flat, LinkStore& links) noexcept {
+        if (flat.traits.data || flat.traits.symmetric) {
+            make_links(flat, links);
+        } else {
+            for (const auto& [source, target] : flat.pairs.as<const LinkPair>())
+                links.link(slot_of(source), slot_of(target));
+        }
+        for (const auto& [source, target] : flat.target_order.as<const LinkPair>())
+            links.graph()->put_last_among_targets(slot_of(source), slot_of(target));
     }
 
     /// The general way, for links that carry values or are listed in both directions.
@@ -388,6 +451,7 @@ private:
     DefinedTypes& defined_types_;
     Storage& storage_;
     ScheduleState& schedules_;
+    Tracker* tracker_;
     const FlatState& flat_;
     std::span<const TypeInfo* const> kept_;
     bool consume_;
@@ -395,11 +459,15 @@ private:
     Scratch<Table*> tables_;
     /// The sparse sets that the flat state has values for, sorted for searching.
     Scratch<SparseSet*> filled_sets_;
+    Scratch<const LinkStore*> staying_links_;
     Scratch<Entity> appeared_;
     Scratch<Entity> vanished_;
     /// Each array whose copying could fail, with a copy that was made in advance.
     Vector<std::pair<const Values*, Values>> copies_;
     std::size_t next_copy_ = 0;
+    /// Only for a state that is in blocks.
+    std::optional<Patches> patches_;
+    bool changes_slots_ = false;
     /// The number of entities in the tables that have been replaced.
     std::size_t alive_ = 0;
 };

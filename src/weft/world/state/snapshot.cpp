@@ -3,7 +3,7 @@
 
 #include <weft/world/state/snapshot.hpp>
 
-#include <weft/world/state/detail/flat_state.hpp>
+#include <weft/world/state/private/transfer.hpp>
 
 namespace weft {
 
@@ -17,12 +17,7 @@ bool Snapshot::empty() const {
 }
 
 std::size_t Snapshot::bytes() const {
-    if (flat_ == nullptr) return 0;
-    std::size_t total = sizeof(detail::FlatState);
-    detail::each_array(
-        *flat_, [&](const detail::Values& values) { total += sizeof(values) + values.bytes_held(); },
-        [](const auto& list) { return list.held(); });
-    return total;
+    return flat_ != nullptr ? detail::bytes_of(*flat_) : 0;
 }
 
 const detail::FlatState& detail::state_of(const Snapshot& snapshot, const char* call) {

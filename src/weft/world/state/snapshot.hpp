@@ -43,7 +43,8 @@ public:
 
     /// Whether it holds no state.
     [[nodiscard]] bool empty() const;
-    /// The memory that its buffers take, without what the values own themselves.
+    /// The memory that its buffers take, without what the values own themselves. Blocks that it shares
+    /// with other snapshots of an incremental world count in full.
     [[nodiscard]] std::size_t bytes() const;
 
 private:

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <weft/save/document/private/digests.hpp>
 #include <weft/save/document/private/document.hpp>
 #include <weft/save/io/private/budget.hpp>
 #include <weft/save/load/private/load_context.hpp>
@@ -34,9 +35,6 @@ template <class Kind>
 constexpr bool may_hold(FileKind file, Kind /*kind*/) {
     return file == FileKind::save || OneOf<Kind, state::Types, state::Tables, state::Switches>;
 }
-
-/// XXH3-64 of the bytes.
-[[nodiscard]] std::uint64_t checksum(Bytes bytes);
 
 [[nodiscard]] bool looks_binary(Bytes bytes);
 [[nodiscard]] std::vector<std::byte> write_binary(const Document& document, FileKind file = FileKind::save);

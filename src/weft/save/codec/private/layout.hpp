@@ -87,6 +87,9 @@ public:
     /// The bytes of every value, or zero if they may differ.
     [[nodiscard]] std::size_t fixed_size() const { return static_cast<std::size_t>(fixed_sizes_[0]); }
 
+    /// Whether the type is a record without fields, so that its values say nothing.
+    [[nodiscard]] bool is_empty() const { return forms_[0].code == Code::record && forms_[0].members.empty(); }
+
     friend bool operator==(const Layout& a, const Layout& b) { return a.forms_ == b.forms_; }
 
 private:

@@ -2,7 +2,7 @@
 
 // A document is a world's state with its values encoded and its lists in a canonical order. It has a part for
 // each kind of state and needs none of the game's code, so hashes, diffs, both writers and weft-save all work
-// from it.
+// from it. One that is made only to be hashed has a `Digest` in place of most of the bytes.
 
 #include <cstddef>
 #include <cstdint>
@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -54,6 +55,8 @@ WEFT_FIELDS(SavedTime, frame, fixed, owed, stepped, started, change_counter);
 [[nodiscard]] const Codec& time_codec();
 [[nodiscard]] std::vector<std::byte> encode(const SavedTime& time);
 
+using Digest = std::optional<std::uint64_t>;
+
 struct SavedType {
     Category category = Category::component;
     std::string name;
@@ -64,6 +67,11 @@ struct SavedType {
     std::size_t index = 0;
 };
 
+/// Orders types as `Document::types` does.
+[[nodiscard]] inline auto order_of(const SavedType* type) {
+    return std::tie(type->category, type->name);
+}
+
 /// The values of one type: a column, a resource, a queue of events or the data of links.
 struct SavedValues {
     const SavedType* type = nullptr;
@@ -71,17 +79,21 @@ struct SavedValues {
     Blob values{};
     /// In a column of a tracked type, two counts per value: when it was added and when it last changed.
     Blob marks{};
+    Digest digest{};
 };
 
 /// A table, or a sparse set, which has one column.
 struct SavedTable {
     Handles entities;
     std::vector<SavedValues> columns;
+    Digest entities_digest{};
 };
 
 struct SavedHandles {
     const SavedType* type = nullptr;
     Handles handles{};
+    /// For switches, the digest of those that are not among the handles.
+    std::uint64_t further_digest = 0;
 };
 
 /// The links of one kind, as `FlatLinks` has them.
@@ -94,6 +106,8 @@ struct SavedLinks {
     SavedValues values{};
     /// Whether the two directions of a link share one value. It is false for a kind without data.
     bool symmetric = false;
+    Digest pairs_digest{};
+    Digest order_digest{};
 };
 
 [[nodiscard]] inline LinkPair pair_at(const Handles& pairs, std::size_t index) {
@@ -144,6 +158,7 @@ struct Saved<state::Slots> {
     Handles free;
     /// The slots that have used up their generations.
     std::vector<std::uint32_t> retired;
+    Digest vacancies_digest;
 };
 
 template <>
@@ -211,7 +226,7 @@ void require_loadable(const Document& document, std::string_view call);
 
 /// Adds the entities, in any order, whose component of one type is off. There must be some, and one call for
 /// each type.
-void add_switches(Document& document, const SavedType& type, std::span<const Entity> entities);
+SavedHandles& add_switches(Document& document, const SavedType& type, std::span<const Entity> entities);
 /// Whether the entity's component of that type is switched off.
 [[nodiscard]] bool is_off(const Document& document, const SavedType& type, Entity entity);
 /// Says which component is switched off for an entity that does not have it, if any is.
@@ -227,6 +242,9 @@ void each_values(const Document& document, const std::function<void(const SavedV
 [[nodiscard]] Document document_of(const World& world, const Schema& schema, std::string_view call);
 /// The same for a snapshot, which must not change while the document lasts.
 [[nodiscard]] Document document_of(const Snapshot& snapshot, const Schema& schema, const char* call);
+/// These two give a document that is good only for hashing, and cost by the blocks that are new.
+[[nodiscard]] Document outline_of(const World& world, const Schema& schema, std::string_view call);
+[[nodiscard]] Document outline_of(const Snapshot& snapshot, const Schema& schema, const char* call);
 
 /// One value of a column.
 struct Cell {

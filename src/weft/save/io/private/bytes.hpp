@@ -185,6 +185,12 @@ public:
         }
     }
 
+    /// Keeps the memory.
+    void clear() {
+        view_ = {};
+        owned_.clear();
+    }
+
     ByteWriter append() {
         ByteWriter writer{owned_};
         writer.raw(view_);

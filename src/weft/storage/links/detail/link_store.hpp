@@ -74,6 +74,11 @@ public:
         const std::uint32_t link = find(source, target);
         return link != none ? data(link) : nullptr;
     }
+    /// The same for a caller that may write the value.
+    [[nodiscard]] void* hand_out_data(Entity source, Entity target) const {
+        written.mark(0);
+        return find_data(source, target);
+    }
     /// The value of the link with that number. The kind must carry data.
     [[nodiscard]] void* data(std::uint32_t link) const { return values_->at(link); }
 
@@ -203,6 +208,8 @@ public:
     /// Whether the kind is listed in `LinkStores::ranked`, which it is from its first link on. A restore may
     /// take that back.
     bool ranked = false;
+    /// The data of all links counts as one row.
+    mutable Written written;
 
 private:
     friend class Validator;

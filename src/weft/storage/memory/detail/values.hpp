@@ -48,6 +48,10 @@ public:
 
     void reserve(std::size_t capacity);
     void clear() noexcept;
+    /// Says that the values will not be read again. It keeps those that `assign` can reuse, and clears the rest.
+    void retire() noexcept {
+        if (size_ != 0 && (borrowed_ || type_->assign == nullptr)) clear();
+    }
 
     /// Returns room for `count` more values. Construct them there, then call `commit`.
     [[nodiscard]] void* extend(std::size_t count = 1) {

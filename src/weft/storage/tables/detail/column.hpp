@@ -7,27 +7,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include <weft/reflect/type.hpp>
 #include <weft/storage/memory/detail/memory.hpp>
 #include <weft/storage/tables/detail/tick.hpp>
+#include <weft/storage/tables/detail/written.hpp>
 
 namespace weft::detail {
 
 struct Store;
-
-/// Copies one value. The common sizes need no call.
-WEFT_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t size) {
-    if (size >= 8 && size <= 16) {
-        std::memcpy(to, from, 8);
-        std::memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size == 4) {
-        std::memcpy(to, from, 4);
-    } else if (size != 0) {
-        std::memcpy(to, from, size);
-    }
-}
 
 /// Whether a type with these traits has more kept for each value than the value itself.
 constexpr bool has_extras(Traits traits) {
@@ -43,9 +31,10 @@ public:
     /// only lines that the writes have just touched.
     static constexpr std::size_t fan_out = 8;
     static constexpr std::size_t levels = 3;
+    static constexpr std::size_t most_listed = 1024;
 
     Column(Store& owner, const TypeInfo& info)
-        : stride(info.size), plain(info.trivial() && !has_extras(info.traits)), store(&owner), type(&info) {}
+        : store(&owner), type(&info), stride(info.size), plain(info.trivial() && !has_extras(info.traits)) {}
 
     [[nodiscard]] std::byte* at(std::size_t row) const { return values_.data() + row * stride; }
 
@@ -59,6 +48,9 @@ public:
         }
     }
 
+    /// Notes that values were handed out or changed, for a caller that does not know their type.
+    void note_write(std::size_t first, std::size_t count, Tick stamp) const;
+
     void mark(std::size_t row, Tick stamp) const {
         changed[row] = stamp;
         for (Tick* bounds : bounds_) {
@@ -69,11 +61,15 @@ public:
     void mark(std::size_t first, std::size_t count, Tick stamp) const;
     /// Marks new rows, if the type is tracked.
     void mark_added(std::size_t first, std::size_t count, Tick stamp) const;
-    /// Works out the bounds after the marks were written directly.
-    void summarise_marks(std::size_t rows) const;
+    /// Works out the bounds after marks were written directly, for rows as `destroy_rows` takes them.
+    void summarise_marks(std::size_t first, std::size_t end) const;
 
     /// The first of these rows that has changed since then, or `end`.
     [[nodiscard]] std::size_t find_changed(std::size_t row, std::size_t end, Tick since) const;
+    /// Lists in order the changed rows among some of those from `row` on, and returns how many. It moves
+    /// `row` past those that it has looked at. `rows` must have room for `most_listed`.
+    [[nodiscard]] std::size_t list_changed(std::uint32_t& row, std::uint32_t end, Tick since,
+                                           std::uint32_t* rows) const;
 
     /// False for any row of a type that is not switchable.
     [[nodiscard]] bool is_off(std::size_t row) const {
@@ -82,15 +78,8 @@ public:
     /// The type must be switchable, unless the row is to be on.
     void set_off(std::size_t row, bool is_to_be_off) const noexcept;
 
-    /// Moves a value, with its marks, to an empty row.
-    void relocate(std::size_t row, const Column& to, std::size_t to_row) const noexcept {
-        if (plain) [[likely]] {
-            // With this column's stride, the address waits for one load less.
-            copy_bytes(to.values_.data() + to_row * stride, at(row), stride);
-        } else {
-            relocate_slowly(row, to, to_row);
-        }
-    }
+    /// Moves a value of any type, with its marks, to an empty row.
+    void relocate_slowly(std::size_t row, const Column& to, std::size_t to_row) const noexcept;
     /// Moves the first `count` values, with their marks, to empty rows of another column.
     void relocate_all(std::size_t count, const Column& to, std::size_t to_row) const noexcept;
     /// Exchanges all values and marks with a column of the same type and capacity.
@@ -103,8 +92,8 @@ public:
         if (off != nullptr) set_off(row, false);
         if (type->destroy != nullptr) type->destroy(at(row), *type);
     }
-    /// The same for the first `count` values.
-    void destroy_all(std::size_t count) const noexcept;
+    /// The same for the rows from `first`, which starts a block, up to the end of a block or of all rows.
+    void destroy_rows(std::size_t first, std::size_t end) const noexcept;
 
     // Growing takes two steps, so that all of a table's columns grow or none does.
     // Unless `rows_stay`, the first step may already move the rows.
@@ -118,16 +107,20 @@ public:
 
     [[nodiscard]] std::size_t bytes_held() const { return values_.size() + marks_.size(); }
 
-    std::size_t stride;
-    /// Whether the type is trivially copyable and has no extras, so that moving a value only copies its
-    /// bytes.
-    bool plain;
     Store* store;
     const TypeInfo* type;
     Tick* added = nullptr;
     Tick* changed = nullptr;
     /// For a switchable type, a bit for each row that is off. Those past the last row are zero.
     std::uint64_t* off = nullptr;
+    /// The blocks in which values, marks or switches were written. Those whose rows changed hands are marked
+    /// in the `Rows` instead.
+    mutable Written written;
+    // These two lie beside the address of the values, so that moving a row reads one line of each column.
+    std::size_t stride;
+    /// Whether the type is trivially copyable and has no extras, so that moving a value only copies its
+    /// bytes.
+    bool plain;
 
 private:
     // Raises the bound to the stamp, and returns whether it was lower. Tasks may race here, but those that
@@ -139,7 +132,6 @@ private:
     }
     void adopt_marks(std::size_t rows, std::size_t capacity, Tick* fresh) noexcept;
     void relocate_switch(std::size_t row, const Column& to, std::size_t to_row) const noexcept;
-    void relocate_slowly(std::size_t row, const Column& to, std::size_t to_row) const noexcept;
 
     Buffer values_;
     Buffer marks_;

@@ -37,21 +37,39 @@ public:
     void adopt() noexcept;
     void abandon() noexcept;
 
-    /// Exchanges the arrays of entities alone, with rows of the same capacity.
-    void trade_entities(Rows& other) noexcept;
+    /// Exchanges the entities, and the columns that both have, with rows of the same capacity.
+    void trade(Rows& other) noexcept;
+    /// Call after an array has moved or the rank has changed.
+    void announce_layout() noexcept;
+
+    /// Call after `row` was emptied, and `size` lowered so that the last row can fill the gap.
+    WEFT_INLINE void note_gap(std::uint32_t row) const {
+        if (written.rows == 0) [[likely]] {
+            return;
+        }
+        written.mark(row);
+        written.mark(size);
+    }
 
     /// Destroys every value.
     void clear() noexcept;
     [[nodiscard]] std::size_t bytes_held() const;
 
-    std::uint32_t size = 0;
-    std::uint32_t capacity = 0;
     /// Never resized once filled, so pointers to columns last.
     Vector<Column> columns;
     std::size_t filled_count = 0;
+    /// The blocks in which a row has changed hands.
+    mutable Written written;
     /// Rises whenever entities leave a table, which is the only way for a row to change hands. It is not
     /// state.
     std::uint64_t departures = 0;
+    /// Rises with each `announce_layout`. It is not state.
+    std::uint64_t layout = 0;
+    /// A table's position in the order of iteration, which is state. Ranks count from 1 in order of first
+    /// receiving an entity. A table that has had none has rank zero, and so has a sparse set.
+    std::uint32_t rank = 0;
+    std::uint32_t size = 0;
+    std::uint32_t capacity = 0;
 
 private:
     Buffer entities_;
@@ -68,9 +86,6 @@ struct Table : Rows {
     /// While `size` is below this, the fast path of `spawn` may add a row. It is the capacity, or zero if the
     /// table is empty or watched, since those need the general path.
     std::uint32_t limit = 0;
-    /// The table's position in the order of iteration, which is state. Ranks count from 1 in order of first
-    /// receiving an entity, and a table that has had none has rank zero.
-    std::uint32_t rank = 0;
     /// In order of creation, which is not state.
     std::uint32_t id = 0;
     /// Whether any of the table's types has a hook, a rule or change tracking.

@@ -10,6 +10,7 @@
 
 #include <weft/base/entity.hpp>
 #include <weft/storage/memory/detail/memory.hpp>
+#include <weft/storage/tables/detail/written.hpp>
 
 namespace weft::detail {
 
@@ -51,12 +52,14 @@ public:
     [[nodiscard]] Entity entity_in(std::uint32_t index) const {
         return make_entity(index, (*this)[index].generation);
     }
+    [[nodiscard]] WEFT_INLINE const Slot* data() const { return buffer_.as<Slot>(); }
+    [[nodiscard]] WEFT_INLINE std::size_t size() const { return size_; }
     [[nodiscard]] std::span<const Slot> all() const { return {buffer_.as<Slot>(), size_}; }
     [[nodiscard]] std::uint32_t first_free() const { return first_free_; }
     [[nodiscard]] std::size_t alive() const { return alive_; }
 
     /// Whether `acquire` needs no `make_room`.
-    [[nodiscard]] bool has_room() const { return first_free_ != none || size_ < capacity_; }
+    [[nodiscard]] WEFT_INLINE bool has_room() const { return first_free_ != none || size_ < capacity_; }
     void make_room(std::size_t count);
     /// Makes room for `count` slots in all.
     void reserve(std::size_t count);
@@ -72,7 +75,7 @@ public:
         return first_free_ != none ? entity_in(first_free_) : make_entity(next(), 1);
     }
 
-    Entity acquire(std::uint32_t rank, std::uint32_t row) {
+    WEFT_INLINE Entity acquire(std::uint32_t rank, std::uint32_t row) {
         ++alive_;
         if (first_free_ == none) {
             const auto index = static_cast<std::uint32_t>(size_++);
@@ -81,6 +84,7 @@ public:
         }
         const std::uint32_t index = first_free_;
         Slot& slot = (*this)[index];
+        written.mark(index);
         first_free_ = slot.row;
         slot.rank = rank;
         slot.row = row;
@@ -92,6 +96,7 @@ public:
 
     void release(std::uint32_t index) {
         --alive_;
+        written.mark(index);
         end_generation((*this)[index], index, first_free_);
     }
 
@@ -101,8 +106,12 @@ public:
     /// Releases every slot, so that the lowest is the first to be reused.
     void release_all();
 
-    /// Takes over other slots, for which there must be room.
-    void assign(std::span<const Slot> slots, std::uint32_t first_free, std::size_t alive) noexcept;
+    /// Copies in other slots from `first` on, for which there must be room. `take_over` must follow.
+    void overwrite(std::size_t first, std::span<const Slot> slots) noexcept;
+    void take_over(std::size_t size, std::uint32_t first_free, std::size_t alive) noexcept;
+
+    /// Whoever changes a slot through `operator[]` or `find` marks it here.
+    mutable Written written;
 
 private:
     /// Ends the slot's generation, and puts it at the head of the free list unless it is used up.

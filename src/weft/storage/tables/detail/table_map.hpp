@@ -1,6 +1,6 @@
 #pragma once
 
-// Each component type keeps a pointer per table: its column there, and the table across an edge. Plain arrays
+// Each component type keeps a pointer per table: its column there, and the edge that leads from there. Plain arrays
 // are the fastest way to do that, but thousands of types would each need one as long as the list of tables.
 // So arrays are used while the world's allowance for empty entries lasts, and a sorted list after that.
 
@@ -11,7 +11,7 @@
 
 namespace weft::detail {
 
-/// A pointer for each table number, null until it is set. Only `const Column` and `Table` are instantiated.
+/// A pointer for each table number, null until it is set. Only `const Column` and `Edge` are instantiated.
 template <class T>
 class TableMap {
 public:

@@ -22,12 +22,17 @@ public:
     [[nodiscard]] Table& without_components() const { return *all_.front(); }
 
     /// The table that has the type if `table` lacks it, and lacks it if `table` has it.
-    Table& across(Table& table, Store& store) {
-        Table* known = store.edges[table.id];
+    Table& across(Table& table, Store& store);
+    /// The edge that leads there.
+    Edge& edge(Table& table, Store& store) {
+        Edge* known = store.edges[table.id];
         return known != nullptr ? *known : add_edge(table, store);
     }
 
-    [[nodiscard]] Table& ranked(std::uint32_t rank) const { return *ranked_[rank]; }
+    /// Plans an edge of the type, between tables that are ranked and plain.
+    void plan(Edge& edge, Store& store);
+
+    [[nodiscard]] WEFT_INLINE Table& ranked(std::uint32_t rank) const { return *ranked_[rank]; }
     /// From rank 1.
     [[nodiscard]] std::span<Table* const> by_rank() const { return {ranked_.data() + 1, ranked_.size() - 1}; }
     [[nodiscard]] std::span<const Owned<Table>> all() const { return view(all_); }
@@ -42,7 +47,7 @@ public:
     }
 
     /// Call when a ranked table has become empty or stopped being so, or its capacity has changed.
-    void update(Table& table) noexcept {
+    WEFT_INLINE void update(Table& table) noexcept {
         const std::uint64_t bit = std::uint64_t{1} << (table.rank % 64);
         std::uint64_t& word = occupied_[table.rank / 64];
         word = table.size != 0 ? word | bit : word & ~bit;
@@ -60,7 +65,7 @@ public:
     std::uint64_t epoch = 0;
 
 private:
-    Table& add_edge(Table& table, Store& store);
+    Edge& add_edge(Table& table, Store& store);
     Table& make(std::span<Store* const> stores);
     void open_slowly(Table& table, std::size_t count);
     void rank_next(Table& table) noexcept;
@@ -72,6 +77,7 @@ private:
     /// Open addressing, by the set of types.
     Vector<Table*> buckets_;
     Vector<Store*> scratch_;
+    Vector<Buffer> edges_;
     /// The empty entries that the stores' `TableMap`s may still add to their arrays: 32 MiB at first.
     std::size_t allowance_ = std::size_t{1} << 22U;
     Memory& memory_;

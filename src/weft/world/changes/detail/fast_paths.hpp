@@ -4,6 +4,7 @@
 // over a general one that is compiled once.
 
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <string_view>
 #include <type_traits>
@@ -36,42 +37,81 @@ constexpr bool check_components() {
 }
 
 template <class T>
-WEFT_INLINE void put([[maybe_unused]] const Column& column, [[maybe_unused]] std::size_t row,
-                     [[maybe_unused]] T& value) {
-    if constexpr (!is_tag<T>) ::new (static_cast<void*>(column.as<T>(row))) T(std::move(value));
+WEFT_INLINE void put([[maybe_unused]] T* place, [[maybe_unused]] T& value) {
+    if constexpr (!is_tag<T>) ::new (static_cast<void*>(place)) T(static_cast<T&&>(value));
 }
 
 /// Where the entity's `T` is. It is null if the entity has none or is dead.
 template <class T>
 WEFT_INLINE Location locate(const Storage& storage, Entity entity) {
+    const Store* store = storage.find_store(*type_info<T>);
+    if (store == nullptr) return {};
     if constexpr (is_sparse<T>) {
-        const Store* store = storage.find_store(*type_info<T>);
-        const std::uint32_t* entry = store != nullptr ? store->set.entry_of(entity) : nullptr;
+        const std::uint32_t* entry = store->set.entry_of(entity);
         return entry != nullptr ? Location{&store->set.column(), *entry - 1} : Location{};
     } else {
-        // All that does not depend on the entity is read before the first branch, so that a loop can keep it
-        // in registers. The fewer instructions a look-up takes, the more look-ups wait for memory at once.
-        const Store& store = storage.likely_store(*type_info<T>);
-        const bool right = store.type == type_info<T>;
-        const Column* const* columns = store.by_rank.array();
-        const std::size_t known = right ? store.by_rank.array_size() : 0;
-        const std::span<const Slot> slots = storage.slots.all();
-        if (slot_of(entity) >= slots.size()) return {};
         // A free slot has rank zero, which has no column.
-        const Slot& slot = slots[slot_of(entity)];
-        if (slot.generation != generation_of(entity)) return {};
-        if (slot.rank < known) [[likely]] {
-            return {columns[slot.rank], slot.row};
-        }
-        return {right ? nullptr : storage.search_column(*type_info<T>, slot.rank), slot.row};
+        const Slot* slot = storage.slots.find_even_if_free(entity);
+        return slot != nullptr ? Location{store->by_rank.in_array(slot->rank), slot->row} : Location{};
     }
 }
 
-/// The value at a location that is not null. A mutable access to a tracked type marks it as changed.
+/// The value at a location, or null. Unless `T` is const, it is marked as written.
 template <class T>
-WEFT_INLINE Accessed<T>& access([[maybe_unused]] const Storage& storage, Location location) {
+WEFT_INLINE Accessed<T>* access([[maybe_unused]] const Storage& storage, Location location) {
+    if (!location) return nullptr;
     if constexpr (marks_changes<T>) location.column->mark(location.row, storage.clock.now);
-    return *location.column->as<T>(location.row);
+    if constexpr (is_writable<T>) location.column->written.mark(location.row);
+    T* value = location.column->as<T>(location.row);
+    assume(value != nullptr);
+    return value;
+}
+
+/// What a type's shortcut says about an entity. Unless it is `sure`, the store must be asked.
+struct Answer {
+    void* value;
+    bool sure;
+};
+
+/// For a table type of that size whose writes leave no change marks.
+WEFT_INLINE Answer ask_shortcut(const Storage& storage, const TypeInfo& type, std::size_t size, bool writes, Entity entity) {
+    // All that does not depend on the entity is read before the first branch, so that a loop can keep it in
+    // registers. The fewer instructions a look-up takes, the more look-ups wait for memory at once.
+    const Shortcut& shortcut = storage.likely_shortcut(type);
+    const TypeInfo* owner = shortcut.type;
+    std::byte* const* values = shortcut.values;
+    const std::uint32_t ranks = writes ? shortcut.ranks_to_write : shortcut.ranks;
+    const Slot* slots = storage.slots.data();
+    if (slot_of(entity) >= storage.slots.size()) [[unlikely]] {
+        return {nullptr, true};
+    }
+    const Slot& slot = slots[slot_of(entity)];
+    if (slot.generation != generation_of(entity)) [[unlikely]] {
+        return {nullptr, true};
+    }
+    if (owner != &type || slot.rank >= ranks) [[unlikely]] {
+        return {nullptr, false};
+    }
+    if (values[slot.rank] == nullptr) return {nullptr, true};
+    void* value = values[slot.rank] + slot.row * size;
+    assume(value != nullptr);
+    return {value, true};
+}
+
+/// The library's copy of that, which may be optimised where the caller is not.
+Answer ask_shortcut(const Storage& storage, const TypeInfo& type, bool writes, Entity entity);
+
+/// The entity's `T`, as `access` gives it.
+template <class T>
+WEFT_INLINE Accessed<T>* look_up(const Storage& storage, Entity entity) {
+    if constexpr (!is_sparse<T> && !marks_changes<T>) {
+        const Answer answer = is_optimised ? ask_shortcut(storage, *type_info<T>, is_tag<T> ? 0 : sizeof(T), is_writable<T>, entity)
+                                           : ask_shortcut(storage, *type_info<T>, is_writable<T>, entity);
+        if (answer.sure) [[likely]] {
+            return static_cast<T*>(answer.value);
+        }
+    }
+    return access<T>(storage, locate<T>(storage, entity));
 }
 
 /// How the general path takes a value. A small plain one is copied, so that on the fast path it needs no
@@ -91,7 +131,7 @@ WEFT_INLINE Entity spawn(Mutator& world, Ts&... values) {
             Table& table = *plan->table;
             const std::uint32_t row = table.size++;
             [[maybe_unused]] const Column* const* column = plan->columns.data();
-            (put(**column++, row, values), ...);
+            (put((*column++)->template as<Ts>(row), values), ...);
             return table.entities()[row] = storage.slots.acquire(table.rank, row);
         }
     }
@@ -112,17 +152,20 @@ WEFT_INLINE bool set_quickly(Storage& storage, Entity entity, T& value) {
         std::uint32_t* entry = set.index.find(slot_of(entity));
         if (entry == nullptr) return false;
         if (*entry != 0) {
-            put(set.column(), *entry - 1, value);
+            if (store->incremental) set.column().written.mark(*entry - 1);
+            put(set.column().as<T>(*entry - 1), value);
         } else {
             if (storage.locks != 0 || set.size == set.capacity) return false;
-            put(set.column(), set.push(entity, *entry), value);
+            put(set.column().as<T>(set.push(entity, *entry)), value);
         }
     } else {
-        if (store->by_rank.in_array(slot->rank) == nullptr) {
+        if (const Column* column = store->by_rank.in_array(slot->rank)) {
+            if (store->incremental) column->written.mark(slot->row);
+        } else {
             if (storage.locks != 0) return false;
             storage.toggle(entity, *slot, *store);
         }
-        put(*store->by_rank.array()[slot->rank], slot->row, value);
+        put(value_in<T>(store->values[slot->rank], slot->row), value);
     }
     return true;
 }
@@ -150,11 +193,14 @@ WEFT_INLINE bool remove_quickly(Storage& storage, Entity entity) {
         if (entry == nullptr) return false;
         const Column& column = store->set.column();
         store->set.pop(*entry,
-                       [&](std::uint32_t last, std::uint32_t row) { put(column, row, *column.as<T>(last)); });
+                       [&](std::uint32_t last, std::uint32_t row) { put(column.as<T>(row), *column.as<T>(last)); });
     } else {
         Slot* slot = storage.slots.find_even_if_free(entity);
         if (slot == nullptr || store->by_rank.in_array(slot->rank) == nullptr) return false;
+        const Slot old = *slot;
         storage.toggle(entity, *slot, *store);
+        [[maybe_unused]] T* values = value_in<T>(store->values[old.rank], 0);
+        if constexpr (!is_tag<T>) std::memmove(static_cast<void*>(values + old.row), values + storage.table_of(old).size, sizeof(T));
     }
     return true;
 }

@@ -112,8 +112,9 @@ public:
     std::uint32_t epoch = 0;
 
 private:
-    /// Moves `record` past itself, and applies its command, or with null only destroys it.
-    using Handler = void (*)(std::byte*& record, Applying* applying);
+    /// Moves `record` past itself, and applies its command, or with null only destroys it. It goes on with the
+    /// next records before `end` for as long as they are of its own type.
+    using Handler = void (*)(std::byte*& record, const std::byte* end, Applying* applying);
 
     struct Block {
         Buffer buffer;
@@ -136,11 +137,13 @@ private:
     }
 
     template <class Command>
-    static void handle(std::byte*& record, Applying* applying) {
-        Command& command = *std::launder(static_cast<Command*>(payload<Command>(record)));
-        record += record_size<Command>;
-        const Finally destroy{[&] { command.~Command(); }};
-        if (applying != nullptr) command(*applying);
+    static void handle(std::byte*& record, const std::byte* end, Applying* applying) {
+        do {
+            Command& command = *std::launder(static_cast<Command*>(payload<Command>(record)));
+            record += record_size<Command>;
+            const Finally destroy{[&] { command.~Command(); }};
+            if (applying != nullptr) command(*applying);
+        } while (record != end && *std::launder(reinterpret_cast<Handler*>(record)) == &handle<Command>);
     }
 
     void next_block(std::size_t size);

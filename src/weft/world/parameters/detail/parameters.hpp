@@ -46,7 +46,9 @@ struct Shared<Query<Xs...>> {
     static constexpr Parameter info{
         .source = Source::query, .writes = QueryShape<Xs...>::writes, .query = &spec_of<Xs...>};
     static Query<Xs...> make(void* bound, const Call& call) {
-        return Query<Xs...>{Viewpoint{*static_cast<Matches*>(bound), call.window}};
+        Matches& matches = *static_cast<Matches*>(bound);
+        matches.refresh();
+        return Query<Xs...>{Viewpoint{matches, call.window}};
     }
 };
 

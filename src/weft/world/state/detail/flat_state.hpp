@@ -3,6 +3,8 @@
 // All of a world's state as plain arrays, with a part for each kind of state. A snapshot keeps a flat state,
 // hashes, diffs and saves read one, and a load builds one. Transient types are never in it.
 //
+// The state of an incremental world has blocks in place of most arrays, which then have only their type.
+//
 // Tables and link kinds come by rank, and systems by name. Every other list is in no particular order, so
 // whatever is derived from a flat state must sort it by a key of its own.
 
@@ -22,6 +24,7 @@
 #include <weft/storage/memory/detail/values.hpp>
 #include <weft/storage/tables/detail/slots.hpp>
 #include <weft/storage/tables/detail/tick.hpp>
+#include <weft/world/state/detail/blocks.hpp>
 #include <weft/world/state/detail/kinds.hpp>
 #include <weft/world/state/detail/link_pairs.hpp>
 #include <weft/world/stock/time.hpp>
@@ -49,17 +52,15 @@ public:
     [[nodiscard]] const T* end() const { return elements_.data() + size_; }
     /// Every element whose memory it keeps, including those that it has dropped.
     [[nodiscard]] std::span<const T> held() const { return elements_; }
+    [[nodiscard]] std::span<T> dropped() { return std::span{elements_}.subspan(size_); }
 
 private:
     std::vector<T> elements_;
     std::size_t size_ = 0;
 };
 
-struct FlatColumn {
-    Values values;
-    /// A `Tick` per row for a tracked type, and otherwise empty. Only a mark's `counter_of` is state.
-    Values added;
-    Values changed;
+struct FlatColumn : ColumnArrays {
+    SharedBlocks blocks;
 };
 
 struct FlatTable {
@@ -67,13 +68,22 @@ struct FlatTable {
     Values entities;
     /// A column for each component, even for a tag.
     Recycled<FlatColumn> columns;
+    SharedBlocks entity_blocks;
 };
 
 /// A sparse set that is not empty.
 struct FlatSet {
     Values entities;
     FlatColumn column;
+    SharedBlocks entity_blocks;
 };
+
+/// The rows of a `FlatTable` or a `FlatSet`.
+[[nodiscard]] std::size_t count_rows(const auto& flat) {
+    return flat.entity_blocks != nullptr ? flat.entity_blocks->rows : flat.entities.size();
+}
+
+struct LinkBlock;
 
 /// Where a world keeps the value of a link.
 struct LentValue {
@@ -101,9 +111,23 @@ struct FlatLinks {
     Values values;
     /// In a view of a world, `LentValue`s in place of `values`, since a world has them in no array.
     Values lent;
+    /// If there is one, it has all the arrays.
+    std::shared_ptr<LinkBlock> block;
 };
 
-/// The entities whose component of one type is switched off. Never empty.
+/// All the links of a kind, shared as a `Block` is.
+struct LinkBlock {
+    FlatLinks links;
+    Memo pairs_digest;
+    Memo order_digest;
+    Memo values_digest;
+};
+
+[[nodiscard]] inline const FlatLinks& arrays_of(const FlatLinks& links) {
+    return links.block != nullptr ? links.block->links : links;
+}
+
+/// The entities whose component of one type is switched off, unless its blocks list them. Never empty.
 struct FlatSwitches {
     const TypeInfo* type = nullptr;
     Values entities;
@@ -161,6 +185,7 @@ struct Flat<state::Slots> {
     /// An array of `Slot`.
     Values slots;
     std::uint32_t first_free = none;
+    SharedBlocks slot_blocks;
 };
 
 template <>
@@ -269,6 +294,20 @@ struct ArrayWalk {
 template <class State, class Visit, class Pick = std::identity>
 void each_array(State& flat, Visit visit, Pick pick = {}) {
     StateKinds::each(ArrayWalk<State, Visit, Pick>{flat, visit, pick});
+}
+
+/// Calls `visit(blocks)` for each place where a flat state may have the blocks of an array.
+template <class State, class Visit>
+void each_blocks(State& flat, Visit visit) {
+    visit(flat.slot_blocks);
+    for (auto& table : flat.tables) {
+        visit(table.entity_blocks);
+        for (auto& column : table.columns) visit(column.blocks);
+    }
+    for (auto& set : flat.sets) {
+        visit(set.entity_blocks);
+        visit(set.column.blocks);
+    }
 }
 
 /// Says why no world could be in this state, or returns nothing if one could.

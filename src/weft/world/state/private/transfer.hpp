@@ -13,6 +13,8 @@
 
 namespace weft::detail {
 
+class Tracker;
+
 /// The parts of a world that hold its state, and those that must hear when it is replaced.
 struct StateHolder {
     Storage& storage;
@@ -20,12 +22,23 @@ struct StateHolder {
     DefinedTypes& defined_types;
     Hooks& hooks;
     Despawner& despawner;
+    /// Null unless the world is incremental.
+    Tracker* tracker;
 };
 
 /// Fills the flat state with views of the world's own memory, good until the world next changes.
 void borrow(const StateHolder& world, FlatState& flat);
-/// Fills the flat state with copies.
+/// The same, but an incremental world gives its blocks, which are good for as long.
+void borrow_blocks(const StateHolder& world, FlatState& flat);
+/// Fills the flat state with copies, or with an incremental world's blocks.
 void capture(const StateHolder& world, FlatState& flat);
+/// Appends the entities that are switched off, in rows as `Column::destroy_rows` takes them.
+void list_switched_off(const Rows& rows, const Column& column, std::size_t first, std::size_t end, Values& entities);
+
+/// The memory that a flat state's buffers take, less the blocks that it shares with the other, if there is one.
+[[nodiscard]] std::size_t bytes_of(const FlatState& flat, const FlatState* sharer = nullptr);
+/// Leaves a flat state only what helps to fill it again, and nothing that it shares. It must not be read.
+void retire(FlatState& flat) noexcept;
 
 /// Fails if the world is locked, or if a running system holds state that would be replaced.
 void require_replaceable(const StateHolder& world, std::string_view call);

@@ -1,0 +1,7 @@
+if(TARGET weft::save)
+    weft_add_scenario(DEPENDS weft::save)
+endif()
+if(TARGET weft_bench_rollback_arrays)
+    weft_find_targets(missing xxHash::xxhash)
+    target_link_libraries(weft_bench_rollback_arrays PRIVATE xxHash::xxhash)
+endif()
