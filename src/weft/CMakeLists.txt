@@ -36,7 +36,7 @@ weft_add_module(weft
         schedule/access.cpp schedule/app.cpp schedule/bound_plan.cpp schedule/bound_stage.cpp
         schedule/bound_system.cpp schedule/frame.cpp schedule/graph.cpp schedule/module.cpp schedule/names.cpp
         schedule/plan.cpp schedule/profiler.cpp schedule/roster.cpp schedule/schedule.cpp
-        schedule/system.cpp schedule/waves.cpp
+        schedule/system.cpp schedule/dependencies.cpp schedule/dispatcher.cpp schedule/fusion.cpp
         seams/editing.cpp seams/exchange.cpp seams/merge.cpp seams/merge_links.cpp seams/state.cpp
     DEPENDS Threads::Threads)
 

@@ -74,7 +74,7 @@ TYPED_TEST(LoopFaults, EachWithCommandsAndEvents) {
 }
 
 weft::ThreadPool& pool() {
-    // With no grain, every wave goes to the threads however short it is.
+    // With no grain, every system goes to the threads however short it is.
     static weft::ThreadPool threads{3, 0};
     return threads;
 }

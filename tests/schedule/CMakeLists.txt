@@ -16,7 +16,7 @@ if(NOT WEFT_OPTIMISE_TESTS AND NOT MSVC)
     target_compile_options(weft_random_schedules PRIVATE -O0)
 endif()
 
-weft_add_test(weft-overlap-tests SOURCES overlap_test.cpp DEPENDS weft_random_schedules LABELS threads)
+weft_add_test(weft-overlap-tests SOURCES fusion_test.cpp overlap_test.cpp DEPENDS weft_random_schedules LABELS threads)
 weft_add_test(weft-untyped-systems-tests SOURCES untyped_systems_test.cpp LABELS threads)
 # Without that label, since ThreadSanitizer cannot see how an installed oneTBB synchronises.
 weft_add_test(weft-tbb-tests SOURCES tbb_test.cpp DEPENDS weft_random_schedules TBB::tbb)

@@ -112,6 +112,24 @@ TEST_F(Overlap, SystemsThatDoNotConflictRunAtTheSameTime) {
     schedule.run(world, 0);
 }
 
+TEST_F(Overlap, AChainGoesOnBesideALongSystemThatItDoesNotWaitFor) {
+    schedule.add(stage::update, [](Query<Other>, Res<const Venue> venue, weft::EventWriter<Number> out) {
+        venue->meeting->attend();
+        out.send({1});
+    });
+    for (int link = 0; link < 3; ++link) schedule.add(stage::update, [](Number& number) { number.value *= 2; });
+    schedule.add(stage::update, [](Query<Number>, Res<const Venue> venue, weft::EventWriter<Number> out) {
+        out.send({2});
+        venue->meeting->attend();
+    });
+    schedule.add(stage::update, [&](weft::EventReader<Number> in) {
+        for (const Number& number : in) note(std::to_string(number.value));
+    });
+    schedule.run(world, 0);
+    EXPECT_EQ(world.get<Number>(entities[3]).value, 24U);
+    EXPECT_EQ(take(), "1 2");
+}
+
 TEST_F(Overlap, SharesOfAParallelSystemRunAtTheSameTimeInTheCallersRoundingMode) {
     schedule
         .add(stage::update,

@@ -9,11 +9,12 @@
 namespace weft::detail {
 namespace {
 
+constexpr std::size_t most_rows = 4096;
+
 // A pass over a few costly rows still spreads over the threads, and one over many cheap rows spends next to
 // nothing on calls. A power of two keeps the pieces of a table aligned, and leaves them without tails.
 std::size_t rows_per_piece(std::size_t rows) {
     constexpr std::size_t fewest_pieces = 16;
-    constexpr std::size_t most_rows = 4096;
     return std::clamp<std::size_t>(std::bit_floor(rows / fewest_pieces), 1, most_rows);
 }
 
@@ -43,20 +44,29 @@ std::size_t most_pieces(Matches& matches) {
     return pieces_for(matches.candidates());
 }
 
+bool can_join(const Matches& matches) {
+    return matches.takes_whole_tables() && std::ranges::none_of(matches.terms(), [](const Term& term) { return term.type->traits.sparse; });
+}
+
 /// Cuts a pass into pieces, and runs those of one share.
 class Cutter {
 public:
     Cutter(const Matches& matches, std::uint64_t rows, Share share, Joining joining, void* context,
            PieceWork work)
         : matches_(matches),
-          joins_(joining == Joining::allowed && matches.whole_tables_ &&
-                 std::ranges::none_of(matches.terms_,
-                                      [](const Term& term) { return term.type->traits.sparse; })),
+          joins_(joining == Joining::allowed && can_join(matches)),
           size_(rows_per_piece(static_cast<std::size_t>(rows))),
           first_(rows * share.index / share.parts),
           end_(rows * (share.index + 1) / share.parts),
           context_(context),
           work_(work) {}
+
+    /// The piece of a pass for some rows of the table with that rank. It has no rows if the table does not match.
+    static Piece piece_of(const Matches& matches, std::uint32_t rank, Stretch rows, std::size_t longest_run) {
+        if (!matches.has_rank(rank)) return {.rows = {0, 0}};
+        const auto word = std::ranges::lower_bound(matches.words_, rank / 64, {}, &Matches::Word::index);
+        return {nullptr, static_cast<std::size_t>(word - matches.words_.begin()), std::uint64_t{1} << (rank % 64), rows, static_cast<std::uint32_t>(longest_run)};
+    }
 
     void run() {
         if (const Store* driver = matches_.choose_driver()) {
@@ -133,6 +143,37 @@ void run_share(Matches& matches, Share share, Joining joining, void* context, Pi
     // A system that lacks a resource must fail, whether or not it has rows.
     if (rows == 0) return work(context, nullptr, 0);
     Cutter{matches, rows, share, joining, context, work}.run();
+}
+
+void run_interleaved(std::span<Matches* const> passes, Share share, void* context, PieceWork work) {
+    Storage& storage = passes.front()->storage;
+    Scratch<std::size_t> sizes{storage.scratch, passes.size()};
+    for (Matches* pass : passes) sizes.push(rows_per_piece(pass->candidates()));
+    // A system that lacks a resource must fail, whether or not it has rows.
+    for (std::size_t position = 0; position < passes.size(); ++position) {
+        if (passes[position]->candidates() == 0) work(context, nullptr, position);
+    }
+    const auto each_table = [&](auto visit) {
+        for (const Table* table : storage.tables.by_rank()) {
+            if (std::ranges::any_of(passes, [&](const Matches* pass) { return Cutter::piece_of(*pass, table->rank, {}, 0).rows.count != 0; }))
+                visit(*table);
+        }
+    };
+    std::uint64_t rows = 0;
+    each_table([&](const Table& table) { rows += table.size; });
+    // Every size of piece divides a stretch, and the share takes the stretches that start in its part.
+    std::uint64_t start = 0;
+    each_table([&](const Table& table) {
+        for (std::uint64_t row = 0; row < table.size; row += most_rows) {
+            if (start + row < rows * share.index / share.parts || start + row >= rows * (share.index + 1) / share.parts) continue;
+            const Stretch stretch{static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(std::min<std::uint64_t>(most_rows, table.size - row))};
+            for (std::size_t position = 0; position < passes.size(); ++position) {
+                const Piece piece = Cutter::piece_of(*passes[position], table.rank, stretch, sizes[position]);
+                if (piece.rows.count != 0) work(context, &piece, position);
+            }
+        }
+        start += table.size;
+    });
 }
 
 void run_pieces(Matches& matches, Executor* executor, void* context, PieceWork work, const Piece* scope) {

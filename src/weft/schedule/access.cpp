@@ -91,32 +91,6 @@ std::optional<Conflict> find_conflict(const Footprint& earlier, const Footprint&
     return std::nullopt;
 }
 
-WaveFinder::Uses& WaveFinder::uses_of(const Touch& touch) {
-    return uses_[{touch.kind, touch.type->name_hash}];
-}
-
-std::size_t WaveFinder::assign_wave(const Footprint& footprint, std::size_t earliest) {
-    std::size_t wave = std::max(earliest, footprint.alone ? count_ : after_alone_);
-    if (footprint.undeclared) wave = std::max(wave, last_undeclared_);
-    for (const Touch& touch : footprint.touches) {
-        const Uses& uses = uses_of(touch);
-        // Writers of events may share a wave, at whose end their events are merged in order.
-        const bool joins_writers = touch.kind == Touch::events && touch.writes && uses.after_writes != 0;
-        wave = std::max(wave, joins_writers ? uses.after_writes - 1 : uses.after_writes);
-        if (touch.writes) wave = std::max(wave, uses.after_reads);
-    }
-
-    for (const Touch& touch : footprint.touches) {
-        Uses& uses = uses_of(touch);
-        std::size_t& after = touch.writes ? uses.after_writes : uses.after_reads;
-        after = std::max(after, wave + 1);
-    }
-    if (footprint.undeclared) last_undeclared_ = wave;
-    if (footprint.alone) after_alone_ = wave + 1;
-    count_ = std::max(count_, wave + 1);
-    return wave;
-}
-
 std::string why_not_parallel(const SystemEntry& entry) {
     const Routine& routine = *entry.callback.routine;
     if (routine.rows == nullptr)

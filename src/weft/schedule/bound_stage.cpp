@@ -1,25 +1,14 @@
 // Runs a stage a segment at a time, and applies the commands of each segment in the order of its systems.
-// This file has the serial path, which defines the result. waves.cpp gives the same one on threads.
+// This file has the serial path, which defines the result. The `Dispatcher` gives the same one on threads.
 
 #include <weft/schedule/private/bound_stage.hpp>
 
 #include <algorithm>
-#include <chrono>
+
+#include <weft/schedule/private/fusion.hpp>
+#include <weft/schedule/private/timing.hpp>
 
 namespace weft::detail {
-
-double seconds_now() {
-    return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count();
-}
-
-void record_time(SystemEntry& entry, double seconds, Work::Kind kind) {
-    if (kind == Work::system) {
-        entry.seconds = 0;
-        ++entry.runs_measured;
-    }
-    entry.seconds += seconds;
-    entry.total_seconds += seconds;
-}
 
 BoundStage::BoundStage(const ScheduleHost& host, Roster& roster, const StagePlan& its_plan)
     : plan(its_plan), host_(host), roster_(roster), costs_(plan.segments.size(), -1) {
@@ -99,31 +88,48 @@ void BoundStage::run_segment(std::size_t index) {
             run_in_order(segment);
             cost = seconds_now() - start;
         } else {
-            cost = run_in_waves(segment);
+            if (dispatcher_ == nullptr) dispatcher_ = std::make_unique<Dispatcher>(host_, roster_, systems);
+            cost = dispatcher_->run(segment);
         }
     }
     lock.release();
 }
 
 void BoundStage::run_in_order(const Segment& segment) {
-    const bool watched = roster_.profiler != nullptr || roster_.measuring;
-    for (BoundSystem& system : systems_of(segment)) {
+    const bool watched = roster_.is_watched();
+    for (BoundSystem *system = systems.data() + segment.begin, *end = systems.data() + segment.end; system != end;) {
         // The loops inside an exclusive system are its own, and their messages say so.
-        if (!system.planned.footprint.exclusive) host_.storage.system = system.planned.name;
-        if (system.is_simple() && !watched) [[likely]] {
-            if (system.enabled) system.call_directly(host_.storage.clock.now);
-            continue;
+        if (!system->planned.footprint.exclusive) host_.storage.system = system->planned.name;
+        if (system->is_simple() && !watched) [[likely]] {
+            if (system->enabled) system->call_directly(host_.storage.clock.now);
+            ++system;
+        } else {
+            system += run_with_neighbours({system, watched ? system + 1 : end});
         }
-        system.start_window(host_.storage.clock);
-        const Finally end{[&] { system.end_window(host_.storage.clock); }};
-        if (system.enabled) run_alone(system);
     }
+}
+
+std::size_t BoundStage::run_with_neighbours(std::span<BoundSystem> due) {
+    const std::span<BoundSystem> group = due.first(count_fusible(due));
+    for (BoundSystem& system : group) system.start_window(host_.storage.clock);
+    // Only a system that looks for changes has a window to end, and none of those is fused.
+    const Finally end{[&] { due.front().end_window(host_.storage.clock); }};
+    if (std::size_t thrower = 0; group.size() > 1) {
+        run_fused(host_, group, {}, thrower);
+    } else if (due.front().enabled) {
+        run_alone(due.front());
+    }
+    return group.size();
 }
 
 void BoundStage::run_alone(BoundSystem& system) {
     bool open = true;
     const auto close = [&](bool keep_events) {
-        if (std::exchange(open, false)) system.close(keep_events);
+        if (!std::exchange(open, false)) return;
+        FirstError error;
+        error.attempt([&] { system.close(); });
+        system.send_events(keep_events && !error);
+        error.rethrow();
     };
     const Finally abandon{[&] { FirstError{}.attempt([&] { close(false); }); }};
     if (!system.open()) return close(false);

@@ -1,5 +1,5 @@
-// One run of a system: `open` readies its readers and locals and asks its conditions, `run` calls it, and
-// `close` sends its events. Each task queues into buffers of its own, which are merged in order, so threads
+// One run of a system: `open` readies its readers and locals and asks its conditions, `run` calls it, 
+// `close` ends its reading, and `send_events` its writing. Each task queues into buffers of its own, which are merged in order, so threads
 // do not show in the result.
 
 #include <weft/schedule/private/bound_system.hpp>
@@ -31,6 +31,10 @@ BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const
     call_.bound = task_buffers_.front()->bound.data();
     simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
               !planned.footprint.observes && !planned.parallel && turns_ == nullptr;
+    fusible_ = planned.parallel && !planned.footprint.undeclared && turns_ == nullptr && can_join(*call_.rows) &&
+               std::ranges::all_of(routine.parameters, [](const Parameter& parameter) {
+                   return parameter.source == Source::row || parameter.source == Source::resource;
+               });
     holds_state_ = !state.presentation && !locals_.empty();
 }
 
@@ -163,19 +167,28 @@ void BoundSystem::run(Share share) const {
                                [](void* erased, std::size_t) { (*static_cast<decltype(work)*>(erased))(); });
 }
 
-void BoundSystem::close(bool keep_events) {
+void BoundSystem::run_piece(const Piece* piece) const {
+    Call call = call_;
+    call.piece = piece;
+    function_(callable_, call);
+}
+
+void BoundSystem::close() {
     if (holds_state_) --host_.state.systems.locals_in_use;
     for (Reader* reader : readers_) reader->channel->close(*reader);
-    const Finally drop_the_rest{[&] {
-        for (const std::unique_ptr<TaskBuffers>& buffers :
-             outputs_.empty() ? std::span<std::unique_ptr<TaskBuffers>>{} : task_buffers_) {
-            for (Values& outbox : buffers->outboxes) outbox.clear();
-        }
-    }};
     FirstError error;
     for (const Reader* reader : readers_) error.attempt([&] { reader->channel->flush(); });
     error.rethrow();
-    for (std::size_t output = 0; keep_events && output < outputs_.size(); ++output) {
+}
+
+void BoundSystem::send_events(bool keep) {
+    if (outputs_.empty()) return;
+    const Finally drop_the_rest{[&] {
+        for (const std::unique_ptr<TaskBuffers>& buffers : task_buffers_) {
+            for (Values& outbox : buffers->outboxes) outbox.clear();
+        }
+    }};
+    for (std::size_t output = 0; keep && output < outputs_.size(); ++output) {
         for (const std::unique_ptr<TaskBuffers>& buffers : task_buffers_)
             outputs_[output]->send_all(buffers->outboxes[output]);
     }

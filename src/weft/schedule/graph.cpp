@@ -77,7 +77,8 @@ private:
     std::vector<std::uint64_t> words_;
 };
 
-// For each system, those that it might wait for: all in earlier waves, and those that share its thread.
+// For each system, those that it might wait for: those of earlier segments, those from which
+// nodes lead to it, and those that share its thread.
 std::vector<SystemSet> find_candidates(const StagePlan& stage) {
     const std::size_t count = stage.systems.size();
     const auto is_on_caller = [&](const PlannedSystem& planned) {
@@ -88,14 +89,18 @@ std::vector<SystemSet> find_candidates(const StagePlan& stage) {
         if (is_on_caller(stage.systems[index])) on_caller.add(index);
     }
     std::vector<SystemSet> candidates(count, SystemSet{count});
-    SystemSet in_earlier_waves{count};
+    SystemSet in_earlier_segments{count};
     for (const Segment& segment : stage.segments) {
-        for (const std::vector<std::size_t>& wave : segment.waves) {
-            for (const std::size_t index : wave) {
-                candidates[index].add(in_earlier_waves);
-                if (is_on_caller(stage.systems[index])) candidates[index].add(on_caller);
+        std::vector<SystemSet> before(segment.nodes.size(), in_earlier_segments);
+        for (std::size_t index = 0; index < segment.nodes.size(); ++index) {
+            const PlanNode& node = segment.nodes[index];
+            if (node.kind == PlanNode::run) {
+                candidates[node.system] = before[index];
+                if (is_on_caller(stage.systems[node.system])) candidates[node.system].add(on_caller);
+                before[index].add(node.system);
+                in_earlier_segments.add(node.system);
             }
-            for (const std::size_t index : wave) in_earlier_waves.add(index);
+            for (const std::size_t follower : node.followers) before[follower].add(before[index]);
         }
     }
     return candidates;

@@ -1,6 +1,6 @@
 // Makes a plan in two passes over each stage. The first sorts its systems by `before` and `after`, then by
 // priority, and then in order of adding. The second cuts that order into segments, between which commands
-// apply, and deals each segment into waves.
+// apply, and finds who waits for whom in each.
 
 #include <weft/schedule/private/plan.hpp>
 
@@ -174,34 +174,17 @@ private:
     std::map<std::tuple<std::string_view, bool, const SystemEntry*>, std::size_t> shared_ties_;
 };
 
-// Each system goes in the first wave that the systems before it allow.
 void make_segments(StagePlan& stage) {
-    WaveFinder finder;
-    // The wave after the last system of each tie. It is worked out when first needed, and zero until then.
-    Indices after_tie(stage.ties.size());
-    std::size_t first_wave = 0;
     for (std::size_t index = 0; index < stage.systems.size(); ++index) {
         PlannedSystem& planned = stage.systems[index];
         if (index == 0 || planned.entry->sync_before || planned.footprint.exclusive ||
             stage.systems[index - 1].footprint.exclusive) {
             stage.segments.push_back({index, index, {}});
-            first_wave = finder.count();
         }
-        std::size_t earliest = first_wave;
-        for (const std::size_t tie : planned.follows) {
-            if (after_tie[tie] == 0) {
-                for (const std::size_t earlier : stage.ties[tie])
-                    after_tie[tie] = std::max(after_tie[tie], stage.systems[earlier].wave + 1);
-            }
-            earliest = std::max(earliest, after_tie[tie]);
-        }
-        planned.wave = finder.assign_wave(planned.footprint, earliest);
         planned.segment = stage.segments.size() - 1;
-        Segment& segment = stage.segments.back();
-        ++segment.end;
-        segment.waves.resize(finder.count() - first_wave);
-        segment.waves[planned.wave - first_wave].push_back(index);
+        ++stage.segments.back().end;
     }
+    for (Segment& segment : stage.segments) segment.nodes = find_nodes(stage, segment.begin, segment.end);
 }
 
 }  // namespace

@@ -3,12 +3,9 @@
 // What a system reads and writes, as its parameters declare it. Two systems may run at the same time only if
 // neither writes what the other touches, so that threads give the serial result.
 
-#include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <weft/schedule/private/roster.hpp>
@@ -55,31 +52,6 @@ struct Conflict {
 /// The first conflict between two systems, if there is one. Two writers of events do not conflict, since
 /// their events are merged in order afterwards.
 [[nodiscard]] std::optional<Conflict> find_conflict(const Footprint& earlier, const Footprint& later);
-
-/// Deals the systems of a stage into waves, so that running the waves in turn gives the serial result.
-class WaveFinder {
-public:
-    /// The wave of the next system: the first from `earliest` on in which it neither meets a conflict nor
-    /// overtakes a system that must start before it.
-    std::size_t assign_wave(const Footprint& footprint, std::size_t earliest);
-    /// How many waves there are so far.
-    [[nodiscard]] std::size_t count() const { return count_; }
-
-private:
-    /// The waves that follow the last reader and the last writer of something, or zero if there was none.
-    struct Uses {
-        std::size_t after_reads = 0;
-        std::size_t after_writes = 0;
-    };
-
-    [[nodiscard]] Uses& uses_of(const Touch& touch);
-
-    /// By the hash of the type's name. Two types that share one at worst wait for each other needlessly.
-    std::map<std::pair<Touch::Kind, std::uint64_t>, Uses> uses_;
-    std::size_t count_ = 0;
-    std::size_t after_alone_ = 0;
-    std::size_t last_undeclared_ = 0;
-};
 
 /// Says why the system's entities cannot be split among threads, or nothing.
 [[nodiscard]] std::string why_not_parallel(const SystemEntry& entry);

@@ -5,11 +5,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <weft/schedule/private/bound_system.hpp>
+#include <weft/schedule/private/dispatcher.hpp>
 
 namespace weft::detail {
 
@@ -28,14 +29,6 @@ public:
     std::vector<BoundSystem> systems;
 
 private:
-    /// A share of a system's run.
-    struct Task {
-        std::size_t system;
-        Share share;
-        double seconds = 0;
-        FirstError error;
-    };
-
     void catch_up();
     void inherit_anew() noexcept;
     void run_startup_segment(std::size_t index);
@@ -44,16 +37,10 @@ private:
         return std::span{systems}.subspan(segment.begin, segment.end - segment.begin);
     }
     void run_in_order(const Segment& segment);
+    /// Runs the first of the systems, with as many of the others as can be fused with it, and returns how many ran.
+    std::size_t run_with_neighbours(std::span<BoundSystem> due);
     void run_alone(BoundSystem& system);
     void apply_commands(const Segment& segment);
-
-    // On threads. These are in waves.cpp.
-    /// Returns how long the systems took, in all.
-    double run_in_waves(const Segment& segment);
-    void start(std::size_t system, std::vector<Task>& tasks) noexcept;
-    void run_tasks(std::span<Task> tasks);
-    void run_task(Task& task) const noexcept;
-    void note_failure(std::size_t system, FirstError& error) noexcept;
 
     const ScheduleHost host_;
     Roster& roster_;
@@ -65,30 +52,8 @@ private:
     std::uint64_t resources_seen_ = 0;
     bool has_heirs_ = false;
     std::optional<std::uint64_t> inherited_on_;
-
-    std::vector<Task> pinned_tasks_;
-    std::vector<Task> free_tasks_;
-    std::vector<std::size_t> opened_;
-    /// The earliest system that has thrown in this segment, and what.
-    std::size_t failed_ = 0;
-    FirstError failure_;
+    /// Null until the stage first runs on threads.
+    std::unique_ptr<Dispatcher> dispatcher_;
 };
-
-/// Seconds on a steady clock.
-[[nodiscard]] double seconds_now();
-
-/// Does the work between a profiler's `begin` and `end`.
-template <class Action>
-void profiled(Profiler* profiler, const Work& work, Action action) {
-    if (profiler == nullptr) return action();
-    profiler->begin(work);
-    FirstError error;
-    error.attempt(action);
-    error.attempt([&] { profiler->end(work); });
-    error.rethrow();
-}
-
-/// Adds to what `Schedule::systems` reports.
-void record_time(SystemEntry& entry, double seconds, Work::Kind kind);
 
 }  // namespace weft::detail

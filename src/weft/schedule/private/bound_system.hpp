@@ -40,8 +40,15 @@ public:
     void split(std::size_t parts);
     /// Runs one share of the entities. Different shares may run at the same time.
     void run(Share share) const;
+    /// Ends the reading of events. `send_events` must follow, if the system writes any.
+    void close();
     /// Sends the system's events, or drops them.
-    void close(bool keep_events);
+    void send_events(bool keep);
+
+    /// Whether it is parallel, touches only its own row and constant resources, and needs no `open`.
+    [[nodiscard]] bool is_fusible() const { return fusible_; }
+    void run_piece(const Piece* piece) const;
+    [[nodiscard]] Matches& rows() const { return *call_.rows; }
 
     [[nodiscard]] bool has_commands() const;
     void apply_commands(FirstError& error) noexcept;
@@ -92,6 +99,7 @@ private:
     void* callable_;
     Call call_;
     bool simple_ = false;
+    bool fusible_ = false;
     const ScheduleHost host_;
     std::string_view stage_name_;
     bool at_startup_;

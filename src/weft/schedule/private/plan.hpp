@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <weft/schedule/private/access.hpp>
+#include <weft/schedule/private/dependencies.hpp>
 
 namespace weft::detail {
 
@@ -23,18 +24,16 @@ struct PlannedSystem {
     bool parallel;
     /// What `before` and `after` make it wait for, as indices into `StagePlan::ties`.
     std::vector<std::size_t> follows;
-    /// Its segment, and its wave among all those of the stage.
+    /// Its segment, and the node there that runs it.
     std::size_t segment = 0;
-    std::size_t wave = 0;
+    std::size_t node = 0;
 };
 
 /// Consecutive systems between which no commands apply.
 struct Segment {
     std::size_t begin;
     std::size_t end;
-    /// The systems of a wave may run together, and are listed in order. Running the waves in turn gives the
-    /// serial result.
-    std::vector<std::vector<std::size_t>> waves;
+    std::vector<PlanNode> nodes;
 };
 
 struct StagePlan {

@@ -122,6 +122,9 @@ public:
     /// An error if the systems cannot be ordered.
     [[nodiscard]] const std::shared_ptr<const Plan>& plan();
 
+    /// Whether somebody wants to hear of each system on its own.
+    [[nodiscard]] bool is_watched() const { return profiler != nullptr || measuring; }
+
     /// Destroys the callables of removed systems, unless a call is running.
     void bury() noexcept;
 
