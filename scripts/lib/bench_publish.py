@@ -11,12 +11,13 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from bench_chart import draw
-from bench_results import Results, Row, load
+from bench_results import Results, Row, Score, load
 from checkout import ROOT
 
 CHART = "images/benchmark-{}.svg"
 BUILDS = {"O2": "`-O2`", "native": "`-march=native`", "clang": "clang", "O0": "`-O0`"}
 HUGE_PAGES = {"huge-pages": "huge pages for all"}
+GROUPS = {"workloads": "Workloads", "core": "Core rows", "further": "Further rows"}
 README_SIZES = (10_000, 1_000_000)
 
 
@@ -35,30 +36,41 @@ def paragraph(text: str) -> str:
 
 
 def standing(results: Results) -> str:
-    lost = sum(row.core and row.counts and row.ratio is not None and row.ratio.value < 1 for row in results.rows)
+    def lost(group: str) -> int:
+        return sum(row.group == group and row.counts and bool(row.ratio and row.ratio.value < 1) for row in results.rows)
+
+    workloads, core = results.workloads, results.core
     return (
-        f"With its default storage, Weft is **{results.core.mean:.2f} times as fast** as the faster of EnTT and flecs. "
-        f"That is the geometric mean of the {results.core.ratios} timed core rows that both of them ran, and Weft "
-        f"loses {lost} of those."
+        f"With its default storage, Weft is **{workloads.mean:.2f} times as fast** as the faster of EnTT and flecs on "
+        f"workloads that this project did not choose. That is the geometric mean of {workloads.ratios} rows that both "
+        f"of them ran, and Weft loses {lost('workloads')} of those. On the {core.ratios} core rows of its own "
+        f"benchmark the mean is **{core.mean:.2f}**, and it loses {lost('core')}."
     )
+
+
+def against_targets(name: str, score: Score, target: float) -> str:
+    verdict = "meet" if score.mean >= target else "miss"
+    return f"The {name} {verdict} their mean's target of {target:g}, and meet {score.met} of their {score.targets} own."
 
 
 def headline(results: Results) -> str:
-    core, further = results.core, results.further
+    further = results.further
     scores = (
-        f"{standing(results)} The mean's target of 2 is {'met' if core.mean >= 2 else 'missed'}, and {core.met} of the "
-        f"{core.targets} core rows' own targets are met. Over the {further.ratios} further rows that count by the same "
-        f"rule, the mean is {further.mean:.2f}, and {further.met} of {further.targets} further targets are met."
+        f"{against_targets('workloads', results.workloads, 1.5)} {against_targets('core rows', results.core, 2)} "
+        f"Over the {further.ratios} further rows that count by the same rule, the mean is {further.mean:.2f}, and "
+        f"{further.met} of {further.targets} further targets are met."
     )
     source = (
-        f"The figures are from one run of `scripts/bench` with {results.origin}, on {results.threads} hardware threads "
-        f"of {results.processor}, built with `{results.build}`. {results.note}"
+        f"The figures are from one run of `scripts/bench` on {results.date}, on {results.threads} hardware threads "
+        f"of {results.processor}, built with `{results.build}`."
     )
-    return f"{paragraph(scores)}\n\n{paragraph(source)}"
+    return "
+
+".join(paragraph(text) for text in (standing(results), scores, source))
 
 
-def picture(kind: str) -> str:
-    return f"![The ratio of each {kind} row, with the missed targets marked]({CHART.format(kind)})"
+def picture(group: str) -> str:
+    return f"![{GROUPS[group]}: the ratio of each, with the missed targets marked]({CHART.format(group)})"
 
 
 def losses(results: Results) -> str:
@@ -72,7 +84,7 @@ def losses(results: Results) -> str:
 
 
 def comparison(usual: Results, folder: Path, headings: dict[str, str]) -> str:
-    """The ratios of the rows that all those runs have, beside the usual run's, and where the runs are from."""
+    """The ratios of the rows that all those runs have, beside the usual run's."""
     others = {heading: recorded(folder, run) for run, heading in headings.items()}
     columns = [run.ratios() for run in (usual, *others.values())]
     rows = [row for row in usual.rows if all(row.key in column for column in columns)]
@@ -83,29 +95,24 @@ def comparison(usual: Results, folder: Path, headings: dict[str, str]) -> str:
     counted = [row for row in rows if row.counts]
     means = [geometric_mean(column[row.key].value for row in counted) for column in columns]
     lines.append([f"**geometric mean of these {len(counted)}**", "", *(f"**{mean:.2f}**" for mean in means)])
-    times = [[time for row in rows if (time := column[row.key].weft)] for column in columns]
-    if all(len(column) == len(rows) for column in times):
-        relative = (geometric_mean(column) / geometric_mean(times[0]) for column in times)
-        lines.append(["Weft's own time, relative", "", *(f"{each:.2f}" for each in relative)])
-    origins = " and ".join(dict.fromkeys(run.origin for run in others.values()))
-    notes = " ".join(dict.fromkeys(run.note for run in others.values()))
-    source = paragraph(f'Beside "as above" is what was measured with {origins}. {notes}')
-    return f"{table(['ratio', 'in mean', 'as above', *others], lines)}\n\n{source}"
+    times = [geometric_mean(column[row.key].weft for row in rows) for column in columns]
+    lines.append(["Weft's own time, relative", "", *(f"{time / times[0]:.2f}" for time in times)])
+    return table(["ratio", "in mean", "as above", *others], lines)
 
 
 def front_page(results: Results) -> str:
     """Every row of the headline's mean, so that nobody picks the ones to show."""
-    ratios = results.ratios()
-    titles = {row.name: row.cells["scenario"] for row in results.rows if row.core and row.counts}
-
-    def cell(name: str, size: int) -> str:
-        ratio = ratios.get((name, size))
-        return "" if not ratio else f"{ratio.value:.2f}" + f" (behind {ratio.peer.split()[0]})" * (ratio.value < 1)
-
-    lines = ([title, *(cell(name, size) for size in README_SIZES)] for name, title in titles.items())
+    cells: dict[str, list[str]] = {}
+    for row in results.rows:
+        if row.workload and row.ratio:
+            behind = f" (behind {row.ratio.peer.split()[0]})" * (row.ratio.value < 1)
+            cells.setdefault(row.cells["scenario"], []).append(f"{row.ratio.value:.2f}{behind}")
+    # A row of one size has that size in its title.
+    lines = ([title, *ratios, ""][: 1 + len(README_SIZES)] for title, ratios in cells.items())
     headings = ["the faster peer's time ÷ Weft's", *(f"{size:,} entities" for size in README_SIZES)]
-    text = paragraph(f"{standing(results)} The figures are from a run of {results.origin}.")
-    return f"{text}\n\n{table(headings, lines)}"
+    return f"{paragraph(standing(results))}
+
+{table(headings, lines)}"
 
 
 def record_of(folder: Path, name: str) -> Path:
@@ -135,12 +142,12 @@ def filled(page: Path, sections: dict[str, str]) -> str:
 
 def publish(folder: Path) -> None:
     results = recorded(folder, "main")
-    core = [row for row in results.rows if row.core]
-    further = [row for row in results.rows if not row.core]
+    groups = {group: [row for row in results.rows if row.group == group] for group in GROUPS}
     sections = {
-        "headline": f"{headline(results)}\n\n{picture('core')}",
-        "core": full_table(core),
-        "further": f"{picture('further')}\n\n{full_table(further)}",
+        "headline": headline(results),
+        **{group: f"{picture(group)}
+
+{full_table(rows)}" for group, rows in groups.items()},
         "losses": losses(results),
         "builds": comparison(results, folder, BUILDS),
         "huge-pages": comparison(results, folder, HUGE_PAGES),
@@ -148,11 +155,11 @@ def publish(folder: Path) -> None:
     }
     pages = {ROOT / "docs/performance.md": sections, ROOT / "README.md": {"readme": front_page(results)}}
     texts = {page: filled(page, parts) for page, parts in pages.items()}
-    for kind, rows in {"core": core, "further": further}.items():
-        draw(rows, f"{kind.title()} rows", ROOT / "docs" / CHART.format(kind))
+    for group, rows in groups.items():
+        draw(rows, GROUPS[group], ROOT / "docs" / CHART.format(group))
     for page, text in texts.items():
         page.write_text(text, encoding="utf-8")
-    print("Wrote docs/performance.md, its two charts, and the README's figures.")
+    print("Wrote docs/performance.md, its charts, and the README's figures.")
 
 
 if __name__ == "__main__":

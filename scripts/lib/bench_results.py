@@ -1,7 +1,4 @@
-"""Reads the file that `weft-bench --results=FILE` writes.
-
-A file that was put together from an older run's tables lacks some figures, and has a `note` that says so.
-"""
+"""Reads the file that `weft-bench --results=FILE` writes."""
 
 import json
 from dataclasses import dataclass
@@ -14,13 +11,13 @@ class Ratio:
 
     peer: str
     value: float
-    weft: float | None = None
-    low: float | None = None
-    high: float | None = None
+    weft: float
+    low: float
+    high: float
 
     @property
     def span(self) -> tuple[float, float]:
-        return self.low or self.value, self.high or self.value
+        return self.low, self.high
 
 
 @dataclass
@@ -28,10 +25,15 @@ class Row:
     name: str
     size: int
     core: bool
+    workload: bool
     counts: bool
     missed: bool
     cells: dict[str, str]
     ratio: Ratio | None
+
+    @property
+    def group(self) -> str:
+        return "workloads" if self.workload else "core" if self.core else "further"
 
     @property
     def key(self) -> tuple[str, int]:
@@ -54,14 +56,10 @@ class Results:
     peers: str
     processor: str
     threads: int
+    workloads: Score
     core: Score
     further: Score
     rows: list[Row]
-    note: str = ""
-
-    @property
-    def origin(self) -> str:
-        return f"Weft {self.release} on {self.date}"
 
     def ratios(self) -> dict[tuple[str, int], Ratio]:
         return {row.key: row.ratio for row in self.rows if row.ratio}
@@ -70,8 +68,8 @@ class Results:
 def load(path: Path) -> Results:
     try:
         data = json.loads(path.read_text(encoding="utf-8"))
-        core, further = Score(**data.pop("core")), Score(**data.pop("further"))
+        scores = {group: Score(**data.pop(group)) for group in ("workloads", "core", "further")}
         rows = [Row(ratio=Ratio(**row.pop("ratio")) if "ratio" in row else None, **row) for row in data.pop("rows")]
-        return Results(core=core, further=further, rows=rows, **data)
+        return Results(rows=rows, **scores, **data)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise SystemExit(f"{path} holds no finished run of weft-bench ({error}). Record it again.") from error
