@@ -79,9 +79,10 @@ TEST(Fusion, GivesWhatTheSystemsGiveOneAfterAnother) {
             EXPECT_EQ(changed.count(), game.world.query<const Sum>().count());
         }
         game.world.each([](weft::Entity entity, const Number& number, const Sum* sum) {
-            const std::uint64_t first = entity.index() * std::uint64_t{3};
-            const std::uint64_t second = (first + entity.index() % 2) * 3;
-            ASSERT_EQ(number.value, second + entity.index() % 2);
+            const std::uint64_t index = weft::detail::slot_of(entity);
+            const std::uint64_t first = index * 3;
+            const std::uint64_t second = (first + index % 2) * 3;
+            ASSERT_EQ(number.value, second + index % 2);
             ASSERT_TRUE(sum == nullptr || sum->value == first + second);
         });
     }

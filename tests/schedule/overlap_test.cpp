@@ -130,6 +130,34 @@ TEST_F(Overlap, AChainGoesOnBesideALongSystemThatItDoesNotWaitFor) {
     EXPECT_EQ(take(), "1 2");
 }
 
+TEST_F(Overlap, SharesOfAParallelSystemWithCapturesRunAtTheSameTime) {
+    schedule.add(stage::update, [&](Number&) { meeting.attend(); }).parallel();
+    schedule.run(world, 0);
+}
+
+TEST_F(Overlap, ACapturingSystemSendsAfterThoseThatItFollowsAndBeforeLaterReaders) {
+    Shuffler coarse{0};
+    coarse.grain = 1e-5;
+    schedule.run_on(coarse);
+    schedule.add(stage::input, [&] { world.send(Other{}); });
+    schedule.add(stage::input, [](weft::EventReader<Other> in, weft::EventWriter<Number> out) {
+        for ([[maybe_unused]] const Other& event : in) out.send({0});
+    });
+    schedule.add(stage::update, [](weft::EventWriter<Number> out) { out.send({1}); });
+    schedule.add(stage::update, [](weft::EventWriter<Number> out) { out.send({2}); }).group("second");
+    schedule.add(stage::update, [&] {
+        std::this_thread::sleep_for(std::chrono::microseconds{200});
+        world.send(Number{3});
+    }).after("second");
+    schedule.add(stage::render, [&](weft::EventReader<Number> in) {
+        for (const Number& number : in) note(std::to_string(number.value));
+    });
+    for (int frame = 0; frame < 4; ++frame) {
+        schedule.run(world, 0);
+        ASSERT_EQ(take(), "0 1 2 3");
+    }
+}
+
 TEST_F(Overlap, SharesOfAParallelSystemRunAtTheSameTimeInTheCallersRoundingMode) {
     schedule
         .add(stage::update,

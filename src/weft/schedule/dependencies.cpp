@@ -42,6 +42,7 @@ public:
                 uses.readers.push_back(planned.node);
             }
         }
+        ends_.push_back(last);
         if (planned.footprint.alone) {
             last_alone_ = last;
         } else {
@@ -94,13 +95,15 @@ private:
         const Indices& all = stage_.ties[tie];
         Indices earlier;
         for (const std::size_t system : std::span{std::ranges::lower_bound(all, begin_), all.end()})
-            earlier.push_back(stage_.systems[system].node);
+            earlier.push_back(ends_[system - begin_]);
         return known->second = add({}, earlier);
     }
 
     StagePlan& stage_;
     std::size_t begin_;
     std::map<std::pair<Touch::Kind, std::uint64_t>, Uses> uses_;
+    /// For each system, the node after which it has run and sent its events.
+    Indices ends_;
     std::map<std::size_t, std::size_t> ends_of_ties_;
     std::optional<std::size_t> last_alone_;
     Indices since_alone_;

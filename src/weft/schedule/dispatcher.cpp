@@ -26,6 +26,21 @@ constexpr auto is_less_urgent = [](const auto& a, const auto& b) {
 
 }  // namespace
 
+template <class Task>
+bool Dispatcher::call_executor(Held& held, std::size_t tasks, Task& task) noexcept {
+    held.unlock();
+    FirstError error;
+    error.attempt([&] {
+        host_.queries.run_threaded(*roster_.executor, tasks, &task, [](void* erased, std::size_t index) { (*static_cast<Task*>(erased))(index); });
+    });
+    held.lock();
+    if (!error) return true;
+    // What was opened must still be closed, which the jobs see to on this thread.
+    executor_failed_ = true;
+    note_failure(segment_->begin, 0, error);
+    return false;
+}
+
 double Dispatcher::run(const Segment& segment) {
     segment_ = &segment;
     prepare();
@@ -50,6 +65,7 @@ void Dispatcher::prepare() {
     const std::vector<PlanNode>& nodes = segment_->nodes;
     progress_.assign(nodes.size(), {});
     released_.reserve(nodes.size());
+    held_back_.reserve(nodes.size());
     queued_paths_ = seconds_left_ = seconds_taken_ = 0;
     next_on_caller_ = segment_->begin;
     workers_ = 1;
@@ -70,22 +86,35 @@ void Dispatcher::prepare() {
     }
 }
 
-bool Dispatcher::is_caller_needed() {
+bool Dispatcher::is_caller_ready() {
     while (next_on_caller_ != segment_->end && !systems_[next_on_caller_].planned.footprint.undeclared) ++next_on_caller_;
-    return next_on_caller_ != segment_->end && progress_of(next_on_caller_).awaited == 0 && running_ == 0;
+    return next_on_caller_ != segment_->end && progress_of(next_on_caller_).awaited == 0;
 }
 
 void Dispatcher::start_on_caller(Held& held) {
     const std::size_t system = next_on_caller_++;
     const PlannedSystem& planned = systems_[system].planned;
-    const Override name{host_.storage.system, std::string_view{planned.name}};
-    host_.storage.clock.now = std::max(host_.storage.clock.now, systems_[system].stamp());
-    start(system);
-    if (planned.footprint.pinned) {
-        for (std::size_t parts = progress_of(system).shares_left, index = 0; index < parts; ++index)
-            run_job(held, {0, 0, system, {index, parts}});
+    {
+        const Override name{host_.storage.system, std::string_view{planned.name}};
+        host_.storage.clock.now = std::max(host_.storage.clock.now, systems_[system].stamp());
+        start(system);
+        if (planned.footprint.pinned) run_pinned(held, system);
     }
+    released_.insert(released_.end(), held_back_.rbegin(), held_back_.rend());
+    held_back_.clear();
     settle();
+}
+
+// Its shares may run beside each other, but beside nothing else.
+void Dispatcher::run_pinned(Held& held, std::size_t system) noexcept {
+    const std::size_t& left = progress_of(system).shares_left;
+    const std::size_t parts = left;
+    auto work = [&](std::size_t index) {
+        Held own{mutex_};
+        run_job(own, {0, 0, system, {index, parts}});
+    };
+    if (parts > 1 && !executor_failed_) call_executor(held, parts, work);
+    while (left != 0) run_job(held, {0, 0, system, {parts - left, parts}});
 }
 
 void Dispatcher::release(std::size_t node) noexcept {
@@ -101,7 +130,9 @@ void Dispatcher::settle() noexcept {
         released_.pop_back();
         const PlanNode& node = segment_->nodes[index];
         if (node.kind == PlanNode::run) {
-            if (progress_[index].fused == 0 && !systems_[node.system].planned.footprint.undeclared) start(node.system);
+            if (progress_[index].fused != 0 || systems_[node.system].planned.footprint.undeclared) continue;
+            // An earlier system that is ready and may touch anything goes first.
+            is_caller_ready() && next_on_caller_ < node.system ? held_back_.push_back(index) : start(node.system);
             continue;
         }
         if (node.kind == PlanNode::send) {
@@ -198,7 +229,7 @@ void Dispatcher::run_team(Held& held, std::size_t size) noexcept {
     Team team{size, size};
     workers_ += size - 1;
     unstarted_ += size;
-    auto work = [&] {
+    auto work = [&](std::size_t) {
         Held own{mutex_};
         --team.unstarted;
         --unstarted_;
@@ -206,18 +237,9 @@ void Dispatcher::run_team(Held& held, std::size_t size) noexcept {
         while (team.left > 1 && !jobs_.empty() && !is_caller_needed()) work_once(own);
         if (--team.left != 0) --workers_;
     };
-    held.unlock();
-    FirstError error;
-    error.attempt([&] {
-        host_.queries.run_threaded(*roster_.executor, size, &work, [](void* erased, std::size_t) { (*static_cast<decltype(work)*>(erased))(); });
-    });
-    held.lock();
-    if (!error) return;
-    // What was opened must still be closed, which the jobs see to on this thread.
-    executor_failed_ = true;
+    if (call_executor(held, size, work)) return;
     unstarted_ -= team.unstarted;
     workers_ -= team.left - std::min<std::size_t>(team.left, 1);
-    note_failure(segment_->begin, 0, error);
 }
 
 void Dispatcher::run_job(Held& held, Job job) noexcept {

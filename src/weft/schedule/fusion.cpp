@@ -25,9 +25,8 @@ void run_fused(const ScheduleHost& host, std::span<const BoundSystem> systems, S
     std::array<Matches*, most_fused> passes{};
     std::ranges::transform(systems, passes.begin(), [](const BoundSystem& system) { return &system.rows(); });
     FirstError earliest;
-    thrower = systems.size();
     auto run_piece = [&](const Piece* piece, std::size_t position) {
-        if (position >= thrower) return;
+        if (earliest && position >= thrower) return;
         FirstError error;
         error.attempt([&] { systems[position].run_piece(piece); });
         if (!error) return;

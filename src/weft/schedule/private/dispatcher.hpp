@@ -54,8 +54,10 @@ private:
 
     void prepare();
     [[nodiscard]] Progress& progress_of(std::size_t system) { return progress_[systems_[system].planned.node]; }
-    [[nodiscard]] bool is_caller_needed();
+    [[nodiscard]] bool is_caller_ready();
+    [[nodiscard]] bool is_caller_needed() { return is_caller_ready() && running_ == 0; }
     void start_on_caller(Held& held);
+    void run_pinned(Held& held, std::size_t system) noexcept;
     void settle() noexcept;
     void start(std::size_t system) noexcept;
     [[nodiscard]] std::size_t fuse(std::size_t first) noexcept;
@@ -64,6 +66,9 @@ private:
 
     [[nodiscard]] std::size_t workers_worth_starting() const;
     void work_once(Held& held) noexcept;
+    /// False if the executor threw.
+    template <class Task>
+    bool call_executor(Held& held, std::size_t tasks, Task& task) noexcept;
     void run_team(Held& held, std::size_t size) noexcept;
     void run_job(Held& held, Job job) noexcept;
     void note_failure(std::size_t system, std::size_t share, FirstError& error) noexcept;
@@ -78,6 +83,8 @@ private:
     std::vector<Progress> progress_;
     /// The nodes that wait for nothing more, and that nobody has looked at yet.
     std::vector<std::size_t> released_;
+    /// Those of them that wait for the next system on the calling thread.
+    std::vector<std::size_t> held_back_;
     /// A heap, with the longest path on top.
     std::vector<Job> jobs_;
     /// The sum of their paths, and the expected seconds of all the work that has not begun.
