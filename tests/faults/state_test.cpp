@@ -69,11 +69,15 @@ TEST_F(StateFaults, SnapshotHashAndRestoreAnIncrementalWorld) {
         rig.world.despawn(rig.child);
     };
     const auto observe = [](Rig& rig) { return hash_of(&rig.snapshot); };
-    const Step take = [](Rig& rig) { rig.world.snapshot(rig.snapshot); };
     const Step hash = [](Rig& rig) { static_cast<void>(weft::hash(rig.world, schema())); };
     const Step restore = [](Rig& rig) { rig.world.restore(rig.snapshot); };
-    for (const Step& operate : {take, hash, restore})
+    for (const Step& operate : {hash, restore})
         EXPECT_SURVIVES({.prepare = prepare, .operate = operate, .observe = observe, .setups = {Setup::bare}});
+    // A snapshot that fails is left empty, so this one starts so.
+    EXPECT_SURVIVES({.prepare = [&](Rig& rig) { prepare(rig), rig.snapshot = {}; },
+                     .operate = [](Rig& rig) { rig.world.snapshot(rig.snapshot); },
+                     .observe = observe,
+                     .setups = {Setup::bare}});
 }
 
 TEST_F(StateFaults, RecordInAHistory) {

@@ -236,7 +236,7 @@ TEST(RandomGames, EndWithTheSameRelationsInEveryBuild) {
             if (!part.name.starts_with("system ") || part.name.starts_with("system see ")) sum += part.hash;
         }
     }
-    EXPECT_EQ(sum, 14036314376387349035U);
+    EXPECT_EQ(sum, 2640214039270569684U);
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 
 #include <weft/base/detail/compiler.hpp>
 #include <weft/reflect/detail/describer.hpp>
+#include <weft/reflect/detail/name_of.hpp>
 #include <weft/reflect/detail/reassignable.hpp>
 #include <weft/reflect/link_traits.hpp>
 
@@ -98,21 +99,6 @@ constexpr std::uint64_t hash_name(std::string_view name) {
     std::uint64_t hash = 0xCBF29CE484222325U;
     for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3U;
     return hash ^ (hash >> 32U);
-}
-
-template <class T>
-constexpr auto signature_with() {
-    return std::string_view{WEFT_SIGNATURE};
-}
-
-template <class T>
-constexpr std::string_view name_of() {
-    // Whatever surrounds a known type in the signature surrounds every type.
-    constexpr std::string_view probe = signature_with<double>();
-    constexpr std::size_t before = probe.find("double");
-    constexpr std::size_t around = probe.size() - std::string_view{"double"}.size();
-    constexpr std::string_view signature = signature_with<T>();
-    return {signature.data() + before, signature.size() - around};
 }
 
 WEFT_PER_BINARY inline char this_binary = 0;

@@ -181,6 +181,12 @@ void* World::link_data(Entity source, Entity target, TypeId kind) {
     return links != nullptr ? links->hand_out_data(source, target) : nullptr;
 }
 
+const void* World::link_data(Entity source, Entity target, TypeId kind) const {
+    detail::require_data("link_data", detail::info_of(kind));
+    const detail::LinkStore* links = storage().links.find(detail::info_of(kind));
+    return links != nullptr ? links->find_data(source, target) : nullptr;
+}
+
 Entity World::target(Entity source, TypeId kind) const {
     detail::require_one_target(detail::info_of(kind));
     const detail::LinkStore* links = storage().links.find(detail::info_of(kind));

@@ -436,9 +436,7 @@ public:
     /// The data of the link, or null if there is no such link. Do not write to one whose type is immutable.
     [[nodiscard]] void* link_data(Entity source, Entity target, TypeId kind);
     /// The data of the link for reading, or null.
-    [[nodiscard]] const void* link_data(Entity source, Entity target, TypeId kind) const {
-        return const_cast<World&>(*this).link_data(source, target, kind);
-    }
+    [[nodiscard]] const void* link_data(Entity source, Entity target, TypeId kind) const;
     /// What is linked to the entity by this kind of link, in order of linking.
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
     /// The tables in the order in which queries visit them, and then the sparse sets by name.

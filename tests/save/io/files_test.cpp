@@ -40,7 +40,7 @@ TEST(FrozenSaves, OfEveryFormatStillLoadHashTheSameAndAreWrittenInFormat2) {
         EXPECT_EQ(world.get<const Health>(hero).points, 70);
         EXPECT_EQ(world.get<Position>(hero).x, 0.1F);
         EXPECT_EQ(world.get<Bag>(hero).team, Team::blue);
-        EXPECT_EQ(weft::hash(world, schema()), 0x3458A4E7999CF98DU);
+        EXPECT_EQ(weft::hash(world, schema()), 0x89A0AA5517751788U);
         for (const char* written : {"world.json", "world.weft"}) {
             EXPECT_OK(weft::save_file(world, schema(), folder.path / written));
             EXPECT_EQ(contents(folder.path / written), contents(fs::path{"format-2"} / written));

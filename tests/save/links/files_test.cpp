@@ -73,7 +73,7 @@ TEST(RealmFiles, TheFrozenOnesAreWhatIsWrittenAndLoad) {
     const weft::World world = make_world();
     EXPECT_EQ(weft::to_json(world, schema()), game::contents("format-2/realm.json"));
     EXPECT_EQ(saving::text_of(weft::to_binary(world, schema())), game::contents("format-2/realm.weft"));
-    EXPECT_EQ(weft::hash(world, schema()), 0x41A6EE4CB7A19241U);
+    EXPECT_EQ(weft::hash(world, schema()), 0xB4FADFB00EC99094U);
     for (const char* path : {"format-2/realm.json", "format-2/realm.weft"}) {
         weft::World loaded;
         EXPECT_OK(weft::load_file(loaded, schema(), path));

@@ -30,6 +30,10 @@ WEFT_FIELDS(Spot, x);
 WEFT_FIELDS(Note, text);
 WEFT_FIELDS(Debt, gold);
 
+struct Holder {
+    std::shared_ptr<int> held;
+};
+
 struct Unique {
     std::unique_ptr<int> held;
     int number = 0;
@@ -58,6 +62,8 @@ WEFT_CONVERT(Counted, encode, decode);
 
 }  // namespace blocks
 
+template <>
+inline constexpr weft::Traits weft::traits<blocks::Holder>{.sparse = true};
 template <>
 inline constexpr weft::LinkTraits weft::link_traits<blocks::Debt>{.many = true, .data = true};
 
@@ -168,6 +174,28 @@ TEST_F(Incremental, AWriteThroughAKeptReferenceIsAnErrorThatNamesTheType) {
     EXPECT_EQ(other.get<Spot>(all[17'000]).x, 5);
 }
 
+TEST_F(Incremental, TheSnapshotAfterAFailedAuditHasEveryUnseenWrite) {
+    spawn_blocks<Spot>(20);
+    std::span<Spot> kept;
+    world.query<Spot>().chunks([&](std::span<Spot> spots) { kept = spots; });
+    world.snapshot(snapshot);
+    for (Spot& spot : kept) spot.x = 5;
+    EXPECT_NE(audit(), "");
+    world.snapshot(snapshot);
+    World other;
+    other.restore(snapshot);
+    other.each([](const Spot& spot) { ASSERT_EQ(spot.x, 5); });
+}
+
+TEST_F(Incremental, LetsGoOfTheLastValueOfASparseSet) {
+    const auto texture = std::make_shared<int>();
+    const Entity entity = world.spawn(Holder{texture});
+    world.snapshot(snapshot);
+    world.remove<Holder>(entity);
+    world.snapshot(snapshot);
+    EXPECT_EQ(texture.use_count(), 1);
+}
+
 TEST_F(Incremental, TheAuditLooksInsideDescribedValuesAndAtLinkData) {
     const Entity ada = world.spawn(Note{std::string(40, 'a')});
     const Entity bob = world.spawn();
@@ -176,6 +204,7 @@ TEST_F(Incremental, TheAuditLooksInsideDescribedValuesAndAtLinkData) {
     EXPECT_EQ(audit(), "");
     const_cast<Note&>(world.get<const Note>(ada)).text[39] = 'b';
     EXPECT_TRUE(support::mentions(audit(), "the blocks::Note of 0v1 was written"));
+    EXPECT_EQ(audit(), "");
     debt->gold = 2;
     EXPECT_TRUE(support::mentions(audit(), "the data of the link of kind blocks::Debt from 0v1 to 1v1 was written"));
     EXPECT_EQ(audit(), "");
@@ -246,6 +275,13 @@ struct HoldsFixed {
         std::vector<Fixed> list;
     } inner;
 };
+struct Route : std::vector<int> {
+    std::vector<Fixed> stops;
+};
+struct Ticket {  // NOLINT(cppcoreguidelines-special-member-functions)
+    std::string holder;
+    ~Ticket() { holder.clear(); }
+};
 struct Tree {
     std::vector<Tree> children;
 };
@@ -261,6 +297,8 @@ TEST(WarmSnapshots, AssignOnlyValuesThatOwnNothingButMemory) {
     EXPECT_NE(type_info<Note>->assign, nullptr);
     EXPECT_NE(type_info<Rich>->assign, nullptr);
     EXPECT_EQ(type_info<HoldsFixed>->assign, nullptr);
+    EXPECT_EQ(type_info<Route>->assign, nullptr);
+    EXPECT_EQ(type_info<Ticket>->assign, nullptr);
     EXPECT_EQ(type_info<Counted>->assign, nullptr);
     EXPECT_EQ(type_info<std::shared_ptr<int>>->assign, nullptr);
     EXPECT_EQ((type_info<std::unordered_map<int, int>>->assign), nullptr);

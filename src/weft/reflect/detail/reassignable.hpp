@@ -9,6 +9,8 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <weft/reflect/detail/name_of.hpp>
+
 namespace weft::detail {
 
 template <class T, int Depth = 8>
@@ -44,6 +46,13 @@ constexpr bool is_reassignable() {
         return false;
     } else if constexpr (std::is_trivially_copyable_v<T>) {
         return true;
+    } else if constexpr (!name_of<T>().starts_with("std::")) {
+        // A struct with a destructor or an assignment of its own has no move constructor. So if it owns memory
+        // its move may throw, and if not, its copy is trivial.
+        if constexpr (std::is_aggregate_v<T> && std::is_nothrow_move_constructible_v<T> && !std::is_trivially_copy_constructible_v<T>) {
+            return has_reassignable_members<T, Depth - 1>();
+        }
+        return false;
     } else if constexpr (requires { typename T::hasher; }) {
         return false;
     } else if constexpr (requires { typename T::key_compare; typename T::mapped_type; typename T::node_type; }) {
@@ -54,8 +63,6 @@ constexpr bool is_reassignable() {
         return is_reassignable<typename T::first_type, Depth - 1>() && is_reassignable<typename T::second_type, Depth - 1>();
     } else if constexpr (requires(T& holder) { typename T::value_type; holder.swap(holder); }) {
         return is_reassignable<typename T::value_type, Depth - 1>();
-    } else if constexpr (std::is_aggregate_v<T>) {
-        return has_reassignable_members<T, Depth - 1>();
     } else {
         return false;
     }

@@ -40,11 +40,13 @@ Store::~Store() = default;
 void Store::make_room(std::size_t rank, std::size_t& allowance) {
     if (type->binary == nullptr) return by_rank.make_room(rank, allowance);
     // A program can compile only so many types, and their look-ups are the ones that must be fastest.
-    if (values_.size() <= rank) values_.resize(rank + 1);
+    if (values_.capacity() <= rank) values_.reserve(grown(values_.capacity(), rank + 1));
     values = values_.data();
     update_shortcut();
     std::size_t unlimited = rank;
     by_rank.make_room(rank, unlimited);
+    if (values_.size() <= rank) values_.resize(rank + 1);
+    update_shortcut();
 }
 
 void Store::update_shortcut() noexcept {

@@ -27,7 +27,7 @@ bool are_equal(Memory& memory, const TypeInfo& type, const void* a, const void* 
           "across a snapshot, a restore or a hash."});
 }
 
-void audit_block(Memory& memory, TrackedArray& array, std::size_t index) {
+void audit_block(Memory& memory, const TrackedArray& array, std::size_t index) {
     const Column& column = *array.column;
     const Values& copy = array.current->list[index]->values;
     const std::size_t first = index * block_rows;
@@ -35,8 +35,6 @@ void audit_block(Memory& memory, TrackedArray& array, std::size_t index) {
         return;
     for (std::size_t row = 0; row < copy.size(); ++row) {
         if (are_equal(memory, *column.type, copy.at(row), column.at(first + row))) continue;
-        // The next snapshot will be right.
-        array.marks.mark(first);
         fail_audit(join({"the ", column.type->name, " of ", to_string(array.owner->entities()[first + row])}));
     }
 }
@@ -47,7 +45,6 @@ void audit_links(Memory& memory, const TrackedLinks& tracked) {
     for (const LinkPair pair : copy.pairs.as<const LinkPair>()) {
         if (!stands_for_link(pair, copy.traits.symmetric)) continue;
         if (are_equal(memory, *copy.kind, copy.value(next++), tracked.store.find_data(pair.source, pair.target))) continue;
-        tracked.store.written.mark(0);
         fail_audit(join({"the data of ", name_link(*copy.kind, pair)}));
     }
 }
@@ -55,6 +52,8 @@ void audit_links(Memory& memory, const TrackedLinks& tracked) {
 }  // namespace
 
 void Tracker::audit() {
+    // One unseen write is seldom alone, so the next snapshot then copies everything.
+    Finally distrust{[&] { forget(); }};
     std::size_t audited = 0;
     for (std::size_t step = 0; step < most_steps && audited < blocks_per_audit; ++step) {
         if (audited_array_ >= arrays_.size() + links_.size()) audited_array_ = 0;
@@ -79,6 +78,7 @@ void Tracker::audit() {
         ++audited_array_;
         audited_block_ = 0;
     }
+    distrust.dismiss();
 }
 
 }  // namespace weft::detail

@@ -342,6 +342,7 @@ void borrow_blocks(const StateHolder& world, FlatState& flat) {
     Tracker* tracker = usable_tracker(world);
     const Lock lock = tracker != nullptr ? Lock{world.storage} : Lock{};
     Flattener<FillWithViews>{world, flat, tracker}.run();
+    if (tracker != nullptr) tracker->forget_emptied();
 }
 
 void capture(const StateHolder& world, FlatState& flat) {
@@ -353,6 +354,7 @@ void capture(const StateHolder& world, FlatState& flat) {
     Finally discard{[&] { const FlatState old = std::exchange(flat, {}); }};
     Flattener<FillWithCopies>{world, flat, tracker}.run();
     discard.dismiss();
+    if (tracker != nullptr) tracker->forget_emptied();
 }
 
 }  // namespace weft::detail

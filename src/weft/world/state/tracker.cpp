@@ -20,10 +20,12 @@ bool any_raised(const std::vector<SharedFlag>& flags) {
     return !flags.empty() && std::memchr(flags.data(), static_cast<int>(SharedFlag::raised), flags.size()) != nullptr;
 }
 
-std::shared_ptr<Block> take_block(TrackedArray& array) {
+// The spares that were full come last, so that a block finds about as many old values as it needs.
+std::shared_ptr<Block> take_block(TrackedArray& array, std::size_t rows) {
     if (array.spare_blocks.empty()) return std::make_shared<Block>();
-    std::shared_ptr<Block> block = std::move(array.spare_blocks.back());
-    array.spare_blocks.pop_back();
+    const auto spare = rows == block_rows ? array.spare_blocks.end() - 1 : array.spare_blocks.begin();
+    std::shared_ptr<Block> block = std::move(*spare);
+    array.spare_blocks.erase(spare);
     block->digest.forget();
     block->off_digest.forget();
     return block;
@@ -44,7 +46,7 @@ void take(TrackedArray& array, std::size_t rows, SharedBlocks& to, Copy copy) {
         fresh->off_digest.forget();
         for (std::size_t index = 0; index < count; ++index) {
             const bool is_current = array.is_current(index, rows);
-            Block& block = *fresh->list.emplace_back(is_current ? array.current->list[index] : take_block(array));
+            Block& block = *fresh->list.emplace_back(is_current ? array.current->list[index] : take_block(array, rows_in(index, rows)));
             if (!is_current) copy(block, index * block_rows, rows_in(index, rows));
             fresh->block_bytes += block.bytes();
             fresh->switched_off += block.off.size();
@@ -95,8 +97,9 @@ void TrackedArray::recycle(SharedBlocks blocks) noexcept {
     for (std::shared_ptr<Block>& block : blocks->list) {
         if (spare_blocks.size() == spare_blocks.capacity()) break;
         if (!is_sole_owner(block) || block->values.type() != type) continue;
+        const bool is_full = block->values.size() == block_rows;
         block->values.retire();
-        spare_blocks.push_back(std::move(block));
+        spare_blocks.insert(is_full ? spare_blocks.end() : spare_blocks.begin(), std::move(block));
     }
     blocks->list.clear();
     spare_list = std::move(blocks);
@@ -170,6 +173,12 @@ void Tracker::take_column(const Rows& rows, const Column& column, SharedBlocks& 
 void Tracker::forget() noexcept {
     for (TrackedArray& array : arrays_) array.adopt(nullptr);
     for (TrackedLinks& its : links_) its.adopt(nullptr);
+}
+
+void Tracker::forget_emptied() noexcept {
+    for (TrackedArray& array : arrays_) {
+        if (array.owner != nullptr && array.owner->size == 0 && array.current != nullptr && array.current->rows != 0) array.adopt(nullptr);
+    }
 }
 
 void Tracker::shrink_to_fit() noexcept {

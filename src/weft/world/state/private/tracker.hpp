@@ -82,6 +82,8 @@ public:
     void audit();
     /// Call after the world's state was replaced by one that has no blocks.
     void forget() noexcept;
+    /// Lets go of the copies of arrays that have no rows now, and that nobody asks for.
+    void forget_emptied() noexcept;
     void shrink_to_fit() noexcept;
 
 private:
