@@ -24,7 +24,7 @@ weft_add_module(weft
         world/changes/despawner.cpp world/changes/links.cpp world/changes/spawn.cpp
         world/changes/switches.cpp world/changes/untyped_changes.cpp
         world/commands/command_list.cpp world/commands/command_queue.cpp world/commands/commands.cpp
-        world/commands/untyped_commands.cpp
+        world/commands/untyped_commands.cpp world/event_record.cpp
         world/history.cpp world/untyped.cpp world/world.cpp
         world/parameters/binder.cpp world/values.cpp world/parameters/untyped_context.cpp
         world/parameters/untyped_routine.cpp

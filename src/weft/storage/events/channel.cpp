@@ -9,13 +9,14 @@
 
 namespace weft::detail {
 
-Channel::Channel(Memory& memory, ChannelKey its_key, const bool& replaying)
+Channel::Channel(Memory& memory, ChannelKey its_key, const bool& replaying, const bool& recording)
     : key(its_key),
       outbox(memory, key.removals ? type_info<Entity> : key.type),
       events_(memory, outbox.type()),
       gaps_(&memory),
       readers_(&memory),
-      replaying_(replaying) {}
+      replaying_(replaying),
+      recording_(recording) {}
 
 void Channel::make_room(std::size_t count) {
     reserve_one(gaps_);
@@ -88,6 +89,36 @@ void Channel::set_capacity(std::size_t capacity) {
     enforce_capacity();
 }
 
+bool Channel::is_presented() const {
+    return std::ranges::any_of(readers_, [](const Reader* reader) {
+        return reader->presentation && reader->claim == Reader::Claim::enabled;
+    });
+}
+
+// The simulation must not see the new events, so its own are copied to a place after them, where presentation
+// skips them, and its readers move by as much.
+void Channel::present(std::span<const void* const> events) {
+    const auto waiting = static_cast<std::size_t>(head() - tail_);
+    make_room(events.size() + waiting);
+    Values copies{*readers_.get_allocator().resource(), events_.type()};
+    copies.reserve(events.size() + waiting);
+    const auto append = [&](const void* first, std::size_t count) {
+        copy_values(event_type(), copies.extend(count), first, count);
+        copies.commit(count);
+    };
+    for (const void* event : events) append(event, 1);
+    if (waiting != 0) append(at(tail_), waiting);
+
+    const auto shift = static_cast<Sequence>(copies.size());
+    events_.take_all(copies);
+    hide_last(waiting);
+    tail_ += shift;
+    for (Reader* reader : readers_) {
+        if (!reader->presentation) reader->position += shift;
+    }
+    enforce_capacity();
+}
+
 void Channel::add_reader(Reader& reader) {
     readers_.push_back(&reader);
     reader.channel = this;
@@ -153,7 +184,7 @@ void Channel::trim() noexcept {
 
 void Channel::compact() noexcept {
     if (is_open()) return;
-    Sequence needed = tail_;
+    Sequence needed = recording_ ? std::min(tail_, record_) : tail_;
     for (Reader* reader : readers_) {
         if (!reader->presentation) continue;
         if (reader->claim != Reader::Claim::enabled) reader->position = std::max(reader->position, tail_);
@@ -178,7 +209,7 @@ void* Channel::restart(std::size_t count) noexcept {
 Channels::Channels(Memory& memory) : events_(memory), removals_(memory), memory_(memory) {}
 
 Channel& Channels::operator[](ChannelKey key) {
-    return (key.removals ? removals_ : events_).obtain(*key.type, memory_, key, replaying);
+    return (key.removals ? removals_ : events_).obtain(*key.type, memory_, key, replaying, recording);
 }
 
 }  // namespace weft::detail

@@ -60,7 +60,7 @@ public:
     };
     static constexpr Gap no_gap{(std::numeric_limits<Sequence>::max)(), 0};
 
-    Channel(Memory& memory, ChannelKey its_key, const bool& replaying);
+    Channel(Memory& memory, ChannelKey its_key, const bool& replaying, const bool& recording);
 
     /// The number that the next event will get.
     [[nodiscard]] Sequence head() const { return base_ + static_cast<Sequence>(events_.size()); }
@@ -84,6 +84,15 @@ public:
         if (!outbox.empty() && !is_open()) empty_outbox();
     }
     void set_capacity(std::size_t capacity);
+
+    /// Whether an enabled system of presentation reads it.
+    [[nodiscard]] bool is_presented() const;
+    /// Gives copies of the events to presentation alone, and changes no state. No reader may be open.
+    void present(std::span<const void* const> events);
+    /// Notes where a record begins. While the world is recording, no later event is freed.
+    void begin_record() { record_ = head(); }
+    /// The oldest event since then that the capacity has not pushed out.
+    [[nodiscard]] Sequence recorded() const { return record_ > floor_ ? record_ : floor_; }
 
     void add_reader(Reader& reader);
     void remove_reader(const Reader& reader) noexcept;
@@ -123,11 +132,13 @@ private:
     Sequence tail_ = 0;
     /// The oldest event that presentation can still get.
     Sequence floor_ = 0;
+    Sequence record_ = 0;
     Sequence capacity_ = default_capacity;
     Vector<Gap> gaps_;
     Vector<Reader*> readers_;
     std::size_t open_readers_ = 0;
     const bool& replaying_;
+    const bool& recording_;
 };
 
 /// A world's channels.
@@ -145,6 +156,8 @@ public:
 
     /// Whether what is sent now is hidden from presentation.
     bool replaying = false;
+    /// Whether an `EventRecord` is waiting to copy what is sent now.
+    bool recording = false;
 
 private:
     TypeTable<Channel> events_;
