@@ -7,6 +7,7 @@
 // Nothing below sees those macros.
 #include <weft/save/codec/encoding.hpp>
 #include <weft/save/compare/compare.hpp>
+#include <weft/save/fingerprint.hpp>
 #include <weft/save/io/options.hpp>
 #include <weft/save/prefab/definitions.hpp>
 #include <weft/save/prefab/prefab.hpp>

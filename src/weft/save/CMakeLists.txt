@@ -4,8 +4,7 @@ weft_add_module(save
         codec/codec.cpp codec/encoding.cpp codec/forecast.cpp codec/layout.cpp
         compare/diff.cpp compare/hash.cpp compare/replay.cpp
         document/digests.cpp document/document.cpp document/encoder.cpp
-       
-        examine.cpp
+        examine.cpp fingerprint.cpp
         io/files.cpp io/text.cpp
         json/links.cpp json/load.cpp json/write.cpp
         load/link_check.cpp load/load_context.cpp load/state_builder.cpp
