@@ -24,6 +24,7 @@ LAYERS = {
         save/prefab save/stream""".split(),
     "space": ["space"],
     "media": ["media"],
+    "net": "net/transport net/wire net/game net/rollback net/session".split(),
     "inspect": ["inspect"],
 }
 USES: dict[str, list[str]] = {
@@ -31,14 +32,21 @@ USES: dict[str, list[str]] = {
     "save": ["core"],
     "space": ["core"],
     "media": ["core", "space"],
-    "inspect": ["core"],
+    "net": ["core", "save"],
+    # Only for the plain struct `net::Stats`, so it links no more than the core.
+    "inspect": ["core", "net"],
 }
 # What another module may include beside public headers. The helpers of base/ know nothing of worlds.
 SEAMS = re.compile(r"(seams|base)/detail/.*|space/detail/propagator\.hpp|save/detail/examine\.hpp")
-# Programs include the five front headers, as any user does. One that ships with a module may use its seams too.
+# Programs include the front headers, as any user does. One that ships with a module may use its seams too.
 PROGRAMS = {"tools": SEAMS, "arena": None, "examples": None}
 MOST_FILES = 25
-OUTSIDE_LIBRARIES = {"save": r"rapidjson/|fast_float/|xxh", "media": r"SDL|imgui|imstb", "inspect": r"imgui|imstb"}
+OUTSIDE_LIBRARIES = {
+    "save": r"rapidjson/|fast_float/|xxh",
+    "media": r"SDL|imgui|imstb",
+    "inspect": r"imgui|imstb",
+    "net": r"mbedtls/|psa/|netdb\.h|netinet/|winsock2\.h|ws2tcpip\.h",
+}
 STANDARD_HEADER = r"[a-z_]+"
 SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows)\.h"
 
@@ -103,6 +111,8 @@ def fault_within_weft(path: Path, target: Path) -> str | None:
         return f"{folder_of(target)} is above {folder_of(path)}" if height(target) > height(path) else None
     if other not in USES[module]:
         return f"{module} may not use {other}"
+    if module == "net" and is_seam(target) and "base" not in target.parts:
+        return "net keeps to the public API, as a user's own module must"
     if not is_installed(target) or ("detail" in target.parts and not is_seam(target)):
         return f"that is internal to {other}. Use a public header or a seam"
     return None
@@ -113,7 +123,7 @@ def fault(path: Path, bracket: str, name: str) -> str | None:
     if LIBRARY not in path.parents:
         if LIBRARY not in target.parents or target.parent == LIBRARY or is_seam(target, PROGRAMS[path.parts[0]]):
             return None
-        return "a program includes only Weft's five front headers"
+        return "a program includes only Weft's front headers"
     if LIBRARY in target.parents:
         return fault_within_weft(path, target)
     if re.fullmatch(STANDARD_HEADER, name):

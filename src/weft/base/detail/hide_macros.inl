@@ -1,5 +1,5 @@
 // Sets aside other libraries' macros that have the names of ordinary words, until restore_macros.inl brings
-// them back. Each of Weft's five front headers wraps its includes in this pair, and pairs may nest.
+// them back. Each of Weft's front headers wraps its includes in this pair, and pairs may nest.
 //
 // Qt defines the first three. Unreal Engine and Apple's AssertMacros.h define the others.
 

@@ -1,0 +1,27 @@
+#pragma once
+
+// The secret that a session's peers share. It is used as it is, with no stretching, so it must be random: a
+// password could be guessed from one recorded handshake.
+
+#include <array>
+#include <cstddef>
+#include <filesystem>
+
+#include <weft/base/result.hpp>
+
+namespace weft::net {
+
+/// Admits its holder to a session, and encrypts the session.
+struct Key {
+    /// Random bytes, never a password.
+    std::array<std::byte, 32> bytes{};
+};
+
+/// A new key from the system's source of randomness. Any thread may call it.
+[[nodiscard]] Key random_key();
+
+/// Reads a file of exactly 32 bytes, or of 64 hexadecimal digits and any white space. It refuses 32 bytes
+/// that are all text, which is a password.
+[[nodiscard]] Result<Key> read_key(const std::filesystem::path& path);
+
+}  // namespace weft::net
