@@ -71,7 +71,7 @@ TEST(NetDatagrams, SpoiltAndReplayedOnesFromEitherPeersAddressChangeNothing) {
         network.advance(frame);
         host.advance();
         guest.advance();
-        if (frames == 200) EXPECT_TRUE(guest.session->send({7}));
+        EXPECT_TRUE(frames != 200 || guest.session->send({7}));
         for (int count = 0; guest.is(net::Status::playing) && count < 10; ++count) {
             // Half of them are from the handshake.
             const auto pick = [&](const Tap& tap) {

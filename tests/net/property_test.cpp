@@ -49,7 +49,7 @@ public:
         for (int frames = 0; frames < 330; ++frames) run_frame(true);
         // The network stays as bad, but nobody drops out any more.
         for (int frames = 0; frames < 7200 && !is_calm(); ++frames) run_frame(false);
-        ASSERT_TRUE(is_calm());
+        ASSERT_TRUE(is_calm()) << account();
         table_.host.session->finish_at(table_.host.stats().step + 10);
         for (int frames = 0; frames < 7200 && table_.host.session->running(); ++frames) run_frame(false);
         verify();
@@ -169,6 +169,13 @@ private:
         });
     }
 
+    [[nodiscard]] std::string account() const {
+        std::string text = table_.host.log;
+        for (const Peer& peer : table_.peers)
+            text += (peer.session->running() ? "Running." : peer.session->ending()->message) + "\n";
+        return text;
+    }
+
     void verify() {
         Game replay;
         std::vector<Shot> shots;
@@ -186,8 +193,7 @@ private:
         for (const Player& player : players_) {
             const Peer& peer = *player.peer;
             if (!player.has_left) {
-                ASSERT_EQ(peer.cause(), net::Ending::Cause::finished)
-                    << (peer.session->running() ? "" : peer.session->ending()->message) << table_.host.log;
+                ASSERT_EQ(peer.cause(), net::Ending::Cause::finished) << account();
                 EXPECT_EQ(peer.hash(), replay.hash());
             }
             EXPECT_EQ(peer.stats().desyncs, 0U) << peer.log;
@@ -248,6 +254,12 @@ TEST(NetProperty, EveryPeerEndsAsAnOfflineReplayOfTheConfirmedInputsDoes) {
           coverage.rejoins, coverage.restarts}) {
         EXPECT_GT(count, 0U);
     }
+}
+
+// In this one, the first handshake's answer reaches the second, which the host then refuses.
+TEST(NetProperty, CrossedHandshakesAreNoWrongKey) {
+    Coverage coverage;
+    RandomSession{5008, coverage}.play();
 }
 
 }  // namespace

@@ -44,9 +44,14 @@ struct Inputs {
     std::vector<Input> values{};
 
     /// The input of a seat. That of an empty seat, or of one that does not exist, is the neutral `Input{}`.
-    [[nodiscard]] const Input& of(std::size_t seat) const {
+    [[nodiscard]] const Input& of(std::size_t index) const {
         static const Input neutral{};
-        return seat < values.size() ? values[seat] : neutral;
+        return index < values.size() ? values[index] : neutral;
+    }
+    /// A seat. One that does not exist is empty, so a number from the state needs no check.
+    [[nodiscard]] const Seat& seat(std::size_t index) const {
+        static const Seat empty{};
+        return index < seats.size() ? seats[index] : empty;
     }
 };
 

@@ -15,6 +15,7 @@ namespace weft::detail::netcode {
 namespace {
 
 constexpr std::size_t datagrams_in_a_frame = 1024;
+constexpr double seconds_between_dials = 0.25;
 /// How many steps a frame may run beyond those of its own time, to catch up.
 constexpr std::size_t catch_up_steps = 8;
 /// A joiner whose waiting steps take this much memory is too slow.
@@ -52,6 +53,8 @@ struct Visit {
     double began = 0;
     /// While the handshake lasts.
     std::unique_ptr<Dtls> dialling{};
+    double dials_at = 0;
+    int refusals = 0;
     std::optional<Connection> connection{};
     std::size_t seat_count = 0;
     /// Whether a `StateFollows` has ever come, and whether the state of the latest is still to be loaded.
@@ -136,22 +139,37 @@ private:
 
     void dial() {
         using Handshake = Dtls::Handshake;
-        if (!visit_.dialling) visit_.dialling = std::make_unique<Dtls>(dtls_, host_);
+        if (!visit_.dialling) {
+            // Whatever is waiting belongs to an earlier attempt.
+            DatagramReader stale{dtls_.transport, datagrams_in_a_frame};
+            while (stale.next()) {
+            }
+            if (now_ < visit_.dials_at) return;
+            visit_.dialling = std::make_unique<Dtls>(dtls_, host_);
+        }
         auto state = Handshake::going;
         for (DatagramReader in{dtls_.transport, datagrams_in_a_frame};
              state == Handshake::going && in.next();) {
             if (in.from == host_) state = visit_.dialling->shake(in.bytes);
         }
         if (state == Handshake::going) state = visit_.dialling->shake({});
-        if (state == Handshake::failed) visit_.dialling.reset();
+        if (state == Handshake::failed || state == Handshake::refused) visit_.dialling.reset();
         if (state == Handshake::refused) {
-            end(Cause::wrong_key, options.key ? "The host refused the key. It has another one, or none."
-                                              : "The host refused to talk without its key.");
+            // A late datagram of an earlier handshake also gets one refused, so only several prove a wrong
+            // key.
+            visit_.dials_at = now_ + seconds_between_dials;
+            if (++visit_.refusals == 3) end_for_wrong_key();
         }
         if (state != Handshake::done) return;
+        visit_.refusals = 0;
         const std::size_t largest_state = std::min(options.limits.max_bytes, SIZE_MAX / 2) + state_envelope;
         visit_.connection.emplace(std::move(visit_.dialling), now_, largest_from_host, largest_state);
         post(Hello{build_, static_cast<std::uint8_t>(options.local_players), options.name, token});
+    }
+
+    void end_for_wrong_key() {
+        end(Cause::wrong_key, options.key ? "The host refused the key. It has another one, or none."
+                                          : "The host refused to talk without its key.");
     }
 
     void receive() {
@@ -212,6 +230,7 @@ private:
         seats.assign(welcome.seats.begin(), welcome.seats.end());
         if (!seats.empty()) token = welcome.token;
         status = net::Status::loading;
+        timeline_.hash_every = welcome.hash_every;
         if (!commands_taken_) commands_taken_ = welcome.commands_taken;
         // Another session may have used the token meanwhile, so the count may be beyond this one's commands.
         forget_commands(std::min<std::uint64_t>(welcome.commands_taken - *commands_taken_, commands_.size()));
@@ -267,7 +286,9 @@ private:
         if (link != nullptr && link->closed()) {
             end(Cause::host_left, "The host has left.");
         } else if (status == net::Status::connecting) {
-            if (waited > options.connect_timeout) {
+            if (waited > options.connect_timeout && visit_.refusals != 0) {
+                end_for_wrong_key();
+            } else if (waited > options.connect_timeout) {
                 end(Cause::no_answer,
                     "The host did not answer. Check its address and port, and that no firewall "
                     "or router is in the way.");
@@ -275,7 +296,10 @@ private:
                 // The host may have had no room for the connection, so this one starts again.
                 hang_up();
             }
-        } else if (now_ - link->heard_at() > options.timeout) {
+        } else if (now_ - link->heard_at() > options.timeout ||
+                   link->backlog(Stream::live) > largest_backlog) {
+            // A goodbye that got through would give up the seats.
+            visit_.connection.reset();
             end(Cause::timed_out, "The connection to the host timed out.");
         } else if (!visit_.ready && waited > options.join_timeout) {
             end(Cause::too_slow, "Getting the host's state and catching up took longer than join_timeout.");

@@ -21,8 +21,6 @@ constexpr std::size_t most_datagrams_in_a_frame = 1024;
 constexpr std::size_t most_strangers = 64;
 /// How long a dismissed guest is kept, so that it can learn why.
 constexpr double linger_seconds = 3;
-/// A guest with this many bytes of steps outstanding is too slow.
-constexpr std::size_t largest_backlog = std::size_t{1} << 22U;
 /// No further state is sent while this many bytes of states are outstanding.
 constexpr std::size_t state_budget = std::size_t{1} << 24U;
 constexpr double seconds_between_saves = 0.25;
@@ -112,7 +110,7 @@ private:
         for (std::unique_ptr<Dtls>& dtls : listener_.work()) {
             const net::Address address = dtls->address();
             if (const auto old = guests_.find(address); old != guests_.end()) {
-                release(old->second, options.hold_seats);
+                release(old->second, old->second.party.ready ? options.hold_seats : 0);
                 guests_.erase(old);
             }
             const auto strangers =
@@ -152,7 +150,7 @@ private:
         guest.phase = Guest::Phase::admitted;
         guest.told_commands_taken = seating_.commands_taken(party);
         guest.post(Welcome{static_cast<std::uint8_t>(options.players), party.seats, party.token,
-                           guest.told_commands_taken});
+                           guest.told_commands_taken, options.hash_every});
         return true;
     }
 
@@ -245,8 +243,10 @@ private:
             Guest& guest = at->second;
             const Link& link = guest.connection.link;
             const double age = now_ - guest.since;
-            if (guest.is_member() && (link.backlog(Stream::live) > largest_backlog ||
-                                      (!guest.party.ready && age > options.join_timeout))) {
+            const bool is_loading = !guest.party.ready || link.backlog(Stream::bulk) != 0;
+            const bool is_overdue = now_ - std::max(guest.since, guest.healed_at) > options.join_timeout;
+            if (guest.is_member() &&
+                (link.backlog(Stream::live) > largest_backlog || (is_loading && is_overdue))) {
                 dismiss(guest, Cause::too_slow);
                 continue;
             }

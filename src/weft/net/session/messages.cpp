@@ -15,7 +15,7 @@ WEFT_FIELDS(PlayerCommand, player, bytes);
 WEFT_FIELDS(Desynced, step);
 WEFT_FIELDS(Part, name, hash);
 WEFT_FIELDS(Dismissal, cause, fingerprint);
-WEFT_FIELDS(Welcome, seat_count, seats, token, commands_taken);
+WEFT_FIELDS(Welcome, seat_count, seats, token, commands_taken, hash_every);
 WEFT_FIELDS(StateFollows, step);
 WEFT_FIELDS(StepExtras, seats, commands, hash);
 WEFT_FIELDS(Step, inputs);

@@ -199,8 +199,7 @@ Result<net::UdpSocket> OpenSocket::operator()(const net::Endpoint& endpoint) con
     set_option(handle, SOL_SOCKET, SO_RCVBUF, 1 << 20);
     set_option(handle, SOL_SOCKET, SO_SNDBUF, 1 << 20);
 
-    // A joiner's socket is not connected, since a host with several addresses may answer from another. It
-    // takes any port, on loopback if that is where the host is.
+    // A joiner takes any port, on loopback if that is where the host is.
     net::Address local = *address;
     if (!listens) {
         opened.host_ = *address;

@@ -52,6 +52,8 @@ ByteSpan last_record(ByteSpan datagram) {
     return {};
 }
 
+}  // namespace
+
 /// A struct of Mbed TLS, between its `init` and its `free`.
 template <class T, void (*Init)(T*), void (*Free)(T*)>
 struct Managed {
@@ -62,8 +64,6 @@ struct Managed {
 
     T value;
 };
-
-}  // namespace
 
 struct Randomness::State {
     Managed<mbedtls_entropy_context, mbedtls_entropy_init, mbedtls_entropy_free> entropy;
@@ -226,7 +226,8 @@ bool Dtls::greet(const net::Address& from, ByteSpan hello) {
 }
 
 Dtls::Handshake Dtls::shake(ByteSpan datagram) {
-    if (!last_record(datagram).empty()) state_->incoming = datagram;
+    // A packet of an earlier connection would be kept for after the handshake, and spoil its end.
+    if (!last_record(datagram).empty() && datagram[0] != data_record) state_->incoming = datagram;
     const int result = mbedtls_ssl_handshake(&state_->ssl.value);
     state_->incoming = {};
     if (result == 0) return Handshake::done;

@@ -15,8 +15,6 @@ constexpr std::size_t most_waiting_datagrams = 4;
 constexpr std::size_t remembered_attempts = 512;
 constexpr double handshake_seconds = 5;
 
-constexpr std::byte handshake_record{22};
-constexpr std::byte data_record{23};
 /// After the record's header, that of the handshake message, and the version.
 constexpr std::size_t random_offset = record_header + 12 + 2;
 

@@ -38,7 +38,7 @@ public:
     /// Prepares for a heal: keeps the state of the step `known` once that is settled, and all later changes.
     void hold();
     /// That state, or null if it is not there yet.
-    [[nodiscard]] Snapshot* held() { return held_ && settled_ >= held_->step ? &held_->state : nullptr; }
+    [[nodiscard]] Snapshot* held() { return held_ && !held_->state.empty() ? &held_->state : nullptr; }
     /// The first step whose hash differed from the host's, since `begin`.
     [[nodiscard]] std::optional<std::uint64_t> mismatch() const { return mismatch_; }
 
@@ -50,12 +50,14 @@ public:
 
     /// While it is on, presentation gets no events.
     bool catching_up = false;
+    /// The host sends a hash with each step that is a multiple of this, unless it is 0.
+    std::uint64_t hash_every = 0;
 
 private:
     struct Guess {
         StepInputs inputs;
-        /// After the step.
-        Snapshot state;
+        /// The state after the step, if it was kept.
+        std::optional<Snapshot> state;
     };
 
     struct Held {
@@ -64,15 +66,17 @@ private:
         std::deque<StepChanges> since{};
     };
 
-    /// Returns false at the first wrong one.
+    /// Returns false if the world must go back to `settled_`.
     bool settle_right_guesses();
     void run_known_step();
-    void run_guess(const OwnInputs& own);
-    /// Moves on to the step whose inputs are in `next_`. Its state is in `base_` if that is current.
-    void settle();
-    void keep_held_state();
+    void run_guess(const OwnInputs& own, bool keep_state);
+    /// Moves on to the step whose inputs are in `next_`.
+    void settle(std::optional<std::uint64_t> own_hash);
+    [[nodiscard]] bool must_hold_state() const;
+    void retire(Guess& guess);
     void retire_guesses();
-    void rewind();
+    /// Returns how many settled steps it had to run again.
+    std::size_t rewind();
 
     Simulation simulation_;
     EventFeed& feed_;
@@ -80,12 +84,14 @@ private:
     /// Those of the step `settled_`, and room for those of the one after.
     StepInputs inputs_;
     StepInputs next_;
-    /// The state after `settled_`. It need not be current while there are no guesses, as the world is there.
+    /// While there are guesses, this state and the settled steps after it lead to that of `settled_`.
     Snapshot base_;
-    bool base_is_current_ = false;
+    std::vector<StepInputs> since_base_;
     std::deque<StepChanges> waiting_;
     std::deque<Guess> guesses_;
-    std::vector<Guess> spares_;
+    /// Buffers for reuse.
+    std::vector<StepInputs> spare_inputs_;
+    std::vector<Snapshot> spare_states_;
     std::optional<Held> held_;
     std::optional<std::uint64_t> mismatch_;
     std::size_t bytes_ = 0;

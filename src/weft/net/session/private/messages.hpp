@@ -75,6 +75,7 @@ struct Welcome {
     std::vector<std::uint8_t> seats{};
     net::Token token{};
     std::uint64_t commands_taken = 0;
+    std::uint64_t hash_every = 0;
 };
 /// A `State` of this step is on its way. For a joiner that has none, the steps after it start here.
 struct StateFollows {

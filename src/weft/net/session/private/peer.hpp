@@ -16,6 +16,9 @@ namespace weft::detail::netcode {
 
 using Cause = net::Ending::Cause;
 
+/// A connection is given up when this many bytes of its live stream have not been acknowledged.
+inline constexpr std::size_t largest_backlog = std::size_t{1} << 22U;
+
 /// A link over DTLS.
 struct Connection {
     Connection(std::unique_ptr<Dtls> its_dtls, double now, std::size_t largest_live, std::size_t largest_bulk)

@@ -21,6 +21,8 @@ using ByteSpan = std::span<const std::byte>;
 
 /// A record starts with its type:1, version:2, epoch:2, number:6 and size:2 (RFC 6347, section 4.1).
 inline constexpr std::size_t record_header = 13;
+inline constexpr std::byte handshake_record{22};
+inline constexpr std::byte data_record{23};
 /// What DTLS adds to each packet: a record's header and its tag.
 inline constexpr std::size_t dtls_overhead = record_header + 16;
 
