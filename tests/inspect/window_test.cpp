@@ -1,5 +1,7 @@
 #include <support/errors.hpp>
 
+#include <weft/net/game/stats.hpp>
+
 #include "fixture.hpp"
 
 struct Watched {
@@ -162,6 +164,16 @@ TEST_F(Browsing, TablesAreListedWithTheirMemoryLargestFirst) {
     click("Tables");
     EXPECT_TRUE(shows("in 2 tables and 1 sparse set."));
     EXPECT_LT(place_of("Frozen, Health 1,500 2,000 23.").y, place_of("Watched (sparse) 1 ").y);
+}
+
+TEST_F(Browsing, ASessionsFiguresHaveATabWhileThereAreAny) {
+    EXPECT_FALSE(shows("Network"));
+    world.set_resource(
+        net::Stats{.deepest_rollback = 7, .peers = {{"Ada %s##", 0.083, 0, 0.02, 4000, 5000, 3}}});
+    click("Entities");
+    click("Network");
+    EXPECT_TRUE(shows("Deepest rollback 7 steps"));
+    EXPECT_TRUE(shows("Ada %s## 83 ms 2% 32 40 3"));
 }
 
 class Running : public InspectorTest {

@@ -103,6 +103,8 @@ struct Inspector::State {
             if (schedule != nullptr)
                 tab("Systems", footer, 0, [&] { panels.systems.draw(session, *schedule); });
             tab("Tables", footer, 0, [&] { panels.tables.draw(*session.world); });
+            if (const auto* stats = std::as_const(*session.world).try_resource<net::Stats>())
+                tab("Network", footer, 0, [&] { draw_network(*stats); });
             ImGui::EndTabBar();
         }
         notice.empty() ? draw_status() : draw_notice(notice);

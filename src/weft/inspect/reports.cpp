@@ -1,5 +1,5 @@
-// The tabs that report on the systems' times and on the tables' memory. Their figures are refreshed a few
-// times a second, so that they can be read.
+// The tabs that report on the systems' times, the tables' memory and a network session. Their figures are
+// refreshed a few times a second, or smoothed by the session, so that they can be read.
 
 #include <algorithm>
 #include <cmath>
@@ -144,6 +144,36 @@ void MemoryTable::draw(const World& world) {
             number_cell(grouped(row.capacity), ImGuiCol_TextDisabled);
             number_cell(byte_size(row.bytes));
         }
+    }
+    ImGui::EndTable();
+}
+
+void draw_network(const net::Stats& stats) {
+    label(detail::join({"Step ", grouped(stats.step), ", confirmed up to ", grouped(stats.confirmed)}));
+    label(
+        detail::join({"Deepest rollback ", counted(stats.deepest_rollback, "step", "steps"), ", input delay ",
+                      grouped(stats.input_delay), ", ", counted(stats.desyncs, "desync", "desyncs")}));
+    if (!ImGui::BeginTable("peers", 6, table_flags)) return;
+    ImGui::TableSetupScrollFreeze(0, 1);
+    ImGui::TableSetupColumn(nullptr, ImGuiTableColumnFlags_WidthStretch);
+    for (const char* widest : {"round trip", "100%", "kbit/s out", "kbit/s in", "1,000"})
+        number_column(widest);
+    heading_row();
+    label("peer");
+    for (const char* heading : {"round trip", "loss", "kbit/s out", "kbit/s in", "late"})
+        number_cell(heading);
+    const auto rounded = [](double value) {
+        return grouped(static_cast<std::uint64_t>(std::llround(value)));
+    };
+    for (const net::PeerStats& peer : stats.peers) {
+        ImGui::TableNextRow();
+        ImGui::TableNextColumn();
+        label(peer.name);
+        number_cell(rounded(peer.round_trip * 1000) + " ms");
+        number_cell(rounded(peer.loss * 100) + "%");
+        number_cell(rounded(peer.sent * 8 / 1000));
+        number_cell(rounded(peer.received * 8 / 1000));
+        number_cell(grouped(peer.late_inputs));
     }
     ImGui::EndTable();
 }

@@ -13,6 +13,7 @@
 #include <weft/inspect/private/edit.hpp>
 #include <weft/inspect/private/search.hpp>
 #include <weft/inspect/private/session.hpp>
+#include <weft/net/game/stats.hpp>
 
 namespace weft::inspect {
 
@@ -71,6 +72,9 @@ void draw_links(Session& session, Entity entity);
 void draw_link_menu(Session& session, Entity entity);
 
 void draw_resources(Session& session);
+
+/// The figures of a network session.
+void draw_network(const net::Stats& stats);
 
 /// The systems in order, with their times and switches.
 class SystemTable {
