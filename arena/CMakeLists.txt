@@ -12,6 +12,11 @@ target_include_directories(arena PUBLIC .)
 target_compile_definitions(arena PUBLIC "ARENA_SOURCE_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
 target_link_libraries(arena PUBLIC weft::media weft::save)
 target_link_libraries(weft-arena PRIVATE arena)
+if(TARGET weft::net)
+    target_sources(weft-arena PRIVATE host/coop.cpp)
+    target_link_libraries(arena PUBLIC weft::net)
+    target_compile_definitions(arena PUBLIC ARENA_HAS_COOP)
+endif()
 
 # Most of the time goes on headers that the files share, so each target is compiled as one file.
 if(NOT DEFINED CMAKE_UNITY_BUILD)

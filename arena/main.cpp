@@ -59,6 +59,32 @@ void declare(CLI::App& app, arena::Options& options) {
         ->excludes(enemies, seed, load);
 }
 
+void declare_coop(CLI::App& app, arena::CoopOptions& coop) {
+    auto* host = app.add_option("--host", coop.port, "Host a co-op game on this UDP port, or with 0 on any")
+                     ->transform(whole_number(0, 65535));
+    auto* join = app.add_option("--join", coop.join, "Join the co-op game at ADDRESS:PORT")->excludes(host);
+    app.add_option("--players", coop.players, "How many heroes the host waits for. Others may join later")
+        ->capture_default_str()
+        ->transform(whole_number(1, 4));
+    app.add_option("--listen", coop.listen, "The address to host on, such as 0.0.0.0 or ::")
+        ->capture_default_str()
+        ->needs(host);
+    auto* key = app.add_option("--key", coop.key, "A file of 32 random bytes that all players share");
+    app.add_flag("--open", coop.open, "Host beyond this machine without a key")->needs(host)->excludes(key);
+    app.add_option("--name", coop.name, "What the other players see you as");
+    for (const char* alone : {"--save", "--load", "--record", "--replay", "--check-replay"}) {
+        app.get_option(alone)->excludes(host, join);
+    }
+}
+
+int run_coop_if_built([[maybe_unused]] const arena::Options& options) {
+#ifdef ARENA_HAS_COOP
+    return run_coop(options);
+#else
+    throw weft::Error{"This build has no co-op, which needs weft::net. Install Mbed TLS, and build again."};
+#endif
+}
+
 /// Finds out now, and not after the run, that its result has nowhere to go.
 void require_folder_of(const std::string& file) {
     const std::filesystem::path folder = std::filesystem::path{file}.parent_path();
@@ -86,6 +112,7 @@ int main(int argc, char** argv) {
     options.threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
     CLI::App app{"Arena: outlast the horde. A game built on Weft."};
     declare(app, options);
+    declare_coop(app, options.coop);
     CLI11_PARSE(app, argc, argv);
 
     try {
@@ -97,6 +124,9 @@ int main(int argc, char** argv) {
             require_folder_of(file);
         }
         require_own_file_for_recording(options);
+        if (app.count("--host") + app.count("--join") != 0) return run_coop_if_built(options);
+        if (app.count("--players") + app.count("--key") + app.count("--name") != 0)
+            throw weft::Error{"--players, --key and --name are for co-op. Add --host or --join."};
         arena::Session session{options};
         return options.headless ? run_headless(session) : run_in_window(session);
     } catch (const std::exception& error) {

@@ -85,7 +85,7 @@ Entity spawn_prefab(World& world, std::string_view name, Overrides... overrides)
     return instantiate(world, world.resource<const Prefabs>().get(name), overrides...)->root();
 }
 
-/// The player's character. There is always exactly one.
+/// A player's character. There is exactly one, except in co-op.
 struct Hero {};
 
 /// How an entity is shown. Facing, bobbing and flashing are the view's business.

@@ -22,12 +22,16 @@ inline void spot_hero(With<Hero>, const Transform& at, const Dead* dead, Res<Qua
     *quarry = {at.position, dead == nullptr};
 }
 
-inline void hunt(const Brain& brain, const Transform& at, Intent& intent, Res<const Quarry> quarry) {
-    const Vec2 way = quarry->position - at.position;
+inline void chase(const Brain& brain, Vec2 from, const Quarry& quarry, Intent& intent) {
+    const Vec2 way = quarry.position - from;
     const float gap = length(way);
-    intent.move = quarry->alive && gap > brain.keep_away && gap > 0 ? way / gap : Vec2{};
-    intent.aim = quarry->position;
-    intent.casting = quarry->alive && gap < brain.cast_range ? ~0U : 0U;
+    intent.move = quarry.alive && gap > brain.keep_away && gap > 0 ? way / gap : Vec2{};
+    intent.aim = quarry.position;
+    intent.casting = quarry.alive && gap < brain.cast_range ? ~0U : 0U;
+}
+
+inline void hunt(const Brain& brain, const Transform& at, Intent& intent, Res<const Quarry> quarry) {
+    chase(brain, at.position, *quarry, intent);
 }
 
 inline void add_enemy_ai(Scene& scene, Schema& schema) {

@@ -28,10 +28,12 @@ inline Entity within_reach(const Broadphase& broadphase, Vec2 position) {
 
 inline void interact(EventReader<Interact> requests, Res<const Broadphase> broadphase,
                      Query<const Interactable> props, EventWriter<Spill> spills, Commands& commands) {
+    std::vector<Entity> used;  // Two heroes may ask for one prop in the same step.
     for (const Interact& request : requests) {
         const Entity entity = within_reach(*broadphase, request.position);
         const auto* prop = props.try_get<Interactable>(entity);
-        if (prop == nullptr) continue;
+        if (prop == nullptr || std::ranges::count(used, entity) != 0) continue;
+        used.push_back(entity);
         if (is_set(prop->ability)) commands.send(Cast{request.user, prop->ability});
         spills.send({entity});
         commands.send(Interacted{});

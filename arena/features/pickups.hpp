@@ -23,17 +23,19 @@ inline void drop_item(Id item, const Table<Item>& items, Vec2 position, Vec2 vel
 }
 
 inline void pick_up(Entity picker, Inventory& inventory, Res<const Contacts> contacts,
-                    Query<const Pickup, const Transform> pickups, Res<const Table<Item>> items,
+                    Query<Pickup, const Transform> pickups, Res<const Table<Item>> items,
                     EventWriter<PickedUp> picked, Commands& commands) {
     for (const Contact& contact : contacts->of(picker)) {
         const auto found = pickups.try_get(contact.other);
         if (!found) continue;
-        const auto& [pickup, at] = *found;
+        auto& [pickup, at] = *found;
+        if (!is_set(pickup.item)) continue;
         const Item& item = (*items)[pickup.item];
         if (inventory.count(pickup.item) >= item.stack) continue;
         inventory.put(pickup.item);
         if (item.slot != Slot::none) inventory.selected = pickup.item;  // One key away from being worn.
         picked.send({picker, pickup.item, at.position});
+        pickup.item = {};  // Another hero may be standing on it too.
         commands.despawn(contact.other);
     }
 }

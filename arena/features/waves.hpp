@@ -84,10 +84,14 @@ inline void run_waves(World& world) {
     }
 }
 
+inline float straggling_distance(const Siege& siege, const Waves& waves) {
+    return ring_outside(siege.horde(waves)) + 200;
+}
+
 /// Those left far behind make way for new ones in the ring.
 inline void dismiss_stragglers(Query<Entity, const Transform, With<InHorde>> horde, Res<const Quarry> quarry,
                                Res<const Siege> siege, Res<const Waves> waves, Commands& commands) {
-    const float limit = ring_outside(siege->horde(*waves)) + 200;
+    const float limit = straggling_distance(*siege, *waves);
     for (const auto [entity, at] : horde) {
         const Vec2 way = at.position - quarry->position;
         if (dot(way, way) > limit * limit) commands.despawn(entity);

@@ -40,12 +40,10 @@ inline void bot_use_bag(const World& world, Entity hero, bool crowded, Input& in
     input.press(slot != Slot::none && !worn_in(world, hero, slot) ? Key::f : Key::tab);
 }
 
-/// The input for the step after `tick`.
-inline Input bot_input(const World& world, std::uint64_t tick) {
+/// That hero's input for the step after `tick`.
+inline Input bot_input(const World& world, Entity hero, std::uint64_t tick) {
     Input input;
-    const auto found = world.query<Entity, With<Hero>>().try_single();
-    if (!found) return input;
-    const auto [hero] = *found;
+    if (!world.has<Transform, Targeting, Inventory, Quickbar, Health, Stats>(hero)) return input;
     const Vec2 here = world.get<Transform>(hero).position;
     const auto& targeting = world.get<Targeting>(hero);
     const float danger = targeting.target ? distance(here, targeting.position) : unlimited;
@@ -65,6 +63,12 @@ inline Input bot_input(const World& world, std::uint64_t tick) {
     if (danger < 30) input.press(Key::left_shift);
     if (within_reach(world.resource<Broadphase>(), here)) input.press(Key::e);
     return input;
+}
+
+/// The same for the only hero.
+inline Input bot_input(const World& world, std::uint64_t tick) {
+    const auto found = world.query<Entity, With<Hero>>().try_single();
+    return found ? bot_input(world, std::get<0>(*found), tick) : Input{};
 }
 
 }  // namespace arena

@@ -11,7 +11,6 @@
 namespace arena {
 namespace {
 
-constexpr std::uint64_t default_steps = 3600;
 /// Only the last steps are drawn: enough for sparks and numbers to be in the air.
 constexpr std::uint64_t drawn_steps = 20;
 

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "allies.hpp"
 #include "features/waves.hpp"
 
 namespace arena {
@@ -10,8 +11,8 @@ namespace arena {
 /// Shows each pixel of the art as two, in a window 720 high.
 inline constexpr float near_zoom = 4.0F / 3;
 
-inline void follow_hero(Entity hero, With<Hero>, Query<With<InHorde>> horde, Res<const media::Poses> poses,
-                        Res<media::Camera> camera, Res<const Time> time) {
+inline void follow_hero(Entity hero, With<Hero>, Without<Ally>, Query<With<InHorde>> horde,
+                        Res<const media::Poses> poses, Res<media::Camera> camera, Res<const Time> time) {
     const auto pose = poses->try_get(hero);
     if (!pose) return;
     // After a load the hero may be anywhere, and there is nothing to ease from.

@@ -86,7 +86,7 @@ inline void draw_figures(const World& world, Query<Entity, With<Look>> looks, Re
     for (const auto& [entity, at] : *visible) draw_figure(world, entity, at, *canvas);
 }
 
-inline void mark_target(const Targeting& targeting, Res<const media::Poses> poses,
+inline void mark_target(const Targeting& targeting, Without<Ally>, Res<const media::Poses> poses,
                         Res<media::Canvas> canvas) {
     if (const auto at = poses->try_get(targeting.target)) {
         canvas->draw({.image = "art/target.png", .size = {36, 36}, .layer = 7, .source = figure_cell}, *at);

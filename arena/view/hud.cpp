@@ -3,6 +3,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "allies.hpp"
 #include "features/controls.hpp"
 #include "features/tally.hpp"
 #include "features/waves.hpp"
@@ -28,8 +29,9 @@ std::string summary(const Modifier& modifier) {
     return text.str();
 }
 
-void show_vitals(Entity hero, const Health& health, const Stats& stats, const Experience& experience,
-                 Query<const Status> statuses, Res<const Table<Effect>> effects, Res<const Overlay> overlay) {
+void show_vitals(Entity hero, Without<Ally>, const Health& health, const Stats& stats,
+                 const Experience& experience, Query<const Status> statuses, Res<const Table<Effect>> effects,
+                 Res<const Overlay> overlay) {
     const float points = std::clamp(std::ceil(health.points), 0.0F, stats.health);
     fill({10, 10}, {280, 96}, ink::panel);
     gauge({18, 18}, {264, 28}, points / stats.health, {208, 58, 74});
@@ -37,8 +39,10 @@ void show_vitals(Entity hero, const Health& health, const Stats& stats, const Ex
     write({18, 52}, "Level " + std::to_string(experience.level), ink::gold);
     gauge({82, 55}, {200, 8}, static_cast<float>(experience.points) / static_cast<float>(experience.needed()),
           ink::gold);
-    write({18, 68}, "Rewind", ink::blue);
-    gauge({82, 71}, {200, 8}, overlay->reserve, ink::blue);
+    if (!overlay->coop) {
+        write({18, 68}, "Rewind", ink::blue);
+        gauge({82, 71}, {200, 8}, overlay->reserve, ink::blue);
+    }
     write({18, 86},
           "power " + whole(stats.power) + "  haste " + whole(stats.haste) + "  armor " + whole(stats.armor),
           ink::grey);
@@ -55,7 +59,8 @@ void show_vitals(Entity hero, const Health& health, const Stats& stats, const Ex
 }
 
 void show_wave(Res<const Siege> siege, Res<const Waves> waves, Res<const Tally> tally,
-               Query<With<Brain>> enemies, Screen screen) {
+               Query<With<Brain>> enemies, Res<const Overlay> overlay, Screen screen) {
+    if (overlay->waiting) return;
     const Wave& wave = (*waves)[siege->wave];
     const std::size_t last = waves->all.size();
     const float middle = screen->viewport.x / 2;
@@ -72,12 +77,14 @@ void show_wave(Res<const Siege> siege, Res<const Waves> waves, Res<const Tally> 
         banner({middle, 110}, wave.title, ink::gold, Font::large);
     } else if (siege->wave == last && siege->seconds < 10) {
         banner({middle, 110}, "You outlasted the horde", ink::gold, Font::large);
-        banner({middle, 170}, "Fight on, or press Esc and N for a new run", ink::white, Font::medium);
+        if (!overlay->coop)
+            banner({middle, 170}, "Fight on, or press Esc and N for a new run", ink::white, Font::medium);
     }
 }
 
-void show_bar(const Caster& caster, const Quickbar& bar, const Inventory& bag,
-              Res<const Table<Ability>> abilities, Res<const Table<Item>> items, Screen screen) {
+void show_bar(Without<Ally>, Res<const Overlay> overlay, const Caster& caster, const Quickbar& bar,
+              const Inventory& bag, Res<const Table<Ability>> abilities, Res<const Table<Item>> items,
+              Screen screen) {
     constexpr float side = 56;
     constexpr float pitch = 64;
     const Vec2 first{screen->viewport.x / 2 - 4 * pitch - 4, screen->viewport.y - 106};
@@ -108,13 +115,15 @@ void show_bar(const Caster& caster, const Quickbar& bar, const Inventory& bag,
     fill({0, screen->viewport.y - 22}, {screen->viewport.x, 22}, ink::panel);
     write_centred(
         {screen->viewport.x / 2, screen->viewport.y - 18},
-        "WASD move | hold mouse to aim | E open | hold R rewind | F5 save | F9 load | F1 inspector | "
-        "Esc pause",
+        overlay->coop
+            ? "WASD move | hold mouse to aim | E open | F1 inspector | Esc leave"
+            : "WASD move | hold mouse to aim | E open | hold R rewind | F5 save | F9 load | F1 inspector | "
+              "Esc pause",
         ink::grey);
 }
 
-void show_bag(Entity hero, const Inventory& bag, const World& world, Res<const Table<Item>> items,
-              Screen screen) {
+void show_bag(Entity hero, Without<Ally>, const Inventory& bag, const World& world,
+              Res<const Table<Item>> items, Screen screen) {
     constexpr std::size_t columns = 6;
     constexpr float pitch = 44;
     const Vec2 first{screen->viewport.x - 282, 18};
@@ -153,8 +162,9 @@ void show_bag(Entity hero, const Inventory& bag, const World& world, Res<const T
     }
 }
 
-void show_prompts(With<Hero>, const Transform& at, const Dead* dead, Res<const Broadphase> broadphase,
-                  Query<const Interactable> props, Res<const Overlay> overlay, Screen screen) {
+void show_prompts(With<Hero>, Without<Ally>, const Transform& at, const Dead* dead,
+                  Res<const Broadphase> broadphase, Query<const Interactable> props,
+                  Res<const Overlay> overlay, Screen screen) {
     const Vec2 middle = screen->viewport / 2;
     if (overlay->rewinding) {
         fill({}, screen->viewport, {60, 130, 255, 50});
@@ -162,8 +172,10 @@ void show_prompts(With<Hero>, const Transform& at, const Dead* dead, Res<const B
     } else if (dead != nullptr) {
         fill({}, screen->viewport, {120, 0, 16, 90});
         banner({middle.x, middle.y - 150}, "You died", ink::red, Font::large);
-        banner({middle.x, middle.y - 90}, "Hold R to undo it, or get up with half your score", ink::white,
-               Font::medium);
+        banner({middle.x, middle.y - 90},
+               overlay->coop ? "You will get up, with half the score"
+                             : "Hold R to undo it, or get up with half your score",
+               ink::white, Font::medium);
     } else if (const auto* prop = props.try_get<Interactable>(within_reach(*broadphase, at.position))) {
         banner({middle.x, middle.y + 40}, "E: " + prop->prompt, ink::gold, Font::medium);
     }

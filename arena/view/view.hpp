@@ -14,7 +14,9 @@ struct Overlay {
     std::string notice{};
     float notice_seconds = 0;
     bool rewinding = false;
-    float reserve = 1;  ///< How much of the rewind is left, from 0 to 1.
+    float reserve = 1;     ///< How much of the rewind is left, from 0 to 1.
+    bool coop = false;     ///< There is no rewinding, saving or pausing then.
+    bool waiting = false;  ///< A co-op game has yet to begin.
 
     void announce(std::string text) {
         notice = std::move(text);

@@ -18,6 +18,11 @@ foreach(promise IN ITEMS TenThousandStepsUseEveryFeatureAndRepeat ALargeHordeIsT
 endforeach()
 
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND AND TARGET weft::net)
+    add_test(NAME Arena.ThreeProcessesEndOnOneHashAndAWrongKeyGetsNoSeat
+             COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/together.py" $<TARGET_FILE:weft-arena>)
+    set_tests_properties(Arena.ThreeProcessesEndOnOneHashAndAWrongKeyGetsNoSeat PROPERTIES LABELS program TIMEOUT 300)
+endif()
 find_program(WEFT_XVFB_RUN xvfb-run)
 find_program(WEFT_XDOTOOL xdotool)
 if(Python3_FOUND AND WEFT_XVFB_RUN AND WEFT_XDOTOOL)
