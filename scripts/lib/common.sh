@@ -23,6 +23,7 @@ packages_of() {
         build) echo "g++=${CXX:-c++} cmake=cmake ninja-build=ninja pkg-config=pkg-config" ;;
         programs) echo libcli11-dev ;;
         save) echo rapidjson-dev libfast-float-dev libxxhash-dev ;;
+        net) echo libmbedtls-dev ;;
         window) echo libsdl2-dev libsdl2-image-dev libimgui-dev libstb-dev ;;
         tests)
             echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev locales
@@ -122,7 +123,7 @@ need_entt() {
 
 # Writes build/lint/compile_commands.json, which names every file that CI compiles.
 list_compile_commands() {
-    need build programs save window tests bench python
+    need build programs save net window tests bench python
     need_entt
     configure lint
 }

@@ -11,6 +11,8 @@
 
 #include <weft/storage/memory/private/mapping.hpp>
 
+#include <weft/world/event_record.hpp>
+
 #include "sweep.hpp"
 
 namespace {
@@ -202,6 +204,21 @@ TEST(ResourceFaults, AddAndReplace) {
 
 TEST(EventFaults, Send) {
     EXPECT_SURVIVES([](Rig& rig) { rig.world.send(Note{Token{'e'}}); });
+}
+
+TEST(EventFaults, CaptureAndPresent) {
+    const weft::TypeId type = weft::type_id<Note>();
+    EXPECT_SURVIVES({.promise = Promise::rewinds, .operate = [&](Rig& rig) {
+                         weft::EventRecord{}.capture(rig.world, [&] { rig.world.send(Note{Token{'e'}}); },
+                                                     {&type, 1});
+                     }});
+    EXPECT_SURVIVES({.prepare = [](Rig& rig) { rig.world.send(Note{Token{'w'}}); },
+                     .operate =
+                         [&](Rig& rig) {
+                             const Note note{Token{'e'}};
+                             weft::EventRecord::present(rig.world, type,
+                                                        std::array<const void*, 2>{&note, &note});
+                         }});
 }
 
 TEST(SignalFaults, Emit) {

@@ -44,6 +44,16 @@ TEST(Corpus, OfEncodedValuesBreaksNoPromise) {
     replay_corpus(value, "value");
 }
 
+#ifdef WEFT_TEST_WITH_NET
+TEST(Corpus, OfPacketsBreaksNoPromise) {
+    replay_corpus(packet, "packet");
+}
+
+TEST(Corpus, OfSessionsBreaksNoPromise) {
+    replay_corpus(session, "session");
+}
+#endif
+
 #ifdef ARENA_SOURCE_DATA
 TEST(Corpus, OfRecordingsBreaksNoPromise) {
     replay_corpus(recording, "recording");

@@ -21,5 +21,7 @@ extern const Target parcel;
 extern const Target prefab;
 extern const Target value;
 extern const Target recording;
+extern const Target packet;
+extern const Target session;
 
 }  // namespace fuzz

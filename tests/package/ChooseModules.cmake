@@ -32,6 +32,7 @@ pretend(imgui imgui::imgui)
 pretend(FastFloat FastFloat::fast_float)
 file(WRITE "${WORK}/libraries/rapidjson/reader.h" "")
 pretend(xxHash xxHash::xxhash)
+pretend(MbedTLS MbedTLS::mbedtls)
 
 # have_imgui(<version> [<header of a backend>])
 function(have_imgui version)

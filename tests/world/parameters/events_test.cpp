@@ -10,6 +10,7 @@
 #include <support/journal.hpp>
 #include <support/memory.hpp>
 #include <weft/weft.hpp>
+#include <weft/world/event_record.hpp>
 
 namespace {
 
@@ -303,6 +304,26 @@ TEST_F(Events, MayBeTagsMoveOnlyOrOverAlignedAndAreDestroyedOnceRead) {
     }
     EXPECT_EQ(frame(), "tags3 7 7 7");
     EXPECT_EQ(shared.use_count(), 1);
+}
+
+TEST_F(Events, ThoseOfAReplayCanBeCapturedAndGivenToPresentationAlone) {
+    read(stage::fixed_update, "simulated");
+    write(stage::fixed_update, 2);
+    read(stage::render, "shown");
+    weft::EventRecord record;
+    record.capture(world, [&] { schedule.step(world, weft::Replay::yes); });
+    ASSERT_EQ(record.batches().size(), 1U);
+    const weft::EventRecord::Batch batch = record.batches()[0];
+    ASSERT_EQ(batch.size, 2U);
+    const void* second = batch[1];
+    weft::EventRecord::present(world, batch.type, {&second, 1});
+    schedule.step(world);
+    schedule.present(world, 0);
+    EXPECT_EQ(take(), "simulated1 simulated2 shown2 shown3 shown4");
+
+    EXPECT_ERROR("during another capture", record.capture(world, [&] { record.capture(world, [] {}); }));
+    EXPECT_ERROR("between steps",
+                 record.capture(world, [&] { weft::EventRecord::present(world, batch.type, {}); }));
 }
 
 }  // namespace

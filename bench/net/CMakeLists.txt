@@ -1,0 +1,1 @@
+weft_add_program(weft-bench-net SOURCES sessions.cpp DEPENDS weft::net arena)
