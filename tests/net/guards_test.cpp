@@ -1,5 +1,6 @@
 // What a session does with bad input, and the transports under it. Real sockets are only ever on loopback.
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 

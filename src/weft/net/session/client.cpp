@@ -358,7 +358,8 @@ private:
         stats.step = timeline_.now();
         stats.confirmed = timeline_.settled();
         if (plays)
-            stats.input_delay = static_cast<std::size_t>(pacer.input_clock() - pacer.world_clock() + 0.5);
+            stats.input_delay =
+                static_cast<std::size_t>(std::lround(pacer.input_clock() - pacer.world_clock()));
 
         const bool caught_up = timeline_.settled() == timeline_.known();
         if (!visit_.ready && caught_up) {
