@@ -24,7 +24,7 @@ LAYERS = {
         save/prefab save/stream""".split(),
     "space": ["space"],
     "media": ["media"],
-    "net": "net/transport net/wire net/game net/rollback net/session".split(),
+    "net": ["net/transport", "net/wire", "net/game", "net/rollback", "net/session"],
     "inspect": ["inspect"],
 }
 USES: dict[str, list[str]] = {

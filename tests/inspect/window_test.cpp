@@ -169,7 +169,7 @@ TEST_F(Browsing, TablesAreListedWithTheirMemoryLargestFirst) {
 TEST_F(Browsing, ASessionsFiguresHaveATabWhileThereAreAny) {
     EXPECT_FALSE(shows("Network"));
     world.set_resource(
-        net::Stats{.deepest_rollback = 7, .peers = {{"Ada %s##", 0.083, 0, 0.02, 4000, 5000, 3}}});
+        weft::net::Stats{.deepest_rollback = 7, .peers = {{"Ada %s##", 0.083, 0, 0.02, 4000, 5000, 3}}});
     click("Entities");
     click("Network");
     EXPECT_TRUE(shows("Deepest rollback 7 steps"));
