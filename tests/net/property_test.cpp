@@ -40,6 +40,7 @@ public:
             player.options = guest_options();
             player.arrives = dice_.chance(0.5F) ? 0 : dice_.between(1, 200);
             player.frame_length = dice_.chance(0.25F) ? 2 : 1;
+            player.peer->world.set_incremental((seed + players_.size()) % 3 == 0);
             player.peer->dice = weft::Random{dice_.next()};
         }
     }
