@@ -1,1 +1,3 @@
-weft_add_program(weft-bench-net SOURCES sessions.cpp DEPENDS weft::net arena)
+if(TARGET arena)
+    weft_add_program(weft-bench-net SOURCES sessions.cpp DEPENDS weft::net arena)
+endif()

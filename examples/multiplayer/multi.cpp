@@ -19,8 +19,8 @@ Vec2 anywhere(Random& random) {
 }
 
 void launch(Res<const net::Inputs<Vec2>> inputs, Commands& commands) {
-    for (std::uint8_t seat = 0; seat < inputs->seats.size(); ++seat) {
-        if (inputs->seats[seat].joined) commands.spawn(Ship{seat}, Transform{}, Motion{.drag = 4});
+    for (std::uint8_t seat = 0; seat < 4; ++seat) {
+        if (inputs->seat(seat).joined) commands.spawn(Ship{seat}, Transform{}, Motion{.drag = 4});
     }
 }
 

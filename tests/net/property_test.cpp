@@ -14,6 +14,12 @@
 namespace skirmish {
 namespace {
 
+#ifdef WEFT_TEST_FEW_SEEDS
+constexpr std::uint64_t usual_seeds = 4;
+#else
+constexpr std::uint64_t usual_seeds = 36;
+#endif
+
 std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
     const char* text = std::getenv(name);
     return text != nullptr ? std::strtoull(text, nullptr, 10) : otherwise;
@@ -237,7 +243,7 @@ private:
 
 TEST(NetProperty, EveryPeerEndsAsAnOfflineReplayOfTheConfirmedInputsDoes) {
     const std::uint64_t first = from_environment("WEFT_NET_FIRST_SEED", 1);
-    const std::uint64_t seeds = from_environment("WEFT_NET_SEEDS", 24);
+    const std::uint64_t seeds = from_environment("WEFT_NET_SEEDS", usual_seeds);
     Coverage coverage;
     for (std::uint64_t seed = first; seed < first + seeds && !HasFailure(); ++seed) {
         SCOPED_TRACE("seed " + std::to_string(seed));

@@ -5,6 +5,9 @@ set(CMAKE_FIND_ROOT_PATH "${PROJECT_BINARY_DIR}/nothing")
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 set(CMAKE_DISABLE_FIND_PACKAGE_PkgConfig ON)
 
+# There is no Mbed TLS for those platforms, so weft::net is left out. scripts/portability compiles its Winsock code alone.
+set(WEFT_BUILD_NET OFF)
+
 # A folder of links, because the rest of /usr/include is the host's C library.
 set(headers "${PROJECT_BINARY_DIR}/borrowed")
 file(MAKE_DIRECTORY "${headers}")
