@@ -37,7 +37,8 @@ public:
         weft::World copy;
         copy.restore(start_);
         copy.set_resource(Recording{game_.tick(), weft::hash(game_.world, game_.schema),
-                                    game_.world.resource<weft::media::InputTape>().changes, current_hash_version});
+                                    game_.world.resource<weft::media::InputTape>().changes,
+                                    current_hash_version});
         return weft::save_file(copy, schema_, path);
     }
 

@@ -30,7 +30,7 @@ public:
     Game game;
     Rewind rewind{game};
     Recorder recorder{game};
-    std::optional<Recording> replayed;   ///< What is being played back.
+    std::optional<Recording> replayed;    ///< What is being played back.
     std::optional<ReplayEnd> replay_end;  ///< Known once its last step has run.
 
 private:
@@ -39,7 +39,8 @@ private:
 
 inline const char* replay_verdict(ReplayEnd end) {
     if (end == ReplayEnd::as_recorded) return "The replay ended exactly as it was recorded.";
-    if (end == ReplayEnd::unknown) return "The replay ended. Another release recorded it, so its hash cannot be compared.";
+    if (end == ReplayEnd::unknown)
+        return "The replay ended. Another release recorded it, so its hash cannot be compared.";
     return "The replay ended differently: the data, the game or the world was edited.";
 }
 

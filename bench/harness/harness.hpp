@@ -67,8 +67,8 @@ struct Row {
     bool sparse = false;
     /// Whether no other library can run the row, which leaves its result unchecked. Any other row needs two.
     bool weft_only = false;
-    bool slow = false;  ///< Gets 3 samples at most, and is left out of `--quick`.
-    bool core = false;  ///< Is one of the rows that Weft's goals were set on, at each size but `medium`.
+    bool slow = false;      ///< Gets 3 samples at most, and is left out of `--quick`.
+    bool core = false;      ///< Is one of the rows that Weft's goals were set on, at each size but `medium`.
     bool workload = false;  ///< Is one of the rows that were chosen outside this project.
 };
 

@@ -82,7 +82,8 @@ std::vector<const Row*> chosen_rows(const Options& options) {
         if (row.measure == Measure::heap_growth && !can_measure_heap) continue;
         if (std::ranges::find(rows, &row) == rows.end()) rows.push_back(&row);
     }
-    std::ranges::sort(rows, {}, [](const Row* row) { return std::tuple{!row->workload, !row->core, row->position}; });
+    std::ranges::sort(rows, {},
+                      [](const Row* row) { return std::tuple{!row->workload, !row->core, row->position}; });
     return rows;
 }
 

@@ -124,7 +124,8 @@ void write_score(std::ostream& out, const char* key, const Score& score) {
 void write_row(std::ostream& out, const Outcome& outcome) {
     const Row& row = outcome.heat->row();
     out << R"({"name": )" << std::quoted(row.name) << R"(, "size": )" << outcome.heat->size()
-        << R"(, "core": )" << (outcome.heat->group() == Group::core) << R"(, "workload": )" << row.workload << R"(, "counts": )" << outcome.counts;
+        << R"(, "core": )" << (outcome.heat->group() == Group::core) << R"(, "workload": )" << row.workload
+        << R"(, "counts": )" << outcome.counts;
     if (const std::optional<Ratio>& ratio = outcome.ratio) {
         out << R"(, "ratio": {"peer": )" << std::quoted(ratio->peer->name()) << R"(, "weft": )" << ratio->weft
             << R"(, "value": )" << ratio->of_medians << R"(, "low": )" << ratio->low << R"(, "high": )"
@@ -143,7 +144,9 @@ void write_row(std::ostream& out, const Outcome& outcome) {
 }  // namespace
 
 void print_table(const Summary& summary) {
-    for (const auto& [group, title] : {std::pair{Group::workloads, "Workloads\n"}, std::pair{Group::core, "Core rows\n"}, std::pair{Group::further, "Further rows\n"}}) {
+    for (const auto& [group, title] :
+         {std::pair{Group::workloads, "Workloads\n"}, std::pair{Group::core, "Core rows\n"},
+          std::pair{Group::further, "Further rows\n"}}) {
         std::vector<Line> lines{headings()};
         for (const Outcome& outcome : summary.outcomes) {
             if (outcome.heat->group() == group) lines.push_back(cells(outcome));

@@ -44,7 +44,8 @@ public:
 private:
     template <int Number>
     void add() {
-        auto system = schedule_.add<pour<Number>>(weft::stage::update).parallel().group(std::to_string(Number));
+        auto system =
+            schedule_.add<pour<Number>>(weft::stage::update).parallel().group(std::to_string(Number));
         if (InTurn && Number != 0) system.after(std::to_string(Number - 1));
     }
 

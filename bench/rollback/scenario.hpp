@@ -26,7 +26,8 @@ inline Row row(int position, const char* name, const char* title, double times_t
 /// The limit is the movers' positions.
 inline const Row grouped_row = row(71, "rollback_grouped", "rollback frame, movers in their own table", 6);
 /// The limit is all positions.
-inline const Row scattered_row = row(72, "rollback_scattered", "rollback frame, movers written by handle", 1.2);
+inline const Row scattered_row =
+    row(72, "rollback_scattered", "rollback frame, movers written by handle", 1.2);
 
 inline const Row memory_row{
     .position = 73,
@@ -50,8 +51,8 @@ inline std::vector<std::uint32_t> movers_among(std::size_t count) {
 }
 
 /// Drives a contestant's `Game`, which has `step()`, `record(slot)`, `restore(slot)` and `checksum()`.
-/// `record` takes a snapshot into one of ten slots, and a hash. Each frame goes back to the second state of the
-/// frame before, so the game gains a step.
+/// `record` takes a snapshot into one of ten slots, and a hash. Each frame goes back to the second state of
+/// the frame before, so the game gains a step.
 template <class Game>
 class Frame : public Trial {
 public:

@@ -35,10 +35,12 @@ public:
             if (Grouped) world_.set(all[i], Mover{});
         }
         if constexpr (Grouped) {
-            schedule_.add(weft::stage::fixed_update, [](Position& p, const Velocity& v, weft::With<Mover>) { advance(p, v); });
+            schedule_.add(weft::stage::fixed_update,
+                          [](Position& p, const Velocity& v, weft::With<Mover>) { advance(p, v); });
         } else {
             schedule_.add(weft::stage::fixed_update, [this](weft::World& world) {
-                for (const weft::Entity e : movers_) advance(world.get<Position>(e), world.get<const Velocity>(e));
+                for (const weft::Entity e : movers_)
+                    advance(world.get<Position>(e), world.get<const Velocity>(e));
             });
         }
     }

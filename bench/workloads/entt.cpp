@@ -56,7 +56,8 @@ struct FurtherGroups {
     decltype(registry.group<Brain>(entt::get<Position, Velocity>)) turning =
         registry.group<Brain>(entt::get<Position, Velocity>);
     decltype(registry.group<Vitals, Wound>()) wounded = registry.group<Vitals, Wound>();
-    decltype(registry.group<Glyph, Role>(entt::get<Vitals>)) dressed = registry.group<Glyph, Role>(entt::get<Vitals>);
+    decltype(registry.group<Glyph, Role>(entt::get<Vitals>)) dressed =
+        registry.group<Glyph, Role>(entt::get<Vitals>);
     decltype(registry.view<Position, Glyph>()) drawn = registry.view<Position, Glyph>();
 
     void frame(Screen& screen) const {
@@ -76,7 +77,8 @@ public:
         if (Systems == 7) further_.emplace(FurtherGroups{registry_});
     }
     void spawn(std::size_t i, Lacks lacks) {
-        const entt::entity e = Systems == 2 ? registry_.create() : create(registry_, role(i), vitals(i), wound(i), Glyph{});
+        const entt::entity e =
+            Systems == 2 ? registry_.create() : create(registry_, role(i), vitals(i), wound(i), Glyph{});
         if (lacks != Lacks::position) registry_.emplace<Position>(e, position(i));
         if (lacks != Lacks::velocity) registry_.emplace<Velocity>(e, velocity(i));
         if (lacks != Lacks::brain) registry_.emplace<Brain>(e, brain(i));
@@ -109,7 +111,9 @@ public:
         const auto& positions = registry_.storage<Position>();
         over_pages(
             registry_.group<Position, Target, Velocity>().size(),
-            [&](const Position& own, const Target& target, Velocity& v) { aim(own, positions.get(target.entity), v); },
+            [&](const Position& own, const Target& target, Velocity& v) {
+                aim(own, positions.get(target.entity), v);
+            },
             positions, registry_.storage<Target>(), registry_.storage<Velocity>());
     }
     std::uint64_t checksum() { return checksum_of<Position, Velocity>(registry_); }

@@ -24,7 +24,9 @@ public:
     void despawn(flecs::entity_t e) { ecs_delete(world_, e); }
     template <class T>
     T& get(flecs::entity_t e) {
-        const flecs::id_t type = std::is_same_v<T, Position> ? position_ : std::is_same_v<T, Brain> ? brain_ : velocity_;
+        const flecs::id_t type = std::is_same_v<T, Position> ? position_
+                                 : std::is_same_v<T, Brain>  ? brain_
+                                                             : velocity_;
         return *static_cast<T*>(ecs_get_mut_id(world_, e, type));
     }
     void remove(flecs::entity_t e) { ecs_remove_id(world_, e, position_); }
@@ -78,7 +80,8 @@ private:
     FlecsSpawner<Position, Velocity, Brain, Role, Vitals, Wound, Glyph> spawn_all_{world_};
     flecs::query<Position, const Velocity> moving_ = cached<Position, const Velocity>(world_);
     flecs::query<Brain> thinking_ = cached<Brain>(world_);
-    flecs::query<const Position, Velocity, const Brain> turning_ = cached<const Position, Velocity, const Brain>(world_);
+    flecs::query<const Position, Velocity, const Brain> turning_ =
+        cached<const Position, Velocity, const Brain>(world_);
     flecs::query<Vitals> living_ = cached<Vitals>(world_);
     flecs::query<Vitals, const Wound> wounded_ = cached<Vitals, const Wound>(world_);
     flecs::query<Glyph, const Role, const Vitals> dressed_ = cached<Glyph, const Role, const Vitals>(world_);
@@ -104,7 +107,8 @@ private:
     flecs::world world_;
     FlecsSpawner<Position, Velocity, Target> spawn_{world_};
     flecs::id_t position_ = world_.component<Position>();
-    flecs::query<const Position, const Target, Velocity> hunters_ = cached<const Position, const Target, Velocity>(world_);
+    flecs::query<const Position, const Target, Velocity> hunters_ =
+        cached<const Position, const Target, Velocity>(world_);
 };
 
 class Ward {

@@ -57,8 +57,8 @@ inline const Row worlds_row{
 };
 
 // The next four trials drive a contestant's `Things`, whose entities have a `Position`, a `Velocity` and a
-// `Brain`. It has `spawn(i)`, `despawn(handle)`, `get<T>(handle)`, `remove(handle)` and `add(handle, position)`
-// for the `Position`, and `checksum()`. Handles come in the order of spawning.
+// `Brain`. It has `spawn(i)`, `despawn(handle)`, `get<T>(handle)`, `remove(handle)` and `add(handle,
+// position)` for the `Position`, and `checksum()`. Handles come in the order of spawning.
 
 template <class Things>
 class Create : public Trial {
@@ -165,7 +165,8 @@ private:
 template <class Game>
 class Worlds : public Frames<Game, false> {
 public:
-    explicit Worlds(std::size_t count) : Frames<Game, false>(count / entities_per_world, entities_per_world) {}
+    explicit Worlds(std::size_t count)
+        : Frames<Game, false>(count / entities_per_world, entities_per_world) {}
 };
 
 /// Drives a contestant's `Hunt`, which has `spawn(i)`, `set_target(handle, target)`, `frame()` and

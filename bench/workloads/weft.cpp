@@ -35,9 +35,9 @@ template <int Systems>
 class Game {
 public:
     void spawn(std::size_t i, Lacks lacks) {
-        const Entity e =
-            Systems == 2 ? world_.spawn(position(i), velocity(i), brain(i))
-                         : world_.spawn(position(i), velocity(i), brain(i), role(i), vitals(i), wound(i), Glyph{});
+        const Entity e = Systems == 2 ? world_.spawn(position(i), velocity(i), brain(i))
+                                      : world_.spawn(position(i), velocity(i), brain(i), role(i), vitals(i),
+                                                     wound(i), Glyph{});
         if (lacks == Lacks::position) world_.remove<Position>(e);
         if (lacks == Lacks::velocity) world_.remove<Velocity>(e);
         if (lacks == Lacks::brain) world_.remove<Brain>(e);
@@ -82,12 +82,14 @@ void aim_by_query(const Position& own, const Target& target, Velocity& v, weft::
     if (const Position* found = all.try_get<Position>(target.entity)) aim(own, *found, v);
 }
 
-void aim_in_batches(weft::Query<const Position, const Target, Velocity> hunters, weft::Query<const Position> all) {
-    hunters.chunks([&](std::span<const Position> own, std::span<const Target> targets, std::span<Velocity> v) {
-        all.try_get_many<Position>(targets, &Target::entity, [&](std::size_t i, const Position* found) {
-            if (found != nullptr) aim(own[i], *found, v[i]);
+void aim_in_batches(weft::Query<const Position, const Target, Velocity> hunters,
+                    weft::Query<const Position> all) {
+    hunters.chunks(
+        [&](std::span<const Position> own, std::span<const Target> targets, std::span<Velocity> v) {
+            all.try_get_many<Position>(targets, &Target::entity, [&](std::size_t i, const Position* found) {
+                if (found != nullptr) aim(own[i], *found, v[i]);
+            });
         });
-    });
 }
 
 template <auto System>

@@ -49,7 +49,8 @@ TEST(ArenaRecording, NamesTheVersionOfItsHash) {
     World world;
     world.spawn(Transform{});
     // When this hash changes, so must the version.
-    EXPECT_EQ(std::pair(current_hash_version, hash(world, schema)), std::pair(2U, std::uint64_t{15087353432847340658U}));
+    EXPECT_EQ(std::pair(current_hash_version, hash(world, schema)),
+              std::pair(2U, std::uint64_t{15087353432847340658U}));
 }
 
 TEST(ArenaSaves, OneCannotAskForMoreThanTheLargestHorde) {

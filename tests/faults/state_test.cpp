@@ -72,7 +72,8 @@ TEST_F(StateFaults, SnapshotHashAndRestoreAnIncrementalWorld) {
     const Step hash = [](Rig& rig) { static_cast<void>(weft::hash(rig.world, schema())); };
     const Step restore = [](Rig& rig) { rig.world.restore(rig.snapshot); };
     for (const Step& operate : {hash, restore})
-        EXPECT_SURVIVES({.prepare = prepare, .operate = operate, .observe = observe, .setups = {Setup::bare}});
+        EXPECT_SURVIVES(
+            {.prepare = prepare, .operate = operate, .observe = observe, .setups = {Setup::bare}});
     // A snapshot that fails is left empty, so this one starts so.
     EXPECT_SURVIVES({.prepare = [&](Rig& rig) { prepare(rig), rig.snapshot = {}; },
                      .operate = [](Rig& rig) { rig.world.snapshot(rig.snapshot); },

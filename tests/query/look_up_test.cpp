@@ -65,7 +65,8 @@ TYPED_TEST(LookUps, ManyAtOnceGiveWhatSingleOnesGive) {
         EXPECT_EQ(calls, count);
         EXPECT_TRUE(count != handles.size() || found == query.count());
     }
-    EXPECT_ERROR("despawn(...loop", query.template try_get_many<const Hp>(handles, [&](std::size_t, const Hp*) { world.despawn(handles[2]); }));
+    EXPECT_ERROR("despawn(...loop", query.template try_get_many<const Hp>(
+                                        handles, [&](std::size_t, const Hp*) { world.despawn(handles[2]); }));
 }
 
 TEST(LookUpsOfMany, ReadAMemberAndMarkWhatTheyMayWrite) {
@@ -114,7 +115,8 @@ TEST(Moves, CarryValuesOfEverySizeAsTablesGrowAndShrink) {
             return value;
         };
         World world;
-        const Entities all = world.spawn_many(200, [&](std::size_t index) { return std::tuple{filled(Sized<Size>{}, index)...}; });
+        const Entities all = world.spawn_many(
+            200, [&](std::size_t index) { return std::tuple{filled(Sized<Size>{}, index)...}; });
         weft::Random random{2};
         for (int step = 0; step < 2000; ++step) {
             const Entity entity = all[random.below(all.size())];
@@ -122,7 +124,9 @@ TEST(Moves, CarryValuesOfEverySizeAsTablesGrowAndShrink) {
             if (step % 500 == 0) world.shrink_to_fit();
         }
         for (std::size_t index = 0; index < all.size(); ++index)
-            EXPECT_TRUE(((world.get<Sized<Size>>(all[index]).bytes == filled(Sized<Size>{}, index).bytes) && ...)) << index;
+            EXPECT_TRUE(
+                ((world.get<Sized<Size>>(all[index]).bytes == filled(Sized<Size>{}, index).bytes) && ...))
+                << index;
     }(std::index_sequence<1, 2, 3, 4, 8, 12, 16, 17, 24, 32, 33, 64, 100>{});
 }
 

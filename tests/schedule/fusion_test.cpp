@@ -70,7 +70,8 @@ struct Game {
 TEST(Fusion, GivesWhatTheSystemsGiveOneAfterAnother) {
     weft::ThreadPool pool{3, 0};
     support::Shuffler shuffler{1};
-    for (weft::Executor* executor : std::vector<weft::Executor*>{&weft::serial_executor(), &pool, &shuffler}) {
+    for (weft::Executor* executor :
+         std::vector<weft::Executor*>{&weft::serial_executor(), &pool, &shuffler}) {
         Game game{*executor};
         auto changed = game.world.query<weft::Changed<Sum>>();
         for (int frame = 0; frame < 2; ++frame) {
@@ -101,7 +102,9 @@ std::size_t rows_of_the_first_before_the_second(bool ordered) {
     weft::World world;
     world.spawn_many(count, [](std::size_t) { return std::tuple<Number>{}; });
     weft::Schedule schedule;
-    schedule.add(stage::update, [](Number&) { rows_before_the_second += second_began ? 0 : 1; }).parallel().group("first");
+    schedule.add(stage::update, [](Number&) { rows_before_the_second += second_began ? 0 : 1; })
+        .parallel()
+        .group("first");
     auto second = schedule.add(stage::update, [](Number&) { second_began = true; }).parallel();
     if (ordered) second.after("first");
     rows_before_the_second = 0;

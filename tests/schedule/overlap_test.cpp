@@ -117,7 +117,8 @@ TEST_F(Overlap, AChainGoesOnBesideALongSystemThatItDoesNotWaitFor) {
         venue->meeting->attend();
         out.send({1});
     });
-    for (int link = 0; link < 3; ++link) schedule.add(stage::update, [](Number& number) { number.value *= 2; });
+    for (int link = 0; link < 3; ++link)
+        schedule.add(stage::update, [](Number& number) { number.value *= 2; });
     schedule.add(stage::update, [](Query<Number>, Res<const Venue> venue, weft::EventWriter<Number> out) {
         out.send({2});
         venue->meeting->attend();
@@ -145,10 +146,13 @@ TEST_F(Overlap, ACapturingSystemSendsAfterThoseThatItFollowsAndBeforeLaterReader
     });
     schedule.add(stage::update, [](weft::EventWriter<Number> out) { out.send({1}); });
     schedule.add(stage::update, [](weft::EventWriter<Number> out) { out.send({2}); }).group("second");
-    schedule.add(stage::update, [&] {
-        std::this_thread::sleep_for(std::chrono::microseconds{200});
-        world.send(Number{3});
-    }).after("second");
+    schedule
+        .add(stage::update,
+             [&] {
+                 std::this_thread::sleep_for(std::chrono::microseconds{200});
+                 world.send(Number{3});
+             })
+        .after("second");
     schedule.add(stage::render, [&](weft::EventReader<Number> in) {
         for (const Number& number : in) note(std::to_string(number.value));
     });

@@ -231,12 +231,14 @@ private:
 
     void check_shortcut(const Store& store) const {
         const TypeInfo* type = store.type;
-        expect(store.incremental == storage_.incremental_, "a store is incremental and its world is not", type);
+        expect(store.incremental == storage_.incremental_, "a store is incremental and its world is not",
+               type);
         const std::size_t ranks = store.values != nullptr ? store.by_rank.array_size() : 0;
         for (std::uint32_t rank = 0; rank < ranks; ++rank) {
             const Column* column = store.column_in(rank);
-            expect(column != nullptr && type->size == 0 ? store.values[rank] == type->tag
-                                                        : store.values[rank] == (column != nullptr ? column->at(0) : nullptr),
+            expect(column != nullptr && type->size == 0
+                       ? store.values[rank] == type->tag
+                       : store.values[rank] == (column != nullptr ? column->at(0) : nullptr),
                    "a store has the wrong values for a rank", type);
         }
         const Shortcut* shortcut = store.shortcut;

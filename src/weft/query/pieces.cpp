@@ -45,7 +45,8 @@ std::size_t most_pieces(Matches& matches) {
 }
 
 bool can_join(const Matches& matches) {
-    return matches.takes_whole_tables() && std::ranges::none_of(matches.terms(), [](const Term& term) { return term.type->traits.sparse; });
+    return matches.takes_whole_tables() &&
+           std::ranges::none_of(matches.terms(), [](const Term& term) { return term.type->traits.sparse; });
 }
 
 /// Cuts a pass into pieces, and runs those of one share.
@@ -61,11 +62,13 @@ public:
           context_(context),
           work_(work) {}
 
-    /// The piece of a pass for some rows of the table with that rank. It has no rows if the table does not match.
+    /// The piece of a pass for some rows of the table with that rank. It has no rows if the table does not
+    /// match.
     static Piece piece_of(const Matches& matches, std::uint32_t rank, Stretch rows, std::size_t longest_run) {
         if (!matches.has_rank(rank)) return {.rows = {0, 0}};
         const auto word = std::ranges::lower_bound(matches.words_, rank / 64, {}, &Matches::Word::index);
-        return {nullptr, static_cast<std::size_t>(word - matches.words_.begin()), std::uint64_t{1} << (rank % 64), rows, static_cast<std::uint32_t>(longest_run)};
+        return {nullptr, static_cast<std::size_t>(word - matches.words_.begin()),
+                std::uint64_t{1} << (rank % 64), rows, static_cast<std::uint32_t>(longest_run)};
     }
 
     void run() {
@@ -155,7 +158,9 @@ void run_interleaved(std::span<Matches* const> passes, Share share, void* contex
     }
     const auto each_table = [&](auto visit) {
         for (const Table* table : storage.tables.by_rank()) {
-            if (std::ranges::any_of(passes, [&](const Matches* pass) { return Cutter::piece_of(*pass, table->rank, {}, 0).rows.count != 0; }))
+            if (std::ranges::any_of(passes, [&](const Matches* pass) {
+                    return Cutter::piece_of(*pass, table->rank, {}, 0).rows.count != 0;
+                }))
                 visit(*table);
         }
     };
@@ -165,8 +170,12 @@ void run_interleaved(std::span<Matches* const> passes, Share share, void* contex
     std::uint64_t start = 0;
     each_table([&](const Table& table) {
         for (std::uint64_t row = 0; row < table.size; row += most_rows) {
-            if (start + row < rows * share.index / share.parts || start + row >= rows * (share.index + 1) / share.parts) continue;
-            const Stretch stretch{static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(std::min<std::uint64_t>(most_rows, table.size - row))};
+            if (start + row < rows * share.index / share.parts ||
+                start + row >= rows * (share.index + 1) / share.parts)
+                continue;
+            const Stretch stretch{
+                static_cast<std::uint32_t>(row),
+                static_cast<std::uint32_t>(std::min<std::uint64_t>(most_rows, table.size - row))};
             for (std::size_t position = 0; position < passes.size(); ++position) {
                 const Piece piece = Cutter::piece_of(*passes[position], table.rank, stretch, sizes[position]);
                 if (piece.rows.count != 0) work(context, &piece, position);

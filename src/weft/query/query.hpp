@@ -171,14 +171,18 @@ public:
     /// many at once. It counts as a loop of this query, but leaves changes to be seen again.
     template <class T, class Array, class F>
     void try_get_many(const Array& handles, F&& function) const {
-        get_many<T>(std::size(handles), [list = std::data(handles)](std::size_t index) -> Entity { return list[index]; }, function);
+        get_many<T>(
+            std::size(handles),
+            [list = std::data(handles)](std::size_t index) -> Entity { return list[index]; }, function);
     }
 
     /// The same for the handles in one member of an array's elements:
     /// `query.try_get_many<Position>(targets, &Target::entity, function)`.
     template <class T, class Array, class Holder, class F>
     void try_get_many(const Array& holders, Entity Holder::* handle, F&& function) const {
-        get_many<T>(std::size(holders), [list = std::data(holders), handle](std::size_t index) { return list[index].*handle; }, function);
+        get_many<T>(
+            std::size(holders),
+            [list = std::data(holders), handle](std::size_t index) { return list[index].*handle; }, function);
     }
 
     /// Whether the entity matches.
@@ -236,7 +240,8 @@ private:
         }
     }
 
-    [[nodiscard]] WEFT_INLINE bool find(Entity entity, [[maybe_unused]] detail::Tick since, detail::Spot& spot) const {
+    [[nodiscard]] WEFT_INLINE bool find(Entity entity, [[maybe_unused]] detail::Tick since,
+                                        detail::Spot& spot) const {
         if constexpr (Shape::by_row == 0) {
             return view_.matches().find_by_table(entity, spot);
         } else {
@@ -251,9 +256,11 @@ private:
         if constexpr (Shape::by_row == 0) {
             pass.matches.refresh();
             const typename Chosen::Fetch fetch{pass.matches, Chosen::position, pass.window.stamp};
-            detail::each_found<typename Chosen::Value>(pass.matches.table_finder(), fetch, count, handle_at, function);
+            detail::each_found<typename Chosen::Value>(pass.matches.table_finder(), fetch, count, handle_at,
+                                                       function);
         } else {
-            for (std::size_t index = 0; index < count; ++index) function(+index, try_get<T>(handle_at(index)));
+            for (std::size_t index = 0; index < count; ++index)
+                function(+index, try_get<T>(handle_at(index)));
         }
         pass.lock.release();
     }

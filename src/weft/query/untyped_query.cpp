@@ -23,7 +23,8 @@ bool hands_out(const Term& term) {
 }
 
 bool leaves_marks(const Matches& matches, const Term& term) {
-    return term.access == Access::write && (term.type->traits.tracked || matches.store(term.position).incremental);
+    return term.access == Access::write &&
+           (term.type->traits.tracked || matches.store(term.position).incremental);
 }
 
 Location location_of(const Matches& matches, const Term& term, const Spot& spot) {

@@ -154,7 +154,8 @@ constexpr TypeInfo make_type_info() {
             };
             if constexpr (is_reassignable<T>()) {
                 type.assign = [](void* values, const void* from, std::size_t count) {
-                    for (std::size_t i = 0; i < count; ++i) static_cast<T*>(values)[i] = static_cast<const T*>(from)[i];
+                    for (std::size_t i = 0; i < count; ++i)
+                        static_cast<T*>(values)[i] = static_cast<const T*>(from)[i];
                 };
             }
         }

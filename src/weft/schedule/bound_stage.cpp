@@ -97,7 +97,8 @@ void BoundStage::run_segment(std::size_t index) {
 
 void BoundStage::run_in_order(const Segment& segment) {
     const bool watched = roster_.is_watched();
-    for (BoundSystem *system = systems.data() + segment.begin, *end = systems.data() + segment.end; system != end;) {
+    for (BoundSystem *system = systems.data() + segment.begin, *end = systems.data() + segment.end;
+         system != end;) {
         // The loops inside an exclusive system are its own, and their messages say so.
         if (!system->planned.footprint.exclusive) host_.storage.system = system->planned.name;
         if (system->is_simple() && !watched) [[likely]] {

@@ -1,6 +1,6 @@
-// One run of a system: `open` readies its readers and locals and asks its conditions, `run` calls it, 
-// `close` ends its reading, and `send_events` its writing. Each task queues into buffers of its own, which are merged in order, so threads
-// do not show in the result.
+// One run of a system: `open` readies its readers and locals and asks its conditions, `run` calls it,
+// `close` ends its reading, and `send_events` its writing. Each task queues into buffers of its own, which
+// are merged in order, so threads do not show in the result.
 
 #include <weft/schedule/private/bound_system.hpp>
 
@@ -31,7 +31,8 @@ BoundSystem::BoundSystem(const ScheduleHost& host, const StagePlan& stage, const
     call_.bound = task_buffers_.front()->bound.data();
     simple_ = conditions_.empty() && outputs_.empty() && readers_.empty() && locals_.empty() &&
               !planned.footprint.observes && !planned.parallel && turns_ == nullptr;
-    fusible_ = planned.parallel && !planned.footprint.undeclared && turns_ == nullptr && can_join(*call_.rows) &&
+    fusible_ = planned.parallel && !planned.footprint.undeclared && turns_ == nullptr &&
+               can_join(*call_.rows) &&
                std::ranges::all_of(routine.parameters, [](const Parameter& parameter) {
                    return parameter.source == Source::row || parameter.source == Source::resource;
                });

@@ -1,5 +1,5 @@
-// Goes through a segment's systems in order, and remembers for each thing that they touch who last wrote it and
-// who has read it since. Nothing here looks at each pair of systems.
+// Goes through a segment's systems in order, and remembers for each thing that they touch who last wrote it
+// and who has read it since. Nothing here looks at each pair of systems.
 
 #include <weft/schedule/private/dependencies.hpp>
 
@@ -33,7 +33,8 @@ public:
             const std::optional<std::size_t>& earlier = uses_of(touch).written;
             if (sends(touch) && earlier) awaited.push_back(*earlier);
         }
-        const std::size_t last = std::ranges::any_of(touches, sends) ? add({PlanNode::send, system}, awaited) : planned.node;
+        const std::size_t last =
+            std::ranges::any_of(touches, sends) ? add({PlanNode::send, system}, awaited) : planned.node;
         for (const Touch& touch : touches) {
             Uses& uses = uses_of(touch);
             if (touch.writes) {

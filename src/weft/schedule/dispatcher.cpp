@@ -1,5 +1,6 @@
-// A node is released when its last arrow goes. A system is then opened and cut into jobs, and ends with the last
-// of those. One that must start on the calling thread does so while no job runs, since it may touch anything.
+// A node is released when its last arrow goes. A system is then opened and cut into jobs, and ends with the
+// last of those. One that must start on the calling thread does so while no job runs, since it may touch
+// anything.
 
 #include <weft/schedule/private/dispatcher.hpp>
 
@@ -31,7 +32,9 @@ bool Dispatcher::call_executor(Held& held, std::size_t tasks, Task& task) noexce
     held.unlock();
     FirstError error;
     error.attempt([&] {
-        host_.queries.run_threaded(*roster_.executor, tasks, &task, [](void* erased, std::size_t index) { (*static_cast<Task*>(erased))(index); });
+        host_.queries.run_threaded(*roster_.executor, tasks, &task, [](void* erased, std::size_t index) {
+            (*static_cast<Task*>(erased))(index);
+        });
     });
     held.lock();
     if (!error) return true;
@@ -77,17 +80,20 @@ void Dispatcher::prepare() {
         Progress& own = progress_[index];
         own.awaited = node.awaited;
         if (own.awaited == 0) released_.push_back(index);
-        for (const std::size_t follower : node.followers) own.path = std::max(own.path, progress_[follower].path);
+        for (const std::size_t follower : node.followers)
+            own.path = std::max(own.path, progress_[follower].path);
         if (node.kind != PlanNode::run || !systems_[node.system].enabled) continue;
         const BoundSystem& system = systems_[node.system];
         const double cost = std::max(system.cost, 0.0);
-        own.path += system.planned.parallel ? cost / static_cast<double>(roster_.executor->thread_count()) : cost;
+        own.path +=
+            system.planned.parallel ? cost / static_cast<double>(roster_.executor->thread_count()) : cost;
         seconds_left_ += cost;
     }
 }
 
 bool Dispatcher::is_caller_ready() {
-    while (next_on_caller_ != segment_->end && !systems_[next_on_caller_].planned.footprint.undeclared) ++next_on_caller_;
+    while (next_on_caller_ != segment_->end && !systems_[next_on_caller_].planned.footprint.undeclared)
+        ++next_on_caller_;
     return next_on_caller_ != segment_->end && progress_of(next_on_caller_).awaited == 0;
 }
 
@@ -132,7 +138,8 @@ void Dispatcher::settle() noexcept {
         if (node.kind == PlanNode::run) {
             if (progress_[index].fused != 0 || systems_[node.system].planned.footprint.undeclared) continue;
             // An earlier system that is ready and may touch anything goes first.
-            is_caller_ready() && next_on_caller_ < node.system ? held_back_.push_back(index) : start(node.system);
+            is_caller_ready() && next_on_caller_ < node.system ? held_back_.push_back(index)
+                                                               : start(node.system);
             continue;
         }
         if (node.kind == PlanNode::send) {
@@ -155,15 +162,19 @@ void Dispatcher::start(std::size_t system) noexcept {
         if (!bound.open()) return;
         own.fused = fuse(system);
         double cost = bound.cost;
-        for (const BoundSystem& other : systems_.subspan(system + 1, own.fused - 1)) cost += cost >= 0 ? std::max(other.cost, 0.0) : 0;
-        const std::size_t parts = bound.planned.parallel ? count_parts(cost, bound.most_pieces(), *roster_.executor) : 1;
+        for (const BoundSystem& other : systems_.subspan(system + 1, own.fused - 1))
+            cost += cost >= 0 ? std::max(other.cost, 0.0) : 0;
+        const std::size_t parts =
+            bound.planned.parallel ? count_parts(cost, bound.most_pieces(), *roster_.executor) : 1;
         bound.split(parts);
-        if (jobs_.capacity() < jobs_.size() + parts) jobs_.reserve(grown(jobs_.capacity(), jobs_.size() + parts));
+        if (jobs_.capacity() < jobs_.size() + parts)
+            jobs_.reserve(grown(jobs_.capacity(), jobs_.size() + parts));
         own.shares_left = parts;
         guessing_ = guessing_ || cost < 0;
         if (bound.planned.footprint.pinned) seconds_left_ -= std::max(cost, 0.0);
         for (std::size_t index = 0; index < parts && !bound.planned.footprint.pinned; ++index) {
-            jobs_.push_back({own.path, std::max(cost, 0.0) / static_cast<double>(parts), system, {index, parts}});
+            jobs_.push_back(
+                {own.path, std::max(cost, 0.0) / static_cast<double>(parts), system, {index, parts}});
             std::ranges::push_heap(jobs_, is_less_urgent);
             queued_paths_ += own.path;
         }
@@ -174,9 +185,11 @@ void Dispatcher::start(std::size_t system) noexcept {
 
 // Takes along the following systems that wait only for each other and for this one.
 std::size_t Dispatcher::fuse(std::size_t first) noexcept {
-    const std::size_t most = roster_.is_watched() ? 1 : count_fusible(systems_.subspan(first, segment_->end - first));
+    const std::size_t most =
+        roster_.is_watched() ? 1 : count_fusible(systems_.subspan(first, segment_->end - first));
     const auto each_follower = [&](std::size_t system, auto visit) {
-        for (const std::size_t follower : segment_->nodes[systems_[system].planned.node].followers) visit(progress_[follower]);
+        for (const std::size_t follower : segment_->nodes[systems_[system].planned.node].followers)
+            visit(progress_[follower]);
     };
     std::size_t last = first;
     for (; last + 1 < first + most && last + 1 < failed_.first; ++last) {
@@ -208,7 +221,8 @@ void Dispatcher::note_failure(std::size_t system, std::size_t share, FirstError&
 // most all that is left.
 std::size_t Dispatcher::workers_worth_starting() const {
     const std::size_t threads = roster_.executor->thread_count();
-    const std::size_t size = std::min(jobs_.size() - std::min(jobs_.size(), unstarted_), threads + 1 - std::min(workers_, threads));
+    const std::size_t size = std::min(jobs_.size() - std::min(jobs_.size(), unstarted_),
+                                      threads + 1 - std::min(workers_, threads));
     if (size < 2 || executor_failed_) return 0;
     const double beside = std::max(0.0, std::min(queued_paths_, seconds_left_) - jobs_.front().path);
     return guessing_ || beside >= roster_.executor->grain_seconds() ? size : 0;

@@ -244,7 +244,8 @@ void Storage::exchange(Entity entity, std::span<Store* const> lost, std::span<co
 
 void Storage::toggle(Entity entity, Slot& slot, Store& store) {
     const Edge* edge = store.planned_edges.in_array(slot.rank);
-    if (edge == nullptr || edge->from->rank != slot.rank || !edge->is_planned() || edge->to->size == edge->to->capacity || store.incremental) [[unlikely]] {
+    if (edge == nullptr || edge->from->rank != slot.rank || !edge->is_planned() ||
+        edge->to->size == edge->to->capacity || store.incremental) [[unlikely]] {
         return toggle_slowly(entity, slot, store);
     }
     Table& from = *edge->from;

@@ -75,7 +75,8 @@ void History::keep_as_spare(Entry entry) noexcept {
 
 History::Entry History::take_oldest() noexcept {
     Entry oldest = kept_.pop_front();
-    if (!empty() && oldest.snapshot.flat_->slot_blocks != nullptr) kept_.recount_front(kept_[0].snapshot.bytes());
+    if (!empty() && oldest.snapshot.flat_->slot_blocks != nullptr)
+        kept_.recount_front(kept_[0].snapshot.bytes());
     return oldest;
 }
 
@@ -87,7 +88,8 @@ void History::record(const World& world, std::uint64_t tick) {
     world.snapshot(fresh.snapshot);
     fresh.tick = tick;
     while (newest() >= tick) keep_as_spare(kept_.pop_back());
-    fresh.bytes = detail::bytes_of(*fresh.snapshot.flat_, empty() ? nullptr : kept_[size() - 1].snapshot.flat_.get());
+    fresh.bytes =
+        detail::bytes_of(*fresh.snapshot.flat_, empty() ? nullptr : kept_[size() - 1].snapshot.flat_.get());
     const std::size_t typical = fresh.bytes;
     kept_.push_back(std::move(fresh));
 

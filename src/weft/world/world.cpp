@@ -87,7 +87,8 @@ World::Parts World::no_parts() noexcept {
     // It takes nothing from the heap, and is never destroyed: a static object's destructor may use a world.
     struct Vacant {
         std::array<std::byte, 16'384> bytes;
-        std::pmr::monotonic_buffer_resource memory{bytes.data(), bytes.size(), std::pmr::new_delete_resource()};
+        std::pmr::monotonic_buffer_resource memory{bytes.data(), bytes.size(),
+                                                   std::pmr::new_delete_resource()};
         detail::DefinedTypes types;
         detail::Storage storage{memory, types};
     };

@@ -1,6 +1,6 @@
 // An incremental world and a plain one get the same random writes, of every kind, and must stay equal through
-// snapshots, restores and loads. The worlds fill several blocks, and most writes touch one. To try more seeds,
-// set WEFT_INCREMENTAL_SEEDS.
+// snapshots, restores and loads. The worlds fill several blocks, and most writes touch one. To try more
+// seeds, set WEFT_INCREMENTAL_SEEDS.
 
 #include <array>
 #include <cstdlib>
@@ -102,31 +102,45 @@ const weft::Schema& schema() {
 struct Side {
     explicit Side(bool is_incremental) {
         world.set_incremental(is_incremental);
-        world.on_add<Cell>([](Entity entity, const Cell&, Query<Place> places) {
-                 if (Place* place = places.try_get<Place>(entity)) ++place->x;
-             }).detach();
-        world.on_set<Story>([](Entity, const Story& old, Story& now) { now.text += old.text.substr(0, 3); }).detach();
-        world.connect<Bump>([](const Bump& bump, World& own) {
-                 if (Mood* mood = own.try_get<Mood>(bump.entity)) ++mood->value;
-             }).detach();
-        world.connect<weft::Restored>([this](const weft::Restored& restored) {
-                 heard.assign(restored.appeared.begin(), restored.appeared.end());
-                 heard.emplace_back();
-                 heard.insert(heard.end(), restored.vanished.begin(), restored.vanished.end());
-             }).detach();
-        schedule.add(weft::stage::fixed_update, [](const Gauge& gauge, Lamp& lamp, weft::Changed<Gauge>) { lamp.watts += gauge.level; }).name("light");
-        schedule.add(weft::stage::fixed_update, [](Place& place, With<Flag>) { ++place.x; }).name("drift").parallel();
-        schedule.add(weft::stage::fixed_update, [](Entity entity, With<Flag>, weft::LinkData<Owes> debts) {
-                    debts.each_target(entity, [](Entity, Owes& owes) { ++owes.gold; });
-                }).name("lend");
+        world
+            .on_add<Cell>([](Entity entity, const Cell&, Query<Place> places) {
+                if (Place* place = places.try_get<Place>(entity)) ++place->x;
+            })
+            .detach();
+        world.on_set<Story>([](Entity, const Story& old, Story& now) { now.text += old.text.substr(0, 3); })
+            .detach();
+        world
+            .connect<Bump>([](const Bump& bump, World& own) {
+                if (Mood* mood = own.try_get<Mood>(bump.entity)) ++mood->value;
+            })
+            .detach();
+        world
+            .connect<weft::Restored>([this](const weft::Restored& restored) {
+                heard.assign(restored.appeared.begin(), restored.appeared.end());
+                heard.emplace_back();
+                heard.insert(heard.end(), restored.vanished.begin(), restored.vanished.end());
+            })
+            .detach();
+        schedule
+            .add(weft::stage::fixed_update,
+                 [](const Gauge& gauge, Lamp& lamp, weft::Changed<Gauge>) { lamp.watts += gauge.level; })
+            .name("light");
+        schedule.add(weft::stage::fixed_update, [](Place& place, With<Flag>) { ++place.x; })
+            .name("drift")
+            .parallel();
+        schedule
+            .add(weft::stage::fixed_update,
+                 [](Entity entity, With<Flag>, weft::LinkData<Owes> debts) {
+                     debts.each_target(entity, [](Entity, Owes& owes) { ++owes.gold; });
+                 })
+            .name("lend");
         grow(2'300);
         for (std::size_t i = 0; i < 1'100; ++i) world.set(known[2 * i], Mood{}, Torch{});
     }
 
     void grow(std::size_t count) {
-        const std::vector<Entity> more = world.spawn_many(count, [](std::size_t i) {
-            return std::tuple{Place{static_cast<int>(i)}, Gauge{}, Lamp{}};
-        });
+        const std::vector<Entity> more = world.spawn_many(
+            count, [](std::size_t i) { return std::tuple{Place{static_cast<int>(i)}, Gauge{}, Lamp{}}; });
         known.insert(known.end(), more.begin(), more.end());
     }
 
@@ -156,7 +170,8 @@ void flip(World& world, Entity entity, T value) {
 
 template <class T>
 void flip_switch(World& world, Entity entity) {
-    if (world.has<T>(entity)) world.is_on<T>(entity) ? world.switch_off<T>(entity) : world.switch_on<T>(entity);
+    if (world.has<T>(entity))
+        world.is_on<T>(entity) ? world.switch_off<T>(entity) : world.switch_on<T>(entity);
 }
 
 /// It gets a living entity with a `Place`, another, and a number.
@@ -164,8 +179,12 @@ using Write = void (*)(Side& side, Entity e, Entity other, int n);
 
 constexpr auto writes = std::to_array<Write>({
     [](Side& s, Entity e, Entity, int n) { s.world.get<Place>(e).x = n; },
-    [](Side& s, Entity e, Entity, int n) { if (auto* it = s.world.try_get<Gauge>(e)) it->level = n; },
-    [](Side& s, Entity e, Entity, int n) { if (auto* it = s.world.try_get<Mood>(e)) it->value = n; },
+    [](Side& s, Entity e, Entity, int n) {
+        if (auto* it = s.world.try_get<Gauge>(e)) it->level = n;
+    },
+    [](Side& s, Entity e, Entity, int n) {
+        if (auto* it = s.world.try_get<Mood>(e)) it->value = n;
+    },
     [](Side& s, Entity e, Entity, int n) { s.world.set(e, Place{n}); },
     [](Side& s, Entity e, Entity, int n) { s.world.set(e, Mood{n}); },
     [](Side& s, Entity e, Entity, int n) { s.world.set(e, Gauge{n}, Lamp{n}); },
@@ -185,20 +204,36 @@ constexpr auto writes = std::to_array<Write>({
     // Loops.
     [](Side& s, Entity, Entity, int n) { s.world.each([n](Place& it, With<Flag>) { it.x += n; }); },
     [](Side& s, Entity, Entity, int n) { s.world.each([n](Lamp& it) { it.watts += n; }); },
-    [](Side& s, Entity, Entity, int n) { s.world.each([n](Mood& it, Place& place) { it.value += place.x = n; }); },
-    [](Side& s, Entity, Entity, int) { s.world.each([](const Cell&, Story* it) { if (it != nullptr) it->text += "!"; }); },
-    [](Side& s, Entity e, Entity, int n) {
-        s.world.each([=](Entity own, weft::Mut<Place> it) { if (own == e) it.write().x = n; });
-    },
-    [](Side& s, Entity, Entity, int n) { for (auto [it] : s.world.query<Place, With<Story>>()) it.x = n; },
-    [](Side& s, Entity, Entity, int n) { s.world.query<Place>().chunks([n](std::span<Place> all) { all.back().x = n; }); },
-    [](Side& s, Entity, Entity, int) { s.world.query<Place, With<Cell>>().each_pair([](Place& a, Place& b) { b.x ^= a.x; }); },
-    [](Side& s, Entity e, Entity, int n) { s.world.query<Place>().try_get<Place>(e)->x = n; },
-    [](Side& s, Entity e, Entity other, int n) {
-        s.world.query<Place>().try_get_many<Place>(std::array{e, other}, [n](std::size_t, Place* it) { it->x = n; });
+    [](Side& s, Entity, Entity, int n) {
+        s.world.each([n](Mood& it, Place& place) { it.value += place.x = n; });
     },
     [](Side& s, Entity, Entity, int) {
-        s.world.links<ChildOf>().top_down(s.world.query<const Place>(), s.world.query<Place>(), [](const Place& parent, Place& child) { child.x ^= parent.x; });
+        s.world.each([](const Cell&, Story* it) {
+            if (it != nullptr) it->text += "!";
+        });
+    },
+    [](Side& s, Entity e, Entity, int n) {
+        s.world.each([=](Entity own, weft::Mut<Place> it) {
+            if (own == e) it.write().x = n;
+        });
+    },
+    [](Side& s, Entity, Entity, int n) {
+        for (auto [it] : s.world.query<Place, With<Story>>()) it.x = n;
+    },
+    [](Side& s, Entity, Entity, int n) {
+        s.world.query<Place>().chunks([n](std::span<Place> all) { all.back().x = n; });
+    },
+    [](Side& s, Entity, Entity, int) {
+        s.world.query<Place, With<Cell>>().each_pair([](Place& a, Place& b) { b.x ^= a.x; });
+    },
+    [](Side& s, Entity e, Entity, int n) { s.world.query<Place>().try_get<Place>(e)->x = n; },
+    [](Side& s, Entity e, Entity other, int n) {
+        s.world.query<Place>().try_get_many<Place>(std::array{e, other},
+                                                   [n](std::size_t, Place* it) { it->x = n; });
+    },
+    [](Side& s, Entity, Entity, int) {
+        s.world.links<ChildOf>().top_down(s.world.query<const Place>(), s.world.query<Place>(),
+                                          [](const Place& parent, Place& child) { child.x ^= parent.x; });
     },
     [](Side& s, Entity, Entity, int) { s.schedule.step(s.world); },
     // A hash in the middle of a loop must not make the world forget what the loop has yet to write.
@@ -223,20 +258,30 @@ constexpr auto writes = std::to_array<Write>({
         commands.emit(Bump{other});
         commands.apply(s.world);
     },
-    [](Side& s, Entity e, Entity, int n) { s.world.edit(e, weft::type_id<Place>(), [n](weft::Value it) { it["x"].set(n); }); },
-    [](Side& s, Entity e, Entity, int n) { static_cast<Place*>(s.world.query({weft::type_id<Place>()}).try_get(e, 0))->x = n; },
+    [](Side& s, Entity e, Entity, int n) {
+        s.world.edit(e, weft::type_id<Place>(), [n](weft::Value it) { it["x"].set(n); });
+    },
+    [](Side& s, Entity e, Entity, int n) {
+        static_cast<Place*>(s.world.query({weft::type_id<Place>()}).try_get(e, 0))->x = n;
+    },
     [](Side& s, Entity, Entity, int n) {
-        for (weft::UntypedLoop loop = s.world.query({weft::type_id<Mood>()}).chunks(); const weft::UntypedChunk* chunk = loop.next();)
+        for (weft::UntypedLoop loop = s.world.query({weft::type_id<Mood>()}).chunks();
+             const weft::UntypedChunk* chunk = loop.next();)
             chunk->values<Mood>(0)[0].value = n;
     },
     // Links.
-    [](Side& s, Entity e, Entity other, int) { if (e > other && s.world.sources<ChildOf>(e).empty()) s.world.link<ChildOf>(e, other); },
-    [](Side& s, Entity e, Entity other, int n) { s.world.link(s.world.alive(s.known[0]) ? s.known[0] : e, other, Owes{n}); },
+    [](Side& s, Entity e, Entity other, int) {
+        if (e > other && s.world.sources<ChildOf>(e).empty()) s.world.link<ChildOf>(e, other);
+    },
+    [](Side& s, Entity e, Entity other, int n) {
+        s.world.link(s.world.alive(s.known[0]) ? s.known[0] : e, other, Owes{n});
+    },
     [](Side& s, Entity, Entity, int n) {
         const Entity first = s.world.targets<Owes>(s.known[0]).front();
         if (!first) return;
         if (n % 4 == 0) s.world.link_data<Owes>(s.known[0], first)->gold = n;
-        if (n % 4 == 1) static_cast<Owes*>(s.world.link_data(s.known[0], first, weft::type_id<Owes>()))->gold = n;
+        if (n % 4 == 1)
+            static_cast<Owes*>(s.world.link_data(s.known[0], first, weft::type_id<Owes>()))->gold = n;
         if (n % 4 == 2) s.world.link(s.known[0], first, Owes{n});
         if (n % 4 == 3) s.world.unlink<Owes>(s.known[0], first);
     },
@@ -250,7 +295,8 @@ constexpr auto writes = std::to_array<Write>({
     [](Side& s, Entity e, Entity, int) {
         World other;
         other.spawn(Place{7}, Mood{7});
-        weft::move_entities(s.world, other, std::array{e}, {.without_handles = {weft::type_id<Secret>()}}).value();
+        weft::move_entities(s.world, other, std::array{e}, {.without_handles = {weft::type_id<Secret>()}})
+            .value();
     },
 });
 
@@ -280,7 +326,8 @@ public:
             if (choice == 4) side.history.restore(side.world, side.history.latest_at(tick).value_or(0));
             if (choice == 5 || choice == 6) side.world.restore(snapshot);
             if (choice == 7 && slot == 0) side.save = weft::to_binary(side.world, schema());
-            if (choice == 7 && slot == 1 && !side.save.empty()) weft::from_binary(side.world, schema(), side.save).value();
+            if (choice == 7 && slot == 1 && !side.save.empty())
+                weft::from_binary(side.world, schema(), side.save).value();
         }
         if (choice == 8) {
             // Each takes the other's snapshot.
@@ -295,16 +342,19 @@ public:
                 side.world.restore(side.snapshots[slot]);
             }
         }
-        ASSERT_EQ(weft::hash(sides_[0].snapshots[slot], schema()), weft::hash(sides_[1].snapshots[slot], schema()));
+        ASSERT_EQ(weft::hash(sides_[0].snapshots[slot], schema()),
+                  weft::hash(sides_[1].snapshots[slot], schema()));
         if (choice == 10) {
-            ASSERT_EQ(weft::to_binary(sides_[0].snapshots[slot], schema()), weft::to_binary(sides_[1].snapshots[slot], schema()));
+            ASSERT_EQ(weft::to_binary(sides_[0].snapshots[slot], schema()),
+                      weft::to_binary(sides_[1].snapshots[slot], schema()));
         }
         ASSERT_EQ(sides_[0].heard, sides_[1].heard);
     }
 
     /// The hash comes from the blocks, and so shows a write that was not marked.
     void expect_equal_hashes() const {
-        ASSERT_EQ(weft::hash_by_type(sides_[0].world, schema()), weft::hash_by_type(sides_[1].world, schema()));
+        ASSERT_EQ(weft::hash_by_type(sides_[0].world, schema()),
+                  weft::hash_by_type(sides_[1].world, schema()));
     }
 
     /// A save reads the world itself, and so shows a block that a restore passed over.
@@ -342,7 +392,8 @@ TEST(IncrementalModel, EqualsAPlainWorldThroughRandomWritesAndRestores) {
         Pair pair{seed};
         for (int turn = 0; turn < 50; ++turn) {
             SCOPED_TRACE("seed " + std::to_string(seed) + ", turn " + std::to_string(turn));
-            for (unsigned left = pair.random().below(8U); left != 0; --left) pair.write(pair.random().below(writes.size()));
+            for (unsigned left = pair.random().below(8U); left != 0; --left)
+                pair.write(pair.random().below(writes.size()));
             ASSERT_NO_FATAL_FAILURE(pair.keep_or_go_back());
             if (turn % 2 == 0) {
                 ASSERT_NO_FATAL_FAILURE(pair.expect_equal_hashes());

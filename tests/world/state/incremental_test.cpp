@@ -38,8 +38,12 @@ struct Unique {
     std::unique_ptr<int> held;
     int number = 0;
 };
-int number_of(const Unique& unique) { return unique.number; }
-Unique unique_from(int number) { return {nullptr, number}; }
+int number_of(const Unique& unique) {
+    return unique.number;
+}
+Unique unique_from(int number) {
+    return {nullptr, number};
+}
 WEFT_CONVERT(Unique, number_of, unique_from);
 
 /// Counts how often values are copied, and encoded.
@@ -57,7 +61,9 @@ int encode(const Counted& counted) {
     ++Counted::encodings;
     return counted.value;
 }
-Counted decode(int /*value*/) { return {}; }
+Counted decode(int /*value*/) {
+    return {};
+}
 WEFT_CONVERT(Counted, encode, decode);
 
 }  // namespace blocks
@@ -165,7 +171,8 @@ TEST_F(Incremental, AWriteThroughAKeptReferenceIsAnErrorThatNamesTheType) {
     Spot& kept = world.get<Spot>(all[17'000]);
     EXPECT_EQ(audit(), "");
     kept.x = 5;
-    EXPECT_TRUE(support::mentions(audit(), "snapshot(): the blocks::Spot of 17000v1 was written...keep no pointer"));
+    EXPECT_TRUE(
+        support::mentions(audit(), "snapshot(): the blocks::Spot of 17000v1 was written...keep no pointer"));
 
     // It is reported once, and the next snapshot has the value.
     EXPECT_EQ(audit(), "");
@@ -206,7 +213,8 @@ TEST_F(Incremental, TheAuditLooksInsideDescribedValuesAndAtLinkData) {
     EXPECT_TRUE(support::mentions(audit(), "the blocks::Note of 0v1 was written"));
     EXPECT_EQ(audit(), "");
     debt->gold = 2;
-    EXPECT_TRUE(support::mentions(audit(), "the data of the link of kind blocks::Debt from 0v1 to 1v1 was written"));
+    EXPECT_TRUE(
+        support::mentions(audit(), "the data of the link of kind blocks::Debt from 0v1 to 1v1 was written"));
     EXPECT_EQ(audit(), "");
 }
 
@@ -230,12 +238,14 @@ TEST_F(Incremental, CanBeTurnedOffAndOnAgainButNotInALoop) {
     world.restore(snapshot);
     EXPECT_EQ(world.get<const Spot>(all[0]).x, 0);
     support::require_intact(world);
-    EXPECT_ERROR("set_incremental() was called while a loop", world.each([&](const Spot&) { world.set_incremental(false); }));
+    EXPECT_ERROR("set_incremental() was called while a loop",
+                 world.each([&](const Spot&) { world.set_incremental(false); }));
 }
 
 TEST_F(Incremental, ASnapshotOutlivesItsWorldAndTheTypesThatItDefined) {
     const int seven = 7;
-    const Entity entity = world.spawn_values({{world.define_type({.name = "Script", .fields = {{"x", weft::field_type<int>()}}}), &seven}});
+    const Entity entity = world.spawn_values(
+        {{world.define_type({.name = "Script", .fields = {{"x", weft::field_type<int>()}}}), &seven}});
     world.snapshot(snapshot);
     world = World{};
     world.set_incremental(true);
@@ -252,7 +262,8 @@ TEST_F(Incremental, TasksMarkAtOnceWhileAnotherThreadHashesAndDropsASnapshot) {
         Snapshot lent;
         world.snapshot(lent);
         std::uint64_t elsewhere = 0;
-        std::thread reader{[&, own = std::move(lent)]() mutable { elsewhere = weft::hash(std::exchange(own, {}), schema); }};
+        std::thread reader{
+            [&, own = std::move(lent)]() mutable { elsewhere = weft::hash(std::exchange(own, {}), schema); }};
         const std::uint64_t here = weft::hash(world, schema);
         world.query<Spot>().par_each(pool, [](Spot& spot) { ++spot.x; });
         world.snapshot(snapshot);

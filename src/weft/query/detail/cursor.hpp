@@ -135,8 +135,8 @@ private:
     std::uint32_t position_ = 0;
 };
 
-/// Gives the runs that `Cursor` would, for a query in which only one `Changed` of a table type decides about a
-/// row. It searches far ahead, so it would miss a row that the loop's own function changes.
+/// Gives the runs that `Cursor` would, for a query in which only one `Changed` of a table type decides about
+/// a row. It searches far ahead, so it would miss a row that the loop's own function changes.
 class ChangeCursor {
 public:
     ChangeCursor(Matches& matches, Tick since, const Piece* piece);

@@ -94,7 +94,8 @@ WEFT_INLINE void each_switched_in(Cursor& cursor, F& function, Fetches&... fetch
 
 /// The loop of `try_get_many`. It is a function of its own so that what it reads stays in registers.
 template <class T, class Fetch, class HandleAt, class F>
-WEFT_ONE_COPY void each_found(TableFinder finder, Fetch fetch, std::size_t count, HandleAt handle_at, F& function) {
+WEFT_ONE_COPY void each_found(TableFinder finder, Fetch fetch, std::size_t count, HandleAt handle_at,
+                              F& function) {
     const auto find = [&](std::size_t index) -> T* {
         Spot spot{};
         if (!finder.locate(handle_at(index), spot) || !finder.matches(spot)) [[unlikely]] {
@@ -152,7 +153,8 @@ WEFT_INLINE void each_match(Matches& matches, Tick since, const Piece* piece, F&
             for (std::size_t i = 0; i < count; ++i) function(take(fetches, spots[i])...);
         }
     } else {
-        std::conditional_t<Sealed && Form::only_changed, ChangeCursor, typename Form::Walker> cursor{matches, since, piece};
+        std::conditional_t<Sealed && Form::only_changed, ChangeCursor, typename Form::Walker> cursor{
+            matches, since, piece};
         for (Run run; cursor.next(run);) {
             (fetches.mark(run), ...);
             each_in_run<Vectorises>(function, run.count, fetches.slice(run)...);

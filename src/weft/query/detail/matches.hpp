@@ -125,7 +125,9 @@ struct TableFinder {
         return slot.generation == generation_of(entity);
     }
     /// The query must be up to date.
-    [[nodiscard]] WEFT_INLINE bool matches(const Spot& spot) const { return matching[spot.rank] == SharedFlag::raised; }
+    [[nodiscard]] WEFT_INLINE bool matches(const Spot& spot) const {
+        return matching[spot.rank] == SharedFlag::raised;
+    }
     WEFT_INLINE void prefetch(Entity entity) const {
         if (slot_of(entity) < slot_count) detail::prefetch(slots + slot_of(entity));
     }
@@ -243,7 +245,8 @@ private:
     Vector<Store*> by_position_;
     /// By rank, whether the table matches. Rank zero never does.
     Vector<SharedFlag> matching_;
-    /// The same as bits, without the words that are zero, so that a walk spends nothing on tables that do not match.
+    /// The same as bits, without the words that are zero, so that a walk spends nothing on tables that do not
+    /// match.
     Vector<Word> words_;
     std::uint64_t version_ = 0;
     std::uint64_t epoch_ = 0;

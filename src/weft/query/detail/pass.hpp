@@ -101,7 +101,7 @@ struct Calls<List<Fetches...>> {
     template <class Form, class F>
     WEFT_INLINE static void each(const Pass& pass, F& function, const Piece* piece) {
         each_match<Form, Form::vectorises, false>(pass.matches, pass.window.since, piece, function,
-                                           Fetches{pass.matches, pass.window.stamp}...);
+                                                  Fetches{pass.matches, pass.window.stamp}...);
     }
 
     template <class Walker, class F>

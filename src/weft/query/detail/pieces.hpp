@@ -33,8 +33,8 @@ using PieceWork = void (*)(void* context, const Piece* piece, std::size_t number
 void run_share(Matches& matches, Share share, Joining joining, void* context, PieceWork work);
 
 /// Takes passes over whole tables through their rows together. For each stretch of a table in the share, it
-/// calls `work` for each pass that has that table, with the position of the pass for a number. The loops start
-/// and end at the rows where those of `run_share` do.
+/// calls `work` for each pass that has that table, with the position of the pass for a number. The loops
+/// start and end at the rows where those of `run_share` do.
 void run_interleaved(std::span<Matches* const> passes, Share share, void* context, PieceWork work);
 
 /// Calls `work` for each piece of a pass, on the executor. Rethrows the exception of the earliest piece.

@@ -47,21 +47,40 @@ constexpr bool is_reassignable() {
     } else if constexpr (std::is_trivially_copyable_v<T>) {
         return true;
     } else if constexpr (!name_of<T>().starts_with("std::")) {
-        // A struct with a destructor or an assignment of its own has no move constructor. So if it owns memory
-        // its move may throw, and if not, its copy is trivial.
-        if constexpr (std::is_aggregate_v<T> && std::is_nothrow_move_constructible_v<T> && !std::is_trivially_copy_constructible_v<T>) {
+        // A struct with a destructor or an assignment of its own has no move constructor. So if it owns
+        // memory its move may throw, and if not, its copy is trivial.
+        if constexpr (std::is_aggregate_v<T> && std::is_nothrow_move_constructible_v<T> &&
+                      !std::is_trivially_copy_constructible_v<T>) {
             return has_reassignable_members<T, Depth - 1>();
         }
         return false;
     } else if constexpr (requires { typename T::hasher; }) {
         return false;
-    } else if constexpr (requires { typename T::key_compare; typename T::mapped_type; typename T::node_type; }) {
-        return std::is_trivially_copy_assignable_v<typename T::key_compare> && is_reassignable<typename T::key_type, Depth - 1>() && is_reassignable<typename T::mapped_type, Depth - 1>();
-    } else if constexpr (requires { typename T::key_compare; typename T::node_type; }) {
-        return std::is_trivially_copy_assignable_v<typename T::key_compare> && is_reassignable<typename T::key_type, Depth - 1>();
-    } else if constexpr (requires(T& pair) { typename T::first_type; typename T::second_type; pair.swap(pair); }) {
-        return is_reassignable<typename T::first_type, Depth - 1>() && is_reassignable<typename T::second_type, Depth - 1>();
-    } else if constexpr (requires(T& holder) { typename T::value_type; holder.swap(holder); }) {
+    } else if constexpr (requires {
+                             typename T::key_compare;
+                             typename T::mapped_type;
+                             typename T::node_type;
+                         }) {
+        return std::is_trivially_copy_assignable_v<typename T::key_compare> &&
+               is_reassignable<typename T::key_type, Depth - 1>() &&
+               is_reassignable<typename T::mapped_type, Depth - 1>();
+    } else if constexpr (requires {
+                             typename T::key_compare;
+                             typename T::node_type;
+                         }) {
+        return std::is_trivially_copy_assignable_v<typename T::key_compare> &&
+               is_reassignable<typename T::key_type, Depth - 1>();
+    } else if constexpr (requires(T& pair) {
+                             typename T::first_type;
+                             typename T::second_type;
+                             pair.swap(pair);
+                         }) {
+        return is_reassignable<typename T::first_type, Depth - 1>() &&
+               is_reassignable<typename T::second_type, Depth - 1>();
+    } else if constexpr (requires(T& holder) {
+                             typename T::value_type;
+                             holder.swap(holder);
+                         }) {
         return is_reassignable<typename T::value_type, Depth - 1>();
     } else {
         return false;

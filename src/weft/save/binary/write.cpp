@@ -175,8 +175,6 @@ private:
 
 }  // namespace
 
-
-
 std::vector<std::byte> write_binary(const Document& document, FileKind file) {
     return Writer{document, file}.run();
 }

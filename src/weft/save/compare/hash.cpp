@@ -32,13 +32,15 @@ std::string part_for(const SavedType& type) {
     return join({name_of(type.category), " ", type.name});
 }
 
-/// The entities of each table and then of each set, so that they are read once however many columns they have.
+/// The entities of each table and then of each set, so that they are read once however many columns they
+/// have.
 std::vector<std::uint64_t> digests_of_entities(const Document& document) {
     std::vector<std::uint64_t> digests;
     digests.reserve(document.tables.size() + document.sets.size());
     for (const auto* tables : {&document.tables, &document.sets}) {
         for (const SavedTable& table : *tables)
-            digests.push_back(table.entities_digest ? *table.entities_digest : digest_of_entities(table.entities));
+            digests.push_back(table.entities_digest ? *table.entities_digest
+                                                    : digest_of_entities(table.entities));
     }
     return digests;
 }
@@ -103,7 +105,8 @@ struct KindHasher {
     void operator()(state::Sets) {}  // `hash_components` covers both storages.
     void operator()(state::Links) {
         for (const SavedLinks& links : document.links)
-            hasher.add(part_for(*links.type), links.pairs_digest ? *links.pairs_digest : checksum(links.pairs.bytes()));
+            hasher.add(part_for(*links.type),
+                       links.pairs_digest ? *links.pairs_digest : checksum(links.pairs.bytes()));
     }
     void operator()(state::Removals) {
         for (const SavedHandles& removals : document.removals)
@@ -128,11 +131,13 @@ struct KindHasher {
     }
 
     void hash_if_any(std::string_view prefix, const SavedType& type, const Blob& blob, Digest known) {
-        if (known || !blob.bytes().empty()) hasher.add(join({prefix, type.name}), known ? *known : checksum(blob.bytes()));
+        if (known || !blob.bytes().empty())
+            hasher.add(join({prefix, type.name}), known ? *known : checksum(blob.bytes()));
     }
 
     void hash_values(const std::vector<SavedValues>& all) {
-        for (const SavedValues& values : all) hasher.add(part_for(*values.type), checksum(values.values.bytes()));
+        for (const SavedValues& values : all)
+            hasher.add(part_for(*values.type), checksum(values.values.bytes()));
     }
 
     const Document& document;

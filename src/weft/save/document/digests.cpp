@@ -85,10 +85,14 @@ std::uint64_t digest_of_column(const SavedValues& column) {
     return fold(column.count, [&](std::size_t first, std::size_t count) {
         // The last block takes what is left, so a column of one block is never walked.
         if (first + count == column.count) return digest_of_rows(values.rest(), marks.rest());
-        const Bytes its_values = take(values, [&] { if (!is_empty) column.type->layout->skip(values, count, ~std::size_t{0}); });
+        const Bytes its_values = take(values, [&] {
+            if (!is_empty) column.type->layout->skip(values, count, ~std::size_t{0});
+        });
         return digest_of_rows(its_values, take(marks, [&] {
-            for (std::size_t left = marks.rest().empty() ? 0 : 2 * count; left != 0; --left) marks.count();
-        }));
+                                  for (std::size_t left = marks.rest().empty() ? 0 : 2 * count; left != 0;
+                                       --left)
+                                      marks.count();
+                              }));
     });
 }
 
@@ -135,7 +139,8 @@ std::uint64_t digest_of_vacancies(const Blocks& slots, std::uint32_t first_free)
         std::uint64_t sum = 0;
         for (std::size_t index = 0; index < slots.list.size(); ++index) {
             const Block& block = *slots.list[index];
-            sum += block.digest.get([&] { return sum_of_block(static_cast<std::uint32_t>(index * block_rows), block); });
+            sum += block.digest.get(
+                [&] { return sum_of_block(static_cast<std::uint32_t>(index * block_rows), block); });
         }
         return sum;
     });

@@ -24,7 +24,8 @@ public:
     /// What it makes of columns, and of all that is in blocks.
     enum Form : std::uint8_t { bytes, digests };
 
-    Encoder(const FlatState& flat, const Catalog& catalog, Form form = bytes) : flat_(flat), inventory_(catalog), form_(form) {}
+    Encoder(const FlatState& flat, const Catalog& catalog, Form form = bytes)
+        : flat_(flat), inventory_(catalog), form_(form) {}
 
     Document run(std::string_view call) {
         StateKinds::each([this](auto kind) { add(kind); });
@@ -194,7 +195,8 @@ private:
             });
         };
         to.pairs_digest = digest_of_pairs(block.pairs_digest, block.links.pairs);
-        if (!block.links.target_order.empty()) to.order_digest = digest_of_pairs(block.order_digest, block.links.target_order);
+        if (!block.links.target_order.empty())
+            to.order_digest = digest_of_pairs(block.order_digest, block.links.target_order);
         if (block.links.count_values() == 0) return;
         to.values.digest = block.values_digest.get([&] {
             Blob values;

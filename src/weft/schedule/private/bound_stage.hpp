@@ -37,7 +37,8 @@ private:
         return std::span{systems}.subspan(segment.begin, segment.end - segment.begin);
     }
     void run_in_order(const Segment& segment);
-    /// Runs the first of the systems, with as many of the others as can be fused with it, and returns how many ran.
+    /// Runs the first of the systems, with as many of the others as can be fused with it, and returns how
+    /// many ran.
     std::size_t run_with_neighbours(std::span<BoundSystem> due);
     void run_alone(BoundSystem& system);
     void apply_commands(const Segment& segment);

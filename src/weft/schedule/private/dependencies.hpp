@@ -31,7 +31,8 @@ struct PlanNode {
     std::vector<std::size_t> followers{};
 };
 
-/// The nodes of the stage's systems from `begin` up to `end`. It also notes each system's own node in its plan.
+/// The nodes of the stage's systems from `begin` up to `end`. It also notes each system's own node in its
+/// plan.
 [[nodiscard]] std::vector<PlanNode> find_nodes(StagePlan& stage, std::size_t begin, std::size_t end);
 
 }  // namespace weft::detail

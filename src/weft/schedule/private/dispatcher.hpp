@@ -53,7 +53,9 @@ private:
     };
 
     void prepare();
-    [[nodiscard]] Progress& progress_of(std::size_t system) { return progress_[systems_[system].planned.node]; }
+    [[nodiscard]] Progress& progress_of(std::size_t system) {
+        return progress_[systems_[system].planned.node];
+    }
     [[nodiscard]] bool is_caller_ready();
     [[nodiscard]] bool is_caller_needed() { return is_caller_ready() && running_ == 0; }
     void start_on_caller(Held& held);

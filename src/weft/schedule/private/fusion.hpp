@@ -1,8 +1,8 @@
 #pragma once
 
 // Runs neighbouring parallel systems together, a few thousand rows at a time, so that a large world passes
-// through the cache once for all of them. That gives the serial result if each system touches only its own row,
-// and its loop starts and ends where it would alone.
+// through the cache once for all of them. That gives the serial result if each system touches only its own
+// row, and its loop starts and ends where it would alone.
 
 #include <cstddef>
 #include <span>
@@ -19,6 +19,7 @@ inline constexpr std::size_t most_fused = 32;
 
 /// Runs one share of the rows through all the systems. If some throw, those before the first of them still
 /// finish, and `thrower` is its position.
-void run_fused(const ScheduleHost& host, std::span<const BoundSystem> systems, Share share, std::size_t& thrower);
+void run_fused(const ScheduleHost& host, std::span<const BoundSystem> systems, Share share,
+               std::size_t& thrower);
 
 }  // namespace weft::detail

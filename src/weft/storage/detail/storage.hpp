@@ -171,8 +171,12 @@ private:
     static constexpr std::size_t shortcut_count = 512;
 
     // A type has a second place for its shortcut, in case another has taken the first.
-    WEFT_INLINE static constexpr std::size_t first_place(const TypeInfo& type) { return type.name_hash % shortcut_count; }
-    WEFT_INLINE static constexpr std::size_t second_place(const TypeInfo& type) { return type.name_hash / shortcut_count % shortcut_count; }
+    WEFT_INLINE static constexpr std::size_t first_place(const TypeInfo& type) {
+        return type.name_hash % shortcut_count;
+    }
+    WEFT_INLINE static constexpr std::size_t second_place(const TypeInfo& type) {
+        return type.name_hash / shortcut_count % shortcut_count;
+    }
 
     [[nodiscard]] WEFT_READS_ONLY WEFT_COLD Store* search_stores(const TypeInfo& type) const;
     void meet_defined(const TypeInfo& type);

@@ -29,7 +29,8 @@ void Values::assign(const TypeInfo& type, const void* values, std::size_t count)
         const std::size_t reused = std::min(size_, count);
         destroy_values(type, at(reused), std::exchange(size_, reused) - reused);
         type.assign(data_, values, reused);
-        copy_values(type, at(reused), static_cast<const std::byte*>(values) + reused * type.size, count - reused);
+        copy_values(type, at(reused), static_cast<const std::byte*>(values) + reused * type.size,
+                    count - reused);
         size_ = count;
         return;
     }

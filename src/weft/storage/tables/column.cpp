@@ -83,7 +83,8 @@ void Column::summarise_marks(std::size_t first, std::size_t end) const {
 
 // Descends a level at a time for many blocks at once, with no branch that depends on a mark. The processor
 // then guesses none wrong, and waits for the memory of many together.
-std::size_t Column::list_changed(std::uint32_t& row, std::uint32_t end, Tick since, std::uint32_t* rows) const {
+std::size_t Column::list_changed(std::uint32_t& row, std::uint32_t end, Tick since,
+                                 std::uint32_t* rows) const {
     static_assert(levels == 3);
     constexpr std::size_t word_rows = fan_out * fan_out;
     constexpr std::size_t most_words = most_listed / word_rows;
@@ -117,7 +118,8 @@ std::size_t Column::list_changed(std::uint32_t& row, std::uint32_t end, Tick sin
         word = stop;
     }
     std::array<std::uint32_t, most_words * fan_out> groups;  // NOLINT(*-member-init): as above.
-    const std::uint32_t* groups_end = descend(words.data(), words_end, bounds_[0], row / fan_out, above(end), groups.data());
+    const std::uint32_t* groups_end =
+        descend(words.data(), words_end, bounds_[0], row / fan_out, above(end), groups.data());
     const std::uint32_t* rows_end = descend(groups.data(), groups_end, changed, row, end, rows);
     row = static_cast<std::uint32_t>(std::min<std::uint64_t>(std::uint64_t{word} * word_rows, end));
     return static_cast<std::size_t>(rows_end - rows);

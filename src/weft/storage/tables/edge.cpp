@@ -20,7 +20,8 @@ void Edge::plan() noexcept {
     layout_ = from->layout + to->layout;
 }
 
-WEFT_ONE_COPY void Edge::carry_other_sizes(std::size_t row, std::size_t new_row, std::size_t last) const noexcept {
+WEFT_ONE_COPY void Edge::carry_other_sizes(std::size_t row, std::size_t new_row,
+                                           std::size_t last) const noexcept {
     for (const Step *step = fours_end_, *end = end_; step != end; ++step) {
         const auto [here, there, size] = *step;
         copy_bytes(there + new_row * size, here + row * size, size);

@@ -57,7 +57,9 @@ void Store::update_shortcut() noexcept {
 void Store::enter(std::uint32_t rank, const Column* column) noexcept {
     by_rank.entry(rank) = column;
     if (values == nullptr) return;
-    values[rank] = column == nullptr ? nullptr : type->size != 0 ? column->at(0) : static_cast<std::byte*>(type->tag);
+    values[rank] = column == nullptr ? nullptr
+                   : type->size != 0 ? column->at(0)
+                                     : static_cast<std::byte*>(type->tag);
 }
 
 std::size_t Store::count() const {

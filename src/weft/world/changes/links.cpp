@@ -30,7 +30,8 @@ std::string describe_link(std::string_view call, const TypeInfo& kind, Entity so
 // Gives a linked pair a new value. False if the pair is not linked.
 bool replace_data(Storage& storage, const TypeInfo& kind, Entity source, Entity target, void* value) {
     const LinkStore* links = storage.links.find(kind);
-    void* present = links != nullptr && links->kind.traits.data ? links->hand_out_data(source, target) : nullptr;
+    void* present =
+        links != nullptr && links->kind.traits.data ? links->hand_out_data(source, target) : nullptr;
     if (present == nullptr) return false;
     const Lock lock{storage};
     destroy_values(kind, present, 1);

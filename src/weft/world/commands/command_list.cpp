@@ -45,8 +45,10 @@ void CommandList::drain(Applying* applying, FirstError& error) noexcept {
     draining_ = true;
     for (std::size_t block = 0; block < blocks_used_; ++block) {
         std::byte* record = blocks_[block].buffer.data();
-        for (const std::byte* end; record != (end = block + 1 == blocks_used_ ? cursor_ : blocks_[block].end);) {
-            error.attempt([&] { (*std::launder(reinterpret_cast<Handler*>(record)))(record, end, applying); });
+        for (const std::byte* end;
+             record != (end = block + 1 == blocks_used_ ? cursor_ : blocks_[block].end);) {
+            error.attempt(
+                [&] { (*std::launder(reinterpret_cast<Handler*>(record)))(record, end, applying); });
         }
     }
     cursor_ = limit_ = nullptr;

@@ -20,7 +20,9 @@ namespace weft::detail {
 struct Core {
     Core(World& owner, Memory* upstream) : memory(make_shared_memory(upstream)), commands{mutator, &owner} {}
 
-    [[nodiscard]] StateHolder state() { return {storage, schedules, defined_types, hooks, despawner, tracker.get()}; }
+    [[nodiscard]] StateHolder state() {
+        return {storage, schedules, defined_types, hooks, despawner, tracker.get()};
+    }
 
     // These two must outlast every value.
     std::shared_ptr<Memory> memory;

@@ -1,6 +1,6 @@
 // An incremental world trusts its program to write only through non-const access. The audit checks that on a
-// few blocks at each snapshot, taking all in turn, so a write that was not marked is found unless a marked one
-// to the same block comes first.
+// few blocks at each snapshot, taking all in turn, so a write that was not marked is found unless a marked
+// one to the same block comes first.
 
 #include <cstring>
 
@@ -23,7 +23,8 @@ bool are_equal(Memory& memory, const TypeInfo& type, const void* a, const void* 
 
 [[noreturn]] void fail_audit(std::string_view what) {
     fail({"snapshot(): ", what, " was written in a way that an incremental world cannot see, so earlier ",
-          "snapshots and hashes may be wrong. Write through non-const access, and keep no pointer or reference ",
+          "snapshots and hashes may be wrong. Write through non-const access, and keep no pointer or "
+          "reference ",
           "across a snapshot, a restore or a hash."});
 }
 
@@ -31,11 +32,13 @@ void audit_block(Memory& memory, const TrackedArray& array, std::size_t index) {
     const Column& column = *array.column;
     const Values& copy = array.current->list[index]->values;
     const std::size_t first = index * block_rows;
-    if (column.stride == 0 || (column.type->trivial() && std::memcmp(copy.data(), column.at(first), copy.size() * column.stride) == 0))
+    if (column.stride == 0 || (column.type->trivial() &&
+                               std::memcmp(copy.data(), column.at(first), copy.size() * column.stride) == 0))
         return;
     for (std::size_t row = 0; row < copy.size(); ++row) {
         if (are_equal(memory, *column.type, copy.at(row), column.at(first + row))) continue;
-        fail_audit(join({"the ", column.type->name, " of ", to_string(array.owner->entities()[first + row])}));
+        fail_audit(
+            join({"the ", column.type->name, " of ", to_string(array.owner->entities()[first + row])}));
     }
 }
 
@@ -44,7 +47,9 @@ void audit_links(Memory& memory, const TrackedLinks& tracked) {
     std::size_t next = 0;
     for (const LinkPair pair : copy.pairs.as<const LinkPair>()) {
         if (!stands_for_link(pair, copy.traits.symmetric)) continue;
-        if (are_equal(memory, *copy.kind, copy.value(next++), tracked.store.find_data(pair.source, pair.target))) continue;
+        if (are_equal(memory, *copy.kind, copy.value(next++),
+                      tracked.store.find_data(pair.source, pair.target)))
+            continue;
         fail_audit(join({"the data of ", name_link(*copy.kind, pair)}));
     }
 }
@@ -61,7 +66,9 @@ void Tracker::audit() {
             TrackedArray& array = arrays_[audited_array_];
             if (array.column != nullptr && audited_block_ < array.flags.size()) {
                 const std::size_t block = audited_block_++;
-                if (!array.is_current(block, array.owner->size) || !entities(*array.owner).is_current(block, array.owner->size)) continue;
+                if (!array.is_current(block, array.owner->size) ||
+                    !entities(*array.owner).is_current(block, array.owner->size))
+                    continue;
                 ++audited;
                 audit_block(storage_.memory, array, block);
                 continue;

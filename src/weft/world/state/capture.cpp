@@ -58,7 +58,8 @@ public:
         if (to.traits.data) {
             take_pairs_and_values(links, to);
         } else {
-            links.each_link([&](std::uint32_t source, std::uint32_t target) { to.pairs.push(pair_of(source, target)); });
+            links.each_link(
+                [&](std::uint32_t source, std::uint32_t target) { to.pairs.push(pair_of(source, target)); });
         }
         if (orders_targets(to.traits)) take_target_order(links, to.target_order);
     }
@@ -78,7 +79,9 @@ private:
         tracker_ != nullptr ? tracker_->take_slots(flat_.slot_blocks) : flat_.slot_blocks.reset();
     }
 
-    [[nodiscard]] bool takes_blocks(const TypeInfo& type) const { return tracker_ != nullptr && Tracker::keeps(type); }
+    [[nodiscard]] bool takes_blocks(const TypeInfo& type) const {
+        return tracker_ != nullptr && Tracker::keeps(type);
+    }
 
     // `to` is a `FlatTable` or a `FlatSet`.
     void take_entities(auto& to, const Rows& rows) {
@@ -151,7 +154,8 @@ private:
         std::shared_ptr<LinkBlock> block = std::move(to);
         if (!tracked.is_current()) {
             if (!is_sole_owner(block)) block = std::make_shared<LinkBlock>();
-            for (Memo* digest : {&block->pairs_digest, &block->order_digest, &block->values_digest}) digest->forget();
+            for (Memo* digest : {&block->pairs_digest, &block->order_digest, &block->values_digest})
+                digest->forget();
             FlatLinks& links = block->links;
             links.kind = tracked.store.kind.type;
             links.traits = tracked.store.kind.traits;
@@ -249,14 +253,17 @@ private:
     void take(state::Switches) {
         flat_.switches.clear();
         for (const Owned<Store>& store : storage_.stores.all()) {
-            if (store->switched_off == 0 || store->type->traits.transient || takes_blocks(*store->type)) continue;
+            if (store->switched_off == 0 || store->type->traits.transient || takes_blocks(*store->type))
+                continue;
             FlatSwitches& to = flat_.switches.add();
             to.type = store->type;
             to.entities.reset(*type_info<Entity>);
             static_cast<void>(to.entities.extend(store->switched_off));
-            if (store->sparse) list_switched_off(store->set, store->set.column(), 0, store->set.size, to.entities);
+            if (store->sparse)
+                list_switched_off(store->set, store->set.column(), 0, store->set.size, to.entities);
             for (const Table* table : store->tables) {
-                if (table->size != 0) list_switched_off(*table, *store->column_in(table->rank), 0, table->size, to.entities);
+                if (table->size != 0)
+                    list_switched_off(*table, *store->column_in(table->rank), 0, table->size, to.entities);
             }
         }
     }
@@ -319,15 +326,16 @@ struct CopyCheck {
     const StateHolder& world;
 };
 
-// A loop marks its rows before it writes them, and tasks may be writing now. So while the world is locked, the
-// marks say nothing, and the world is taken whole.
+// A loop marks its rows before it writes them, and tasks may be writing now. So while the world is locked,
+// the marks say nothing, and the world is taken whole.
 Tracker* usable_tracker(const StateHolder& world) {
     return world.storage.locks == 0 ? world.tracker : nullptr;
 }
 
 }  // namespace
 
-void list_switched_off(const Rows& rows, const Column& column, std::size_t first, std::size_t end, Values& entities) {
+void list_switched_off(const Rows& rows, const Column& column, std::size_t first, std::size_t end,
+                       Values& entities) {
     for (; first < end; first += 64) {
         for (std::uint64_t bits = column.off[first / 64]; bits != 0; bits &= bits - 1)
             entities.push(rows.entities()[first + static_cast<std::size_t>(std::countr_zero(bits))]);

@@ -23,11 +23,13 @@ Patches::Patches(Storage& storage, Tracker* tracker, const FlatState& flat)
     : storage_(storage),
       tracker_(tracker),
       flat_(flat),
-      patches_(storage.scratch, sum_over_arrays(flat, [](const Blocks& blocks) { return blocks.list.size(); })),
+      patches_(storage.scratch,
+               sum_over_arrays(flat, [](const Blocks& blocks) { return blocks.list.size(); })),
       adoptions_(storage.scratch, sum_over_arrays(flat, [](const Blocks&) { return std::size_t{1}; })),
       copies_(&storage.memory) {}
 
-void Patches::add_patches(TrackedArray* array, const Rows* rows, const Column* column, const SharedBlocks& blocks, bool emptied) {
+void Patches::add_patches(TrackedArray* array, const Rows* rows, const Column* column,
+                          const SharedBlocks& blocks, bool emptied) {
     const std::size_t present = rows != nullptr ? rows->size : storage_.slots.size();
     const bool may_keep = array != nullptr && array->current != nullptr && !emptied;
     if (may_keep && array->current == blocks && array->is_current(present)) return;
@@ -46,22 +48,28 @@ void Patches::add_patches(TrackedArray* array, const Rows* rows, const Column* c
 }
 
 void Patches::prepare_slots() {
-    add_patches(tracker_ != nullptr ? &tracker_->slots() : nullptr, nullptr, nullptr, flat_.slot_blocks, false);
+    add_patches(tracker_ != nullptr ? &tracker_->slots() : nullptr, nullptr, nullptr, flat_.slot_blocks,
+                false);
     next_patch_ = slot_patches_ = patches_.size();
 }
 
-void Patches::prepare_rows(Rows& rows, const SharedBlocks& entities, std::span<const FlatColumn> columns, bool emptied) {
+void Patches::prepare_rows(Rows& rows, const SharedBlocks& entities, std::span<const FlatColumn> columns,
+                           bool emptied) {
     const std::size_t first = patches_.size();
     add_patches(tracker_ != nullptr ? &tracker_->entities(rows) : nullptr, &rows, nullptr, entities, emptied);
-    if (Store* store = rows.columns.size() == 1 ? rows.columns[0].store : nullptr; store != nullptr && store->sparse) {
+    if (Store* store = rows.columns.size() == 1 ? rows.columns[0].store : nullptr;
+        store != nullptr && store->sparse) {
         for (const Patch& patch : std::span{patches_.begin() + first, patches_.end()}) {
-            for (const Entity entity : patch.block->values.as<const Entity>()) store->set.index.make_room(slot_of(entity));
+            for (const Entity entity : patch.block->values.as<const Entity>())
+                store->set.index.make_room(slot_of(entity));
         }
     }
     for (const FlatColumn& flat : columns) {
         if (flat.blocks == nullptr) continue;
-        const Column& column = *std::ranges::find(rows.columns, storage_.find_store(*flat.values.type()), &Column::store);
-        add_patches(tracker_ != nullptr ? &tracker_->column(rows, column) : nullptr, &rows, &column, flat.blocks, emptied);
+        const Column& column =
+            *std::ranges::find(rows.columns, storage_.find_store(*flat.values.type()), &Column::store);
+        add_patches(tracker_ != nullptr ? &tracker_->column(rows, column) : nullptr, &rows, &column,
+                    flat.blocks, emptied);
     }
 }
 
@@ -71,20 +79,23 @@ void Patches::replace_slots(std::size_t alive) noexcept {
     storage_.slots.take_over(flat_.slot_blocks->rows, flat_.first_free, alive);
 }
 
-void Patches::take_out(Rows& rows, SparseSet* set, const Column* column, std::size_t first, std::size_t end) noexcept {
+void Patches::take_out(Rows& rows, SparseSet* set, const Column* column, std::size_t first,
+                       std::size_t end) noexcept {
     if (column != nullptr) {
         if (column->store->index != nullptr) column->store->index->forget();
         if (first < end) column->destroy_rows(first, end);
         return;
     }
     ++rows.departures;
-    for (std::size_t row = first; set != nullptr && row < end; ++row) set->index[slot_of(rows.entities()[row])] = 0;
+    for (std::size_t row = first; set != nullptr && row < end; ++row)
+        set->index[slot_of(rows.entities()[row])] = 0;
 }
 
 void Patches::put_in(Rows& rows, SparseSet* set, const Patch& patch) noexcept {
     const Block& block = *patch.block;
     const std::size_t end = patch.first + block.values.size();
-    void* place = patch.column != nullptr ? static_cast<void*>(patch.column->at(patch.first)) : rows.entities() + patch.first;
+    void* place = patch.column != nullptr ? static_cast<void*>(patch.column->at(patch.first))
+                                          : rows.entities() + patch.first;
     if (block.values.type()->trivial()) {
         copy_values(*block.values.type(), place, block.values.data(), block.values.size());
     } else {
@@ -120,9 +131,11 @@ void Patches::replace_rows(Rows& rows, SparseSet* set, std::size_t size) noexcep
 void Patches::finish() noexcept {
     for (const Patch& patch : std::span{patches_.begin() + slot_patches_, patches_.end()}) {
         for (const Entity entity : patch.block->off.as<const Entity>())
-            patch.column->set_off(patch.column->store->locate(entity, storage_.slots[slot_of(entity)]).row, true);
+            patch.column->set_off(patch.column->store->locate(entity, storage_.slots[slot_of(entity)]).row,
+                                  true);
         // A destructor may have searched, and so built the index from rows that were not yet back.
-        if (patch.column != nullptr && patch.column->store->index != nullptr) patch.column->store->index->forget();
+        if (patch.column != nullptr && patch.column->store->index != nullptr)
+            patch.column->store->index->forget();
     }
     for (const auto& [array, blocks] : adoptions_) array->adopt(*blocks);
 }

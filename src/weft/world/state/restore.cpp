@@ -19,9 +19,11 @@ namespace weft::detail {
 namespace {
 
 /// Lists the entities that are alive in `slots` and not in `others`. Both start at the slot `first`.
-void list_only_in(std::size_t first, std::span<const Slot> slots, std::span<const Slot> others, Scratch<Entity>& list) {
+void list_only_in(std::size_t first, std::span<const Slot> slots, std::span<const Slot> others,
+                  Scratch<Entity>& list) {
     for (std::uint32_t index = 0; index < slots.size(); ++index) {
-        if (slots[index].rank != 0 && find_living(others, make_entity(index, slots[index].generation)) == nullptr)
+        if (slots[index].rank != 0 &&
+            find_living(others, make_entity(index, slots[index].generation)) == nullptr)
             list.push(make_entity(static_cast<std::uint32_t>(first + index), slots[index].generation));
     }
 }
@@ -34,7 +36,8 @@ bool lives_in(const FlatState& flat, Entity entity) {
     if (flat.slot_blocks == nullptr) return find_living(flat.slots.as<const Slot>(), entity) != nullptr;
     if (slot_of(entity) >= flat.slot_blocks->rows) return false;
     const Block& block = *flat.slot_blocks->list[slot_of(entity) / block_rows];
-    return find_living(block.values.as<const Slot>(), make_entity(slot_of(entity) % block_rows, generation_of(entity))) != nullptr;
+    return find_living(block.values.as<const Slot>(),
+                       make_entity(slot_of(entity) % block_rows, generation_of(entity))) != nullptr;
 }
 
 /// The constructor does all that can fail, without changing the world's state, and `commit` does the rest.
@@ -75,7 +78,8 @@ public:
     }
 
     void commit() {
-        const auto compare = [&](std::size_t first, std::span<const Slot> present, std::span<const Slot> restored) {
+        const auto compare = [&](std::size_t first, std::span<const Slot> present,
+                                 std::span<const Slot> restored) {
             changes_slots_ = true;
             if (!listened_to_) return;
             list_only_in(first, restored, present, appeared_);
@@ -139,7 +143,9 @@ private:
             if (table.rank != tables_.size()) storage_.tables.prepare_rank(table, tables_.size());
             // From the first table that changes its rank on, all are cleared.
             is_reranked = is_reranked || table.rank != tables_.size();
-            if (patches_) patches_->prepare_rows(table, flat.entity_blocks, {flat.columns.begin(), flat.columns.size()}, is_reranked);
+            if (patches_)
+                patches_->prepare_rows(table, flat.entity_blocks, {flat.columns.begin(), flat.columns.size()},
+                                       is_reranked);
         }
     }
 
@@ -179,7 +185,9 @@ private:
     }
 
     /// Whether the world has these links already.
-    [[nodiscard]] bool stays(const LinkStore* links) const { return std::ranges::count(staying_links_, links) != 0; }
+    [[nodiscard]] bool stays(const LinkStore* links) const {
+        return std::ranges::count(staying_links_, links) != 0;
+    }
     [[nodiscard]] bool stays(const FlatLinks& flat) const { return stays(storage_.links.find(*flat.kind)); }
 
     void prepare(state::Resources) {
@@ -219,8 +227,7 @@ private:
                 Store& store = *storage_.sparse_stores[index];
                 for (std::uint32_t row = store.type->traits.transient ? store.set.size : 0; row-- > 0;) {
                     const Entity entity = store.set.entities()[row];
-                    if (!lives_in(flat_, entity))
-                        visit(store, entity, Location{&store.set.column(), row});
+                    if (!lives_in(flat_, entity)) visit(store, entity, Location{&store.set.column(), row});
                 }
             }
         };
@@ -295,7 +302,8 @@ private:
         place(flat.entities, table.entities());
         table.size = static_cast<std::uint32_t>(flat.entities.size());
         for (const FlatColumn& column : flat.columns)
-            place_column(column, *storage_.find_store(*column.values.type())->by_rank[table.rank], table.size);
+            place_column(column, *storage_.find_store(*column.values.type())->by_rank[table.rank],
+                         table.size);
     }
 
     void replace(state::Tables) noexcept {
@@ -313,7 +321,9 @@ private:
         for (Store* store : storage_.sparse_stores) {
             SparseSet& set = store->set;
             if (!store->type->traits.transient) {
-                if (set.size == 0 || std::binary_search(filled_sets_.begin(), filled_sets_.end(), &set, std::less{})) continue;
+                if (set.size == 0 ||
+                    std::binary_search(filled_sets_.begin(), filled_sets_.end(), &set, std::less{}))
+                    continue;
                 set.erase_all();
                 if (store->index != nullptr) store->index->forget();
             } else if (store->type->traits.tracked) {

@@ -17,7 +17,8 @@ std::size_t rows_in(std::size_t block, std::size_t rows) {
 }
 
 bool any_raised(const std::vector<SharedFlag>& flags) {
-    return !flags.empty() && std::memchr(flags.data(), static_cast<int>(SharedFlag::raised), flags.size()) != nullptr;
+    return !flags.empty() &&
+           std::memchr(flags.data(), static_cast<int>(SharedFlag::raised), flags.size()) != nullptr;
 }
 
 // The spares that were full come last, so that a block finds about as many old values as it needs.
@@ -38,7 +39,8 @@ void take(TrackedArray& array, std::size_t rows, SharedBlocks& to, Copy copy) {
     if (!array.is_current(rows)) {
         const std::size_t count = (rows + block_rows - 1) / block_rows;
         array.make_room(count);
-        SharedBlocks fresh = array.spare_list != nullptr ? std::move(array.spare_list) : std::make_shared<Blocks>();
+        SharedBlocks fresh =
+            array.spare_list != nullptr ? std::move(array.spare_list) : std::make_shared<Blocks>();
         fresh->list.reserve(array.flags.capacity());
         fresh->rows = rows;
         fresh->block_bytes = fresh->switched_off = 0;
@@ -46,7 +48,8 @@ void take(TrackedArray& array, std::size_t rows, SharedBlocks& to, Copy copy) {
         fresh->off_digest.forget();
         for (std::size_t index = 0; index < count; ++index) {
             const bool is_current = array.is_current(index, rows);
-            Block& block = *fresh->list.emplace_back(is_current ? array.current->list[index] : take_block(array, rows_in(index, rows)));
+            Block& block = *fresh->list.emplace_back(is_current ? array.current->list[index]
+                                                                : take_block(array, rows_in(index, rows)));
             if (!is_current) copy(block, index * block_rows, rows_in(index, rows));
             fresh->block_bytes += block.bytes();
             fresh->switched_off += block.off.size();
@@ -67,7 +70,8 @@ void take_plain(TrackedArray& array, const T* values, std::size_t rows, SharedBl
 }  // namespace
 
 bool TrackedArray::is_current(std::size_t block, std::size_t rows) const {
-    return block < flags.size() && flags[block] == SharedFlag::lowered && rows_in(block, rows) == rows_in(block, current->rows);
+    return block < flags.size() && flags[block] == SharedFlag::lowered &&
+           rows_in(block, rows) == rows_in(block, current->rows);
 }
 
 bool TrackedArray::is_current(std::size_t rows) const {
@@ -93,7 +97,8 @@ void TrackedArray::adopt(SharedBlocks blocks) noexcept {
 void TrackedArray::recycle(SharedBlocks blocks) noexcept {
     if (!is_sole_owner(blocks)) return;
     // A snapshot of another world may have had anything in this place.
-    const TypeInfo* type = current != nullptr && current->rows != 0 ? current->list.front()->values.type() : nullptr;
+    const TypeInfo* type =
+        current != nullptr && current->rows != 0 ? current->list.front()->values.type() : nullptr;
     for (std::shared_ptr<Block>& block : blocks->list) {
         if (spare_blocks.size() == spare_blocks.capacity()) break;
         if (!is_sole_owner(block) || block->values.type() != type) continue;
@@ -177,7 +182,9 @@ void Tracker::forget() noexcept {
 
 void Tracker::forget_emptied() noexcept {
     for (TrackedArray& array : arrays_) {
-        if (array.owner != nullptr && array.owner->size == 0 && array.current != nullptr && array.current->rows != 0) array.adopt(nullptr);
+        if (array.owner != nullptr && array.owner->size == 0 && array.current != nullptr &&
+            array.current->rows != 0)
+            array.adopt(nullptr);
     }
 }
 

@@ -88,7 +88,9 @@ public:
     [[nodiscard]] std::size_t fixed_size() const { return static_cast<std::size_t>(fixed_sizes_[0]); }
 
     /// Whether the type is a record without fields, so that its values say nothing.
-    [[nodiscard]] bool is_empty() const { return forms_[0].code == Code::record && forms_[0].members.empty(); }
+    [[nodiscard]] bool is_empty() const {
+        return forms_[0].code == Code::record && forms_[0].members.empty();
+    }
 
     friend bool operator==(const Layout& a, const Layout& b) { return a.forms_ == b.forms_; }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// The digests from which a hash is made. An array is hashed a block of rows at a time, and a set of handles as
-// a sum, so that an incremental world hashes only what was written. Each digest has two forms that give the
-// same number: one reads a document's bytes, and the other reads the state itself, and leaves its results
+// The digests from which a hash is made. An array is hashed a block of rows at a time, and a set of handles
+// as a sum, so that an incremental world hashes only what was written. Each digest has two forms that give
+// the same number: one reads a document's bytes, and the other reads the state itself, and leaves its results
 // in any blocks that it has.
 // docs/save-formats.md specifies them.
 

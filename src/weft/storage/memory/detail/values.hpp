@@ -48,7 +48,8 @@ public:
 
     void reserve(std::size_t capacity);
     void clear() noexcept;
-    /// Says that the values will not be read again. It keeps those that `assign` can reuse, and clears the rest.
+    /// Says that the values will not be read again. It keeps those that `assign` can reuse, and clears the
+    /// rest.
     void retire() noexcept {
         if (size_ != 0 && (borrowed_ || type_->assign == nullptr)) clear();
     }

@@ -1,8 +1,9 @@
 #pragma once
 
-// Each component type keeps a pointer per table: its column there, and the edge that leads from there. Plain arrays
-// are the fastest way to do that, but thousands of types would each need one as long as the list of tables.
-// So arrays are used while the world's allowance for empty entries lasts, and a sorted list after that.
+// Each component type keeps a pointer per table: its column there, and the edge that leads from there. Plain
+// arrays are the fastest way to do that, but thousands of types would each need one as long as the list of
+// tables. So arrays are used while the world's allowance for empty entries lasts, and a sorted list after
+// that.
 
 #include <cstddef>
 #include <cstdint>

@@ -27,7 +27,8 @@ WEFT_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t si
 }
 
 /// Moves a value, with its marks, to an empty row.
-WEFT_INLINE void relocate(const Column& from, std::size_t row, const Column& to, std::size_t to_row) noexcept {
+WEFT_INLINE void relocate(const Column& from, std::size_t row, const Column& to,
+                          std::size_t to_row) noexcept {
     if (!from.plain) [[unlikely]] {
         return from.relocate_slowly(row, to, to_row);
     }

@@ -73,7 +73,7 @@ private:
 
     template <class T>
     WEFT_INLINE static void build([[maybe_unused]] T* array, [[maybe_unused]] std::size_t index,
-                      [[maybe_unused]] T& value) {
+                                  [[maybe_unused]] T& value) {
         if constexpr (!is_tag<T>) ::new (static_cast<void*>(array + index)) T(static_cast<T&&>(value));
     }
 };

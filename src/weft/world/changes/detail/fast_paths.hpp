@@ -74,7 +74,8 @@ struct Answer {
 };
 
 /// For a table type of that size whose writes leave no change marks.
-WEFT_INLINE Answer ask_shortcut(const Storage& storage, const TypeInfo& type, std::size_t size, bool writes, Entity entity) {
+WEFT_INLINE Answer ask_shortcut(const Storage& storage, const TypeInfo& type, std::size_t size, bool writes,
+                                Entity entity) {
     // All that does not depend on the entity is read before the first branch, so that a loop can keep it in
     // registers. The fewer instructions a look-up takes, the more look-ups wait for memory at once.
     const Shortcut& shortcut = storage.likely_shortcut(type);
@@ -105,7 +106,8 @@ Answer ask_shortcut(const Storage& storage, const TypeInfo& type, bool writes, E
 template <class T>
 WEFT_INLINE Accessed<T>* look_up(const Storage& storage, Entity entity) {
     if constexpr (!is_sparse<T> && !marks_changes<T>) {
-        const Answer answer = is_optimised ? ask_shortcut(storage, *type_info<T>, is_tag<T> ? 0 : sizeof(T), is_writable<T>, entity)
+        const Answer answer = is_optimised ? ask_shortcut(storage, *type_info<T>, is_tag<T> ? 0 : sizeof(T),
+                                                          is_writable<T>, entity)
                                            : ask_shortcut(storage, *type_info<T>, is_writable<T>, entity);
         if (answer.sure) [[likely]] {
             return static_cast<T*>(answer.value);
@@ -192,15 +194,18 @@ WEFT_INLINE bool remove_quickly(Storage& storage, Entity entity) {
         std::uint32_t* entry = store->set.entry_of(entity);
         if (entry == nullptr) return false;
         const Column& column = store->set.column();
-        store->set.pop(*entry,
-                       [&](std::uint32_t last, std::uint32_t row) { put(column.as<T>(row), *column.as<T>(last)); });
+        store->set.pop(*entry, [&](std::uint32_t last, std::uint32_t row) {
+            put(column.as<T>(row), *column.as<T>(last));
+        });
     } else {
         Slot* slot = storage.slots.find_even_if_free(entity);
         if (slot == nullptr || store->by_rank.in_array(slot->rank) == nullptr) return false;
         const Slot old = *slot;
         storage.toggle(entity, *slot, *store);
         [[maybe_unused]] T* values = value_in<T>(store->values[old.rank], 0);
-        if constexpr (!is_tag<T>) std::memmove(static_cast<void*>(values + old.row), values + storage.table_of(old).size, sizeof(T));
+        if constexpr (!is_tag<T>)
+            std::memmove(static_cast<void*>(values + old.row), values + storage.table_of(old).size,
+                         sizeof(T));
     }
     return true;
 }

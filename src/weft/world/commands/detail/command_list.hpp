@@ -112,8 +112,8 @@ public:
     std::uint32_t epoch = 0;
 
 private:
-    /// Moves `record` past itself, and applies its command, or with null only destroys it. It goes on with the
-    /// next records before `end` for as long as they are of its own type.
+    /// Moves `record` past itself, and applies its command, or with null only destroys it. It goes on with
+    /// the next records before `end` for as long as they are of its own type.
     using Handler = void (*)(std::byte*& record, const std::byte* end, Applying* applying);
 
     struct Block {

@@ -103,8 +103,9 @@ struct Runner<TheUse, F, List<Ps...>> {
             using Form = QueryShape<typename Param<Ps>::Term...>;
             constexpr bool vectorises =
                 Form::vectorises && Takes<Ps...>::only_values && !std::is_pointer_v<F>;
-            each_match<Form, vectorises, Takes<Ps...>::only_values && (std::is_empty_v<F> || std::is_pointer_v<F>)>(*call.rows, call.window.since, call.piece, function,
-                                         Param<Ps>::fetch(call, Is)...);
+            each_match<Form, vectorises,
+                       Takes<Ps...>::only_values && (std::is_empty_v<F> || std::is_pointer_v<F>)>(
+                *call.rows, call.window.since, call.piece, function, Param<Ps>::fetch(call, Is)...);
         } else if constexpr (TheUse == Use::condition) {
             return function(Param<Ps>::fetch(call, Is).peek({})...);
         } else {

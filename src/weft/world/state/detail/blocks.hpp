@@ -45,7 +45,8 @@ struct ColumnArrays {
 struct Block : ColumnArrays {
     /// The memory that it takes, without what the values own.
     [[nodiscard]] std::size_t bytes() const {
-        return sizeof(Block) + values.bytes_held() + added.bytes_held() + changed.bytes_held() + off.bytes_held();
+        return sizeof(Block) + values.bytes_held() + added.bytes_held() + changed.bytes_held() +
+               off.bytes_held();
     }
 
     /// The entities whose value in these rows is switched off.
@@ -67,8 +68,8 @@ struct Blocks {
 
 using SharedBlocks = std::shared_ptr<Blocks>;
 
-/// Whether nobody else has the object, so that it may be changed. If so, all that its former owners did with it
-/// on other threads has happened.
+/// Whether nobody else has the object, so that it may be changed. If so, all that its former owners did with
+/// it on other threads has happened.
 template <class T>
 [[nodiscard]] bool is_sole_owner(const std::shared_ptr<T>& owner) noexcept {
     // `use_count` orders nothing, but destroying a copy does.

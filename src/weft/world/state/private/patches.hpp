@@ -1,8 +1,8 @@
 #pragma once
 
-// Restores the arrays of a state that is in blocks. Only the blocks that differ from the world's are replaced,
-// which in a world that is not incremental is all of them. As in the rest of a restore, the `prepare` calls may
-// fail and change no state, and the `replace` calls cannot fail.
+// Restores the arrays of a state that is in blocks. Only the blocks that differ from the world's are
+// replaced, which in a world that is not incremental is all of them. As in the rest of a restore, the
+// `prepare` calls may fail and change no state, and the `replace` calls cannot fail.
 
 #include <cstddef>
 #include <span>
@@ -18,7 +18,8 @@ public:
 
     void prepare_slots();
     /// Call it for each table by rank, and then for each set. If `emptied`, the rows will be cleared first.
-    void prepare_rows(Rows& rows, const SharedBlocks& entities, std::span<const FlatColumn> columns, bool emptied);
+    void prepare_rows(Rows& rows, const SharedBlocks& entities, std::span<const FlatColumn> columns,
+                      bool emptied);
 
     /// Calls `visit(first, present, restored)` for each stretch of slots that will change.
     template <class Visit>
@@ -28,7 +29,8 @@ public:
         for (std::size_t index = 0; index < slot_patches_; ++index) {
             const Patch& patch = patches_[index];
             const std::span<const Slot> rest = from(patch.first);
-            visit(patch.first, rest.first(std::min(rest.size(), block_rows)), patch.block->values.as<const Slot>());
+            visit(patch.first, rest.first(std::min(rest.size(), block_rows)),
+                  patch.block->values.as<const Slot>());
         }
         const std::size_t end = flat_.slot_blocks->list.size() * block_rows;
         if (end < present.size()) visit(end, from(end), std::span<const Slot>{});
@@ -54,8 +56,10 @@ private:
         const SharedBlocks* blocks;
     };
 
-    void add_patches(TrackedArray* array, const Rows* rows, const Column* column, const SharedBlocks& blocks, bool emptied);
-    void take_out(Rows& rows, SparseSet* set, const Column* column, std::size_t first, std::size_t end) noexcept;
+    void add_patches(TrackedArray* array, const Rows* rows, const Column* column, const SharedBlocks& blocks,
+                     bool emptied);
+    void take_out(Rows& rows, SparseSet* set, const Column* column, std::size_t first,
+                  std::size_t end) noexcept;
     void put_in(Rows& rows, SparseSet* set, const Patch& patch) noexcept;
 
     Storage& storage_;

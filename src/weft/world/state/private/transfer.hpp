@@ -33,9 +33,11 @@ void borrow_blocks(const StateHolder& world, FlatState& flat);
 /// Fills the flat state with copies, or with an incremental world's blocks.
 void capture(const StateHolder& world, FlatState& flat);
 /// Appends the entities that are switched off, in rows as `Column::destroy_rows` takes them.
-void list_switched_off(const Rows& rows, const Column& column, std::size_t first, std::size_t end, Values& entities);
+void list_switched_off(const Rows& rows, const Column& column, std::size_t first, std::size_t end,
+                       Values& entities);
 
-/// The memory that a flat state's buffers take, less the blocks that it shares with the other, if there is one.
+/// The memory that a flat state's buffers take, less the blocks that it shares with the other, if there is
+/// one.
 [[nodiscard]] std::size_t bytes_of(const FlatState& flat, const FlatState* sharer = nullptr);
 /// Leaves a flat state only what helps to fill it again, and nothing that it shares. It must not be read.
 void retire(FlatState& flat) noexcept;
