@@ -36,7 +36,7 @@ struct EnterInEach {
             const auto make = [i](std::size_t size) {
                 return std::make_unique<T>(static_cast<Spread>(i), size);
             };
-            // With 100,000 targets, a million such pairs take flecs more than 15 GB.
+            // With 100,000 targets, a million such pairs can run flecs out of memory.
             const bool too_hungry =
                 variant.starts_with("DontFragment") && static_cast<Spread>(i) == Spread::many;
             entries().push_back({&rows[i], library, std::string{variant}, make, too_hungry ? medium : 0});

@@ -37,7 +37,7 @@ def paragraph(text: str) -> str:
 
 def standing(results: Results) -> str:
     def lost(group: str) -> int:
-        return sum(row.group == group and row.counts and bool(row.ratio and row.ratio.value < 1) for row in results.rows)
+        return sum(row.ratio.value < 1 for row in results.rows if row.group == group and row.counts and row.ratio)
 
     workloads, core = results.workloads, results.core
     return (
@@ -50,7 +50,7 @@ def standing(results: Results) -> str:
 
 def against_targets(name: str, score: Score, target: float) -> str:
     verdict = "meet" if score.mean >= target else "miss"
-    return f"The {name} {verdict} their mean's target of {target:g}, and meet {score.met} of their {score.targets} own."
+    return f"The {name} {verdict} the mean's target of {target:g}, and meet {score.met} of {score.targets} row targets."
 
 
 def headline(results: Results) -> str:
@@ -64,9 +64,7 @@ def headline(results: Results) -> str:
         f"The figures are from one run of `scripts/bench` on {results.date}, on {results.threads} hardware threads "
         f"of {results.processor}, built with `{results.build}`."
     )
-    return "
-
-".join(paragraph(text) for text in (standing(results), scores, source))
+    return "\n\n".join(paragraph(text) for text in (standing(results), scores, source))
 
 
 def picture(group: str) -> str:
@@ -110,9 +108,7 @@ def front_page(results: Results) -> str:
     # A row of one size has that size in its title.
     lines = ([title, *ratios, ""][: 1 + len(README_SIZES)] for title, ratios in cells.items())
     headings = ["the faster peer's time ÷ Weft's", *(f"{size:,} entities" for size in README_SIZES)]
-    return f"{paragraph(standing(results))}
-
-{table(headings, lines)}"
+    return f"{paragraph(standing(results))}\n\n{table(headings, lines)}"
 
 
 def record_of(folder: Path, name: str) -> Path:
@@ -145,9 +141,7 @@ def publish(folder: Path) -> None:
     groups = {group: [row for row in results.rows if row.group == group] for group in GROUPS}
     sections = {
         "headline": headline(results),
-        **{group: f"{picture(group)}
-
-{full_table(rows)}" for group, rows in groups.items()},
+        **{group: f"{picture(group)}\n\n{full_table(rows)}" for group, rows in groups.items()},
         "losses": losses(results),
         "builds": comparison(results, folder, BUILDS),
         "huge-pages": comparison(results, folder, HUGE_PAGES),

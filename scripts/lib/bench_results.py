@@ -68,8 +68,8 @@ class Results:
 def load(path: Path) -> Results:
     try:
         data = json.loads(path.read_text(encoding="utf-8"))
-        scores = {group: Score(**data.pop(group)) for group in ("workloads", "core", "further")}
+        workloads, core, further = (Score(**data.pop(group)) for group in ("workloads", "core", "further"))
         rows = [Row(ratio=Ratio(**row.pop("ratio")) if "ratio" in row else None, **row) for row in data.pop("rows")]
-        return Results(rows=rows, **scores, **data)
+        return Results(workloads=workloads, core=core, further=further, rows=rows, **data)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise SystemExit(f"{path} holds no finished run of weft-bench ({error}). Record it again.") from error
