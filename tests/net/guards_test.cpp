@@ -55,7 +55,7 @@ Bytes spoil(Bytes bytes, weft::Random& dice) {
 }
 
 TEST(NetDatagrams, SpoiltAndReplayedOnesFromEitherPeersAddressChangeNothing) {
-    const net::Key key = net::random_key();
+    const net::SharedKey key = net::random_key();
     net::SimulatedNetwork network{1, {.delay = 0.02}};
     Tap host_end{network.host()};
     Tap guest_end{network.join()};

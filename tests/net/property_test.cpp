@@ -81,9 +81,9 @@ private:
         std::vector<std::uint32_t> sent{};
     };
 
-    std::optional<net::Key> make_key() {
+    std::optional<net::SharedKey> make_key() {
         if (!dice_.chance(0.1F)) return std::nullopt;
-        net::Key key;
+        net::SharedKey key;
         for (std::byte& byte : key.bytes) byte = static_cast<std::byte>(dice_.next());
         return key;
     }
@@ -234,7 +234,7 @@ private:
 
     weft::Random dice_;
     Coverage& coverage_;
-    std::optional<net::Key> key_;
+    std::optional<net::SharedKey> key_;
     Table table_;
     std::list<Player> players_;
     int frame_ = 0;

@@ -249,7 +249,7 @@ TEST(NetRefusal, ADifferentBuildIsToldWhatDiffers) {
 }
 
 TEST(NetRefusal, AWrongKeyOrNoKeyGetsNoSeat) {
-    const net::Key key = net::random_key();
+    const net::SharedKey key = net::random_key();
     Table table{{.players = 4, .key = key}, {.delay = 0.02, .loss = 0.1}};
     Peer& wrong = table.join({.key = net::random_key()});
     Peer& keyless = table.join();

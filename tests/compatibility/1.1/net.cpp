@@ -182,7 +182,7 @@ CASE(sockets_and_keys) {
     const net::UdpSocket moved{std::move(listening)};
     const net::Address host = *static_cast<const net::Transport&>(moved).host();
     CHECK(host.port == endpoint.port && host.machine != net::Address{}.machine);
-    CHECK(!net::read_key("no such file") && net::random_key().bytes != net::Key{}.bytes);
+    CHECK(!net::read_key("no such file") && net::random_key().bytes != net::SharedKey{}.bytes);
 }
 
 }  // namespace

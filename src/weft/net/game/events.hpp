@@ -21,7 +21,8 @@ struct Cancelled {
 };
 
 /// An event of a step that can no longer change. Each comes once, in order, but those before a peer has
-/// caught up with the game do not come. Read it in presentation, with `EventReader<Confirmed<E>>`.
+/// caught up with the game do not come, and a heal does not correct those that came. Read it in presentation,
+/// with `EventReader<Confirmed<E>>`.
 template <class E>
 struct Confirmed {
     /// The event.

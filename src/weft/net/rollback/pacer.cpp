@@ -9,12 +9,14 @@ namespace {
 
 /// A clock that is out by more steps than this jumps forward, or stands still.
 constexpr double far_out = 6;
+/// A host that has sent no step for this many may be frozen, and will not make up the time.
+constexpr double most_unheard = 15;
 
 }  // namespace
 
 void Pacer::advance(double steps, std::uint64_t newest) {
     elapsed_ = steps;
-    if (arrival_) *arrival_ += steps;
+    if (arrival_) *arrival_ = std::min(*arrival_ + steps, static_cast<double>(newest) + most_unheard);
     const bool is_news = newest_ && newest != *newest_;
     newest_ = newest;
     if (!is_news) return;

@@ -181,7 +181,7 @@ private:
                     "The host sent what this peer cannot accept: a malformed message, or a state that is "
                     "larger "
                     "than SessionOptions::limits.max_bytes.");
-            } else if (timeline_.bytes() > most_waiting_bytes) {
+            } else if (visit_.following && timeline_.bytes() > most_waiting_bytes) {
                 end(Cause::too_slow, std::string{explain_dismissal(Cause::too_slow)});
             }
         }
@@ -233,7 +233,7 @@ private:
         timeline_.hash_every = welcome.hash_every;
         if (!commands_taken_) commands_taken_ = welcome.commands_taken;
         // Another session may have used the token meanwhile, so the count may be beyond this one's commands.
-        forget_commands(std::min<std::uint64_t>(welcome.commands_taken - *commands_taken_, commands_.size()));
+        forget_commands(std::min<std::uint64_t>(welcome.commands_taken - *commands_taken_, ever_posted_));
         commands_taken_ = welcome.commands_taken;
         return true;
     }
@@ -278,6 +278,7 @@ private:
 
     void forget_commands(std::uint64_t count) {
         commands_.erase(commands_.begin(), commands_.begin() + static_cast<std::ptrdiff_t>(count));
+        ever_posted_ -= static_cast<std::size_t>(count);
     }
 
     void watch_the_time() {
@@ -370,6 +371,7 @@ private:
         if (visit_.ready) {
             status = timeline_.known() == 0 ? net::Status::waiting : net::Status::playing;
             while (visit_.commands_posted < commands_.size()) post(commands_[visit_.commands_posted++]);
+            ever_posted_ = std::max(ever_posted_, visit_.commands_posted);
         }
         if (timeline_.mismatch() && !visit_.desynced) ask_for_heal(*timeline_.mismatch());
         if (visit_.last_hash && caught_up && !visit_.desynced) finish();
@@ -417,6 +419,8 @@ private:
     Timeline timeline_{simulation, feed};
     Visit visit_;
     std::deque<PlayerCommand> commands_;
+    /// How many of those were posted on any visit, and so may have been taken.
+    std::size_t ever_posted_ = 0;
     /// How many commands of these seats the host had taken before the first of `commands_`.
     std::optional<std::uint64_t> commands_taken_;
 };

@@ -52,7 +52,7 @@ struct SessionOptions {
     /// On the host: how many seats there are, from 1 to 255.
     std::size_t players = 2;
     /// The secret that all peers share. Without one, anybody who can reach the host can join and listen in.
-    std::optional<Key> key{};
+    std::optional<SharedKey> key{};
     /// On the host: allows a transport that strangers can reach to go without a key.
     bool open_to_anyone = false;
     /// On the host: how many seats must be taken before the first step. Other players may join later.

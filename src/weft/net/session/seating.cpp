@@ -64,7 +64,8 @@ void Seating::vacate(const Party& party, double held_until) {
     for (const std::uint8_t seat : party.seats) {
         Place& place = seats_[seat];
         place.party = nullptr;
-        place.held_until = held_until;
+        // A return that fails does not end the hold that it began with.
+        place.held_until = party.ready ? held_until : std::max(place.held_until, held_until);
         place.leaves = inputs_.seats[seat].present;
     }
 }

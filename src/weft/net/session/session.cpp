@@ -127,7 +127,8 @@ bool SessionBase::send_bytes(std::vector<std::byte> command, std::size_t player)
         fail({"A command takes ", std::to_string(command.size()),
               " bytes when encoded, and the limit is 512. Split it into several."});
     }
-    if (!running() || pending_commands() >= most_pending_commands) return false;
+    if (!running() || peer_->status == net::Status::finishing || pending_commands() >= most_pending_commands)
+        return false;
     peer_->pending_commands().push_back({static_cast<std::uint8_t>(player), std::move(command)});
     return true;
 }

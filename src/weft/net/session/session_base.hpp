@@ -58,7 +58,7 @@ public:
     /// Only the host may call it.
     void finish_at(std::uint64_t step);
     /// Ends the session now, and tells the others. If the host leaves, it ends for all. A joiner's world goes
-    /// back to its last confirmed step, as it does at any ending.
+    /// back to its last confirmed step, as it does at any ending but that of a step that failed.
     void leave();
     /// Has a joiner whose session has ended connect again, and return to its seats. Its pending commands are
     /// kept, and still apply exactly once.

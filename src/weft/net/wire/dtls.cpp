@@ -107,7 +107,7 @@ struct DtlsContext::State {
     bool cookie_was_good = false;
 };
 
-DtlsContext::DtlsContext(net::Transport& its_transport, const std::optional<net::Key>& key,
+DtlsContext::DtlsContext(net::Transport& its_transport, const std::optional<net::SharedKey>& key,
                          const double& its_now)
     : transport(its_transport), now(its_now), keyed(key.has_value()), state_(std::make_unique<State>()) {
     const bool serves = !transport.host();
@@ -129,7 +129,7 @@ DtlsContext::DtlsContext(net::Transport& its_transport, const std::optional<net:
     static constexpr std::array curves{MBEDTLS_ECP_DP_CURVE25519, MBEDTLS_ECP_DP_NONE};
     mbedtls_ssl_conf_curves(config, curves.data());
 #endif
-    const net::Key secret = key.value_or(net::Key{});
+    const net::SharedKey secret = key.value_or(net::SharedKey{});
     constexpr std::array<unsigned char, 4> identity{'w', 'e', 'f', 't'};
     require_success(mbedtls_ssl_conf_psk(config, as_chars(secret.bytes.data()), secret.bytes.size(),
                                          identity.data(), identity.size()),

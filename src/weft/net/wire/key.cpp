@@ -10,13 +10,13 @@
 
 namespace weft::net {
 
-Key random_key() {
-    Key key;
+SharedKey random_key() {
+    SharedKey key;
     detail::netcode::Randomness{}.fill(key.bytes);
     return key;
 }
 
-Result<Key> read_key(const std::filesystem::path& path) {
+Result<SharedKey> read_key(const std::filesystem::path& path) {
     const auto refuse = [&](std::string_view why) {
         const std::u8string name = path.u8string();
         return Error{detail::join({std::string(name.begin(), name.end()), ": ", why,
@@ -31,7 +31,7 @@ Result<Key> read_key(const std::filesystem::path& path) {
     text.resize(static_cast<std::size_t>(file.gcount()));
     if (text.size() == longest) return refuse("this is too long for a key");
 
-    Key key;
+    SharedKey key;
     const auto is_space = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
     if (text.size() == key.bytes.size()) {
         if (std::ranges::all_of(text, [&](char c) { return is_space(c) || (c > ' ' && c <= '~'); }))

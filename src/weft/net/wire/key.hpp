@@ -12,16 +12,16 @@
 namespace weft::net {
 
 /// Admits its holder to a session, and encrypts the session.
-struct Key {
+struct SharedKey {
     /// Random bytes, never a password.
     std::array<std::byte, 32> bytes{};
 };
 
 /// A new key from the system's source of randomness. Any thread may call it.
-[[nodiscard]] Key random_key();
+[[nodiscard]] SharedKey random_key();
 
 /// Reads a file of exactly 32 bytes, or of 64 hexadecimal digits and any white space. It refuses 32 bytes
 /// that are all text, which is a password.
-[[nodiscard]] Result<Key> read_key(const std::filesystem::path& path);
+[[nodiscard]] Result<SharedKey> read_key(const std::filesystem::path& path);
 
 }  // namespace weft::net

@@ -229,7 +229,9 @@ void Link::measure_round_trip(double seconds) {
     latest_round_trip_ = seconds;
     figures_.jitter += (std::abs(seconds - figures_.round_trip) - figures_.jitter) / 16;
     figures_.round_trip += (seconds - figures_.round_trip) / 8;
-    calm_round_trip_ = std::min(calm_round_trip_, figures_.round_trip);
+    // While no state is under way, a longer round trip is the path's own, and no queue of this link's making.
+    const bool is_loaded = out_[index(Stream::bulk)].backlog != 0;
+    calm_round_trip_ = is_loaded ? std::min(calm_round_trip_, figures_.round_trip) : figures_.round_trip;
 }
 
 void Link::read_header(double now, std::uint8_t flags, Reader& in) {

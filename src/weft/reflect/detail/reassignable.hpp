@@ -16,6 +16,14 @@ namespace weft::detail {
 template <class T, int Depth = 8>
 constexpr bool is_reassignable();
 
+template <class T>
+concept IsOrdered = requires {
+    typename T::key_compare;
+    typename T::node_type;
+};
+template <class T>
+concept IsHashed = requires { typename T::hasher; };
+
 /// Converts to any member that is reassignable. For the rest it is an error, so that no brace is elided.
 template <int Depth>
 struct ReassignableMember {
@@ -42,7 +50,7 @@ constexpr bool has_reassignable_members() {
 
 template <class T, int Depth>
 constexpr bool is_reassignable() {
-    if constexpr (Depth == 0 || !std::is_copy_assignable_v<T> || std::is_union_v<T>) {
+    if constexpr (Depth == 0 || !std::is_copy_assignable_v<T> || std::is_union_v<T> || IsHashed<T>) {
         return false;
     } else if constexpr (std::is_trivially_copyable_v<T>) {
         return true;
@@ -54,20 +62,11 @@ constexpr bool is_reassignable() {
             return has_reassignable_members<T, Depth - 1>();
         }
         return false;
-    } else if constexpr (requires { typename T::hasher; }) {
-        return false;
-    } else if constexpr (requires {
-                             typename T::key_compare;
-                             typename T::mapped_type;
-                             typename T::node_type;
-                         }) {
+    } else if constexpr (IsOrdered<T> && requires { typename T::mapped_type; }) {
         return std::is_trivially_copy_assignable_v<typename T::key_compare> &&
                is_reassignable<typename T::key_type, Depth - 1>() &&
                is_reassignable<typename T::mapped_type, Depth - 1>();
-    } else if constexpr (requires {
-                             typename T::key_compare;
-                             typename T::node_type;
-                         }) {
+    } else if constexpr (IsOrdered<T>) {
         return std::is_trivially_copy_assignable_v<typename T::key_compare> &&
                is_reassignable<typename T::key_type, Depth - 1>();
     } else if constexpr (requires(T& pair) {

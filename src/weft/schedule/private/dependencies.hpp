@@ -19,10 +19,10 @@ struct PlanNode {
         /// Sends its events. Writers of one type may run together, but send in their order.
         send,
         /// Only waits, for a group.
-        join
+        wait
     };
 
-    Kind kind = join;
+    Kind kind = wait;
     /// Its index in the stage.
     std::size_t system = 0;
     /// How many arrows lead to it.

@@ -22,10 +22,11 @@ bool are_equal(Memory& memory, const TypeInfo& type, const void* a, const void* 
 }
 
 [[noreturn]] void fail_audit(std::string_view what) {
-    fail({"snapshot(): ", what, " was written in a way that an incremental world cannot see, so earlier ",
-          "snapshots and hashes may be wrong. Write through non-const access, and keep no pointer or "
-          "reference ",
-          "across a snapshot, a restore or a hash."});
+    constexpr std::string_view advice =
+        "Write through non-const access, and keep no pointer or reference across a snapshot, a restore or a "
+        "hash.";
+    fail({"snapshot(): ", what, " was written in a way that an incremental world cannot see, ",
+          "so earlier snapshots and hashes may be wrong. ", advice});
 }
 
 void audit_block(Memory& memory, const TrackedArray& array, std::size_t index) {

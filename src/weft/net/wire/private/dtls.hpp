@@ -51,7 +51,8 @@ private:
 class DtlsContext {
 public:
     /// It is a server's if the transport is a host's. `now` is the peer's clock, in seconds.
-    DtlsContext(net::Transport& its_transport, const std::optional<net::Key>& key, const double& its_now);
+    DtlsContext(net::Transport& its_transport, const std::optional<net::SharedKey>& key,
+                const double& its_now);
     DtlsContext(const DtlsContext&) = delete;
     DtlsContext& operator=(const DtlsContext&) = delete;
     ~DtlsContext();
