@@ -79,6 +79,21 @@ TEST(NetPacing, OwnInputShowsAtOnceUnlessDelayOrLockstepIsChosen) {
     EXPECT_EQ(no_rollback, 0U);
 }
 
+TEST(NetPacing, AJoinerHasControlSoonAfterTheHostHasFrozen) {
+    Table table{{.players = 2}};
+    Peer& guest = table.join();
+    ASSERT_TRUE(table.seat(guest));
+    table.run(60);
+    table.host.stalled = true;
+    table.run(120);
+    table.host.stalled = false;
+    table.run(40);
+    const std::size_t before = guest.reads;
+    table.run(30);
+    EXPECT_GT(guest.reads, before + 20);
+    EXPECT_TRUE(table.finish_with({&guest}));
+}
+
 TEST(NetPacing, RightGuessesCostNoRollback) {
     Table table;
     Peer& guest = table.join();
@@ -186,6 +201,21 @@ TEST(NetSeats, ASeatIsHeldAfterATimeOutAndOnlyItsTokenOpensIt) {
     EXPECT_FALSE(table.seat(again));
     EXPECT_EQ(again.cause(), Cause::unknown_token);
     EXPECT_TRUE(table.finish_with({&stranger}));
+}
+
+TEST(NetSeats, ACommandThatWasNeverSentOutlastsAnotherSessionsUseOfTheToken) {
+    Table table{{.players = 2}};
+    Peer& first = table.join();
+    ASSERT_TRUE(table.seat(first));
+    Peer& second = table.join({.token = first.session->token()});
+    ASSERT_TRUE(table.seat(second));
+    ASSERT_TRUE(second.session->send(Buy{1}));
+    table.run(60);
+    first.session->rejoin();
+    ASSERT_TRUE(first.session->send(Buy{2}));
+    ASSERT_TRUE(table.seat(first));
+    table.run(60);
+    EXPECT_EQ(table.host.bought().size(), 2U);
 }
 
 TEST(NetSeats, ALargeStateTravelsOverAThinLineWithoutDelayingThePlayers) {

@@ -163,8 +163,9 @@ const Store* Matches::hiding_stowed() const {
 void Matches::catch_up() {
     const Tables& tables = storage.tables;
     if (link_terms_ != nullptr) link_terms_->catch_up();
-    matching_.resize(std::max(matching_.size(), tables.by_rank().size() + 1));
-    words_.reserve(matching_.capacity() / 64 + 1);
+    // A word's worth of ranks at a time, so that most new tables cost a query no memory.
+    matching_.resize(std::max(matching_.size(), (tables.by_rank().size() / 64 + 1) * 64));
+    words_.reserve(matching_.capacity() / 64);
     if (std::exchange(epoch_, tables.epoch) != tables.epoch) {
         std::ranges::fill(matching_, SharedFlag::lowered);
         words_.clear();
