@@ -139,11 +139,12 @@ def filled(page: Path, sections: dict[str, str]) -> str:
 def publish(folder: Path) -> None:
     results = recorded(folder, "main")
     groups = {group: [row for row in results.rows if row.group == group] for group in GROUPS}
+    builds = {run: name for run, name in BUILDS.items() if run == "O0" or (folder / f"{run}.json").exists()}
     sections = {
         "headline": headline(results),
         **{group: f"{picture(group)}\n\n{full_table(rows)}" for group, rows in groups.items()},
         "losses": losses(results),
-        "builds": comparison(results, folder, BUILDS),
+        "builds": comparison(results, folder, builds),
         "huge-pages": comparison(results, folder, HUGE_PAGES),
         "saves": record_of(folder, "saves.md").read_text(encoding="utf-8").strip(),
     }
