@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <string>
 
 namespace weft::detail::netcode {
 namespace {
@@ -22,11 +23,13 @@ Batch batch_of(const EventRecord& record, TypeId type) {
 Events without(const Batch& batch, const Batch& other) {
     const auto identity = [&](const void* event) {
         const bool has_fields = batch.type.described() && batch.type.size() != 0 && other.size != 0;
-        return has_fields ? encode(ConstValue{batch.type, event}) : std::vector<std::byte>{};
+        const auto bytes = has_fields ? encode(ConstValue{batch.type, event}) : std::vector<std::byte>{};
+        // At -O3, g++ 12 warns falsely where vectors of bytes are ordered.
+        return std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     };
     Events left;
     if (batch.size == 0) return left;
-    std::map<std::vector<std::byte>, std::ptrdiff_t> counts;
+    std::map<std::string, std::ptrdiff_t> counts;
     for (std::size_t index = 0; index < other.size; ++index) ++counts[identity(other[index])];
     for (std::size_t index = 0; index < batch.size; ++index) {
         if (--counts[identity(batch[index])] < 0) left.push_back(batch[index]);
