@@ -388,7 +388,7 @@ TEST(IncrementalModel, EachWayOfWritingShowsInTheNextHash) {
 
 TEST(IncrementalModel, EqualsAPlainWorldThroughRandomWritesAndRestores) {
     const char* wanted = std::getenv("WEFT_INCREMENTAL_SEEDS");
-    for (std::uint64_t seed = 1; seed <= (wanted != nullptr ? std::stoull(wanted) : 2); ++seed) {
+    for (std::uint64_t seed = 1; seed <= (wanted != nullptr ? std::stoull(wanted) : 8); ++seed) {
         Pair pair{seed};
         for (int turn = 0; turn < 50; ++turn) {
             SCOPED_TRACE("seed " + std::to_string(seed) + ", turn " + std::to_string(turn));

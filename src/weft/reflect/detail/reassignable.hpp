@@ -81,9 +81,8 @@ constexpr bool is_reassignable() {
                              holder.swap(holder);
                          }) {
         return is_reassignable<typename T::value_type, Depth - 1>();
-    } else {
-        return false;
     }
+    return false;
 }
 
 }  // namespace weft::detail
