@@ -29,6 +29,17 @@ function(_weft_share_header target kind)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-error=invalid-pch>)
 endfunction()
 
+# Makes the program move to the build folder if it is started elsewhere, so that it leaves no files there.
+function(_weft_work_in_build_folder target)
+    if(NOT TARGET weft_working_folder)
+        add_library(weft_working_folder OBJECT EXCLUDE_FROM_ALL "${weft_SOURCE_DIR}/tests/support/working_folder.cpp")
+        weft_set_own_flags(weft_working_folder)
+        target_compile_definitions(weft_working_folder PRIVATE "WEFT_BUILD_FOLDER=\"${weft_BINARY_DIR}\"")
+        target_link_libraries(weft_working_folder PRIVATE GTest::gmock)
+    endif()
+    target_link_libraries(${target} PRIVATE weft_working_folder)
+endfunction()
+
 # weft_add_test(<name> SOURCES <file>... [DEPENDS <target>...] [LABELS <label>...])
 #
 # Defines a GoogleTest program with GoogleMock and a main(), and gives CTest each of its tests. It may
@@ -44,6 +55,7 @@ function(weft_add_test name)
         return()
     endif()
     target_include_directories(${name} PRIVATE "${weft_SOURCE_DIR}/tests")
+    _weft_work_in_build_folder(${name})
     set(shared HEADERS <gmock/gmock.h> <gtest/gtest.h> <weft/weft.hpp> DEPENDS GTest::gmock)
     if(WEFT_OPTIMISE_TESTS)
         _weft_share_header(${name} test ${shared})

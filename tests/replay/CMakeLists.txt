@@ -22,6 +22,7 @@ foreach(name IN ITEMS native fast-math)
     add_executable(replay-${name}-test floats.cpp)
     target_compile_options(replay-${name}-test PRIVATE -O3 -march=native -ffp-contract=fast)
     target_link_libraries(replay-${name}-test PRIVATE weft_replay)
+    _weft_work_in_build_folder(replay-${name}-test)
     # The other tests compare no two ways of running a game.
     add_test(NAME Replay.${name} COMMAND replay-${name}-test --gtest_filter=Threads/*)
     set_tests_properties(Replay.${name} PROPERTIES TIMEOUT 300)

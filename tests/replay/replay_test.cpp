@@ -244,7 +244,7 @@ TEST(RandomGames, EndWithTheSameRelationsInEveryBuild) {
 
 int main(int argc, char** argv) {
     if (argc == 7 && argv[1] == replay::continue_flag) return replay::continue_from_save(argv + 2);
-    replay::this_program = argv[0];
+    replay::this_program = std::filesystem::absolute(argv[0]).string();  // The working folder may change.
     testing::InitGoogleTest(&argc, argv);
     return RUN_ALL_TESTS();
 }
