@@ -20,12 +20,14 @@ from pathlib import Path
 from checkout import INCLUDE, ROOT, files, read, report
 
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-BATCH_SIZE = 28
+BATCH_SIZE = 80
 # clang-format puts whatever is declared in a namespace at the start of its line.
 TYPE = re.compile(
     r"^(?:struct|class|union|enum class|enum|using|concept) +(?:alignas\(\w+\) +)?(?!namespace\b)(\w+)\b(?![:<])", re.M
 )
 FUNCTION_OR_VARIABLE = re.compile(r"^(?!namespace|using)[a-z\[A-Z][^=({\n]*[ *&]([a-z]\w*)(?:\(| =|\{|\[|;)", re.M)
+# A macro that declares a fixture, as tests/support's STORAGE_SUITE does.
+FIXTURE = re.compile(r"^STORAGE_SUITE\((\w+)", re.M)
 # What would reach the other files of a batch: a macro with an ordinary name, or a global `operator new`.
 BAD_COMPANY = re.compile(r"^#define [a-z]|^\S.*\boperator new\(", re.M)
 KEYWORDS = {"alignas", "delete", "new"}
@@ -50,7 +52,7 @@ def compiled_sources(build: Path) -> dict[Path, Source]:
 
 
 def declared_names(text: str) -> set[str]:
-    return {*TYPE.findall(text), *FUNCTION_OR_VARIABLE.findall(text)} - KEYWORDS
+    return {*TYPE.findall(text), *FIXTURE.findall(text), *FUNCTION_OR_VARIABLE.findall(text)} - KEYWORDS
 
 
 @cache
