@@ -100,6 +100,13 @@ function(_weft_add_contestant contestant sources)
     target_include_directories(${target} PRIVATE "${weft_SOURCE_DIR}/bench")
     target_link_libraries(${target} PRIVATE ${ARGN})
     target_link_libraries(weft-bench PRIVATE ${target})
+    # Only beside the tests: the build that scripts/bench times compiles each file from its text.
+    if(WEFT_BUILD_TESTS AND contestant STREQUAL "weft")
+        _weft_share_header(${target} bench_weft HEADERS <weft/weft.hpp>)
+    elseif(WEFT_BUILD_TESTS AND contestant STREQUAL "entt")
+        _weft_share_header(${target} bench_entt HEADERS <entt/entity/registry.hpp> DEPENDS EnTT::EnTT)
+    endif()
 endfunction()
 
+set(CMAKE_PCH_PROLOGUE "") # CMake would mark precompiled headers as the system's, which silences warnings.
 weft_add_folders(${WEFT_BENCH_SCENARIOS})

@@ -1,5 +1,11 @@
 # Each folder holds code as it was written for one release, and never changes once that is out. A file with a
 # module's name is built only with that module. See docs/compatibility.md.
+set(CMAKE_PCH_PROLOGUE "") # CMake would mark precompiled headers as the system's, which silences warnings.
+set(unoptimised "")
+if(NOT WEFT_OPTIMISE_TESTS)
+    set(unoptimised $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
+endif()
+
 foreach(release IN ITEMS 1.0 1.1)
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${release}/*.cpp)
     list(APPEND sources 1.0/main.cpp)
@@ -22,9 +28,8 @@ foreach(release IN ITEMS 1.0 1.1)
     if(TARGET weft::save)
         target_compile_definitions(${program} PRIVATE WITH_SAVE)
     endif()
-    if(NOT WEFT_OPTIMISE_TESTS)
-        target_compile_options(${program} PRIVATE $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
-    endif()
+    target_compile_options(${program} PRIVATE ${unoptimised})
+    _weft_share_header(${program} compatibility HEADERS <weft/weft.hpp> OPTIONS ${unoptimised})
     if(NOT WEFT_EXCEPTIONS)
         target_compile_definitions(${program} PRIVATE MISUSE_ABORTS)
     endif()
