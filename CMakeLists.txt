@@ -17,10 +17,11 @@ option(WEFT_ALWAYS_OPTIMISE "Compile the libraries with -O2 in every type of bui
 option(WEFT_WARNINGS_AS_ERRORS "Fail on a warning in Weft's own code" OFF)
 option(WEFT_REQUIRE_ALL "Fail on a missing dependency instead of skipping what needs it" OFF)
 option(WEFT_PRECOMPILE_HEADERS "Precompile the headers that Weft's own sources share" OFF)
-option(WEFT_UNITY_BUILD "Compile the sources of the core and of weft::save in a few large batches" OFF)
+option(WEFT_UNITY_BUILD "Compile the sources of the libraries and of some tests in a few large batches" OFF)
 option(WEFT_OPTIMISE_TESTS "Optimise every GoogleTest program, and not only those that ask for it" ON)
 option(WEFT_USE_MOLD "Link with mold if it is installed" OFF)
 option(WEFT_TEST_WHOLE_PROGRAMS "Give CTest each GoogleTest program as one test, to start an emulator or a sanitizer less often" OFF)
+set(WEFT_UNITY_BATCH_SIZE 15 CACHE STRING "The most files in a batch of the core or of weft::save, or 0 for all")
 set(WEFT_TEST_FOLDERS "" CACHE STRING "The folders under tests/ to build, or empty for all")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -78,6 +78,14 @@ function(weft_set_own_flags target)
     endif()
 endfunction()
 
+# With WEFT_UNITY_BUILD, g++ compiles the target's sources as one file. clang still takes each alone, so CI's
+# sanitizer builds see a missing include or an unused constant. Windows limits the sections of an object file.
+function(weft_join_sources target)
+    if(WEFT_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT WIN32)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    endif()
+endfunction()
+
 # weft_add_module(<name> SOURCES <file>... [USES <weft::module>...] [DEPENDS <outside target>...]
 #                 [INCLUDES <header-only target>...])
 #
@@ -142,10 +150,14 @@ function(weft_add_module name)
         target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
     endif()
     if(WEFT_UNITY_BUILD AND name MATCHES "^(weft|save|net)$")
-        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 15)
-    elseif(WEFT_PRECOMPILE_HEADERS AND name STREQUAL "weft")
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${WEFT_UNITY_BATCH_SIZE})
+    elseif(name MATCHES "^(space|media|inspect)$")
+        weft_join_sources(${target})
+    endif()
+    get_target_property(joined ${target} UNITY_BUILD)
+    if(WEFT_PRECOMPILE_HEADERS AND NOT joined AND name STREQUAL "weft")
         target_precompile_headers(${target} PRIVATE <algorithm> <memory> <memory_resource> <string> <vector>)
-    elseif(WEFT_PRECOMPILE_HEADERS)
+    elseif(WEFT_PRECOMPILE_HEADERS AND NOT joined)
         target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <weft/weft.hpp>)
     endif()
     if(WEFT_INSTALL)

@@ -40,13 +40,14 @@ function(_weft_work_in_build_folder target)
     target_link_libraries(${target} PRIVATE weft_working_folder)
 endfunction()
 
-# weft_add_test(<name> SOURCES <file>... [DEPENDS <target>...] [LABELS <label>...])
+# weft_add_test(<name> [UNITY] SOURCES <file>... [DEPENDS <target>...] [LABELS <label>...])
 #
 # Defines a GoogleTest program with GoogleMock and a main(), and gives CTest each of its tests. It may
 # include from tests/, and runs in its source folder's twin in the build tree. The label `threads` puts
 # its tests in the ThreadSanitizer run, and `optimised` keeps it optimised when WEFT_OPTIMISE_TESTS is off.
+# UNITY says that the sources have no clashing names, and lets weft_join_sources compile them as one.
 function(weft_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPENDS;LABELS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "UNITY" "" "SOURCES;DEPENDS;LABELS")
     if(NOT WEFT_BUILD_TESTS OR NOT WEFT_EXCEPTIONS)
         return()
     endif()
@@ -63,6 +64,9 @@ function(weft_add_test name)
         set(unoptimised $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
         target_compile_options(${name} PRIVATE ${unoptimised})
         _weft_share_header(${name} test ${shared} OPTIONS ${unoptimised})
+    endif()
+    if(arg_UNITY)
+        weft_join_sources(${name})
     endif()
     foreach(label IN ITEMS unit ${arg_LABELS})
         weft_group(${label} ${name})

@@ -1,4 +1,4 @@
-weft_add_test(weft_base_test SOURCES base_test.cpp inline_vector_test.cpp)
+weft_add_test(weft_base_test UNITY SOURCES base_test.cpp inline_vector_test.cpp)
 weft_add_test(weft_thread_pool_test SOURCES thread_pool_test.cpp LABELS threads)
 
 # A precompiled header would have read Weft's headers before the macros.

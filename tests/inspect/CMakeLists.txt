@@ -1,4 +1,5 @@
-weft_add_test(inspect_test SOURCES editing_test.cpp links_test.cpp window_test.cpp DEPENDS weft::inspect imgui::imgui)
+weft_add_test(inspect_test UNITY SOURCES editing_test.cpp links_test.cpp window_test.cpp
+    DEPENDS weft::inspect imgui::imgui)
 
 weft_add_program(inspect_frame_time SOURCES frame_time.cpp DEPENDS weft::inspect imgui::imgui)
 

@@ -35,7 +35,7 @@ endfunction()
 
 list(JOIN MODULES "," modules)
 set(use_installation "-DCMAKE_PREFIX_PATH=${work}/prefix" -DMODULES=${modules})
-set(quickly -DWEFT_PRECOMPILE_HEADERS=ON -DWEFT_UNITY_BUILD=ON)
+set(quickly -DWEFT_PRECOMPILE_HEADERS=ON -DWEFT_UNITY_BUILD=ON -DWEFT_UNITY_BATCH_SIZE=0)
 
 if(WAY STREQUAL "Install")
     install_and_move("${BUILD}" --config "${CONFIG}")

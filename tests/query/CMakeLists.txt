@@ -10,6 +10,7 @@ if(TARGET weft_fast_math_test)
     set_target_properties(weft_fast_math_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 weft_add_test(weft_untyped_query_test SOURCES untyped_query_test.cpp)
-weft_add_test(weft_link_terms_test SOURCES link_terms_test.cpp terms_property_test.cpp DEPENDS weft::save LABELS threads)
-weft_add_test(weft_pattern_test SOURCES pattern/pattern_test.cpp pattern/pattern_model_test.cpp
+weft_add_test(weft_link_terms_test UNITY SOURCES link_terms_test.cpp terms_property_test.cpp
+    DEPENDS weft::save LABELS threads)
+weft_add_test(weft_pattern_test UNITY SOURCES pattern/pattern_test.cpp pattern/pattern_model_test.cpp
     DEPENDS weft::save LABELS threads)

@@ -1,3 +1,3 @@
 weft_add_test(weft_reflect_test SOURCES fields_test.cpp value_test.cpp)
 weft_add_test(weft_ordinary_values_test SOURCES ordinary_values_test.cpp)
-weft_add_test(weft_defined_type_test SOURCES defined_fields_test.cpp defined_type_test.cpp)
+weft_add_test(weft_defined_type_test UNITY SOURCES defined_fields_test.cpp defined_type_test.cpp)

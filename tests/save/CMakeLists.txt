@@ -1,4 +1,4 @@
-weft_add_test(save_test
+weft_add_test(save_test UNITY
     SOURCES schema/changing_test.cpp compare/compare_test.cpp io/files_test.cpp io/sections_test.cpp
             game.cpp json/json_test.cpp links/files_test.cpp links/kinds_test.cpp links/model_test.cpp
             load/limits_test.cpp prefab/prefab_test.cpp round_trip_test.cpp

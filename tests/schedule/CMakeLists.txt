@@ -1,4 +1,4 @@
-weft_add_test(weft-schedule-tests
+weft_add_test(weft-schedule-tests UNITY
     SOURCES app_test.cpp every_test.cpp frames_test.cpp renaming_test.cpp systems_test.cpp)
 weft_add_test(weft-schedule-growth-tests SOURCES growth_test.cpp)
 weft_add_test(weft-lambda-names-tests SOURCES lambda_names_test.cpp DEPENDS weft::save)

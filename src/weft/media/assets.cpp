@@ -13,14 +13,7 @@
 
 #include <weft/media/image.hpp>
 
-namespace weft::media {
-namespace {
-
-constexpr std::uintmax_t largest_asset = std::uintmax_t{1} << 30U;
-
-std::filesystem::path utf8_path(std::string_view text) {
-    return std::u8string(text.begin(), text.end());
-}
+namespace weft::detail {
 
 /// Tells whether a file has changed, without reading it.
 struct Edition {
@@ -34,6 +27,19 @@ struct Edition {
     std::uintmax_t size;
     std::filesystem::file_time_type written;
 };
+
+}  // namespace weft::detail
+
+namespace weft::media {
+namespace {
+
+using detail::Edition;
+
+constexpr std::uintmax_t largest_asset = std::uintmax_t{1} << 30U;
+
+std::filesystem::path utf8_path(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
 
 Result<std::string> read_asset_file(const std::filesystem::path& path) {
     std::error_code problem;

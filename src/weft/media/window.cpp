@@ -14,13 +14,7 @@
 
 #include <imgui.h>
 
-namespace weft::media {
-namespace {
-
-using detail::sdl_error;
-using detail::SdlPointer;
-
-bool a_window_is_open = false;
+namespace weft::detail {
 
 /// Keeps some of SDL's subsystems started. SDL counts their users, so a host's own use is undisturbed.
 class Subsystems {
@@ -41,6 +35,17 @@ public:
 private:
     std::vector<std::uint32_t> started_;
 };
+
+}  // namespace weft::detail
+
+namespace weft::media {
+namespace {
+
+using detail::sdl_error;
+using detail::SdlPointer;
+using detail::Subsystems;
+
+bool a_window_is_open = false;
 
 /// With no display, SDL falls back on a driver that shows nothing.
 bool video_is_visible() {

@@ -1,6 +1,8 @@
 // Turns one definition in a file into a blueprint, with its bases and children merged in. A few lines can
 // expand to any size, so everything that is built is charged to the load's budget.
 
+#include <algorithm>
+
 #include <weft/save/load/private/link_check.hpp>
 #include <weft/save/prefab/private/draft_links.hpp>
 #include <weft/save/prefab/private/prefab_file.hpp>
