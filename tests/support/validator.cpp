@@ -197,8 +197,8 @@ private:
         for (const HookKind moment : {HookKind::add, HookKind::set, HookKind::remove, HookKind::validate}) {
             hooked = hooked || !core_.hooks.at(moment, *type).empty();
         }
-        expect(store.hooked == hooked &&
-                   store.watched == (hooked || store.match_hooks != 0 || type->traits.tracked),
+        expect(store.hooked == hooked && store.watched == (hooked || store.match_hooks != 0 ||
+                                                           type->traits.tracked || type->traits.hides),
                "a store is watched by nothing, or the reverse", type);
 
         const std::span<Table* const> ranked = storage_.tables.by_rank();

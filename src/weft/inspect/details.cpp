@@ -34,7 +34,8 @@ std::string facts_about(TypeId type) {
                  : traits.sparse  ? ", sparse"
                                   : "",
                  traits.tracked ? ", tracked" : "", traits.immutable ? ", immutable" : "",
-                 traits.switchable ? ", switchable" : "", traits.copyable ? "" : ", not copyable"});
+                 traits.switchable ? ", switchable" : "", traits.hides ? ", hides" : "",
+                 traits.copyable ? "" : ", not copyable"});
 }
 
 /// A bar with the type's name, and with a button that clears `kept` if that is given.

@@ -146,6 +146,9 @@ bool Matches::is_for(const QuerySpec& spec) const {
 
 bool Matches::accepts(std::uint32_t rank, const Store* hidden) const {
     if (hidden != nullptr && hidden->column_in(rank) != nullptr) return false;
+    for (const Store* hiding : storage.hiding_stores) {
+        if (hiding->column_in(rank) != nullptr && !names(*hiding)) return false;
+    }
     return all_hold(table_checks_, [&](const Check& check) {
         return (check.store->column_in(rank) != nullptr) != (check.kind == TermKind::excluded);
     });
@@ -154,10 +157,13 @@ bool Matches::accepts(std::uint32_t rank, const Store* hidden) const {
 // The store is looked for anew each time and never made, so a world that stows nothing has none.
 const Store* Matches::hiding_stowed() const {
     const Store* stowed = include_disabled_ ? nullptr : storage.find_store(*type_info<Stowed>);
-    const auto names_it = [&](const Term& term) {
-        return term.link == nullptr && storage.find_store(*term.type) == stowed;
-    };
-    return stowed == nullptr || std::ranges::any_of(terms_, names_it) ? nullptr : stowed;
+    return stowed == nullptr || names(*stowed) ? nullptr : stowed;
+}
+
+bool Matches::names(const Store& store) const {
+    return std::ranges::any_of(terms_, [&](const Term& term) {
+        return term.link == nullptr && storage.find_store(*term.type) == &store;
+    });
 }
 
 void Matches::catch_up() {

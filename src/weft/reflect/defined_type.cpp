@@ -21,6 +21,8 @@ std::string_view find_problem(const TypeDefinition& type) {
     if (type.size % type.alignment != 0) return "its size must be a multiple of its alignment";
     if (type.traits.indexed && (!type.traits.immutable || (type.fields.empty() && type.size != 0)))
         return "an indexed type must be immutable, and have fields";
+    if (type.traits.hides && (type.traits.sparse || type.traits.transient || type.traits.switchable))
+        return "a type that hides cannot be sparse, transient or switchable";
     const LinkTraits link = type.link_traits;
     if (link.symmetric && !link.many) return "a symmetric kind of link needs `many` too";
     if (link.many && link.despawn_sources) return "`despawn_sources` does not go with `many`";

@@ -25,6 +25,9 @@ struct Traits {
     bool switchable = false;
     /// Lets `World::find` find entities by value. The type must be immutable and described.
     bool indexed = false;
+    /// Hides its entity from each query that does not name the type, even one with `IncludeDisabled`. The
+    /// type cannot be sparse, transient or switchable.
+    bool hides = false;
 
     /// Compares every trait.
     friend constexpr bool operator==(const Traits&, const Traits&) = default;

@@ -123,6 +123,8 @@ constexpr TypeInfo make_type_info() {
     static_assert(!traits<T>.indexed || (traits<T>.immutable && (Described<T> || is_tag<T>)),
                   "An indexed type must also be .immutable, so that every change passes the index, and have "
                   "WEFT_FIELDS, which says when two values are equal.");
+    static_assert(!traits<T>.hides || !(is_sparse<T> || traits<T>.switchable),
+                  "A type that .hides hides whole tables, so it cannot be sparse, transient or switchable.");
     TypeInfo type;
     type.name = name_of<T>();
     type.stem_hash = type.name_hash = hash_name(type.name);

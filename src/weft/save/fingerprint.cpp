@@ -21,8 +21,8 @@ std::uint64_t hash_of_listing(const Listing& listing) {
     out.count(listing.version);
     const Traits traits = listing.type->traits;
     const LinkTraits link = listing.link;
-    for (const bool trait : {traits.sparse, traits.tracked, traits.switchable, link.despawn_sources,
-                             link.acyclic, link.many, link.symmetric}) {
+    for (const bool trait : {traits.sparse, traits.tracked, traits.switchable, traits.hides,
+                             link.despawn_sources, link.acyclic, link.many, link.symmetric}) {
         out.count(trait ? 1 : 0);
     }
     if (listing.codec) listing.codec->layout().write(out);

@@ -27,6 +27,11 @@ private:
     Guard& guard_;
 };
 
+// Any `on_match` hook may have to hear of a type that hides, even a hook that is older than its store.
+bool is_always_watched(const TypeInfo& type) {
+    return type.traits.tracked || type.traits.hides;
+}
+
 void add_to_index(const Store& store, std::span<const Entity> entities) noexcept {
     if (store.index == nullptr) return;
     for (const Entity entity : entities) store.index->add(entity);
@@ -56,6 +61,7 @@ Storage::Storage(Memory& source, DefinedTypes& defined_types)
       links(source, slots, *this),
       channels(source),
       resources(source),
+      hiding_stores(&source),
       indexes_(&source),
       plans_by_pack_(source),
       plans_(&source),
@@ -78,6 +84,7 @@ Store& Storage::store(const TypeInfo& type) {
     Owned<ValueIndex> index;
     if (stores.find(type) == nullptr) {
         reserve_one(sparse_stores);
+        if (type.traits.hides) reserve_one(hiding_stores);
         if (type.traits.indexed) {
             reserve_one(indexes_);
             index = make_owned<ValueIndex>(memory, memory, slots, type);
@@ -85,7 +92,8 @@ Store& Storage::store(const TypeInfo& type) {
     }
     Store& found = stores.obtain(type, memory, type, static_cast<std::uint32_t>(count));
     if (stores.all().size() != count) {
-        found.watched = type.traits.tracked;
+        found.watched = is_always_watched(type);
+        if (type.traits.hides) hiding_stores.push_back(&found);
         if (found.sparse) sparse_stores.push_back(&found);
         // Only templates need the first place, so a type that was defined at run time leaves it to them.
         const bool is_first = type.binary != nullptr && likely_shortcut(type).type == nullptr;
@@ -403,7 +411,7 @@ void Storage::drop_caches() noexcept {
 }
 
 void Storage::update_watch(Store& store) noexcept {
-    const bool watched = store.hooked || store.match_hooks != 0 || store.type->traits.tracked;
+    const bool watched = store.hooked || store.match_hooks != 0 || is_always_watched(*store.type);
     if (std::exchange(store.watched, watched) == watched || store.sparse) return;
     for (Table* table : store.tables) {
         table->watched =

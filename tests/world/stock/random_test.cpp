@@ -32,6 +32,7 @@ TEST(Random, DerivedNumbersNeverChange) {
     EXPECT_EQ(random.between(-50, 50), -13);
     EXPECT_EQ(random.uniform(), 8928956.0F / 16777216);
     EXPECT_EQ(Random::stream(1, 2, make_entity(3, 4)).next(), 5022315818355892503U);
+    EXPECT_EQ(Random::stream(1, 2, make_entity(3, 4).bits()).next(), 5022315818355892503U);
 }
 
 TEST(Random, IntegersCoverTheirRangeEvenlyAndStayInIt) {

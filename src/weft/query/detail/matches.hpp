@@ -231,6 +231,8 @@ private:
     [[nodiscard]] WEFT_READS_ONLY WEFT_COLD bool accepts(std::uint32_t rank, const Store* hidden) const;
     /// The store of `Stowed`, if the world has one and the query must pass over its tables.
     [[nodiscard]] WEFT_READS_ONLY const Store* hiding_stowed() const;
+    /// Whether a term of the query's own is about the type.
+    [[nodiscard]] bool names(const Store& store) const;
     [[nodiscard]] bool has_rank(std::uint32_t rank) const { return matching_[rank] == SharedFlag::raised; }
     [[nodiscard]] bool passes(const Spot& spot, Tick since, const Store* driver) const;
     /// A bit for each of the 64 rows in that word of a matching table, set unless a switch rules the row out.

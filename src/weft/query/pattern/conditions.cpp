@@ -68,7 +68,8 @@ bool is_tested_sooner(const Condition& a, const Condition& b) {
 std::optional<std::span<const Condition>> conditions_of(const Definition& pattern,
                                                         std::span<const std::uint32_t> bound,
                                                         const Storage& storage, Workspace& workspace) {
-    const auto conditions = workspace.array<Condition>(pattern.clauses.size() + 2 * bound.size());
+    const std::size_t hiding_types = 2 + storage.hiding_stores.size();
+    const auto conditions = workspace.array<Condition>(pattern.clauses.size() + hiding_types * bound.size());
     std::size_t count = 0;
     const auto draft = [&](Relation relation, std::uint32_t first, std::uint32_t second) -> Condition& {
         return conditions[count] = {relation, first, second, nullptr, nullptr, 0, 0, 0, count};
@@ -88,17 +89,26 @@ std::optional<std::span<const Condition>> conditions_of(const Definition& patter
         }
     }
 
-    const auto hide = [&](const TypeInfo& type, bool Definition::Declared::* hides) {
-        const Store* store = storage.find_store(type);
+    const auto hide = [&](const Store* store, auto hides_from) {
         if (store == nullptr || store->count() == 0) return;
         for (std::uint32_t variable = 0; variable < bound.size(); ++variable) {
-            if (!(pattern.variables[variable].*hides)) continue;
+            if (!hides_from(variable)) continue;
             draft(Relation::without, variable, variable).store = store;
             ++count;
         }
     };
-    hide(*type_info<Disabled>, &Definition::Declared::hides_disabled);
-    hide(*type_info<Stowed>, &Definition::Declared::hides_stowed);
+    hide(storage.find_store(*type_info<Disabled>),
+         [&](std::uint32_t variable) { return pattern.variables[variable].hides_disabled; });
+    hide(storage.find_store(*type_info<Stowed>),
+         [&](std::uint32_t variable) { return pattern.variables[variable].hides_stowed; });
+    for (const Store* store : storage.hiding_stores) {
+        hide(store, [&](std::uint32_t variable) {
+            return std::ranges::none_of(pattern.clauses, [&](const Clause& clause) {
+                return clause.relation == Relation::with && clause.first == variable &&
+                       storage.find_store(*clause.type) == store;
+            });
+        });
+    }
     std::sort(conditions.data(), conditions.data() + count, is_tested_sooner);
     return conditions.first(count);
 }

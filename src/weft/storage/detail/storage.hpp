@@ -164,6 +164,8 @@ public:
     LinkStores links;
     Channels channels;
     Resources resources;
+    /// Those of the types with the trait `hides`, in an order that is not state.
+    Vector<const Store*> hiding_stores;
 
 private:
     friend class Validator;

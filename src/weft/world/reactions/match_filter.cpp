@@ -1,5 +1,5 @@
 // A filter is a list of checks on single types. An entity is hidden by `Disabled` and `Stowed` as it is from
-// a query, unless the filter names them or includes the disabled.
+// a query, unless the filter names them or includes the disabled. Any type that `hides` must be named.
 
 #include <weft/world/reactions/private/match_filter.hpp>
 
@@ -26,14 +26,18 @@ MatchFilter::MatchFilter(Storage& storage, std::string_view call, const QuerySpe
     }
 }
 
-bool MatchFilter::holds(const Slots& slots, Entity entity, const ComingChange& change) const {
+bool MatchFilter::holds(const Storage& storage, Entity entity, const ComingChange& change) const {
+    const auto is_present = [&](const Store* store) {
+        const bool stays = store->locate(entity, storage.slots[slot_of(entity)]).is_on() &&
+                           std::ranges::count(change.lost, store) == 0;
+        return stays || (std::ranges::count(change.gained, store, &NewValue::store) != 0 &&
+                         std::ranges::count(change.off, store) == 0);
+    };
+    for (const Store* hiding : storage.hiding_stores) {
+        if (is_present(hiding) && std::ranges::count(checks_, hiding, &Check::store) == 0) return false;
+    }
     const auto passes = [&](const Check& check) {
-        const bool stays = check.store->locate(entity, slots[slot_of(entity)]).is_on() &&
-                           std::ranges::count(change.lost, check.store) == 0;
-        const bool present =
-            stays || (std::ranges::count(change.gained, check.store, &NewValue::store) != 0 &&
-                      std::ranges::count(change.off, check.store) == 0);
-        return present != (check.kind == TermKind::excluded);
+        return is_present(check.store) != (check.kind == TermKind::excluded);
     };
     return std::ranges::all_of(checks_, [&](const Check& check) {
         if (check.kind != TermKind::any_of) return passes(check);

@@ -16,7 +16,7 @@ void HookRun::note_all_matches(std::span<const Entity> entities) {
     has_notes_ = true;
     for (const Entity entity : entities) {
         for (const Handler* handler : hooks_.matchers_) {
-            if (handler->filter.holds(hooks_.storage_.slots, entity))
+            if (handler->filter.holds(hooks_.storage_, entity))
                 hooks_.earlier_matches_.push_back({entity, handler->order});
         }
     }
@@ -33,7 +33,7 @@ void HookRun::add_coming_unmatches(Entity entity, const ComingChange& change) no
     for (Handler* handler : hooks_.matchers_) {
         Hooks::EarlierMatch* earlier = find_earlier_match(entity, *handler);
         if (handler->kind != HookKind::unmatch || earlier == nullptr ||
-            handler->filter.holds(hooks_.storage_.slots, entity, change))
+            handler->filter.holds(hooks_.storage_, entity, change))
             continue;
         earlier->ended = true;
         hooks_.calls_.push_back({handler, entity, {}, nullptr, nullptr});
@@ -47,14 +47,14 @@ void HookRun::add_match_changes(Entity entity) noexcept {
                                       ? earlier == nullptr && handler->order <= last_connection_
                                       : earlier != nullptr && !earlier->ended;
         if (could_be_due &&
-            handler->filter.holds(hooks_.storage_.slots, entity) == (handler->kind == HookKind::match))
+            handler->filter.holds(hooks_.storage_, entity) == (handler->kind == HookKind::match))
             hooks_.calls_.push_back({handler, entity, {}, nullptr, nullptr});
     }
 }
 
 void HookRun::add_last_unmatches(Entity entity) noexcept {
     for (Handler* handler : hooks_.matchers_) {
-        if (handler->kind == HookKind::unmatch && handler->filter.holds(hooks_.storage_.slots, entity))
+        if (handler->kind == HookKind::unmatch && handler->filter.holds(hooks_.storage_, entity))
             hooks_.calls_.push_back({handler, entity, {}, nullptr, nullptr});
     }
 }

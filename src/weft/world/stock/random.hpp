@@ -22,7 +22,11 @@ struct Random {
 
     /// A generator of its own for each seed, tick and entity, so that parallel systems share nothing.
     [[nodiscard]] static constexpr Random stream(std::uint64_t seed, std::uint64_t tick, Entity entity = {}) {
-        return Random{Random{Random{Random{seed}.next() ^ tick}.next() ^ entity.bits()}.next()};
+        return stream(seed, tick, entity.bits());
+    }
+    /// The same for a key of the program's own, such as an id that outlasts a handle.
+    [[nodiscard]] static constexpr Random stream(std::uint64_t seed, std::uint64_t tick, std::uint64_t key) {
+        return Random{Random{Random{Random{seed}.next() ^ tick}.next() ^ key}.next()};
     }
 
     /// 64 random bits.

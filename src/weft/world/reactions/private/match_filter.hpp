@@ -31,7 +31,7 @@ public:
     MatchFilter(Storage& storage, std::string_view call, const QuerySpec& spec);
 
     /// Whether a living entity matches, or would after the change.
-    [[nodiscard]] bool holds(const Slots& slots, Entity entity, const ComingChange& change = {}) const;
+    [[nodiscard]] bool holds(const Storage& storage, Entity entity, const ComingChange& change = {}) const;
     /// With those for `Disabled` and `Stowed`.
     [[nodiscard]] std::span<const Check> checks() const { return checks_; }
 
