@@ -37,7 +37,8 @@ weft_add_module(weft
         schedule/bound_system.cpp schedule/frame.cpp schedule/graph.cpp schedule/module.cpp schedule/names.cpp
         schedule/plan.cpp schedule/profiler.cpp schedule/roster.cpp schedule/schedule.cpp
         schedule/system.cpp schedule/dependencies.cpp schedule/dispatcher.cpp schedule/fusion.cpp
-        seams/editing.cpp seams/exchange.cpp seams/merge.cpp seams/merge_links.cpp seams/state.cpp
+        seams/editing.cpp seams/exchange.cpp seams/merge.cpp seams/merge_links.cpp seams/relocation.cpp
+        seams/state.cpp
     DEPENDS Threads::Threads)
 
 file(STRINGS base/version.hpp version REGEX "^#define WEFT_VERSION_[A-Z]+ ")

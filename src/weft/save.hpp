@@ -14,6 +14,7 @@
 #include <weft/save/prefab/transfer.hpp>
 #include <weft/save/saves.hpp>
 #include <weft/save/schema/schema.hpp>
+#include <weft/save/stream/packer.hpp>
 #include <weft/save/stream/parcel.hpp>
 #include <weft/weft.hpp>
 // The program has its macros back from here on.

@@ -1,4 +1,4 @@
-// Faults in `stow`, `read_parcel` and `unstow`.
+// Faults in `stow`, `read_parcel` and `unstow`, and in a `Packer`.
 
 #include <cstddef>
 #include <cstdint>
@@ -47,6 +47,37 @@ TEST(StreamFaults, Unstow) {
     };
     const auto observe = [](Rig& rig) { return rig.app.resource<weft::Parcel>().hash(); };
     EXPECT_SURVIVES({.prepare = prepare, .operate = unstow, .observe = observe});
+}
+
+std::vector<Entity> everyone(const Rig& rig) {
+    return {rig.parent, rig.child, rig.grandchild, rig.follower, rig.loner};
+}
+
+TEST(StreamFaults, PackAndRemove) {
+    const auto send_off = [](Rig& rig) {
+        weft::Packer packer{schema()};
+        packer.pack(rig.world, everyone(rig)).value();
+        packer.remove(rig.world, everyone(rig)).value();
+    };
+    EXPECT_SURVIVES({.prepare = weave, .operate = send_off, .setups = {Setup::nested}});
+}
+
+TEST(StreamFaults, UnpackEntitiesAndCopies) {
+    Rig source{faults::Setup::stocked};
+    weave(source);
+    const std::vector<Entity> originals{source.child, source.parent, source.grandchild};
+    const std::vector<weft::TypeId> types{weft::type_id<Cargo<InTable>>(),
+                                          weft::type_id<Lamp<InSparseSet>>()};
+    const std::vector<std::byte> bytes = weft::Packer{schema()}.pack(source.world, everyone(source)).value();
+    const std::vector<std::byte> copied = weft::Packer{schema()}.pack_copies(source.world, originals, types);
+
+    const auto unpack = [&](Rig& rig) { weft::Packer{schema()}.unpack(rig.world, bytes).value(); };
+    EXPECT_SURVIVES({.operate = unpack, .setups = {Setup::bare}});
+    const auto renew = [&](Rig& rig) {
+        std::vector<Entity> copies{rig.child, rig.loner, Entity{}};
+        weft::Packer{schema()}.unpack_copies(rig.world, copied, copies).value();
+    };
+    EXPECT_SURVIVES({.promise = Promise::rewinds, .operate = renew, .setups = {Setup::nested}});
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ weft_add_module(save
         prefab/draft_links.cpp prefab/group.cpp prefab/prefab_copy.cpp prefab/prefab_file.cpp prefab/transfer.cpp
         saves.cpp
         schema/catalog.cpp schema/listing_by_id.cpp schema/schema.cpp
-        stream/parcel.cpp stream/stow.cpp
+        stream/packer.cpp stream/parcel.cpp stream/stow.cpp stream/unpacker.cpp
         tree/json_parse.cpp tree/sink.cpp tree/tree.cpp
     DEPENDS xxHash::xxhash
     INCLUDES RapidJSON::RapidJSON FastFloat::fast_float)

@@ -113,7 +113,7 @@ void prepare_removals(Storage& storage, const Store& store, std::size_t count) {
 }
 
 void record_removal(Storage& storage, HookRun& run, Entity entity, const Store& store) noexcept {
-    if (store.type->traits.tracked)
+    if (store.type->traits.tracked && !run.ignores(*store.type))
         run.error.attempt([&] { storage.channels[{store.type, true}].send(&entity); });
 }
 

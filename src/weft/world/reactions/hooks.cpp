@@ -220,6 +220,7 @@ bool HookRun::call(HookCall due, std::string* refusal, void* const* bound) {
     const Handler& handler = *due.handler;
     if (!handler.connected) return true;
     const TypeInfo& type = *handler.type;
+    if (handler.kind != HookKind::signal && ignores(type)) return true;
     Storage& storage = hooks_.storage_;
     if (due.target) {
         due.first = &due.target;

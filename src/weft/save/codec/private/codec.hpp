@@ -79,6 +79,8 @@ public:
     [[nodiscard]] const TypeInfo& type() const { return *type_; }
     [[nodiscard]] const Description& description() const { return description_; }
     [[nodiscard]] const Layout& layout() const { return layout_; }
+    /// Whether a value is the same bytes in memory as in a file.
+    [[nodiscard]] bool verbatim() const { return plan_.verbatim(); }
     /// What `saving::default_cost` gives for the type.
     [[nodiscard]] std::size_t default_cost() const { return default_cost_; }
 

@@ -3,6 +3,7 @@
 // What a binary save says about a type: enough to walk its encoded values without the game's code. A load
 // compares it with the layout of the program's own type, and decodes directly only if the two are equal.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -65,6 +66,10 @@ public:
     void write(ByteWriter& out) const;
     /// Whether it uses only the codes that format 1 has.
     [[nodiscard]] bool fits_format_1() const;
+    /// Whether a value may have a handle anywhere in it.
+    [[nodiscard]] bool may_hold_handles() const {
+        return std::ranges::count(forms_, Code::entity, &Form::code) != 0;
+    }
 
     /// Steps over values, checking them. Returns false, with `in` still ok, if they nest deeper than `depth`.
     bool skip(ByteReader& in, std::uint64_t count, std::size_t depth) const {

@@ -82,6 +82,10 @@ public:
         return lists != nullptr ? (*lists)[static_cast<std::size_t>(kind)] : no_handlers_;
     }
 
+    /// Whether entities are only changing worlds. Then no rule or hook runs, and no removal is recorded,
+    /// except for transient types, whose values do end.
+    bool relocating = false;
+
 private:
     friend class HookRun;
     friend class Validator;
@@ -156,6 +160,11 @@ public:
 
     /// Ends the run: applies the hooks' commands if no loop is running, and throws the first error.
     void finish();
+
+    /// Whether changes to values of the type go unnoticed.
+    [[nodiscard]] bool ignores(const TypeInfo& type) const {
+        return hooks_.relocating && !type.traits.transient;
+    }
 
     FirstError error;
 
