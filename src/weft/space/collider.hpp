@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include <weft/reflect/traits.hpp>
 #include <weft/space/vec2.hpp>
 
 namespace weft::space {
@@ -43,6 +44,10 @@ struct Collider {
 };
 WEFT_FIELDS(Collider, half_size, radius, layers, mask);
 
+/// Marks a read-only copy of an entity that another world simulates, as `weft::shard` makes at the border of
+/// a tile. Only a query that names it sees such an entity. Its collider is in the broadphase, with no mask.
+struct Ghost {};
+
 /// A collider placed in the world, as the broadphase holds it.
 struct Body {
     /// Whose it is. The entity may have died since the broadphase was built.
@@ -62,3 +67,7 @@ WEFT_FIELDS(Body, entity, position, collider);
 [[nodiscard]] Vec2 push_out(const Body& body, const Body& other);
 
 }  // namespace weft::space
+
+/// A ghost is hidden from the queries that do not ask for it.
+template <>
+inline constexpr weft::Traits weft::traits<weft::space::Ghost>{.hides = true};

@@ -63,17 +63,19 @@ void propagate(Query<const Transform, WorldTransform, IncludeDisabled> placed,
     for (const Entity child : new_children) commands.set(child, WorldTransform{*propagator->try_get(child)});
 }
 
-using Colliders = Query<const Collider, const Transform, Optional<const WorldTransform>>;
+using Colliders =
+    Query<const Collider, const Transform, Optional<const WorldTransform>, Optional<const Ghost>>;
 
 void index_colliders(Colliders colliders, Res<Broadphase> broadphase, Local<detail::TreeBuilder> builder) {
     builder->bodies.resize(colliders.count());
     Body* next = builder->bodies.data();
-    colliders.each(
-        [&](Entity entity, const Collider& shape, const Transform& local, const WorldTransform* global) {
-            const Transform& at = global != nullptr ? *global : local;
-            const float radius = shape.radius * std::max(std::abs(at.scale.x), std::abs(at.scale.y));
-            *next++ = {entity, at.position, {shape.half_size * at.scale, radius, shape.layers, shape.mask}};
-        });
+    colliders.each([&](Entity entity, const Collider& shape, const Transform& local,
+                       const WorldTransform* global, const Ghost* ghost) {
+        const Transform& at = global != nullptr ? *global : local;
+        const float radius = shape.radius * std::max(std::abs(at.scale.x), std::abs(at.scale.y));
+        const Layers mask = ghost != nullptr ? 0 : shape.mask;
+        *next++ = {entity, at.position, {shape.half_size * at.scale, radius, shape.layers, mask}};
+    });
     builder->build(*broadphase);
 }
 
@@ -138,11 +140,19 @@ void connect_handlers(World& world) {
     world.connect<Restored>([](const Restored&, World& same) { add_missing_resources(same); }).detach();
 }
 
-void add_systems(Schedule& schedule) {
+void add_motion(Schedule& schedule) {
     schedule.add<integrate>(physics).name("space.move").parallel();
-    schedule.add<propagate>(physics).name("space.propagate");
-    schedule.add<index_colliders>(physics).name("space.index").sync_before();
-    schedule.add<collide>(physics).name("space.collide");
+}
+
+void add_detection(Schedule& schedule, const Stage& stage) {
+    schedule.add<propagate>(stage).name("space.propagate");
+    schedule.add<index_colliders>(stage).name("space.index").sync_before();
+    schedule.add<collide>(stage).name("space.collide");
+}
+
+void add_systems(Schedule& schedule) {
+    add_motion(schedule);
+    add_detection(schedule, physics);
 }
 
 }  // namespace
@@ -167,6 +177,12 @@ std::span<const Contact> Contacts::of(Entity entity) const {
 
 void install(World& world, Schedule& schedule) {
     detail::install({"space.", add_missing_resources, connect_handlers, add_systems}, world, schedule);
+}
+
+void install(World& world, Schedule& schedule, const Stage& detection) {
+    detail::install({"space.", add_missing_resources, connect_handlers, add_motion}, world, schedule);
+    if (std::ranges::count(schedule.systems(), "space.index", &SystemInfo::name) == 0)
+        add_detection(schedule, detection);
 }
 
 void install(Scene& scene) {

@@ -20,6 +20,9 @@ inline constexpr Stage physics = Stage::after(stage::fixed_update, "physics");
 /// Any other world gets them when the schedule first runs it. Installing again adds only what is missing.
 void install(World& world, Schedule& schedule);
 
+/// The same, with only "space.move" in `physics`, and the three systems that follow it in another stage.
+void install(World& world, Schedule& schedule, const Stage& detection);
+
 /// Installs the module in the scene's world and schedule.
 void install(Scene& scene);
 
