@@ -55,6 +55,12 @@ function(weft_find_targets missing)
             # Nothing to look for.
         elseif(package STREQUAL "Threads")
             find_package(Threads QUIET)
+        elseif(package STREQUAL "MPI")
+            # Weft calls only the C interface, and a C++ project need not have a C compiler enabled.
+            set(MPI_CXX_SKIP_MPICXX ON)
+            find_package(MPI 3.0 QUIET COMPONENTS CXX)
+        elseif(package STREQUAL "stb")
+            _weft_find_headers(${target} stb/stb_image_write.h)
         elseif(package STREQUAL "RapidJSON")
             _weft_find_headers(${target} rapidjson/reader.h)
         else()

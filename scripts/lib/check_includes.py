@@ -25,6 +25,7 @@ LAYERS = {
     "space": ["space"],
     "media": ["media"],
     "net": ["net/transport", "net/wire", "net/game", "net/rollback", "net/session"],
+    "shard": ["shard/model", "shard/tile", "shard/ranks", "shard/run"],
     "inspect": ["inspect"],
 }
 USES: dict[str, list[str]] = {
@@ -33,6 +34,7 @@ USES: dict[str, list[str]] = {
     "space": ["core"],
     "media": ["core", "space"],
     "net": ["core", "save"],
+    "shard": ["core", "save", "space"],
     # Only for the plain struct `net::Stats`, so it links no more than the core.
     "inspect": ["core", "net"],
 }
@@ -46,6 +48,7 @@ OUTSIDE_LIBRARIES = {
     "media": r"SDL|imgui|imstb",
     "inspect": r"imgui|imstb",
     "net": r"mbedtls/|psa/|netdb\.h|netinet/|winsock2\.h|ws2tcpip\.h",
+    "shard": r"mpi\.h|xxh",
 }
 STANDARD_HEADER = r"[a-z_]+"
 SYSTEM_HEADER = r"sys/\w+\.h|(unistd|fcntl|pthread|sched|dlfcn|cxxabi|io|windows)\.h"
@@ -111,8 +114,8 @@ def fault_within_weft(path: Path, target: Path) -> str | None:
         return f"{folder_of(target)} is above {folder_of(path)}" if height(target) > height(path) else None
     if other not in USES[module]:
         return f"{module} may not use {other}"
-    if module == "net" and is_seam(target) and "base" not in target.parts:
-        return "net keeps to the public API, as a user's own module must"
+    if module in ("net", "shard") and is_seam(target) and "base" not in target.parts:
+        return f"{module} keeps to the public API, as a user's own module must"
     if not is_installed(target) or ("detail" in target.parts and not is_seam(target)):
         return f"that is internal to {other}. Use a public header or a seam"
     return None

@@ -24,6 +24,8 @@ packages_of() {
         programs) echo libcli11-dev ;;
         save) echo rapidjson-dev libfast-float-dev libxxhash-dev ;;
         net) echo libmbedtls-dev ;;
+        mpi) echo libopenmpi-dev openmpi-bin=mpirun ;;
+        pictures) echo libstb-dev ;;
         window) echo libsdl2-dev libsdl2-image-dev libimgui-dev libstb-dev ;;
         tests)
             echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev locales
@@ -123,7 +125,7 @@ need_entt() {
 
 # Writes build/lint/compile_commands.json, which names every file that CI compiles.
 list_compile_commands() {
-    need build programs save net window tests bench python
+    need build programs save net mpi window tests bench python
     need_entt
     configure lint
 }

@@ -41,9 +41,9 @@ if(WAY STREQUAL "Install")
     install_and_move("${BUILD}" --config "${CONFIG}")
     build(consumer out ${use_installation} "-DCMAKE_EXE_LINKER_FLAGS=${FLAGS}")
 elseif(WAY STREQUAL "SharedInstallWithoutExceptions")
-    # As with an unknown compiler too: compiler.hpp must take its fallbacks.
+    # As with an unknown compiler too: compiler.hpp must take its fallbacks. And as without MPI.
     set(plain -DCMAKE_CXX_FLAGS=-DWEFT_PLAIN_CPP)
-    build("${SOURCE}" weft ${quickly} ${plain} -DBUILD_SHARED_LIBS=ON -DWEFT_EXCEPTIONS=OFF
+    build("${SOURCE}" weft ${quickly} ${plain} -DBUILD_SHARED_LIBS=ON -DWEFT_EXCEPTIONS=OFF -DWEFT_USE_MPI=OFF
           -DWEFT_WARNINGS_AS_ERRORS=ON -DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF -DWEFT_BUILD_BENCHMARKS=OFF)
     install_and_move(weft)
     file(REMOVE_RECURSE "${work}/weft")

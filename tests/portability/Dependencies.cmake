@@ -7,6 +7,7 @@ set(CMAKE_DISABLE_FIND_PACKAGE_PkgConfig ON)
 
 # There is no Mbed TLS for those platforms, so weft::net is left out. scripts/portability compiles its Winsock code alone.
 set(WEFT_BUILD_NET OFF)
+set(WEFT_USE_MPI OFF)
 
 # A folder of links, because the rest of /usr/include is the host's C library.
 set(headers "${PROJECT_BINARY_DIR}/borrowed")
