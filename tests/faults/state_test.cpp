@@ -160,6 +160,8 @@ TEST_F(StateFaults, MakeAPrefab) {
 TEST_F(StateFaults, Instantiate) {
     const weft::Prefab prefab = weft::make_prefab(world, schema());
     EXPECT_SURVIVES([&](Rig& rig) { weft::instantiate(rig.world, prefab, Glow{}).value(); });
+    const weft::UntypedValue glow{weft::type_id<Glow>()};
+    EXPECT_SURVIVES([&](Rig& rig) { weft::instantiate_values(rig.world, prefab, {&glow, 1}).value(); });
 }
 
 TEST(ReplayFaults, CheckAStep) {

@@ -55,6 +55,11 @@ TYPED_TEST(UntypedFaults, SpawnArrays) {
         [](Rig& rig) { rig.world.spawn_arrays(3, {type_id<weft::Name>(), type_id<Cargo<InTable>>()}); });
 }
 
+TYPED_TEST(UntypedFaults, DetachAnArray) {
+    EXPECT_SURVIVES(
+        [](Rig& rig) { EXPECT_TRUE(rig.world.detach_array(rig.child, type_id<Count<TypeParam>>())); });
+}
+
 TYPED_TEST(UntypedFaults, ChangingEveryMatch) {
     constexpr TypeId cargo = type_id<Cargo<TypeParam>>();
     const auto change = [&](Rig& rig) {

@@ -200,4 +200,18 @@ TEST_F(Scenes, MisuseIsExplained) {
     EXPECT_ERROR("switch back and forth", frame());
 }
 
+TEST(App, SharesAResourceWhoseTypeOutlivesTheWorldThatDefinedIt) {
+    weft::App app;
+    weft::TypeId volume;
+    {
+        weft::World definer;
+        volume = definer.define_type({.name = "Volume", .size = sizeof(int), .alignment = alignof(int)});
+        const int loud = 11;
+        app.set_resource({volume, &loud});
+    }
+    EXPECT_EQ(*static_cast<int*>(app.scene("menu").world.try_resource(volume)), 11);
+    EXPECT_TRUE(app.remove_resource(volume));
+    EXPECT_EQ(app.try_resource(volume), nullptr);
+}
+
 }  // namespace

@@ -195,4 +195,48 @@ TEST(UntypedSide, ListsResourcesLinksAndTables) {
     EXPECT_TRUE(tables[2].sparse && tables[2].size == 1);
 }
 
+TEST(Untyped, ADetachedArrayKeepsItsValuesAndOutlivesItsWorld) {
+    for (const bool sparse : {false, true}) {
+        std::pmr::unsynchronized_pool_resource pool;
+        std::shared_ptr<void> owner;
+        int* lent = nullptr;
+        {
+            World world{&pool};
+            const TypeId number = world.define_type({.name = "Number",
+                                                     .size = sizeof(int),
+                                                     .alignment = alignof(int),
+                                                     .traits = {.sparse = sparse}});
+            const std::array numbers{1, 2, 3};
+            const Entities all = world.spawn_arrays(3, {{number, numbers.data()}});
+            const weft::UntypedQuery query = world.query({number});
+            lent = static_cast<int*>(query.try_get(all[0], 0));
+
+            owner = world.detach_array(all[1], number);
+            lent[2] = 30;
+            world.despawn(all[0]);
+            EXPECT_EQ(*static_cast<int*>(query.try_get(all[2], 0)), 3);
+        }
+        EXPECT_EQ(std::vector(lent, lent + 3), (std::vector{1, 2, 30}));
+    }
+}
+
+TEST(Untyped, TypedCallsFollowADetachedArray) {
+    World world;
+    const Entity entity = world.spawn(Score{1});
+    const auto query = world.query<Score>();
+    const Score& lent = world.get<Score>(entity);
+    const std::shared_ptr<void> owner = world.detach_array(entity, type_id<Score>());
+    query.each([](Score& score) { ++score.points; });
+    EXPECT_EQ(world.get<const Score>(entity).points, 2);
+    EXPECT_EQ(lent.points, 1);
+}
+
+TEST(Untyped, OnlyAnArrayOfPlainValuesCanBeDetached) {
+    World world;
+    const Entity entity = world.spawn(weft::Name{"a"}, weft::Disabled{});
+    EXPECT_ERROR("weft::Name is not trivially copyable", world.detach_array(entity, type_id<weft::Name>()));
+    EXPECT_EQ(world.detach_array(entity, type_id<weft::Disabled>()), nullptr);
+    EXPECT_EQ(world.detach_array(entity, type_id<Score>()), nullptr);
+}
+
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <weft/world/changes/private/untyped_changes.hpp>
 #include <weft/world/private/schedule_host.hpp>
 
 namespace weft {
@@ -33,6 +34,8 @@ struct App::State final : detail::AppRequests {
     App& app;
     std::pmr::memory_resource* host_memory;
     std::shared_ptr<detail::Memory> memory;
+    /// The run-time types that `resources` has met, which must outlast it.
+    detail::DefinedTypes defined_types;
     detail::Resources resources;
     std::vector<std::unique_ptr<Scene>> scenes;
     /// The scene that has been entered, and the one that is to be.
@@ -52,6 +55,22 @@ App::~App() {
 
 detail::Resources& App::resources() {
     return state_->resources;
+}
+
+void* App::set_resource(UntypedValue value) {
+    const detail::CallValues own{*state_->memory, "set_resource", {&value, 1}};
+    const auto& [type, copy] = own.items()[0];
+    state_->defined_types.insert(type);
+    return resources().set(*type, copy);
+}
+
+void* App::try_resource(TypeId type) {
+    return resources().find(detail::info_of(type));
+}
+
+bool App::remove_resource(TypeId type) {
+    require_idle("remove_resource()");
+    return resources().remove(detail::info_of(type));
 }
 
 void App::require_idle(std::string_view call) const {

@@ -121,6 +121,13 @@ public:
         return resources().remove(detail::checked_type<T>());
     }
 
+    /// As `set_resource`, for a type that is known by id. The app keeps a run-time type alive.
+    void* set_resource(UntypedValue value);
+    /// The shared resource of that type, or null.
+    [[nodiscard]] void* try_resource(TypeId type);
+    /// Destroys the shared resource of that type, between frames. False if there is none.
+    bool remove_resource(TypeId type);
+
 private:
     struct State;
 

@@ -9,6 +9,7 @@
 
 #include <weft/world/changes/private/components.hpp>
 #include <weft/world/changes/private/spawn.hpp>
+#include <weft/world/changes/private/untyped_changes.hpp>
 #include <weft/world/private/core.hpp>
 #include <weft/world/state/detail/link_pairs.hpp>
 
@@ -68,6 +69,16 @@ Departure::~Departure() {
 void Departure::unlock() noexcept {
     locked_ = false;
     --core_of(world).storage.locks;
+}
+
+void with_merge_values(const World& world, std::string_view call, std::span<const UntypedValue> given,
+                       const std::function<void(std::span<const MergeValue>)>& use) {
+    require_components(call, given);
+    const CallValues own{core_of(world).storage.memory, call, given};
+    std::vector<MergeValue> values;
+    values.reserve(given.size());
+    for (const auto& [type, value] : own.items()) values.push_back({type.get(), value});
+    use(values);
 }
 
 bool has_rules(const World& world, const TypeInfo& type) {

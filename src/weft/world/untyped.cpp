@@ -261,6 +261,28 @@ std::size_t World::remove_all(const UntypedQuery& query, TypeId type) {
     return bulk.finish();
 }
 
+std::shared_ptr<void> World::detach_array(Entity entity, TypeId type) {
+    const TypeInfo& info = detail::info_of(type);
+    if (!info.trivial())
+        detail::fail({"detach_array(): ", info.name, " is not trivially copyable. Lend a copy instead."});
+    if (storage().threaded)
+        detail::refuse_in_task("detach_array() was called", "Call it from a system that takes a World.");
+    const detail::Location location = storage().locate(entity, info);
+    if (!location || info.size == 0) return nullptr;
+
+    // The buffer goes back to the world's memory, which must therefore last as long.
+    struct Detached {
+        std::shared_ptr<detail::Memory> memory;
+        detail::Buffer array;
+    };
+    const auto detached = std::make_shared<Detached>(Detached{parts_.core->memory, {}});
+    detail::Store& store = *location.column->store;
+    detail::Rows& rows = store.sparse ? static_cast<detail::Rows&>(store.set)
+                                      : storage().tables.ranked(storage().slots.find(entity)->rank);
+    detached->array = rows.detach(*location.column);
+    return detached;
+}
+
 void* World::set_resource(UntypedValue value) {
     const CallValues own{storage().memory, "set_resource", {&value, 1}};
     return resources().set(storage().meet(detail::info_of(value.type)), own.items()[0].value);

@@ -441,6 +441,11 @@ public:
     [[nodiscard]] Sources sources(Entity target, TypeId kind) const;
     /// The tables in the order in which queries visit them, and then the sparse sets by name.
     [[nodiscard]] std::vector<TableInfo> tables() const;
+    /// Moves the array that holds the entity's component to new memory, and returns the owner of the old,
+    /// which keeps a copy. It is for a binding that has lent a script the array, and cannot get it back. The
+    /// type must be trivially copyable. It changes no state, and a system may call it, but references and
+    /// loops that are under way go on with the copy. Null if there is no such value, or it is a tag.
+    [[nodiscard]] std::shared_ptr<void> detach_array(Entity entity, TypeId type);
 
     /// @}
     /// @name Untyped changes

@@ -55,6 +55,14 @@ CASE(entities_move_to_another_world) {
     CHECK(weft::move_entities(to, from, {})->entities().empty());
 }
 
+CASE(a_prefab_takes_overrides_by_id) {
+    World world;
+    world.spawn();
+    const weft::UntypedValue override{weft::type_id<Health>()};
+    const weft::Prefab prefab = weft::make_prefab(world, weft::Schema{});
+    CHECK(world.has<Health>(weft::instantiate_values(world, prefab, {&override, 1})->root()));
+}
+
 }  // namespace
 }  // namespace proof
 

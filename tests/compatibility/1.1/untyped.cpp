@@ -181,5 +181,18 @@ CASE(untyped_systems_have_an_access_list) {
     CHECK(runs == 1 && world.get<Health>(hero).points == 3 && world.has<Player>(hero));
 }
 
+CASE(a_binding_detaches_an_array_and_shares_a_resource) {
+    weft::App app;
+    World& world = app.scene("level").world;
+    const Entity hero = world.spawn(Health{7});
+    const Health& lent = world.get<Health>(hero);
+    const std::shared_ptr<void> owner = world.detach_array(hero, health);
+    world.despawn(hero);
+    CHECK(lent.points == 7);
+
+    CHECK(app.set_resource(UntypedValue{score}) == app.try_resource(score));
+    CHECK(app.remove_resource(score));
+}
+
 }  // namespace
 }  // namespace proof

@@ -39,6 +39,19 @@ protected:
     World world = make_world();
 };
 
+TEST_F(Prefabs, OverridesMayBeGivenById) {
+    const Health weak{5};
+    const std::vector<weft::UntypedValue> overrides{{weft::type_id<Health>(), &weak},
+                                                    weft::type_id<Player>()};
+    const Entity goblin = weft::instantiate_values(world, prefabs.get("goblin"), overrides)->root();
+    EXPECT_EQ(world.get<Health>(goblin).points, 5);
+    EXPECT_TRUE(world.has<Player>(goblin));
+
+    const std::vector twice(2, overrides[0]);
+    EXPECT_ERROR("given twice", weft::instantiate_values(world, prefabs.get("goblin"), twice));
+    EXPECT_EQ(world.size(), 3U);
+}
+
 TEST_F(Prefabs, EachInstanceRefersToItsOwnEntities) {
     for (const Instance& goblin : {spawn("goblin"), spawn("goblin")}) {
         const Entity pet = goblin.find("pet");

@@ -103,6 +103,15 @@ std::size_t Prefab::size() const {
     return blueprint_->size;
 }
 
+Result<Instance> instantiate_values(World& world, const Prefab& prefab,
+                                    std::span<const UntypedValue> overrides) {
+    std::optional<Result<Instance>> spawned;
+    detail::with_merge_values(world, "instantiate_values", overrides, [&](auto values) {
+        spawned = detail::saving::spawn_prefab(world, prefab, values);
+    });
+    return std::move(*spawned);
+}
+
 Entity Instance::find(std::string_view name) const {
     const std::span<const std::uint32_t> found = prefab_.blueprint_->find(name);
     return found.size() == 1 && found[0] < entities_.size() ? entities_[found[0]] : Entity{};

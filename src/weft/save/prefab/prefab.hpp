@@ -201,7 +201,11 @@ Result<Instance> instantiate(World& world, const Prefab& prefab, Overrides... ov
     return detail::saving::spawn_with(world, prefab, overrides...);
 }
 
-/// @private The same for a large override, which is kept off the stack.
+/// As `instantiate`, with overrides whose types are known by id.
+Result<Instance> instantiate_values(World& world, const Prefab& prefab,
+                                    std::span<const UntypedValue> overrides);
+
+/// @private As `instantiate`, for a large override, which is kept off the stack.
 template <class T, class... Ts>
     requires detail::AnyLarge<T, Ts...>
 Result<Instance> instantiate(World& world, const Prefab& prefab, T&& first, Ts&&... others) {

@@ -14,6 +14,7 @@
 #include <weft/base/entity.hpp>
 #include <weft/reflect/link_traits.hpp>
 #include <weft/reflect/type.hpp>
+#include <weft/reflect/untyped_value.hpp>
 
 namespace weft {
 class World;
@@ -44,6 +45,11 @@ struct MergeLink {
 /// link is listed once, with a member as its source. The values are the world's own, and only for reading.
 void list_links(const World& world, const TypeInfo& kind, std::span<const Entity> members,
                 const std::function<bool(Entity)>& is_member, std::vector<MergeLink>& links);
+
+/// Takes the values as `World::spawn_values` would, with errors in the name of `call`, and lends them to
+/// `use`.
+void with_merge_values(const World& world, std::string_view call, std::span<const UntypedValue> given,
+                       const std::function<void(std::span<const MergeValue>)>& use);
 
 /// Whether the world has a rule for the type.
 [[nodiscard]] bool has_rules(const World& world, const TypeInfo& type);

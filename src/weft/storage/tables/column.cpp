@@ -193,6 +193,12 @@ void Column::trade(Column& other) noexcept {
     std::swap(bounds_, other.bounds_);
 }
 
+Buffer Column::detach(Memory& memory, std::size_t rows) {
+    Buffer fresh{memory, values_.size(), type->alignment};
+    copy_values(*type, fresh.data(), values_.data(), rows);
+    return std::exchange(values_, std::move(fresh));
+}
+
 void Column::fill(std::size_t first, std::size_t end, const void* value) const noexcept {
     written.mark(first, end - first);
     const std::size_t size = stride;

@@ -62,6 +62,12 @@ void Rows::trade(Rows& other) noexcept {
     other.announce_layout();
 }
 
+Buffer Rows::detach(const Column& column) {
+    Buffer old = columns[static_cast<std::size_t>(&column - columns.data())].detach(memory_, size);
+    announce_layout();
+    return old;
+}
+
 void Rows::announce_layout() noexcept {
     ++layout;
     if (rank == 0) return;

@@ -84,6 +84,8 @@ public:
     void relocate_all(std::size_t count, const Column& to, std::size_t to_row) const noexcept;
     /// Exchanges all values and marks with a column of the same type and capacity.
     void trade(Column& other) noexcept;
+    /// Copies that many values of a trivial type to new memory, and returns the old.
+    [[nodiscard]] Buffer detach(Memory& memory, std::size_t rows);
     /// Writes one value to the rows from `first` up to `end` of a plain column.
     void fill(std::size_t first, std::size_t end, const void* value) const noexcept;
     /// Destroys a value, and leaves its row switched on.

@@ -39,6 +39,8 @@ public:
 
     /// Exchanges the entities, and the columns that both have, with rows of the same capacity.
     void trade(Rows& other) noexcept;
+    /// Moves one of its columns, of a trivial type, to new memory, and returns the old.
+    [[nodiscard]] Buffer detach(const Column& column);
     /// Call after an array has moved or the rank has changed.
     void announce_layout() noexcept;
 
