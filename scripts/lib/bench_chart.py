@@ -1,10 +1,11 @@
 """Draws the benchmark's ratios as bars that start at 1."""
 
 from pathlib import Path
+from typing import Any
 
-from matplotlib import rc_context  # type: ignore[import]
-from matplotlib.figure import Figure  # type: ignore[import]
-from matplotlib.patches import Patch  # type: ignore[import]
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from bench_results import Ratio, Row
 
@@ -15,10 +16,16 @@ MET = {"facecolor": "#2b7bba", "label": "target met"}
 MISSED = {"facecolor": "#e8710a", "edgecolor": "white", "hatch": "////", "label": "target missed"}
 UNAIMED = {"facecolor": "#9aa4af", "label": "no target"}
 # The chart has a background of its own, so it reads the same on a dark page. The salt keeps its ids stable.
-STYLE = {"font.size": 9, "text.color": INK, "figure.facecolor": "white", "hatch.linewidth": 0.6, "svg.hashsalt": "weft"}
+STYLE: Any = {
+    "font.size": 9,
+    "text.color": INK,
+    "figure.facecolor": "white",
+    "hatch.linewidth": 0.6,
+    "svg.hashsalt": "weft",
+}
 
 
-def look_of(row: Row) -> dict[str, str]:
+def look_of(row: Row) -> dict[str, Any]:
     return MISSED if row.missed else MET if row.cells["target"] else UNAIMED
 
 
@@ -50,7 +57,7 @@ def draw(rows: list[Row], title: str, path: Path) -> None:
             axes.barh(place, ratio.value - 1, left=1, height=0.8, linewidth=0, alpha=opacity, **look_of(row))
             axes.plot(ratio.span, [place, place], color=INK, linewidth=0.7)
             text = row.cells["ratio"] + " missed" * row.missed
-            style = {"size": 8, "va": "center", "weight": "bold" if row.missed else "normal"}
+            style: dict[str, Any] = {"size": 8, "va": "center", "weight": "bold" if row.missed else "normal"}
             axes.annotate(text, (max(ratio.span[1], 1), place), (4, 0), textcoords="offset points", **style)
             axes.text(-0.7, place, label, transform=margin, va="center")
             axes.text(-0.01, place, row.cells["entities"], transform=margin, va="center", ha="right", size=8)
@@ -64,7 +71,9 @@ def draw(rows: list[Row], title: str, path: Path) -> None:
         axes.grid(axis="x", color=FAINT)
         axes.axvline(1, color=INK, linewidth=1)
 
-        looks = [look for look in (MET, MISSED, UNAIMED) if any(look_of(row) is look for _, _, row, _ in bars)]
+        looks: list[dict[str, Any]] = [
+            look for look in (MET, MISSED, UNAIMED) if any(look_of(row) is look for _, _, row, _ in bars)
+        ]
         figure.legend(handles=[Patch(**look) for look in looks], loc="upper right", ncol=3, frameon=False)
         figure.text(0.011, 1 - 0.25 / height, title, size=11, weight="bold")
         figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None, dpi=110)

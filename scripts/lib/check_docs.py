@@ -1,8 +1,9 @@
-"""Checks that the links in every Markdown file resolve, and that each C++ sample is part of one compiled file.
+"""Checks that the links in every Markdown file resolve, and that each sample is part of one file that CI runs.
 
 Usage: check_docs.py BUILD, the folder with compile_commands.json
 
-Samples are compared without white space and `//` comments. A line `// ...` stands for any number of lines.
+A C++ sample must be in a compiled file, and a Python one in an example or a test. They are compared without white
+space and comments. A line `// ...` or `# ...` stands for any number of lines.
 """
 
 import json
@@ -16,14 +17,14 @@ from urllib.parse import unquote
 from checkout import INCLUDE, ROOT, files, read, report
 
 # A block must name one of these, so that no C++ goes unchecked under another label or none.
-LANGUAGES = ("cpp", "cmake", "json", "sh", "text")
+LANGUAGES = ("cpp", "cmake", "json", "python", "sh", "text")
 # Compiled only to see them fail.
 MISTAKES = Path("tests/misuse")
 
 FENCE = re.compile(r"^ *(`{3,})([^\n`]*)\n(.*?)^ *\1 *$", re.M | re.S)
 LINK = re.compile(r'\]\(<?([^)\s>]+)|^\[[^\]]+\]: +(\S+)|\b(?:src|href)="([^"]+)"', re.M)
-STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//.*')
-ELISION = re.compile(r"^\s*// \.\.\..*$", re.M)
+STRING = r'("(?:\\.|[^"\\\n])*")'
+COMMENTS = {"cpp": "//", "python": "#"}
 
 
 def prose(text: str) -> str:
@@ -89,8 +90,8 @@ def compiled_files(build: Path) -> set[Path]:
     return found
 
 
-def squeezed(code: str) -> str:
-    return "".join(STRING_OR_COMMENT.sub(lambda found: found[1] or "", code).split())
+def squeezed(code: str, language: str) -> str:
+    return "".join(re.sub(f"{STRING}|{COMMENTS[language]}.*", lambda found: found[1] or "", code).split())
 
 
 def holds(source: str, pieces: list[str]) -> bool:
@@ -103,21 +104,26 @@ def holds(source: str, pieces: list[str]) -> bool:
     return True
 
 
-def stray_samples(page: Path, sources: list[str]) -> Iterator[str]:
+def stray_samples(page: Path, code: dict[str, list[str]]) -> Iterator[str]:
     for block in FENCE.finditer(read(page)):
-        if block[2] != "cpp":
+        if (language := block[2]) not in code:
             continue
-        pieces = [squeezed(piece) for piece in ELISION.split(block[3])]
+        sources, gap = code[language], f"{COMMENTS[language]} ..."
+        pieces = [squeezed(piece, language) for piece in re.split(rf"(?m)^\s*{re.escape(gap)}.*$", block[3])]
         if any(holds(source, pieces) for source in sources):
             continue
         lines = block[3].splitlines()
-        unknown = [line.strip() for line in lines if not any(squeezed(line) in source for source in sources)]
-        hint = f"none has the line: {unknown[0]}" if unknown else "mark each gap with a line `// ...`"
-        yield f"{place(page, block)}: this sample is in no compiled file; {hint}"
+        unknown = [line.strip() for line in lines if not any(squeezed(line, language) in each for each in sources)]
+        hint = f"none has the line: {unknown[0]}" if unknown else f"mark each gap with a line `{gap}`"
+        yield f"{place(page, block)}: this sample is in no file that CI runs; {hint}"
 
 
 def main(build: str) -> None:
-    code = [squeezed(read(path)) for path in compiled_files(Path(build))]
+    python = [path for path in files(".py") if path.parent in (Path("python/examples"), Path("python/tests"))]
+    code = {
+        "cpp": [squeezed(read(path), "cpp") for path in compiled_files(Path(build))],
+        "python": [squeezed(read(path), "python") for path in python],
+    }
     in_checkout = {entry for path in files("") for entry in (path, *path.parents)}
     pages = files(".md")
     faults: list[str] = []

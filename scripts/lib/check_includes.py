@@ -41,7 +41,7 @@ USES: dict[str, list[str]] = {
 # What another module may include beside public headers. The helpers of base/ know nothing of worlds.
 SEAMS = re.compile(r"(seams|base)/detail/.*|space/detail/propagator\.hpp|save/detail/examine\.hpp")
 # Programs include the front headers, as any user does. One that ships with a module may use its seams too.
-PROGRAMS = {"tools": SEAMS, "arena": None, "examples": None}
+PROGRAMS = {"tools": SEAMS, "arena": None, "examples": None, "python": None}
 MOST_FILES = 25
 OUTSIDE_LIBRARIES = {
     "save": r"rapidjson/|fast_float/|xxh",

@@ -87,9 +87,9 @@ def joined(batch: list[Source]) -> list[tuple[Source, str]]:
     declared = Counter(name for text in texts for name in local_names(text) | {*TYPE.findall(text)})
     clashing = {name for name, count in declared.items() if count > 1} | types_in_headers()
     lines = []
-    for number, (source, text) in enumerate(zip(batch, texts)):
+    for number, (source, text) in enumerate(zip(batch, texts, strict=True)):
         renamed = numbered(text, local_names(text) & clashing, number)
-        for original, line in zip(text.splitlines(), renamed.splitlines()):
+        for original, line in zip(text.splitlines(), renamed.splitlines(), strict=True):
             if include := INCLUDE.match(original):
                 beside = source.path.parent / include[2]
                 line = f'#include "{beside}"' if include[1] == '"' and beside.exists() else original

@@ -25,7 +25,8 @@ def read(path: Path) -> str:
 def report(problems: Iterable[str], checked: str) -> NoReturn:
     """Prints the problems and exits, with a failure if there are any."""
     count = 0
-    for count, problem in enumerate(problems, 1):
+    for problem in problems:
+        count += 1
         print(problem)
     print(f"Checked {checked}: {count} problems.")
     sys.exit(1 if count else 0)

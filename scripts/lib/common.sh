@@ -38,7 +38,8 @@ packages_of() {
         format) echo clang-format-19=clang-format-19 git=git ;;
         tidy) echo clang-tidy-19=clang-tidy-19 ;;
         python) echo python3=python3 git=git ;;
-        scripts) echo shellcheck=shellcheck mypy=mypy git=git ;;
+        venv) echo python3=python3 python3-venv python3-dev ;;
+        scripts) echo shellcheck=shellcheck git=git ;;
         sanitizers) echo clang-19=clang++-19 libclang-rt-19-dev mold=mold ;;
         clang) echo clang-19=clang++-19 ;;
         googletest) echo googletest libglm-dev locales ;;
@@ -123,11 +124,45 @@ need_entt() {
     export EnTT_ROOT=${EnTT_ROOT:-$peers}
 }
 
+python_environment=${WEFT_PYTHON_ENVIRONMENT:-$root/build/python}
+# The CMake arguments that add the Python package to a build.
+with_python=(-DWEFT_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$python_environment/bin/python")
+
+# install_python_packages PACKAGE...: adds to the environment, by the means that made it.
+install_python_packages() {
+    if [[ -d $python_environment/conda-meta ]]; then
+        # On conda-forge, matplotlib itself would bring Qt.
+        micromamba install -q -y -p "$python_environment" --override-channels -c conda-forge \
+            "${@/#matplotlib/matplotlib-base}" >&2
+    else
+        "$python_environment/bin/python" -m pip install -q "$@" >&2
+    fi || fail "could not install these Python packages: $*"
+}
+
+# Makes the environment that builds, tests and lints the Python package, unless it is there and up to date.
+need_python_environment() {
+    local packages=(numpy numba 'nanobind==2.*' pygame matplotlib pandas pytest hypothesis 'mypy==1.20.*' 'ruff==0.16.*')
+    local record=$python_environment/weft-packages
+    [[ -f $record && $(<"$record") == "${packages[*]}" ]] && return 0
+    echo "Making a Python environment in $python_environment" >&2
+    if [[ -x $python_environment/bin/python ]]; then
+        :
+    elif has micromamba; then
+        micromamba create -q -y -p "$python_environment" --override-channels -c conda-forge python=3.12 >&2
+    else
+        need venv
+        python3 -m venv "$python_environment"
+    fi || fail "could not make it. That takes micromamba, or Python 3.10 or later with venv."
+    install_python_packages "${packages[@]}"
+    echo "${packages[*]}" >"$record"
+}
+
 # Writes build/lint/compile_commands.json, which names every file that CI compiles.
 list_compile_commands() {
     need build programs save net mpi window tests bench python
     need_entt
-    configure lint
+    need_python_environment
+    configure lint "${with_python[@]}"
 }
 
 # python_with MODULE GROUP ARGUMENT...: runs a Python that has the module, which Debian's gets from the group.

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from clang.cindex import Cursor, CursorKind, Diagnostic, Index, TranslationUnit, conf  # type: ignore[import]
+from clang.cindex import Cursor, CursorKind, Diagnostic, Index, TranslationUnit, conf
 
 from check_tidy import Source
 from checkout import ROOT
