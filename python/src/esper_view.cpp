@@ -60,13 +60,15 @@ void EsperView::take_candidates() {
         if (!repeats && query_.contains(candidate.entity))
             fresh.push_back({candidate.id, make_item(candidate)});
     }
-    rows_.reserve(rows_.size() + fresh.size());
-    std::erase_if(rows_, [](const Row& row) { return !row.item.is_valid(); });
-    const auto middle =
-        rows_.insert(rows_.end(), std::move_iterator{fresh.begin()}, std::move_iterator{fresh.end()});
-    // New entities have the highest ids, so most often there is nothing to merge.
-    if (middle != rows_.begin() && middle != rows_.end() && middle->id < std::prev(middle)->id)
-        std::ranges::inplace_merge(rows_, middle, {}, &Row::id);
+    std::vector<Row> merged;
+    merged.reserve(rows_.size() + fresh.size());
+    auto next = fresh.begin();
+    for (Row& row : rows_) {
+        while (next != fresh.end() && next->id < row.id) merged.push_back(std::move(*next++));
+        if (row.item.is_valid()) merged.push_back(std::move(row));
+    }
+    std::move(next, fresh.end(), std::back_inserter(merged));
+    rows_ = std::move(merged);
     candidates_.clear();
     follows_changes_ = true;
 }

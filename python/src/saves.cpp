@@ -25,6 +25,8 @@ auto with_state(nb::handle state, Function function) {
 template <class Load>
 void load_into(WorldObject& world, const SchemaObject& schema, nb::handle options, Load load) {
     const Reading reading{options};
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a hook or migration may change the
+    // original.
     const Schema own = schema.get();
     const Result<> result = load(*Change{*world}, own, reading.options);
     reading.finish(result);
