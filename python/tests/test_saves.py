@@ -83,7 +83,9 @@ def test_a_save_opens_in_cpp_and_comes_back(world, schema, tmp_path, suffix):
         schema.component(cls, cls.__name__.lower())
     schema.link(Owes, "owes")
     weft.save_file(world, schema, there)
-    hashes = subprocess.run([twin, there, back], capture_output=True, check=True).stdout.split()
+    # Under a sanitizer the twin has a runtime of its own.
+    environment = {**os.environ, "LD_PRELOAD": ""}
+    hashes = subprocess.run([twin, there, back], env=environment, capture_output=True, check=True).stdout.split()
 
     loaded = weft.World()
     weft.load_file(loaded, schema, back)
