@@ -14,9 +14,9 @@ find_package(nanobind 2.9 CONFIG REQUIRED)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS
     src/app.cpp src/broadphase.cpp src/call.cpp src/chunks.cpp src/commands.cpp src/entity.cpp
     src/esper_store.cpp src/esper_view.cpp src/gate.cpp src/hooks.cpp src/interpreter.cpp src/keeper.cpp
-    src/kernel.cpp src/kinds.cpp src/members.cpp src/module.cpp src/prefabs.cpp src/query.cpp src/random.cpp
-    src/record.cpp src/rows.cpp src/saves.cpp src/schedule.cpp src/schema.cpp src/site.cpp src/snapshots.cpp
-    src/terms.cpp src/values.cpp src/world.cpp)
+    src/kernel.cpp src/kinds.cpp src/members.cpp src/module.cpp src/pool.cpp src/prefabs.cpp src/query.cpp
+    src/random.cpp src/record.cpp src/rows.cpp src/saves.cpp src/schedule.cpp src/schema.cpp src/site.cpp
+    src/snapshots.cpp src/terms.cpp src/values.cpp src/world.cpp)
 weft_set_own_flags(_core)
 target_link_libraries(_core PRIVATE weft::save weft::space)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/weft")

@@ -95,6 +95,7 @@ def measure(count: int, yardstick: Path | None, repeats: int) -> None:
     report("`weft.esper`, steady", count, frames_of(contestants.with_esper(weft.esper, count, 0)), steady, repeats)
     systems: dict[str, Callable[..., None]] = {
         "plain loop over `Struct`s": contestants.by_row,
+        "plain system for one entity": contestants.one_body,
         "`chunks()`, a field at a time": contestants.by_field,
         "`chunks()`, `np.asarray` of each `Struct`": contestants.by_struct,
         "kernel": contestants.compiled,
@@ -109,6 +110,13 @@ def measure(count: int, yardstick: Path | None, repeats: int) -> None:
     churning = frames_of(contestants.with_esper(esper, count, 0.02)) if esper else None
     own = frames_of(contestants.with_esper(weft.esper, count, 0.02))
     report("`weft.esper`, 2% replaced each frame", count, own, churning, repeats)
+
+    healing = frames_of(contestants.healing_in_esper(esper, count, "loop")) if esper else None
+    report("plain loop over one `int` field", count, frames_of(contestants.healing_in_weft(count)), healing, repeats)
+    for title, way in {"look up by id": "look up", "remove and add": "replace"}.items():
+        healing = frames_of(contestants.healing_in_esper(esper, count, way)) if esper else None
+        own = frames_of(contestants.healing_in_esper(weft.esper, count, way))
+        report(f"`weft.esper`, {title}", count, own, healing, repeats)
 
     side = round(math.sqrt(count / schelling.DENSITY))
     mesa = (lambda: town_in_mesa(side)) if importlib.util.find_spec("mesa") else None

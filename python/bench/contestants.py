@@ -105,3 +105,44 @@ def with_system(system: Callable[..., None], count: int, threads: int = 1) -> Co
         return float(sum(column.sum() for column in world.query(Read[Position]).arrays().values()))
 
     return Contestant(lambda: schedule.run(world, STEP), checksum)
+
+
+@dataclasses.dataclass(slots=True)
+class PlainHealth:
+    points: int
+
+
+class Health(weft.Struct):
+    points: int
+
+
+def healing_in_weft(count: int) -> Contestant:
+    def heal(units: Query[Health]) -> None:
+        for health in units:
+            health.points += 1
+
+    world, schedule = weft.World(), weft.Schedule()
+    world.spawn_many(count, Health(1000))
+    schedule.add(weft.stage.update, heal)
+    return Contestant(lambda: schedule.run(world, STEP), lambda: sum(each.points for each in world.query(Health)))
+
+
+def healing_in_esper(esper: ModuleType, count: int, way: str) -> Contestant:
+    """The way is `loop`, `look up` each entity by its id, or `replace` its component by removing and adding it."""
+    name = f"{count} {way}"
+    esper.switch_world(name)
+    entities = [esper.create_entity(PlainHealth(1000)) for _ in range(count)]
+
+    def frame() -> None:
+        esper.switch_world(name)
+        if way == "loop":
+            for _, health in esper.get_component(PlainHealth):
+                health.points += 1
+        elif way == "look up":
+            for entity in entities:
+                esper.component_for_entity(entity, PlainHealth).points += 1
+        else:
+            for entity in entities:
+                esper.add_component(entity, PlainHealth(esper.remove_component(entity, PlainHealth).points + 1))
+
+    return Contestant(frame, lambda: sum(esper.component_for_entity(each, PlainHealth).points for each in entities))

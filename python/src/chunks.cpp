@@ -7,20 +7,25 @@
 namespace weft::python {
 namespace {
 
+// Weft may be halfway through a change. It could neither leave an array behind after the hook, nor tell that
+// columns from the hook had expired.
+void refuse_in_hooks(const Site& site, const Kind& kind) {
+    if (site.running_hooks != 0)
+        fail(package.error,
+             {"A hook or rule cannot use the columns of ", kind.name, ". Loop over rows there."});
+}
+
 struct Stretch {
     void show(Visit& visit) const { visit(site); }
 
     [[nodiscard]] nb::object lend() const {
         static_cast<void>(site->world());
-        const std::string& name = loan.kind->name;
         if (structure != site->structure) {
-            fail(PyExc_ReferenceError, {"These columns of ", name, " are from before a structural change, ",
-                                        "which may have moved their rows. Call chunks() again."});
+            fail(PyExc_ReferenceError,
+                 {"These columns of ", loan.kind->name, " are from before a structural change, ",
+                  "which may have moved their rows. Call chunks() again."});
         }
-        // Weft may be halfway through a change, and could not leave the array behind after the hook.
-        if (site->running_hooks != 0)
-            fail(package.error,
-                 {"A hook or rule cannot use the columns of ", name, ". Loop over rows there."});
+        refuse_in_hooks(*site, *loan.kind);
         return site->lend(loan);
     }
 
@@ -58,6 +63,7 @@ private:
         if (values == nullptr || output.is_far) return query_->hand_out(output, {}, values);
         const Kind& kind = *output.kind;
         if (kind.flavour == Flavour::record) {
+            refuse_in_hooks(*query_->site, kind);
             const Loan loan{nullptr, &kind, entities[0], values, entities.size() * kind.size, output.writes};
             return make<Stretch>(query_->site, loan, query_->site->structure).object();
         }

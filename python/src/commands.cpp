@@ -28,6 +28,7 @@ struct Queue {
     // The buffer, for a command to be added.
     [[nodiscard]] Commands& growing() const {
         Commands& commands = buffer();
+        if (own && own->empty()) timeline = site->timeline;
         if (call) site->gate.changes_wait = true;
         if (call && call->is_hook) site->note_hook_command();
         return commands;
@@ -40,6 +41,8 @@ struct Queue {
     Owner<Call> call;
     std::unique_ptr<Commands> own{};
     bool applying = false;
+    // The site's, when the first of its own commands was queued.
+    mutable std::uint64_t timeline = 0;
 };
 
 struct PendingObject {
@@ -67,13 +70,18 @@ void run_command(const HeldFunction& function, const World& world, Arguments... 
     const WithGil gil;
     Site& site = Site::of(world);
     Interlude interlude{site.gate};
-    call_python(function.get(), {site.wrapper, nb::cast(arguments)...});
+    call_python(function.get(), {site.owner().object(), nb::cast(arguments)...});
     interlude.finish();
 }
 
 std::size_t apply(Queue& self) {
     if (self.call) fail(package.error, {"Weft applies the Commands of a system or hook itself."});
     Commands& commands = self.buffer();
+    if (!commands.empty() && self.timeline != self.site->timeline) {
+        fail(PyExc_ReferenceError,
+             {"These commands are from before a restore or load, so their handles may name ",
+              "other entities. Apply them before that, or clear() them."});
+    }
     const Change world{*self.site};
     self.site->gate.changes_wait = true;
     const Flag applying{self.applying};

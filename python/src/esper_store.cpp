@@ -96,10 +96,11 @@ public:
         for (EsperView* view : column.views) view->consider(id, entity);
     }
 
-    // Without `strict`, a missing component gives None. A type that no entity ever had is missed first.
+    // Without `strict`, a missing component gives None. A type that no entity has is missed first.
     nb::object remove(nb::handle key, nb::handle type, bool strict) {
         const Column* column = find_column(type);
-        const Entity entity = column != nullptr ? require(key) : Entity{};
+        const Entity entity = entity_for(key);
+        if (!entity && column != nullptr && !world_.query({column->type}).empty()) fail_key(key);
         const Stored* stored = find(entity, column);
         if (stored == nullptr && strict) fail_key(type);
         if (stored == nullptr) return nb::none();

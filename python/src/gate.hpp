@@ -34,10 +34,6 @@ public:
     void require_access() const {
         if (!accessible()) refuse();
     }
-    /// The same for code that only looks a value up, which a deep copy for a snapshot may do.
-    void require_reading() const {
-        if (state_ != State::reading || !on_this_thread()) require_access();
-    }
     [[nodiscard]] bool accessible() const { return state_ == State::open && on_this_thread(); }
     /// How many calls into the object are under way.
     [[nodiscard]] int depth() const { return depth_; }
@@ -64,7 +60,7 @@ private:
     friend class Entry;
     friend class Interlude;
 
-    enum class State : std::uint8_t { open, sealed, reading, cleared };
+    enum class State : std::uint8_t { open, sealed, cleared };
 
     [[nodiscard]] bool on_this_thread() const {
         return depth_ == 0 || thread_ == PyThread_get_thread_ident();
@@ -95,9 +91,6 @@ class Entry {
 public:
     explicit Entry(Gate& gate);
     ~Entry() { gate_.state_ = Gate::State::open; }
-
-    /// Says that the call changes nothing.
-    void only_reads() const { gate_.state_ = Gate::State::reading; }
 
 private:
     Claim claim_;

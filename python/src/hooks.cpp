@@ -124,6 +124,9 @@ void bind_hooks(nb::module_& module, WorldClass& world) {
     world.def("_on_link", on_link);
     world.def("_on_match", on_match);
     world.def("_validate", validate);
+    world.def("_set_cascade_limit", [](WorldObject& self, std::size_t commands) {
+        self.site->world().set_cascade_limit(commands);
+    });
 }
 
 }  // namespace weft::python

@@ -30,13 +30,14 @@ void without_unwinding(Step step) {
 // The core names its own calls, some of which have other names here, and some of its remedies are C++.
 std::string in_python_words(std::string message) {
     using Rewording = std::pair<std::string_view, std::string_view>;
-    static constexpr std::array<Rewording, 7> words{{
+    static constexpr std::array<Rewording, 8> words{{
         {"spawn_values", "spawn"},
         {"spawn_arrays", "spawn_many"},
         {"set_values", "set"},
         {"instantiate_values", "instantiate"},
         {"Give its link_traits `data`", "Give its class a field"},
         {"the link_traits of", "the traits of"},
+        {"was iterating", "was running, which has no `World` parameter"},
         {"::", "."},
     }};
     static constexpr std::array<Rewording, 2> endings{{

@@ -165,4 +165,13 @@ nb::class_<T> bind_collected(nb::module_& module, const char* name) {
     return {module, name, nb::type_slots(slots)};
 }
 
+/// Binds a public class whose instances never change, so that a snapshot of what refers to one can share it.
+template <class T>
+nb::class_<T> bind_unchanging(nb::module_& module, const char* name, const char* documentation) {
+    nb::class_<T> bound{module, name, documentation};
+    bound.def("__deepcopy__", [](nb::handle self, nb::handle) { return self; });
+    bound.attr("__module__") = "weft";
+    return bound;
+}
+
 }  // namespace weft::python

@@ -85,6 +85,7 @@ Member member_from(const std::string& owner, nb::handle field) {
     member.scalar = scalar_named(nb::cast<std::string>(field.attr("scalar")));
     member.length = nb::cast<std::size_t>(field.attr("length"));
     member.required = nb::cast<bool>(field.attr("required"));
+    member.optional = nb::cast<bool>(field.attr("optional"));
     if (member.scalar == Scalar::record) member.nested = &kind_of(field.attr("cls"));
     if (member.scalar == Scalar::enumeration) {
         member.members = for_ever(field.attr("members"));

@@ -47,9 +47,13 @@ struct Member {
     nb::handle members;
     nb::handle numbers;
     bool required = false;
+    /// Whether the null handle reads as None.
+    bool optional = false;
     /// As in "Position.x".
     std::string label;
 
+    /// Whether it is one number or truth value.
+    [[nodiscard]] bool is_number() const { return length == 0 && scalar <= Scalar::f64; }
     [[nodiscard]] std::size_t bytes() const { return size * (length != 0 ? length : 1); }
 };
 

@@ -18,37 +18,6 @@ namespace {
 constexpr std::array<std::string_view, 14> scalar_names{
     "bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "entity", "enum", "struct"};
 
-// Calls the function with a value of the C++ type that stores the scalar.
-template <class Function>
-auto with_storage(Scalar scalar, Function function) {
-    switch (scalar) {
-        case Scalar::boolean:
-            return function(bool{});
-        case Scalar::i8:
-            return function(std::int8_t{});
-        case Scalar::i16:
-            return function(std::int16_t{});
-        case Scalar::i64:
-            return function(std::int64_t{});
-        case Scalar::u8:
-            return function(std::uint8_t{});
-        case Scalar::u16:
-            return function(std::uint16_t{});
-        case Scalar::u32:
-            return function(std::uint32_t{});
-        case Scalar::u64:
-            return function(std::uint64_t{});
-        case Scalar::f32:
-            return function(float{});
-        case Scalar::f64:
-            return function(double{});
-        case Scalar::entity:
-            return function(Entity{});
-        default:
-            return function(std::int32_t{});
-    }
-}
-
 [[noreturn]] void fail_type(const Member& member, std::string_view wanted, nb::handle value) {
     fail(PyExc_TypeError, {member.label, " takes ", wanted, ", but got ", class_name(value), "."});
 }
@@ -141,14 +110,13 @@ void pack(const Member& member, nb::handle value, std::byte* bytes) {
 }
 
 nb::object unpack_element(const Member& member, const std::byte* bytes) {
-    // NumPy or a kernel may have written any byte there.
-    if (member.scalar == Scalar::boolean) return nb::bool_{*bytes != std::byte{}};
-    nb::object value = with_storage(member.scalar, [&]<class T>(T stored) {
-        std::memcpy(static_cast<void*>(&stored), bytes, sizeof stored);
-        return nb::cast(stored);
-    });
-    if (member.scalar != Scalar::enumeration) return value;
-    return checked(PyObject_GetItem(member.members.ptr(), value.ptr()));
+    if (member.scalar == Scalar::enumeration)
+        return checked(
+            PyObject_GetItem(member.members.ptr(), checked(unpack_number(Scalar::i32, bytes)).ptr()));
+    if (member.scalar != Scalar::entity) return checked(unpack_number(member.scalar, bytes));
+    Entity entity;
+    std::memcpy(static_cast<void*>(&entity), bytes, sizeof entity);
+    return entity || !member.optional ? nb::cast(entity) : nb::none();
 }
 
 }  // namespace weft::python

@@ -45,6 +45,7 @@ void bind_all(nb::module_& module) {
     bind_commands(module, world);
     bind_hooks(module, world);
     bind_snapshots(module, world);
+    bind_pool(module);
     ScheduleClass schedule = bind_schedule(module);
     bind_kernel(schedule);
     bind_app(module);

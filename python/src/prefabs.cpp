@@ -65,15 +65,14 @@ void bind_library(nb::module_& module) {
 }
 
 void bind_instances(nb::module_& module) {
-    nb::class_<Prefab>{
+    bind_unchanging<Prefab>(
         module, "Prefab",
         "Entities with their components and links, ready to be added to any world, any number\n"
-        "of times. It comes from ``Prefabs``, ``make_prefab`` or ``load_as_prefab``."}
+        "of times. It comes from ``Prefabs``, ``make_prefab`` or ``load_as_prefab``.")
         .def("__len__", &Prefab::size)
         .def("__repr__",
-             [](const Prefab& self) { return "<Prefab of " + std::to_string(self.size()) + " entities>"; })
-        .attr("__module__") = "weft";
-    nb::class_<Instance>{module, "Instance", "The entities that one call of ``instantiate`` spawned."}
+             [](const Prefab& self) { return "<Prefab of " + std::to_string(self.size()) + " entities>"; });
+    bind_unchanging<Instance>(module, "Instance", "The entities that one call of ``instantiate`` spawned.")
         .def("root", &Instance::root, "The first entity, or the null handle if there is none.")
         .def(
             "entities", [](const Instance& self) { return self.entities(); },
@@ -82,8 +81,7 @@ void bind_instances(nb::module_& module) {
              "The child with this name or path in the prefab's file, or the null handle.")
         .def("copy_of", &Instance::copy_of, nb::arg("original"),
              "The new entity that stands for one of the world or save that the prefab came from.")
-        .def("__repr__", [](const Instance& self) { return "<Instance at " + to_string(self.root()) + ">"; })
-        .attr("__module__") = "weft";
+        .def("__repr__", [](const Instance& self) { return "<Instance at " + to_string(self.root()) + ">"; });
 }
 
 }  // namespace

@@ -27,9 +27,15 @@ std::int64_t draw_chance(Random* random, double probability) noexcept {
     return random->chance(probability) ? 1 : 0;
 }
 
+// A subclass may have more fields.
+bool starts_with_state(const Kind& kind) {
+    return !kind.members.empty() && kind.members[0].scalar == Scalar::u64 &&
+           kind.members[0].label.ends_with(".state");
+}
+
 Random* generator_in(nb::handle self) {
     Record* record = as_record(self);
-    if (record == nullptr || record->kind->id != type_id<Random>())
+    if (record == nullptr || !starts_with_state(*record->kind))
         fail(PyExc_TypeError, {"Expected a Random, but got ", class_name(self), "."});
     return reinterpret_cast<Random*>(record->write());
 }

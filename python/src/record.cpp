@@ -58,10 +58,10 @@ const void* look_up(const Record& proxy) {
     const TypeId type = proxy.kind->id;
     if (place.origin == Origin::app) {
         const Gate& gate = *nb::inst_ptr<Gate>(proxy.owner);
-        gate.require_reading();
+        gate.require_access();
         return gate.app->try_resource(type);
     }
-    proxy.site->gate.require_reading();
+    proxy.site->gate.require_access();
     World& world = proxy.site->entered();
     if (proxy.timeline != proxy.site->timeline)
         fail_expired(proxy, "the world has since been restored or loaded");
@@ -101,7 +101,14 @@ void store(Record& record, std::size_t offset, std::size_t size, Fill fill) {
     std::memcpy(record.write() + offset, bytes, size);
 }
 
+// Most writes are of a plain number to a value whose place is known, which takes no buffer.
+[[gnu::always_inline]] inline bool try_set_number(Record& record, const Member& member, PyObject* value) {
+    return member.is_number() && *record.version == record.written_at &&
+           try_pack_number(member.scalar, value, record.data + member.offset);
+}
+
 void set_member(Record& record, const Member& member, nb::handle value) {
+    if (try_set_number(record, member, value.ptr())) return;
     store(record, member.offset, member.bytes(), [&](std::byte* bytes) { pack(member, value, bytes); });
 }
 
@@ -124,23 +131,16 @@ PyObject* get_attribute(PyObject* self, PyObject* name) {
     Record& record = record_in(self);
     const Member* member = find_member(*record.kind, name);
     if (member == nullptr) return PyObject_GenericGetAttr(self, name);
-    if (member->scalar != Scalar::f64 || member->length != 0 || *record.version != record.read_at)
-        return get_any(self, *member);
-    double number = 0;
-    std::memcpy(&number, record.data + member->offset, sizeof number);
-    return PyFloat_FromDouble(number);
+    if (!member->is_number() || *record.version != record.read_at) return get_any(self, *member);
+    return unpack_number(member->scalar, record.data + member->offset);
 }
 
 int set_attribute(PyObject* self, PyObject* name, PyObject* value) {
     Record& record = record_in(self);
     const Member* member = find_member(*record.kind, name);
     if (member == nullptr) return PyObject_GenericSetAttr(self, name, value);
-    if (member->scalar != Scalar::f64 || member->length != 0 || *record.version != record.written_at ||
-        value == nullptr || !PyFloat_CheckExact(value))
-        return set_any(record, *member, value);
-    const double number = PyFloat_AS_DOUBLE(value);
-    std::memcpy(record.data + member->offset, &number, sizeof number);
-    return 0;
+    if (value != nullptr && try_set_number(record, *member, value)) return 0;
+    return set_any(record, *member, value);
 }
 
 PyObject* construct_record(PyTypeObject* type, PyObject*, PyObject*) {
@@ -292,6 +292,11 @@ void bind_record(nb::module_& module) {
     module.def("copy_record", [](nb::handle self) {
         Record& record = require_record(self);
         return copy_record(*record.kind, record.read(), true);
+    });
+    module.def("is_proxy", [](nb::handle self) {
+        const Record* record = &require_record(self);
+        while (record->place.origin == Origin::part) record = &record_in(record->owner);
+        return record->place.origin != Origin::own;
     });
     module.def("record_bytes", [](nb::handle self) {
         Record& record = require_record(self);

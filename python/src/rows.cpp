@@ -91,7 +91,9 @@ private:
         nb::object given = is_object ? nb::borrow(object_at(value))
                                      : query_->hand_out(lane.output, entity, lane.values ? value : nullptr);
         // The last reference to a replaced component waits, since its finaliser could use this iterator.
-        if (Py_REFCNT(item) == 1 && lane.output.kind->flavour == Flavour::object) gate_.keeper->drop(item);
+        if (Py_REFCNT(item) == 1 &&
+            (lane.output.kind->flavour == Flavour::object || Py_TYPE(item)->tp_finalize != nullptr))
+            gate_.keeper->drop(item);
         Py_SETREF(item, given.release().ptr());
         // The collector stops watching a tuple while it holds only plain values.
         if (PyObject_GC_IsTracked(tuple.ptr()) == 0) PyObject_GC_Track(tuple.ptr());

@@ -22,13 +22,37 @@ auto with_state(nb::handle state, Function function) {
     return function(std::as_const(*snapshot.snapshot));
 }
 
+// Rules see the state that is being loaded, so proxies from before and from then must not cross. If the load
+// fails, those from before are good again.
+class Trial {
+public:
+    explicit Trial(Site& site) : site_(site), before_(site.timeline) {
+        site.begin_timeline();
+        own_ = site.timeline;
+    }
+    Trial(const Trial&) = delete;
+    Trial& operator=(const Trial&) = delete;
+    ~Trial() {
+        if (site_.timeline == own_) site_.timeline = before_;
+    }
+
+private:
+    Site& site_;
+    std::uint64_t before_;
+    std::uint64_t own_ = 0;
+};
+
 template <class Load>
 void load_into(WorldObject& world, const SchemaObject& schema, nb::handle options, Load load) {
     const Reading reading{options};
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a hook or migration may change the
     // original.
     const Schema own = schema.get();
-    const Result<> result = load(*Change{*world}, own, reading.options);
+    const Result<> result = [&] {
+        const Change change{*world};
+        const Trial trial{*world};
+        return load(*change, own, reading.options);
+    }();
     reading.finish(result);
 }
 

@@ -61,10 +61,10 @@ auto setting(System (System::*member)(Arguments...) const) {
 }
 
 void bind_stages(nb::module_& module) {
-    nb::class_<Stage>{
+    bind_unchanging<Stage>(
         module, "Stage",
         "A step of a frame, to which systems are added. The stock ones are in ``weft.stage``.\n\n"
-        ">>> physics = weft.Stage.after(weft.stage.fixed_update, 'physics')"}
+        ">>> physics = weft.Stage.after(weft.stage.fixed_update, 'physics')")
         .def_static("before", &Stage::before, nb::arg("anchor"), nb::arg("name"),
                     "A stage of the same kind as the anchor that runs just before it.")
         .def_static("after", &Stage::after, nb::arg("anchor"), nb::arg("name"),
@@ -73,8 +73,7 @@ void bind_stages(nb::module_& module) {
         .def(
             "__eq__", [](const Stage& self, const Stage& other) { return self == other; }, nb::is_operator())
         .def("__hash__", [](const Stage& self) { return nb::hash(nb::cast(self.name())); })
-        .def("__repr__", [](const Stage& self) { return "<Stage " + std::string{self.name()} + ">"; })
-        .attr("__module__") = "weft";
+        .def("__repr__", [](const Stage& self) { return "<Stage " + std::string{self.name()} + ">"; });
     nb::dict stock;
     for (const Stage& each : {stage::startup, stage::input, stage::fixed_update, stage::update, stage::render,
                               stage::render_ui, stage::enter, stage::exit, stage::shutdown})
@@ -151,10 +150,10 @@ void bind_settings(ScheduleClass& bound) {
         }
         return systems;
     });
-    bound.def("run_on", [](ScheduleObject& self, std::shared_ptr<ThreadPool> pool) {
+    bound.def("run_on", [](ScheduleObject& self, std::shared_ptr<Pool> pool) {
         Schedule& schedule = self.get();
-        if (self.gate->depth() != 0)
-            fail(package.error, {"run_on() was called during a frame. Call it between."});
+        if (self.pool && self.gate->depth() != 0)
+            fail(package.error, {"run_on() cannot replace a pool during a frame. Call it between frames."});
         schedule.run_on(*pool);
         self.pool = std::move(pool);
     });
@@ -185,18 +184,6 @@ void Running::check_signals() {
 ScheduleClass bind_schedule(nb::module_& module) {
     bind_stages(module);
     bind_system(module);
-    nb::class_<ThreadPool>{
-        module, "ThreadPool",
-        "Threads on which a schedule runs its kernels. The count includes the caller, and\n"
-        "zero means one for each core. Results do not depend on it.\n\n"
-        ">>> schedule.run_on(weft.ThreadPool(4))"}
-        .def(nb::init<std::int64_t, double>(), nb::arg("threads") = 0,
-             nb::arg("grain_seconds") = Executor::default_grain_seconds)
-        .def("thread_count", &ThreadPool::thread_count, "How many threads it has, with the caller.")
-        .def("__repr__",
-             [](const ThreadPool& self) { return "ThreadPool(" + std::to_string(self.thread_count()) + ")"; })
-        .attr("__module__") = "weft";
-
     ScheduleClass bound = bind_collected<ScheduleObject>(module, "Schedule");
     bound.def("__init__", [](ScheduleObject* self) {
         const Owner<Gate> gate = make<Gate>("schedule");

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "pool.hpp"
 #include "world.hpp"
 
 namespace weft::python {
@@ -19,7 +20,7 @@ struct ScheduleObject {
     Schedule* schedule;
     /// The site of its scene's world, if it has a scene.
     std::shared_ptr<Site> scene{};
-    std::shared_ptr<ThreadPool> pool{};
+    std::shared_ptr<Pool> pool{};
 };
 
 /// A handle to a system, with the schedule that it is in.

@@ -25,6 +25,17 @@ inline constexpr weft::Traits weft::traits<weft::python::Tether>{.transient = tr
 namespace weft::python {
 namespace {
 
+// A loop that is left early cannot raise what its waiting commands did. Weft keeps that for the end of the
+// next loop, which would be an unrelated one.
+void report_late_error(World& world) noexcept {
+    try {
+        world.query<const Tether>().each([](const Tether&) {});
+    } catch (const std::exception&) {
+        raise_current();
+        PyErr_WriteUnraisable(nullptr);
+    }
+}
+
 int export_loan(PyObject* self, Py_buffer* view, int flags) {
     const Loan& loan = *nb::inst_ptr<Loan>(self);
     return PyBuffer_FillInfo(view, self, loan.data, static_cast<Py_ssize_t>(loan.bytes),
@@ -42,7 +53,7 @@ std::shared_ptr<Site> Site::attach(Gate& gate, World& world) {
     auto site = std::make_shared<Site>(gate, world);
     gate.sites.push_back(site);
     world.set_resource(Tether{site});
-    world.connect<Restored>([own = site.get()](const Restored&) { ++own->timeline; }).detach();
+    world.connect<Restored>([own = site.get()](const Restored&) { own->begin_timeline(); }).detach();
     return site;
 }
 
@@ -53,6 +64,11 @@ Site& Site::of(const World& world) {
 World& Site::entered() const {
     if (gone()) fail(PyExc_ReferenceError, {"This scene has been removed from its app, with its world."});
     return *world_;
+}
+
+Owner<Site> Site::owner() {
+    if (!wrapper.is_valid()) fail(PyExc_ReferenceError, {"The World of this scene has been collected."});
+    return {wrapper, this};
 }
 
 void Site::mark(Entity entity, const Kind& kind) {
@@ -121,8 +137,10 @@ void Site::close_loops(Test test) noexcept {
         loops_.erase(found);
         loop->cut_short = true;
         suspend(*loop);
+        const bool settles = commands_wait_for_loops_ && !has_loops();
         commands_wait_for_loops_ = commands_wait_for_loops_ && has_loops();
         loop->native.reset();
+        if (settles) report_late_error(*world_);
     }
 }
 

@@ -59,7 +59,9 @@ public:
     /// The world, within an `Entry`. It raises if that was a scene's, and has gone.
     [[nodiscard]] World& entered() const;
     [[nodiscard]] bool gone() const { return world_ == nullptr; }
-    [[nodiscard]] Owner<Site> owner() { return {wrapper, this}; }
+    [[nodiscard]] Owner<Site> owner();
+    /// Gives `timeline` a value that it never had.
+    void begin_timeline() { timeline = ++timelines_; }
     /// Marks a tracked component as changed.
     void mark(Entity entity, const Kind& kind);
 
@@ -94,9 +96,9 @@ public:
     void wind_up() noexcept;
 
     Gate& gate;
-    /// The Python `World`, which owns a share of this site.
+    /// The Python `World`, which owns a share of this site, or null once that has gone.
     nb::handle wrapper;
-    /// Counts restores and loads, after which a handle may name another entity.
+    /// Changes with each restore or load, after which a handle may name another entity.
     std::uint64_t timeline = 0;
     /// Counts the moments at which the structure may have changed.
     std::uint64_t structure = 0;
@@ -114,6 +116,7 @@ private:
     void close_loops(Test test) noexcept;
 
     World* world_;
+    std::uint64_t timelines_ = 0;
     std::vector<std::shared_ptr<Loop>> loops_;
     int open_loops_ = 0;
     bool has_abandoned_loops_ = false;

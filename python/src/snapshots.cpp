@@ -22,7 +22,6 @@ template <class Take>
 void copy_out(WorldObject& world, Gate& store, Take take) {
     const Entry filling{store};
     const Entry entry{*world.gate};
-    entry.only_reads();
     const Copying copying{*store.keeper};
     take(std::as_const(world.site->entered()));
 }

@@ -32,7 +32,14 @@ std::string text_of(nb::handle name) {
 Values::Values(Keeper& keeper, const nb::tuple& components) : Values(keeper) {
     list_.reserve(components.size());
     blocks_.reserve(components.size());
-    for (const nb::handle component : components) add(component);
+    for (const nb::handle component : components) {
+        if (PyList_CheckExact(component.ptr()) || PyTuple_CheckExact(component.ptr())) {
+            fail(PyExc_TypeError,
+                 {"Got a ", class_name(component), " in place of a component. Unpack it with *, ",
+                  "or keep it in a class of your own."});
+        }
+        add(component);
+    }
 }
 
 Values::~Values() {

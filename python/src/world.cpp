@@ -212,7 +212,7 @@ void bind_links(WorldClass& bound) {
 }  // namespace
 
 WorldObject::WorldObject(nb::handle self, Owner<Gate> its_gate, World& world)
-    : gate(std::move(its_gate)), site(Site::attach(*gate, world)) {
+    : gate(std::move(its_gate)), site(Site::attach(*gate, world)), object(self) {
     site->wrapper = self;
 }
 

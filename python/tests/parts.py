@@ -67,5 +67,5 @@ def make_schema():
 def run_program(text):
     """Runs it in an interpreter of its own, which must end cleanly, and returns what it printed."""
     done = subprocess.run([sys.executable, "-c", textwrap.dedent(text)], capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout

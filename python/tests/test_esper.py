@@ -208,3 +208,11 @@ def test_worlds_are_apart_and_a_deleted_one_is_freed():
     esper.delete_world("other")
     gc.collect()
     assert reference() is None and esper.list_worlds() == ["default", "test"]
+
+
+def test_removing_a_type_that_no_entity_has_ignores_the_id():
+    entity = esper.create_entity(A())
+    with pytest.raises(KeyError):
+        esper.try_remove_component(9, A)
+    esper.remove_component(entity, A)
+    assert esper.try_remove_component(9, A) is None

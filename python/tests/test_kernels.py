@@ -247,3 +247,32 @@ def test_ctrl_c_stops_a_frame_of_endless_steps():
                 print("stopped", world.despawn_all(world.query(Count)))
     """)
     assert printed == "stopped 1\n" * 2
+
+
+def test_indices_are_checked_in_the_functions_that_a_kernel_calls(world, run):
+    @numba.njit
+    def put(slots, index):
+        slots[index] = 7
+
+    @weft.kernel
+    def overrun(unit: Unit):
+        put(unit.slots, 3)
+
+    world.spawn_many(2, Unit())
+    with pytest.raises(IndexError):
+        run(overrun)
+
+
+def test_a_kernel_that_was_added_in_the_same_frame_may_raise_on_any_thread():
+    app = weft.App()
+
+    def build_the_level():
+        level = app.scene("level")
+        level.world.spawn_many(100_000, Unit(gold=1))
+        level.schedule.run_on(weft.ThreadPool(2, grain_seconds=0))
+        level.schedule.add(stage.enter, risky)
+        app.switch_scene("level")
+
+    app.scene("menu").schedule.add(stage.update, build_the_level)
+    with pytest.raises(ValueError, match="no gold"):
+        app.run(1)

@@ -168,9 +168,74 @@ def test_an_array_outlives_its_world_and_its_scene():
 
 
 def test_a_hook_cannot_borrow_columns(world):
-    world.on_add(Position, lambda entity, value: [position.x for position in world.query(Position).chunks()])
+    entity = world.spawn(Position())
+    world.on_remove(Position, lambda entity, value: list(world.query(Position).chunks()))
+    world.on_set(Position, lambda entity, old, now: outside.x)
+    for outside in world.query(Position).chunks():  # noqa: B007
+        with pytest.raises(weft.Error, match="A hook or rule cannot use the columns"):
+            world.set(entity, Position())
     with pytest.raises(weft.Error, match="A hook or rule cannot use the columns"):
-        world.spawn(Position())
+        world.despawn(entity)
+
+
+def test_commands_from_before_a_restore_are_refused(world):
+    before, commands = world.snapshot(), world.commands()
+    commands.set(world.spawn(), Position(1))
+    world.restore(before)
+    entity = world.spawn()
+    with pytest.raises(ReferenceError, match="before a restore"):
+        commands.apply()
+    commands.clear()
+    commands.set(entity, Position(2))
+    commands.apply()
+    assert xs(world) == [2]
+
+
+def test_no_proxy_crosses_between_a_world_and_the_save_that_a_rule_refuses(world):
+    entity = world.spawn(Position(1))
+    saved, old, new = weft.to_json(world, make_schema()), world.get(entity, Position), []
+
+    def refuse(entity, position):
+        new.append(world.get(entity, Position))
+        with pytest.raises(ReferenceError):
+            old.x = 2
+        return False
+
+    world.validate(Position, refuse)
+    with pytest.raises(ValueError, match="returned False"):
+        weft.from_json(world, make_schema(), saved)
+    with pytest.raises(ReferenceError):
+        new[0].x = 3
+    assert old.x == 1
+
+
+def test_what_a_command_raises_after_a_break_is_reported_then(world, monkeypatch):
+    def hook(entity, old, now, commands: Commands):
+        commands.call(lambda world: 1 / 0)
+
+    reported = []
+    monkeypatch.setattr("sys.unraisablehook", lambda report: reported.append(report.exc_type))
+    world.spawn(Health(1))
+    world.on_set(Health, hook)
+    for entity in world.query(Entity):
+        world.set(entity, Health(2))
+        break
+    assert reported == [ZeroDivisionError] and len(list(world.query(Entity))) == 1
+
+
+def test_a_forked_child_does_without_the_threads_of_its_parent():
+    printed = run_program("""
+        import os, sys, warnings, weft
+
+        warnings.simplefilter("ignore", DeprecationWarning)
+        pool = weft.ThreadPool(2)
+        if os.fork() == 0:
+            print(pool.thread_count(), weft.ThreadPool(2).thread_count(), flush=True)
+            del pool
+            sys.exit()
+        print(os.wait()[1], pool.thread_count())
+    """)
+    assert printed == "1 2\n0 2\n"
 
 
 def test_a_loop_keeps_its_world_alive():
@@ -376,7 +441,7 @@ def test_the_interpreter_ends_cleanly_with_worlds_in_use():
         threading.Thread(target=simulate, daemon=True).start()
         started.wait()
         world = weft.World()
-        world.spawn(Count(), [world])
+        world.spawn(Count(), {"world": world})
         world.on_remove(Count, print)
         array = next(world.query(Count).chunks()).number
         loop = iter(world.query(Count))

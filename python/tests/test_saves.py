@@ -18,14 +18,15 @@ def schema():
 def test_a_snapshot_deep_copies_objects_and_keeps_what_they_share(world):
     shared = [1]
     first, second = world.spawn(Bag(shared), Position(1)), world.spawn(Bag(shared))
-    world.set_resource(Bag([world, world.query(Bag), world.get(first, Position)]))
+    world.set_resource(Bag([world, weft.stage.update, world.query(Bag), world.get(first, Position)]))
     before = world.snapshot()
     for target in (world, world, weft.World()):
         world.get(first, Bag).items.append(2)
-        world.get(first, Position).x += 1
         target.restore(before)
         assert target.get(first, Bag).items == [1] and target.get(first, Bag).items is target.get(second, Bag).items
-        assert target.resource(Bag).items[::2] == [world, Position(1)]
+        assert target.resource(Bag).items[:2] == [world, weft.stage.update]
+        with pytest.raises(ReferenceError, match="restored"):
+            target.resource(Bag).items[3].x = 2
 
 
 def test_a_transient_object_is_no_state_and_another_that_cannot_be_copied_is_named(world, schema):

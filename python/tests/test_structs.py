@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import enum
 import inspect
 import math
@@ -206,3 +207,40 @@ def test_random_gives_the_numbers_of_splitmix64_and_rewinds(world):
     assert weft.Random.stream(1, 2, Entity(3)) == weft.Random.stream(1, 2, 3) != weft.Random.stream(1, 2, 4)
     with pytest.raises(ValueError, match="lower bound first"):
         random.between(2, 1)
+
+
+def test_the_habits_of_dataclasses_work_or_are_refused():
+    class Range(Struct):
+        LIMIT = 9
+        ends: Array[int, 2] = dataclasses.field(default_factory=lambda: [3, 1])
+
+        def __post_init__(self):
+            self.ends = sorted(self.ends)
+
+    assert Range().ends == [1, 3]
+    with pytest.raises(TypeError, match=r"Bare\.x needs an annotation"):
+
+        class Bare(Struct):
+            x = 0
+
+    with pytest.raises(TypeError, match="__slots__"):
+
+        class Watched(Struct):
+            __slots__ = ("__weakref__",)
+
+
+def test_an_optional_handle_reads_as_none(world):
+    class Aim(Struct):
+        target: Entity | None = None
+
+    entity = world.spawn()
+    world.spawn_many(2, weft.columns(Aim, target=[entity, None]))
+    world.spawn_many(1, weft.columns(Aim, target=None))
+    assert [aim.target for aim in world.query(Aim)] == [entity, None, None]
+
+
+def test_a_subclass_of_random_draws():
+    class Dice(weft.Random):
+        sides: int = 6
+
+    assert Dice(7).next() == weft.Random(7).next()

@@ -68,7 +68,7 @@ def test_methods_partials_and_callable_objects_are_systems(schedule, run):
 
     run(Counter(), Counter().count, functools.partial(say, "a", again=2), lambda: log.append("lambda"))
     assert log == ["object", "method", "aa", "lambda"]
-    assert [system.name for system in schedule.systems()] == ["Counter", "count", "say", "update#3"]
+    assert [system.name for system in schedule.systems()] == ["Counter", "Counter.count", "say", "update#3"]
 
 
 @pytest.mark.parametrize(
@@ -288,3 +288,36 @@ def test_scenes_switch_share_resources_and_expire():
     assert len(app.scene("menu").world) == 0
     app.shutdown()
     assert repr(app) == "<App of no scenes>"
+
+
+def test_methods_of_one_name_keep_their_own_events(world):
+    heard = []
+
+    class Sound:
+        def update(self, events: EventReader[Position]):
+            heard.append(len(events))
+            events.clear()
+
+    class Score(Sound):
+        pass
+
+    schedules = [weft.Schedule(), weft.Schedule()]
+    for schedule, part in zip(schedules, (Sound(), Score()), strict=True):
+        schedule.add(stage.update, part.update)
+        schedule.run(world, 1)
+    world.send(Position())
+    for schedule in schedules:
+        schedule.run(world, 1)
+    assert heard == [0, 0, 1, 1]
+
+
+def test_the_queries_of_a_condition_only_read(world, schedule):
+    def any_left(bodies: Query[Entity, Position, Velocity | None, Without[Frozen]]):
+        with pytest.raises(AttributeError):
+            bodies.single()[1].x = 1
+        return bodies
+
+    world.spawn(Position())
+    schedule.add(stage.update, world.clear).run_if(any_left)
+    with pytest.raises(weft.Error, match="has no `World` parameter"):
+        schedule.run(world, 1)

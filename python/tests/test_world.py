@@ -36,6 +36,8 @@ def test_components_come_and_go(world):
     ("components", "error", "message"),
     [
         ((Position,), TypeError, r"Write Position\(...\)"),
+        (([Position()],), TypeError, "Unpack it"),
+        ((weft.columns(Position),), TypeError, "is for spawn_many"),
         ((None,), TypeError, "None cannot be a component"),
         ((Owes(),), TypeError, "kind of link"),
         ((Bag(), Bag()), weft.Error, r"^spawn\(\): Bag is given twice"),

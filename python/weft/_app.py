@@ -33,7 +33,6 @@ class App(Shared):
 
     def __init__(self) -> None:
         self._native = _core.App()
-        # The native half relies on a scene's `World` lasting as long as the scene.
         self._scenes: dict[str, Scene] = {}
 
     def scene(self, name: str) -> Scene:
@@ -46,7 +45,9 @@ class App(Shared):
 
     def try_scene(self, name: str) -> Scene | None:
         """The scene of that name, or None."""
-        self._scenes = {key: scene for key, scene in self._scenes.items() if not scene.world._is_gone()}
+        for scene in list(self._scenes.values()):
+            if scene.world._is_gone():
+                self._scenes.pop(scene.name, None)
         return self._scenes.get(name)
 
     def active(self) -> Scene:

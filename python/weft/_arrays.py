@@ -1,5 +1,6 @@
 """The field of a `Struct` that has several values of one type."""
 
+import copy
 import operator
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -62,6 +63,9 @@ class ArrayView(Sequence[Any]):
 
     def __repr__(self) -> str:
         return repr(list(self))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "ArrayView":
+        return ArrayView(copy.deepcopy(self._record, memo), self._name, self._length)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, ([_core.copy_record(value) if isinstance(value, _core.Record) else value for value in self],)

@@ -1,15 +1,17 @@
 """The fields of many `Struct` values as NumPy arrays: views of a world's memory, and batches to spawn."""
 
+import dataclasses
 import enum
 import functools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._fields import Field, layout_of, layouts
+from ._objects import NoComponent
 from ._structs import Struct
 
 
@@ -84,8 +86,11 @@ def _row_type(cls: type) -> np.dtype[Any]:
     return np.dtype((element, (whole.itemsize // element.itemsize,)))
 
 
-class Batch(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Batch(NoComponent):
     """What `columns` returns."""
+
+    refusal = "columns() is for spawn_many(). For one entity, give a value."
 
     cls: type
     values: dict[str, Any]
@@ -129,6 +134,9 @@ def _converted(values: Any, field: Field, count: int) -> NDArray[Any]:
         array = _as_records(values, field, count)
     elif field.scalar == "enum":
         array = _as_numbers(values, field)
+    elif field.scalar == "entity" and not isinstance(values, np.ndarray):
+        handles = np.array(values, dtype=object)
+        array = _as_scalars(np.where(np.equal(handles, np.array(None)), 0, handles), field)
     else:
         array = _as_scalars(values, field)
     shape = (count, field.length) if field.length else (count,)

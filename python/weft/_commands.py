@@ -1,5 +1,6 @@
 """`Commands`, which queues the changes that cannot be made while a loop is running."""
 
+import inspect
 from collections.abc import Callable
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, SupportsIndex, Union
@@ -38,6 +39,8 @@ def _native(target: Target) -> Any:
 def require_callable(function: Any) -> Any:
     if not callable(function):
         raise TypeError(f"Expected a function, but got {function!r}.")
+    if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
+        raise TypeError(f"{function!r} would never run, since it is a generator or a coroutine.")
     return function
 
 

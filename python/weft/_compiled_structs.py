@@ -36,7 +36,8 @@ extending.register_model(RandomPointer)(extending.models.OpaqueModel)
 
 
 def pointer_type(cls: type, writable: bool) -> StructPointer:
-    return (RandomPointer if cls is Random and writable else StructPointer)(cls, writable)
+    draws = issubclass(cls, Random) and layout_of(cls).offsets["state"] == 0
+    return (RandomPointer if draws and writable else StructPointer)(cls, writable)
 
 
 def _type_of(field: Field, writable: bool) -> Any:

@@ -4,15 +4,17 @@ The loop is built as LLVM code, since numba's own C callbacks print an exception
 hands the exception to the schedule.
 """
 
+import contextlib
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError
 
 from . import _core
@@ -31,13 +33,25 @@ def _type_of(argument: Argument) -> Any:
     return types.uint64 if argument.cls is _core.Entity else pointer_type(argument.cls, argument.writable)
 
 
+@contextlib.contextmanager
+def _checking_every_index() -> Iterator[None]:
+    """Reaches the functions that a kernel calls, where an index past an `Array` would be another entity's value."""
+    with global_compiler_lock:
+        before, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, 1
+        try:
+            yield
+        finally:
+            numba.config.BOUNDSCHECK = before
+
+
 def compile_loop(function: Callable[..., None], title: str, arguments: list[Argument], outputs: int) -> Any:
     """Returns an object whose `address` is that of the loop."""
     left_alone = list(inspect.signature(function).parameters.values())[len(arguments) :]
     signature = (*map(_type_of, arguments), *(types.Omitted(parameter.default) for parameter in left_alone))
     try:
         dispatcher = numba.njit(boundscheck=True, forceinline=True, no_cpython_wrapper=True)(function)
-        dispatcher.compile(signature)
+        with _checking_every_index():
+            dispatcher.compile(signature)
     except (NumbaError, numba.core.errors.UnsupportedBytecodeError, TypeError) as error:
         report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))  # It is coloured for a terminal.
         raise TypeError(

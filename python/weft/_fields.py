@@ -75,6 +75,8 @@ class Field:
     default: object
     members: Any = None
     numbers: Any = None
+    optional: bool = False
+    """Whether the null handle reads as None."""
 
     @property
     def required(self) -> bool:
@@ -113,7 +115,7 @@ def field_for(owner: str, name: str, annotation: Any, default: object) -> Field:
     if is_class(cls) and (not found.optional or cls is _core.Entity):
         if cls in _BY_CLASS:
             scalar = next((scalar for scalar in _NUMBERS if found.has(scalar)), _BY_CLASS[cls])
-            return Field(name, label, scalar, cls, length, default)
+            return Field(name, label, scalar, cls, length, default, optional=found.optional)
         if issubclass(cls, enum.Enum):
             members = Members(cls)
             return Field(name, label, "enum", cls, length, default, members, Numbers(members, label))

@@ -36,6 +36,9 @@ class Kernel:
     def __call__(self, *arguments: Any, **keywords: Any) -> None:
         self._function(*arguments, **keywords)
 
+    def __reduce__(self) -> str:
+        return self._function.__qualname__
+
     def __repr__(self) -> str:
         return f"<Kernel {self._function.__name__}>"
 

@@ -37,12 +37,20 @@ def traits(
     return declare
 
 
+class NoComponent:
+    """A base for what is easily mistaken for a component."""
+
+    refusal: str
+
+
 def define_class(cls: Any) -> None:
     """Makes the native type of a class that Weft meets for the first time."""
     if not is_class(cls):
         raise TypeError(f"Expected a class, but got {cls!r}.")
     if cls in (type(None), _core.Entity) or issubclass(cls, _core.Record | Variadic):
         raise TypeError(f"{'None' if cls is type(None) else cls.__name__} cannot be a component.")
+    if issubclass(cls, NoComponent):
+        raise TypeError(cls.refusal)
     _core.define_object(cls, next((_declared[base] for base in cls.__mro__ if base in _declared), {}))
 
 
@@ -54,9 +62,14 @@ def copy_component(value: object, memo: dict[int, Any] | None) -> object:
     except TypeError as error:
         name = type(value).__name__
         raise TypeError(
-            f"Cannot copy a {name}: {error}. Give {name} a __deepcopy__, or keep it out of snapshots with "
-            "@weft.traits(transient=True)."
+            f"Cannot copy a {name}: {error}. Give {name} a __deepcopy__, which may return self if a rewind need not "
+            "undo its changes. Or keep it out of snapshots with @weft.traits(transient=True)."
         ) from error
+
+
+def is_for_weft(memo: dict[int, Any]) -> bool:
+    """Whether a deep copy is that of a component, as for a snapshot."""
+    return _SNAPSHOT in memo
 
 
 class Shared:
@@ -66,7 +79,7 @@ class Shared:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         # Outside a snapshot, handing back the original would pass for a copy.
-        if _SNAPSHOT not in memo:
+        if not is_for_weft(memo):
             self.__reduce__()
         return self
 

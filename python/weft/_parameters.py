@@ -1,12 +1,12 @@
 """Works out what a system, condition or hook needs from its annotations, and makes its arguments for each call."""
 
 import dataclasses
-import operator
+import functools
 from collections.abc import Callable
 from typing import Any
 
 from . import _core
-from ._annotations import Unwrapped, is_class, show, unwrap
+from ._annotations import Read, Unwrapped, is_class, show, unwrap
 from ._commands import Commands
 from ._errors import Error
 from ._events import EventReader, EventWriter, Removed
@@ -77,8 +77,8 @@ class Binding:
         self._signature = Signature(function, role, given)
         self._makers: list[Maker] = []
         self._terms: list[Any] = []
-        # For each parameter, its index in a row, or from the end among the other arguments. A filter gets None.
-        self._in_row: list[int | None] = []
+        # For each parameter, whether it comes from the row. The others have makers, and that of a filter gives None.
+        self._in_row: list[bool] = []
         for name, annotation in self._signature.annotations.items():
             with self._signature.blame(name):
                 self._add(name, annotation)
@@ -88,19 +88,19 @@ class Binding:
         found = unwrap(annotation)
         if not is_about_the_entity(found):
             self._makers.append(self._maker(name, found))
-            self._in_row.append(None)
+            self._in_row.append(False)
         elif self._role != "system":
             raise TypeError(
                 f"a {self._role} is not called for each entity. Take a Query[...], or Res[...] for a resource."
             )
         else:
             self._terms.append(annotation)
-            count = len(checked_spec(tuple(self._terms)).handed_out)
+            checked_spec(tuple(self._terms))
             if TermList().add(annotation):
-                self._in_row.append(count - 1)
+                self._in_row.append(True)
             else:
                 self._makers.append(lambda call: None)
-                self._in_row.append(None)
+                self._in_row.append(False)
 
     def _maker(self, name: str, found: Unwrapped) -> Maker:
         if found.core is Time:
@@ -115,7 +115,10 @@ class Binding:
         if found.origin is Query:
             if found.core is Query:
                 raise TypeError("a Query needs its terms in brackets, as in Query[Position, Read[Velocity]].")
-            return self._query(checked_spec(found.arguments))
+            terms = (
+                found.arguments if self._role in ("system", "hook") else tuple(Read[term] for term in found.arguments)
+            )  # type: ignore[valid-type]
+            return self._query(checked_spec(terms))
         if found.origin is Commands:
             self._allow("system", "hook")
             self.needs.commands = True
@@ -188,22 +191,35 @@ class Binding:
                 "directly. Take a Query[...] in place of the components, or Read[World] and Commands."
             )
         spec = spec_for(tuple(self._terms))
-        function, makers, make_query, width = self._function, self._makers, self._query(spec), len(spec.handed_out)
-        title = self._signature.title
-        others = iter(range(width, len(self._in_row)))
-        order = [next(others) if index is None else index for index in self._in_row]
-        arrange = operator.itemgetter(*order) if order != sorted(order) else None
+        function, makers, make_query, title = self._function, self._makers, self._query(spec), self._signature.title
+        loop = _loop_for(tuple(self._in_row))
 
         def run(call: _core.Call, given: tuple[Any, ...]) -> None:
-            rest = tuple(make(call) for make in makers)
-            arguments = None
-            for row in make_query(call):
-                arguments = (row, *rest) if width == 1 else row + rest
-                function(*(arrange(arguments) if arrange else arguments))
-            if arguments is None:
+            if not loop(function, make_query(call), *[make(call) for make in makers]):
                 _refuse_resources(call.world(), spec, title)
 
         return run
+
+
+@functools.cache
+def _loop_for(in_row: tuple[bool, ...]) -> Callable[..., bool]:
+    """A function that calls a system for each row, and returns whether there was one.
+
+    It is written out for these parameters, since building a tuple of arguments for each row would double the time.
+    """
+    names = [f"argument{position}" for position in range(len(in_row))]
+    row = [name for name, is_in_row in zip(names, in_row, strict=True) if is_in_row]
+    source = f"""
+def loop(system, query, {", ".join(name for name in names if name not in row)}):
+    matched = False
+    for {", ".join(row) or "_"} in query:
+        matched = True
+        system({", ".join(names)})
+    return matched
+"""
+    scope: dict[str, Callable[..., bool]] = {}
+    exec(compile(source, "<for each entity>", "exec"), scope)
+    return scope["loop"]
 
 
 def _refuse_resources(world: _core.World, spec: Spec, title: str) -> None:

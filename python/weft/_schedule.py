@@ -11,6 +11,8 @@ from ._parameters import Binding
 from ._signatures import name_of
 from ._world import World
 
+_LAMBDA = "<lambda>"
+
 
 class System(Shared):
     """A handle to a system in a schedule, for chaining: `schedule.add(stage, move).after("steer").every(2)`."""
@@ -96,7 +98,11 @@ class System(Shared):
 
 
 def _reference_to(other: Any) -> str | _core.System:
-    return other if isinstance(other, str) else other._native if isinstance(other, System) else name_of(other)
+    if isinstance(other, str | System):
+        return other if isinstance(other, str) else other._native
+    if _LAMBDA in (name := name_of(other)):
+        raise TypeError("A lambda has no name to order a system by. Give the System that add() returned for it.")
+    return name
 
 
 class SystemInfo(NamedTuple):
@@ -137,7 +143,7 @@ class Schedule(Shared):
         else:
             binding = Binding(system, "system")
             added = System(self._native.add(stage, binding.needs, binding.run))
-        return added.name(name) if (name := name_of(system)).isidentifier() else added
+        return added.name(name) if _LAMBDA not in (name := name_of(system)) else added
 
     def run(self, world: World, seconds: float) -> None:
         """Runs a frame that covers this much time: `startup` if it is due, `input`, the fixed steps that are owed,

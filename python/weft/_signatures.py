@@ -30,6 +30,9 @@ def _written(function: Any) -> Any:
 def name_of(function: Any) -> str:
     while isinstance(function, functools.partial):
         function = function.func
+    if inspect.ismethod(function):
+        owner = function.__self__
+        return f"{(owner if isinstance(owner, type) else type(owner)).__name__}.{function.__name__}"
     return str(getattr(function, "__name__", type(function).__name__))
 
 
@@ -51,9 +54,7 @@ class Signature:
     def __init__(self, function: Callable[..., Any], role: str, given: int = 0, local: Mapping[str, Any] = {}) -> None:
         self.title = f"{role} {name_of(require_callable(function))!r}"
         self.annotations: dict[str, Any] = {}
-        written = _written(function)
-        if inspect.isgeneratorfunction(written) or inspect.iscoroutinefunction(written):
-            raise TypeError(f"The {self.title} would never run, since it is a generator or a coroutine.")
+        written = require_callable(_written(function))
         try:
             signature = inspect.signature(function)
         except ValueError:  # A function written in C may have none.

@@ -78,7 +78,7 @@ class Random(Struct):
     @overload
     def between(self, low: float, high: float) -> float: ...
     def between(self, low: float, high: float) -> float:
-        """A number from `low` to `high`. For two integers it is an integer, and both ends are included."""
+        """A number from `low` to `high`. For two integers it is one too, with both ends included. Else it is an f32."""
         if low > high:
             raise ValueError("Random.between() needs the lower bound first.")
         if hasattr(low, "__index__") and hasattr(high, "__index__"):

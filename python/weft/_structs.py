@@ -11,6 +11,7 @@ from . import _core, _support  # noqa: F401
 from ._annotations import enclosing_names, evaluate
 from ._errors import Error
 from ._fields import Field, Layout, field_for, layout_of, layouts
+from ._objects import is_for_weft
 
 if TYPE_CHECKING:
     from typing_extensions import dataclass_transform
@@ -33,16 +34,37 @@ def _fields_of(cls: type) -> dict[str, Field]:
         try:
             annotation = evaluate(written, module, local) if "ClassVar" not in str(written) else ClassVar
             if annotation is not ClassVar:
-                fields[name] = field_for(cls.__name__, name, annotation, getattr(cls, name, dataclasses.MISSING))
+                fields[name] = field_for(cls.__name__, name, annotation, _default_of(cls, name))
         except (NameError, TypeError) as error:
             raise TypeError(f"{cls.__name__}.{name}: {error}") from None
+    for name, value in vars(cls).items():
+        if (
+            isinstance(value, int | float)
+            and name.islower()
+            and not name.startswith("_")
+            and name not in fields | annotations
+        ):
+            raise TypeError(f"{cls.__name__}.{name} needs an annotation: a type to be a field, or else ClassVar.")
     return fields
+
+
+def _default_of(cls: type, name: str) -> object:
+    default = getattr(cls, name, dataclasses.MISSING)
+    if not isinstance(default, dataclasses.Field):
+        return default
+    # Every value gets a copy of its default, so one call of a factory will do.
+    return default.default if default.default_factory is dataclasses.MISSING else default.default_factory()
+
+
+def _init_and_post_init(self: Any, *values: object, **fields: object) -> None:
+    _core.Record.__init__(self, *values, **fields)
+    self.__post_init__()
 
 
 def _inherited(cls: type, base: type) -> list[tuple[str, Field]]:
     """The base's fields, with the defaults that the subclass gives them."""
     return [
-        (name, dataclasses.replace(field, label=f"{cls.__name__}.{name}", default=getattr(cls, name, field.default)))
+        (name, dataclasses.replace(field, label=f"{cls.__name__}.{name}", default=_default_of(cls, name)))
         for name, field in layout_of(base).fields.items()
     ]
 
@@ -71,16 +93,17 @@ class StructType(type):
     """Leaves the instances of a `Struct` without a dictionary, since a world stores only their fields."""
 
     def __new__(mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **traits: bool) -> "StructType":
-        cls = super().__new__(mcs, name, bases, {"__slots__": (), **namespace})
-        if cls.__dictoffset__ or cls.__basicsize__ != _core.Record.__basicsize__:
-            raise TypeError(f"A Struct has only its fields, so give each base of {name} `__slots__ = ()`.")
+        init = {"__init__": _init_and_post_init} if "__post_init__" in namespace else {}
+        cls = super().__new__(mcs, name, bases, {"__slots__": (), **init, **namespace})
+        if cls.__dictoffset__ or cls.__weakrefoffset__ or cls.__basicsize__ != _core.Record.__basicsize__:
+            raise TypeError(f"A Struct has only its fields, so {name} and its bases need `__slots__ = ()`.")
         if cls.__module__ != __name__:
             _define(cls, traits)
         return cls
 
     @property
     def __signature__(cls) -> inspect.Signature | None:
-        if cls not in layouts or cls.__init__ is not _core.Record.__init__:  # type: ignore[misc]
+        if cls not in layouts or cls.__init__ not in (_core.Record.__init__, _init_and_post_init):  # type: ignore[misc]
             return None
         kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
         parameters = [
@@ -131,7 +154,8 @@ class Struct(_core.Record, metaclass=StructType):
         return _core.copy_record(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
-        return _core.copy_record(self)
+        # In a snapshot, a copy of a proxy would later take writes that no entity sees.
+        return self if is_for_weft(memo) and _core.is_proxy(self) else _core.copy_record(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (type(self), *_core.copy_record(self)._values())

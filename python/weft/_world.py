@@ -124,6 +124,9 @@ class World(_core.World):
     __contains__ = alive
     __len__ = size
 
+    def __bool__(self) -> bool:
+        return True  # Even if it is empty, so that `world or World()` keeps it.
+
     # Components
 
     def set(self, entity: SupportsIndex, *components: object) -> None:
@@ -309,6 +312,10 @@ class World(_core.World):
             return verdict if isinstance(verdict, str) else None if verdict else f"it returned {verdict!r}."
 
         return Subscription(self._validate(cls, binding.needs, refusal))
+
+    def set_cascade_limit(self, commands: int) -> None:
+        """Sets how many commands the commands of hooks may give rise to in one call. The default is 1,000,000."""
+        self._set_cascade_limit(commands)
 
     # Snapshots
 

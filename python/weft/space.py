@@ -91,6 +91,9 @@ class Broadphase:
         found = self._native.raycast(x, y, along_x, along_y, reach, layers, skip)
         return Hit(*found) if found else None
 
+    def __deepcopy__(self, memo: object) -> "Broadphase":
+        return self
+
     def __len__(self) -> int:
         return self._native.size()
 
