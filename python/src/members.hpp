@@ -28,7 +28,8 @@ void pack(const Member& member, nb::handle value, std::byte* bytes);
 /// Calls the function with a value of the C++ type that stores the scalar.
 template <class Function>
 [[gnu::always_inline]] inline auto with_storage(Scalar scalar, Function function) {
-    if (scalar == Scalar::f64) return function(double{});
+    if (scalar == Scalar::f64) [[likely]]
+        return function(double{});
     switch (scalar) {
         case Scalar::boolean:
             return function(bool{});

@@ -71,10 +71,15 @@ const void* look_up(const Record& proxy) {
     return world.try_get(place.entity, type);
 }
 
-const Member* find_member(const Kind& kind, PyObject* name) {
+[[gnu::always_inline]] inline const Member* find_interned(const Kind& kind, PyObject* name) {
     for (const Member& member : kind.members) {
         if (member.name.ptr() == name) return &member;
     }
+    return nullptr;
+}
+
+const Member* find_member(const Kind& kind, PyObject* name) {
+    if (const Member* member = find_interned(kind, name)) return member;
     if (PyUnicode_Check(name) == 0 || PyUnicode_CHECK_INTERNED(name) != 0) return nullptr;
     const auto found = std::ranges::find_if(
         kind.members, [&](const Member& member) { return PyUnicode_Compare(member.name.ptr(), name) == 0; });
@@ -112,35 +117,44 @@ void set_member(Record& record, const Member& member, nb::handle value) {
     store(record, member.offset, member.bytes(), [&](std::byte* bytes) { pack(member, value, bytes); });
 }
 
-[[gnu::noinline]] PyObject* get_any(PyObject* self, const Member& member) {
+// These two take any attribute. They are out of line so that the quick paths below need no stack frame.
+[[gnu::noinline]] PyObject* get_any(PyObject* self, PyObject* name) {
+    const Member* member = find_member(*record_in(self).kind, name);
+    if (member == nullptr) return PyObject_GenericGetAttr(self, name);
     return guarded([&] {
-        if (member.length == 0) return get_element(self, member, 0);
-        return call_python(package.array_view, {self, member.name, nb::cast(member.length)});
+        if (member->length == 0) return get_element(self, *member, 0);
+        return call_python(package.array_view, {self, member->name, nb::cast(member->length)});
     });
 }
 
-[[gnu::noinline]] int set_any(Record& record, const Member& member, PyObject* value) {
+[[gnu::noinline]] int set_any(PyObject* self, PyObject* name, PyObject* value) {
+    const Member* member = find_member(*record_in(self).kind, name);
+    if (member == nullptr) return PyObject_GenericSetAttr(self, name, value);
     return guarded(-1, [&] {
-        if (value == nullptr) fail(PyExc_AttributeError, {"Cannot delete the field ", member.label, "."});
-        set_member(record, member, value);
+        if (value == nullptr) fail(PyExc_AttributeError, {"Cannot delete the field ", member->label, "."});
+        set_member(record_in(self), *member, value);
         return 0;
     });
 }
 
 PyObject* get_attribute(PyObject* self, PyObject* name) {
-    Record& record = record_in(self);
-    const Member* member = find_member(*record.kind, name);
-    if (member == nullptr) return PyObject_GenericGetAttr(self, name);
-    if (!member->is_number() || *record.version != record.read_at) return get_any(self, *member);
+    const Record& record = record_in(self);
+    const Member* member = find_interned(*record.kind, name);
+    if (member == nullptr || !member->is_number() || *record.version != record.read_at)
+        return get_any(self, name);
     return unpack_number(member->scalar, record.data + member->offset);
 }
 
+[[gnu::noinline]] int set_number(PyObject* self, const Member& member, PyObject* value) {
+    return try_set_number(record_in(self), member, value) ? 0 : set_any(self, member.name.ptr(), value);
+}
+
 int set_attribute(PyObject* self, PyObject* name, PyObject* value) {
-    Record& record = record_in(self);
-    const Member* member = find_member(*record.kind, name);
-    if (member == nullptr) return PyObject_GenericSetAttr(self, name, value);
-    if (value != nullptr && try_set_number(record, *member, value)) return 0;
-    return set_any(record, *member, value);
+    const Member* member = find_interned(*record_in(self).kind, name);
+    if (member == nullptr || value == nullptr) return set_any(self, name, value);
+    // Unlike an integer, a float is read without a call.
+    if (member->scalar != Scalar::f64) return set_number(self, *member, value);
+    return try_set_number(record_in(self), *member, value) ? 0 : set_any(self, name, value);
 }
 
 PyObject* construct_record(PyTypeObject* type, PyObject*, PyObject*) {

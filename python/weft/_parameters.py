@@ -62,6 +62,11 @@ def class_in(found: Unwrapped) -> Any:
     return found.core
 
 
+def _for_reading(term: Any) -> Any:
+    mark: Any = Read
+    return mark[term]
+
+
 def _only_argument(found: Unwrapped) -> Any:
     if len(found.arguments) != 1:
         raise TypeError(f"{found.origin.__name__} needs a class in brackets.")
@@ -115,9 +120,7 @@ class Binding:
         if found.origin is Query:
             if found.core is Query:
                 raise TypeError("a Query needs its terms in brackets, as in Query[Position, Read[Velocity]].")
-            terms = (
-                found.arguments if self._role in ("system", "hook") else tuple(Read[term] for term in found.arguments)
-            )  # type: ignore[valid-type]
+            terms = found.arguments if self._role in ("system", "hook") else tuple(map(_for_reading, found.arguments))
             return self._query(checked_spec(terms))
         if found.origin is Commands:
             self._allow("system", "hook")
