@@ -96,6 +96,8 @@ Member member_from(const std::string& owner, nb::handle field) {
 }
 
 std::vector<std::byte> default_of(const Member& member, nb::handle field) {
+    if (member.bytes() > TypeDefinition::max_size)
+        fail(PyExc_TypeError, {member.label, " takes more than the 16 MiB that a Struct may."});
     std::vector<std::byte> bytes(member.bytes());
     if (!member.required) {
         pack(member, field.attr("default"), bytes.data());

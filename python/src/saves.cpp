@@ -45,9 +45,8 @@ private:
 template <class Load>
 void load_into(WorldObject& world, const SchemaObject& schema, nb::handle options, Load load) {
     const Reading reading{options};
-    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a hook or migration may change the
-    // original.
-    const Schema own = schema.get();
+    // A hook or migration may change the original.
+    const Schema own = schema.get();  // NOLINT(performance-unnecessary-copy-initialization)
     const Result<> result = [&] {
         const Change change{*world};
         const Trial trial{*world};

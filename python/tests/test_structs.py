@@ -153,6 +153,16 @@ def test_a_field_that_cannot_be_stored_is_refused_by_name(annotation):
             field: annotation
 
 
+def test_a_struct_that_is_too_large_is_refused_before_it_takes_memory():
+    class Page(Struct):
+        letters: Array[weft.u8, 2**20]
+
+    with pytest.raises(TypeError, match=r"Book\.pages takes more than"):
+
+        class Book(Struct):
+            pages: Array[Page, 2**24]
+
+
 def test_wrong_traits_and_defaults_are_refused():
     with pytest.raises(TypeError, match="no trait 'many'"):
 
