@@ -57,15 +57,15 @@ def require_agreement(outcomes: dict[Trial, list[Outcome]]) -> None:
     for trial, runs in outcomes.items():
         if any(hashes.setdefault((trial.model, trial.scale), each["hash"]) != each["hash"] for each in runs):
             sys.exit(f"{trial} ended with another hash than a run of the same model.")
-    if plain := outcomes.get(Trial("one-world")):
-        if abs(plain[0]["infections"] / outcomes[TILES][0]["infections"] - 1) > 0.05:
-            sys.exit("The plain world had another number of infections than the tiles.")
+    plain = outcomes.get(Trial("one-world"))
+    if plain and abs(plain[0]["infections"] / outcomes[TILES][0]["infections"] - 1) > 0.05:
+        sys.exit("The plain world had another number of infections than the tiles.")
 
 
 def print_tables(rows: list[Row], outcomes: dict[Trial, list[Outcome]], steps: int) -> None:
     print("| row | median | range | target |\n|---|---|---|---|")
     for row in rows:
-        ratios = [a[row.figure] / b[row.figure] for a, b in zip(outcomes[row.above], outcomes[row.below])]
+        ratios = [a[row.figure] / b[row.figure] for a, b in zip(outcomes[row.above], outcomes[row.below], strict=True)]
         spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
         print(f"| {row.name} | {statistics.median(ratios):.2f} | {spread} | {row.target} |")
     print("\nFor a step, and on rank 0:\n")

@@ -22,7 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "scripts/lib"))
 
-from local_mpi import environment
+from local_mpi import environment  # noqa: E402
 
 # Crowded, so that balancing moves tiles, and lively, so that there are births, deaths, warnings and bounces.
 MODEL = "--agents 4000 --tiles 6 --crowd --seed 5 --transmission 0.2 --detection 0.1 --births 0.01".split()
