@@ -228,7 +228,7 @@ inline void install(weft::World& world, weft::Schedule& schedule) {
 /// Plays the recording from where the world is, up to and including a step.
 inline void play(weft::World& world, weft::Schedule& schedule, std::uint64_t until) {
     for (std::uint64_t done = 0; (done = world.resource<const Time>().tick) < until;) {
-        world.set_resource(Key{recording[done / steps_per_key]});
+        world.set_resource(Key{recording[static_cast<std::size_t>(done / steps_per_key)]});
         schedule.step(world);
     }
 }

@@ -44,7 +44,8 @@ public:
 
     [[nodiscard]] testing::AssertionResult matches(const weft::World& world, std::uint64_t turn) const {
         support::require_intact(world);
-        if (weft::hash(world, schema()) == hashes[turn]) return testing::AssertionSuccess();
+        if (weft::hash(world, schema()) == hashes[static_cast<std::size_t>(turn)])
+            return testing::AssertionSuccess();
         weft::World expected;
         states.restore(expected, turn);
         testing::AssertionResult failure = testing::AssertionFailure();
@@ -160,7 +161,7 @@ TEST_P(Replay, ASaveInEitherFormatContinuesInANewProcess) {
             ASSERT_EQ(std::system(command.str().c_str()), 0) << command.str();
             std::ifstream hashes{report};
             for (std::uint64_t turn = done, hash = 0; turn <= turns; ++turn) {
-                ASSERT_TRUE(hashes >> hash && hash == truth.hashes[turn])
+                ASSERT_TRUE(hashes >> hash && hash == truth.hashes[static_cast<std::size_t>(turn)])
                     << command.str() << ": turn " << turn;
             }
         }

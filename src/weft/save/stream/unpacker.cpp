@@ -52,8 +52,9 @@ Result<> Unpacker::unpack_copies(World& to, Bytes bytes, std::span<Entity> copie
 }
 
 PackedType* Unpacker::read_type(ByteReader& in, std::uint64_t number, Category category) {
-    const bool known = number - 1 < types_.all.size() && types_.all[number - 1].listing->category == category;
-    return in.require(known) ? &types_.all[number - 1] : nullptr;
+    if (!in.require(number - 1 < types_.all.size())) return nullptr;
+    PackedType& type = types_.all[static_cast<std::size_t>(number - 1)];
+    return in.require(type.listing->category == category) ? &type : nullptr;
 }
 
 bool Unpacker::read_value(Decoding& from, PackedType& type,
@@ -99,8 +100,8 @@ Result<> Unpacker::decode(const ByteReader& in, std::size_t count, const Roll& o
     std::vector<Arrival> link_data;
     while (!handles.empty() && !from.in.rest().empty()) {
         PackedType* kind = read_type(from.in, from.in.count(), Category::link);
-        const Entity source = handles[from.in.count_up_to(count - 1)];
-        const Entity target = handles[from.in.count_up_to(count - 1)];
+        const Entity source = handles[static_cast<std::size_t>(from.in.count_up_to(count - 1))];
+        const Entity target = handles[static_cast<std::size_t>(from.in.count_up_to(count - 1))];
         if (kind == nullptr) return refusal();
         const LinkTraits its_traits = kind->listing->link;
         if (its_traits.data && !read_value(from, *kind, remap)) return refusal();

@@ -39,7 +39,7 @@ std::size_t Partition::rank_of(std::uint32_t tile) const {
 }
 
 std::vector<std::uint32_t> Partition::tiles_of(std::size_t rank) const {
-    std::vector<std::uint32_t> tiles(row_.begin() + cuts[rank], row_.begin() + cuts[rank + 1]);
+    std::vector<std::uint32_t> tiles(row_.data() + cuts[rank], row_.data() + cuts[rank + 1]);
     std::ranges::sort(tiles);
     return tiles;
 }

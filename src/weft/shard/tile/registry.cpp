@@ -32,18 +32,19 @@ std::vector<Entity> Registry::find_unnamed(const Vitals& vitals) {
         fail("Tile::ids_issued has gone down, so ids would be reused. Change it only through new_id().");
 
     std::vector<Entity> unnamed;
-    std::vector<Entity> holders(issued - vitals.ids_settled);
+    std::vector<Entity> holders(static_cast<std::size_t>(issued - vitals.ids_settled));
     for (const Entity entity : vitals.born) {
         const Id* id = world.try_get<Id>(entity);
         if (id == nullptr) continue;
         // An older number wraps around, to far beyond the end.
         const std::uint64_t place = id->number() - vitals.ids_settled - 1;
         const bool is_new = id->tile() == site_.bounds.index && place < holders.size();
-        if (is_new && !holders[place]) {
-            holders[place] = entity;
+        Entity* holder = is_new ? &holders[static_cast<std::size_t>(place)] : nullptr;
+        if (holder != nullptr && !*holder) {
+            *holder = entity;
             if (keeps_addresses_) residents_.set(*id, entity);
         }
-        if (!is_new || holders[place] != entity) unnamed.push_back(entity);
+        if (holder == nullptr || *holder != entity) unnamed.push_back(entity);
     }
     site_.query_all({{type_id<Id>(), TypeTerm::without}}).each([&](Entity entity, std::span<void* const>) {
         if (world.has<Stowed>(entity))
