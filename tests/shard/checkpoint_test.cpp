@@ -64,13 +64,32 @@ TEST_F(ShardCheckpoints, AResumedRunGoesOnAsIfUnbroken) {
 
 TEST_F(ShardCheckpoints, ANewOneReplacesTheOldAndWhatAKillLeftButNoOtherFile) {
     simulation.checkpoint(folder).value();
-    for (const char* name : {"tile-2.7.weft", "tile-3.7.weft.weft-draft", "tile-1.notes.weft", "results.csv"})
+    for (const char* name : {"tile-6.7.weft-claim", "tile-2.7.weft", "tile-3.7.weft.weft-draft",
+                             "tile-1.notes.weft", "results.csv"})
         std::ofstream{folder / name} << "something";
     EXPECT_EQ(refusal(), "");
     simulation.checkpoint(folder).value();
     EXPECT_THAT(files(), ElementsAre("checkpoint.weft", "results.csv", "tile-0.2.weft", "tile-1.2.weft",
                                      "tile-1.notes.weft", "tile-2.2.weft", "tile-3.2.weft", "tile-4.2.weft",
                                      "tile-5.2.weft"));
+}
+
+TEST_F(ShardCheckpoints, FilesThatAreOnlyNamedLikePiecesAreKept) {
+    fs::create_directories(folder);
+    const std::set<std::string> own{"tile-0.1.weft", "tile-3.3.weft", "tile-1.18446744073709551615.weft"};
+    for (const std::string& name : own) std::ofstream{folder / name} << "mine";
+    for (int count = 0; count < 3; ++count) simulation.checkpoint(folder).value();
+    EXPECT_EQ(refusal(), "");
+    ASSERT_THAT(files(), testing::IsSupersetOf(own));
+    EXPECT_EQ(files().size(), own.size() + 7);
+    for (const std::string& name : own) EXPECT_EQ(fs::file_size(folder / name), 4U);
+}
+
+TEST_F(ShardCheckpoints, AnotherFileWithTheManifestsNameIsNotReplaced) {
+    fs::create_directories(folder);
+    weft::save_file(World{}, weft::Schema{}, folder / "checkpoint.weft").value();
+    EXPECT_ERROR("not safe to replace...it is not the manifest", simulation.checkpoint(folder).value());
+    EXPECT_THAT(files(), ElementsAre("checkpoint.weft"));
 }
 
 TEST_F(ShardCheckpoints, ADamagedOrMissingPieceIsNamed) {

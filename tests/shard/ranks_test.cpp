@@ -92,6 +92,18 @@ TEST(ShardRanks, ACheckpointResumesOnTheProgramsOwnSmallerCommunicator) {
     EXPECT_ERROR("MPI_COMM_NULL", Cluster::over(MPI_Comm_c2f(MPI_COMM_NULL)));
 }
 
+TEST(ShardRanks, ACheckpointToAFolderThatTheyDoNotShareFailsAndKeepsThePreviousOne) {
+    const Cluster cluster = Cluster::launched();
+    Simulation simulation{usual_model(), {.cluster = cluster}};
+    const std::uint64_t first = simulation.hash();
+    for (const char* folder : {"shared", "local"}) simulation.checkpoint(folder).value();
+    simulation.step();
+    EXPECT_ERROR("rank 2...local...not the folder that rank 0 writes to",
+                 simulation.checkpoint(cluster.rank() == 2 ? "local" : "shared").value());
+    for (const char* folder : {"shared", "local"})
+        EXPECT_EQ(Simulation::resume(usual_model(), folder).value().hash(), first);
+}
+
 TEST(ShardRanks, AnErrorInOneTileIsThrownOnAll) {
     const Cluster cluster = Cluster::launched();
     Simulation simulation{usual_model(), {.cluster = cluster}};

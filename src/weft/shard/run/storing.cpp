@@ -38,8 +38,9 @@ void share_out_by_size(Partition& partition, const Manifest& manifest) {
 
 Result<> save_checkpoint(Runner& runner, const std::filesystem::path& folder,
                          std::span<const std::byte> attachment) {
+    const std::uint32_t tiles = runner.rules.geometry.tile_count();
     const Result<Bytes> begun = runner.share(Call::checkpoint, [&]() -> Result<Bytes> {
-        const Result<std::uint64_t> generation = begin_generation(folder);
+        const Result<std::uint64_t> generation = begin_generation(folder, tiles);
         if (!generation) return generation.error();
         return encode(*generation);
     });
@@ -48,6 +49,8 @@ Result<> save_checkpoint(Runner& runner, const std::filesystem::path& folder,
     const shard::Model& model = runner.rules.model;
     Manifest manifest{.generation = decode_own<std::uint64_t>(*begun), .steps = runner.steps};
     const auto save_tile = [&](Host& host) -> Result<Bytes> {
+        if (const Result<> same = require_claim(folder, manifest.generation, tiles); !same)
+            return same.error();
         const Result<FileDigest> piece =
             write_piece(host.tile->site.world, model.schema, folder, manifest.generation, host.number);
         if (!piece) return piece.error();

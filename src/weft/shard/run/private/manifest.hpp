@@ -1,7 +1,9 @@
 #pragma once
 
 // The files of a checkpoint. Each attempt to write one has a generation, which is part of the names of its
-// pieces, so it never touches a file that the manifest in force lists.
+// pieces, so it never touches a file that the manifest in force lists. While it is under way, an empty file
+// called a claim marks each generation that may have to go. No piece is removed without one, since a
+// program's own files may have names like those of pieces.
 
 #include <cstdint>
 #include <filesystem>
@@ -32,9 +34,13 @@ WEFT_FIELDS(Manifest, format, generation, steps, settings, partition, pieces, at
 /// Puts the checkpoint in force.
 Result<> write_manifest(const std::filesystem::path& folder, Manifest manifest);
 
-/// Makes the folder if need be, and gives a generation that no file in it has.
-[[nodiscard]] Result<std::uint64_t> begin_generation(const std::filesystem::path& folder);
-/// Removes the pieces that the manifest in force does not list, as far as it can, and no other file.
+/// Makes the folder if need be, and gives a generation that no file in it has. It claims that one and the one
+/// in force. It fails if the folder has something else under the manifest's name.
+[[nodiscard]] Result<std::uint64_t> begin_generation(const std::filesystem::path& folder,
+                                                     std::uint32_t tiles);
+/// Fails unless this rank sees the claim that rank 0 has made, and so has the same folder.
+Result<> require_claim(const std::filesystem::path& folder, std::uint64_t generation, std::uint32_t tiles);
+/// Removes the claims, and their pieces unless the manifest in force lists them, as far as it can.
 void sweep(const std::filesystem::path& folder);
 
 [[nodiscard]] Result<FileDigest> write_piece(const World& world, const Schema& schema,
