@@ -141,6 +141,17 @@ TEST(ShardRanks, OneThatLeavesOrMakesAnotherCallHangsNobody) {
                  cluster.rank() == 2 ? static_cast<void>(simulation.hash()) : simulation.step());
 }
 
+TEST(ShardRanks, OneThatResumesWhileOthersBeginHangsNobody) {
+    Simulation{usual_model(), {.cluster = Cluster::launched()}}.checkpoint("begun").value();
+    for (const std::size_t resumer : {0U, 1U}) {
+        const shard::Options options{.cluster = Cluster::launched()};
+        EXPECT_ERROR("one began a Simulation while another resumed",
+                     options.cluster.rank() == resumer
+                         ? Simulation::resume(usual_model(), "begun", options).value()
+                         : Simulation{usual_model(), options});
+    }
+}
+
 TEST(ShardRanks, ThatDisagreeAreRefusedWithWhatDiffers) {
     const Cluster cluster = Cluster::launched();
     const auto start_with = [&](const std::function<void(shard::Model&)>& change) {

@@ -16,10 +16,16 @@ namespace {
 constexpr int nobody = std::numeric_limits<int>::max();
 
 std::string_view name_of_call(int call) {
-    constexpr std::array<std::string_view, 9> names{
-        "destroyed its Cluster", "left Cluster::together()", "began a Simulation", "called step()",
-        "was balancing",         "called gather() or sum()", "called broadcast()", "called hash()",
-        "called checkpoint()"};
+    constexpr std::array<std::string_view, 10> names{"destroyed its Cluster",
+                                                     "left Cluster::together()",
+                                                     "began a Simulation",
+                                                     "resumed a Simulation",
+                                                     "called step()",
+                                                     "was balancing",
+                                                     "called gather() or sum()",
+                                                     "called broadcast()",
+                                                     "called hash()",
+                                                     "called checkpoint()"};
     return names[static_cast<std::size_t>(call)];
 }
 

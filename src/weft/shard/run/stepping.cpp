@@ -127,7 +127,7 @@ Result<> rebuild_addresses(Runner& runner) {
     const auto learn = [](TileWorld& tile, std::span<Batch> batches) {
         for (const Batch& batch : batches) tile.registry.update(batch);
     };
-    return Relay{runner, Call::start, "resuming"}.then(announce).then(learn).outcome();
+    return Relay{runner, Call::resume, "resuming"}.then(announce).then(learn).outcome();
 }
 
 }  // namespace weft::detail::sharding

@@ -76,10 +76,10 @@ Result<> save_checkpoint(Runner& runner, const std::filesystem::path& folder,
 
 Result<> load_checkpoint(Runner& runner, const std::filesystem::path& folder) {
     const Result<Bytes> shared =
-        runner.share(Call::start, [&] { return read_fitting_manifest(runner, folder); });
+        runner.share(Call::resume, [&] { return read_fitting_manifest(runner, folder); });
     if (!shared) return shared.error();
     std::vector<Packet> none;
-    Result<> loaded = runner.round(Call::start, none, [&] {
+    Result<> loaded = runner.round(Call::resume, none, [&] {
         const auto manifest = decode_own<Manifest>(*shared);
         runner.steps = manifest.steps;
         if (runner.options.balance_every != 0) share_out_by_size(runner.partition, manifest);

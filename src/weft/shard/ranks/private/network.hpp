@@ -16,8 +16,20 @@
 
 namespace weft::detail::sharding {
 
-/// The call that a round belongs to, so that ranks which have gone different ways find out.
-enum class Call : std::uint8_t { leave, together, start, step, balance, gather, broadcast, hash, checkpoint };
+/// The call that a round belongs to, so that ranks which have gone different ways find out. Two calls whose
+/// rounds differ must not share one, or a rank could wait in a broadcast that the others never make.
+enum class Call : std::uint8_t {
+    leave,
+    together,
+    start,
+    resume,
+    step,
+    balance,
+    gather,
+    broadcast,
+    hash,
+    checkpoint
+};
 
 /// Gives what `work` returns, or what it throws as a failure.
 [[nodiscard]] Result<> attempt(const std::function<Result<>()>& work);
