@@ -57,6 +57,22 @@ TEST(ShardGhosts, KeepTheirHandlesAndFollowTheOriginalWithoutHooks) {
     EXPECT_EQ(hooks, 0);
 }
 
+TEST(ShardGhosts, LoseAHidingTagThatTheOriginalsNewTileHasNeverMet) {
+    Simulation simulation{make_model()};
+    World& home = tile(simulation, 0);
+    const Id id = spawn(home, {3.5, 2}, Buried{});
+    simulation.step();
+    const World& between = tile(simulation, 1);
+    const Entity ghost = between.find(id);
+    ASSERT_TRUE(between.has<Buried>(ghost));
+
+    home.remove<Buried>(home.find(id));
+    put(simulation, id, {8.5, 2});
+    simulation.step();
+    ASSERT_EQ(between.find(id), ghost);
+    EXPECT_FALSE(between.has<Buried>(ghost));
+}
+
 TEST(ShardGhosts, AreShiftedAcrossAWrapEvenOntoTheirOwnTile) {
     Simulation simulation{make_model(1, {}, true)};
     World& world = tile(simulation, 0);

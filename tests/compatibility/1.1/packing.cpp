@@ -35,6 +35,7 @@ CASE(a_stream_goes_by_any_key) {
 CASE(entities_and_copies_travel_as_bytes) {
     const weft::Schema schema;
     weft::Packer packer{schema};
+    CHECK(!packer.component_types().empty());
     World harbour;
     World ocean;
     std::vector<Entity> fleet{harbour.spawn(weft::Name{"tug"})};

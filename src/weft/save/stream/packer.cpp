@@ -47,6 +47,7 @@ class Packing {
 public:
     Packing(const Schema& schema, const LoadLimits& limits) : types_(schema), unpacker_(types_, limits) {}
 
+    [[nodiscard]] const PackedTypes& types() const { return types_; }
     [[nodiscard]] Unpacker& unpacker() { return unpacker_; }
 
     Result<std::vector<std::byte>> pack(const World& from, std::span<const Entity> entities) {
@@ -219,6 +220,15 @@ Packer::Packer(const Schema& schema, const LoadLimits& limits)
     : packing_(std::make_unique<detail::saving::Packing>(schema, limits)) {}
 
 Packer::~Packer() = default;
+
+std::vector<TypeId> Packer::component_types() const {
+    std::vector<TypeId> types;
+    for (const detail::saving::PackedType& type : packing_->types().all) {
+        if (type.listing->category == detail::saving::Category::component)
+            types.emplace_back(type.listing->type);
+    }
+    return types;
+}
 
 Result<std::vector<std::byte>> Packer::pack(const World& from, std::span<const Entity> entities) {
     return packing_->pack(from, entities);

@@ -47,6 +47,10 @@ public:
     /// Frees its working memory.
     ~Packer();
 
+    /// The types of the components that it carries: those that the schema lists, unless they are skipped or
+    /// transient. They are in order of their names in the schema.
+    [[nodiscard]] std::vector<TypeId> component_types() const;
+
     /// The entities with their components and the links among them. It fails if one of them has a link or a
     /// handle to a living entity outside them. State that the schema neither lists nor skips is misuse.
     [[nodiscard]] Result<std::vector<std::byte>> pack(const World& from, std::span<const Entity> entities);

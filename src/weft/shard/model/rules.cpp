@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <weft/save/stream/packer.hpp>
 #include <weft/space/transform.hpp>
 
 namespace weft::detail::sharding {
@@ -34,6 +35,12 @@ Rules::Rules(shard::Model given) : model(std::move(given)), geometry(model) {
         schema.event(kind.send, "shard.send." + kind.name);
         schema.event(kind.message, "shard.message." + kind.name);
         schema.event(kind.bounced, "shard.bounced." + kind.name);
+    }
+
+    // These come from the schema, since a ghost must lose a tag that its original's tile has never met.
+    carried = Packer{schema}.component_types();
+    for (const TypeId type : carried) {
+        if (type.traits().hides && type != type_id<shard::Ghost>()) copied.push_back(type);
     }
 }
 

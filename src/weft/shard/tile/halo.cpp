@@ -78,8 +78,7 @@ void Halo::show(std::span<const Placed> placed) {
     const Geometry& geometry = site_.rules.geometry;
     const float reach = geometry.reach();
     if (reach == 0 || placed.empty()) return;
-    std::vector<TypeId> types = site_.rules.model.ghost_components;
-    types.insert(types.end(), site_.hiding_types.begin(), site_.hiding_types.end());
+    const std::vector<TypeId>& types = site_.rules.model.ghost_components;
     const shard::Tile& tile = site_.bounds;
     std::vector<Entity> seen;
     for (const Side side : sides) {

@@ -50,6 +50,8 @@ struct Rules {
     /// Its schema has this module's types too, and its ghost components are those that the packer copies.
     shard::Model model;
     Geometry geometry;
+    /// The types of the components that are saved, and that travel with their entity.
+    std::vector<TypeId> carried;
 };
 
 }  // namespace weft::detail::sharding
