@@ -54,6 +54,21 @@ TEST(ShardModel, AComponentThatTheSchemaLacksIsNamedAtStartupOrAtABorder) {
     EXPECT_ERROR("step 1, tile 4...Unlisted", simulation.step());
 }
 
+TEST(ShardModel, AComponentThatTheSchemaSkipsIsRefusedSinceALoadWouldReorderRows) {
+    shard::Model model = make_model();
+    model.schema.skip<Unlisted>();
+    Simulation simulation{model};
+    World& world = tile(simulation, 4);
+    EXPECT_TRUE(world.query<Unlisted>().empty());
+    spawn(world, {6, 6}, Aura{});
+    simulation.step();
+
+    spawn(world, {6, 6}, Unlisted{}, Buried{}, weft::Disabled{});
+    EXPECT_ERROR("tile 4...Unlisted...make it transient", simulation.checkpoint("skipped").value());
+    std::filesystem::remove_all("skipped");
+    EXPECT_ERROR("step 2, tile 4...(id 4:2) has a ...Unlisted...make it transient", simulation.step());
+}
+
 TEST(ShardModel, AFailedStepNamesTheFirstTileAndHaltsTheSimulation) {
     Simulation simulation{make_model(3, [](World&, weft::Schedule& schedule) {
         schedule.add(weft::stage::fixed_update,

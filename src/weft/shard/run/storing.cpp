@@ -51,6 +51,7 @@ Result<> save_checkpoint(Runner& runner, const std::filesystem::path& folder,
     const auto save_tile = [&](Host& host) -> Result<Bytes> {
         if (const Result<> same = require_claim(folder, manifest.generation, tiles); !same)
             return same.error();
+        host.tile->site.require_carried_components();
         const Result<FileDigest> piece =
             write_piece(host.tile->site.world, model.schema, folder, manifest.generation, host.number);
         if (!piece) return piece.error();

@@ -19,6 +19,22 @@ void Site::take_stock() {
                   [](TypeId type) { return !type.traits().hides || type == type_id<shard::Ghost>(); });
 }
 
+void Site::require_carried_components() {
+    for (const TypeId type : world.component_types()) {
+        if (type.traits().transient || std::ranges::count(rules.carried, type) != 0) continue;
+        take_stock();
+        std::vector<TypeTerm> terms{{type_id<shard::Ghost>(), TypeTerm::optional_read}};
+        // A value that is switched off matches no term that needs it, and `query_all` names those that hide.
+        if (!type.traits().switchable && !type.traits().hides) terms.emplace_back(type, TypeTerm::with);
+        query_all(terms).each([&](Entity entity, std::span<void* const>) {
+            if (!world.has(entity, type)) return;
+            fail({name_of(entity), " has a ", type.name(), ", which the schema skips or does not list. A ",
+                  "tile that changed ranks or was resumed would lose it, and go on in another order. List ",
+                  "it, or make it transient."});
+        });
+    }
+}
+
 UntypedQuery Site::query_all(std::vector<TypeTerm> terms) {
     for (const TypeId type : hiding_types) terms.emplace_back(type, TypeTerm::optional_read);
     return world.query(terms, {.include_disabled = true});

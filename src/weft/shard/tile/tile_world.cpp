@@ -33,6 +33,7 @@ void TileWorld::send_off() {
     site.take_stock();
     halo.require_untouched();
     registry.settle();
+    site.require_carried_components();
     // Those that stay are shown now, while the systems have left them in the cache.
     halo.show(migration_.depart());
     activity.messages += post_.dispatch();
@@ -53,6 +54,7 @@ void TileWorld::finish(std::span<Batch> batches) {
     post_.deliver(batches);
     // Handlers may change the world, so they run when nothing is under way.
     activity.migrations += migration_.announce();
+    site.require_carried_components();
 }
 
 Result<> TileWorld::adopt_loaded_state() {

@@ -25,6 +25,8 @@ struct Site {
 
     /// Brings `hiding_types` and `has_children` up to date. Call it whenever entities may have been added.
     void take_stock();
+    /// Reports misuse if an entity has a component that is neither transient nor saved.
+    void require_carried_components();
     /// A query that no `Disabled` or hiding type keeps an entity from. It sees ghosts only if it names them.
     [[nodiscard]] UntypedQuery query_all(std::vector<TypeTerm> terms);
     /// As in "entity 12v3 (id 5:120)".
