@@ -54,6 +54,22 @@ TEST(ShardModel, AComponentThatTheSchemaLacksIsNamedAtStartupOrAtABorder) {
     EXPECT_ERROR("step 1, tile 4...Unlisted", simulation.step());
 }
 
+TEST(ShardModel, OtherStateThatTheSchemaLacksIsNamedLongBeforeACheckpoint) {
+    Simulation counting{make_model(3, [](World&, weft::Schedule& schedule) {
+        schedule.add(weft::stage::fixed_update, [](weft::Local<Unlisted> count) { ++count->value; });
+    })};
+    EXPECT_ERROR("local<...Unlisted>", counting.step());
+
+    Simulation simulation{make_model()};
+    EXPECT_ERROR("resource<...Coat>", simulation.broadcast(Coat{}));
+    EXPECT_NO_THROW(static_cast<void>(simulation.hash()));
+
+    const auto reads_mail = [](World&, weft::Schedule& schedule) {
+        schedule.add(weft::stage::fixed_update, [](weft::EventReader<shard::Message<Coat>>) {});
+    };
+    EXPECT_ERROR("Coat...call model.message<T>", Simulation{make_model(3, reads_mail)});
+}
+
 TEST(ShardModel, AComponentThatTheSchemaSkipsIsRefusedSinceALoadWouldReorderRows) {
     shard::Model model = make_model();
     model.schema.skip<Unlisted>();

@@ -72,6 +72,9 @@ std::vector<std::byte> Simulation::reduce(const std::function<std::vector<std::b
 
 void Simulation::spread(const Encoder& value, const std::function<void(World&, Bytes)>& give) {
     const std::vector<std::byte> bytes = runner().share(Call::broadcast, value).value();
+    World sample;
+    give(sample, bytes);
+    sharding::require_listed(sample, schema());
     const auto give_to = [&](sharding::Host& host) { return give(host.tile->site.world, bytes), Result<>{}; };
     runner().on_tiles(Call::broadcast, give_to).value();
 }

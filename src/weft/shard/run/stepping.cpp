@@ -80,6 +80,15 @@ double recent_seconds(const Runner& runner) {
 
 }  // namespace
 
+void require_listed(const World& world, const Schema& schema) {
+    const Result<> listed = attempt([&] { return static_cast<void>(hash(world, schema)), Result<>{}; });
+    if (listed) return;
+    const std::string& cause = listed.error().message;
+    // Listed as a plain event, a message would be sent and never arrive.
+    const bool is_message = cause.find("event<weft::shard::") != std::string::npos;
+    fail({cause, is_message ? " For the events of a message, call model.message<T>(\"name\") instead." : ""});
+}
+
 Result<> start(Runner& runner) {
     std::vector<Packet> none;
     Result<> made = runner.round(Call::start, none, [&] {
@@ -89,8 +98,7 @@ Result<> start(Runner& runner) {
     if (!made) return made;
     const auto start_up = [&](TileWorld& tile, std::span<Batch>) {
         tile.schedule.run_stage(tile.site.world, stage::startup);
-        // This finds a type that the schema lacks now, and not when an entity first takes it over a border.
-        static_cast<void>(hash(tile.site.world, runner.rules.model.schema));
+        require_listed(tile.site.world, runner.rules.model.schema);
         tile.send_off();
     };
     Result<> outcome = Relay{runner, Call::start, "startup"}.then(start_up).then_settle().outcome();
@@ -105,9 +113,17 @@ Result<> step(Runner& runner) {
         runner.host_of(tile.site.number).last_seconds = steady_seconds() - start;
         tile.send_off();
     };
+    // A `Local` exists only once its system has run. All tiles have the same systems, so one stands for all.
+    const auto check_locals = [&](Host& host) {
+        if (host.number == 0) require_listed(host.tile->site.world, runner.rules.model.schema);
+        return Result<>{};
+    };
     const double before = recent_seconds(runner);
     Relay relay{runner, Call::step, "step " + std::to_string(runner.steps + 1)};
     if (Result<> outcome = relay.then(simulate).then_settle().outcome(); !outcome) return outcome;
+    if (runner.own_steps == 0) {
+        if (Result<> listed = runner.on_tiles(Call::step, check_locals); !listed) return listed;
+    }
 
     ++runner.steps;
     ++runner.own_steps;

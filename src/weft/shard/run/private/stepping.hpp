@@ -10,6 +10,10 @@
 
 namespace weft::detail::sharding {
 
+/// Reports misuse if the world has state that the schema lacks. Otherwise a model could run well on one rank,
+/// and fail at its first checkpoint or when a tile first changes ranks.
+void require_listed(const World& world, const Schema& schema);
+
 /// Makes the tiles, runs `startup`, and exchanges as after a step.
 Result<> start(Runner& runner);
 
