@@ -143,6 +143,8 @@ class Promises:
         }.items():
             require_refusal(message, self.epidemic(*flags.split()))
         require(Path("kept.csv").read_text() == "earlier results", "a refused run overwrote a file")
+        unconnected = ["env", "SLURM_STEP_NUM_TASKS=4", *self.epidemic("--agents", 100)]
+        require_refusal("started as one of 4 ranks, but", unconnected)
 
     def ProgressShowsOnATerminal(self) -> None:
         command = self.epidemic("--agents", 100, "--steps", 2)

@@ -36,7 +36,7 @@ public:
 
     /// All the processes that `mpirun` or `srun` started with this one, or else this process alone. Unless
     /// the program has started MPI itself, this starts it, and the last copy ends it. Being started as one of
-    /// several ranks is an error if Weft was built without MPI.
+    /// several ranks is an error if Weft was built without MPI, or if MPI does not connect them.
     [[nodiscard]] static Cluster launched();
     /// The ranks of the program's own communicator: `Cluster::over(MPI_Comm_c2f(communicator))`. Weft works
     /// on a duplicate, so no messages mix. Destroy the last copy before `MPI_Finalize`.

@@ -165,19 +165,16 @@ std::unique_ptr<Wire> join_ranks(int handle, std::size_t most_bytes) {
 }
 
 constexpr bool built_with_mpi = true;
+constexpr std::string_view why_alone =
+    "MPI does not connect it to the others. Use the mpirun of the MPI that Weft was built with, or give srun "
+    "an --mpi that suits it, such as --mpi=pmix.";
 
 #else
 
 constexpr std::string_view without_mpi =
     "this Weft was built without MPI. Install MPI and build it again, or run one process with threads.";
 
-/// Each of several processes would otherwise run the whole simulation, and write the same files.
 std::unique_ptr<Wire> join_launched_ranks() {
-    for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-        const char* count = std::getenv(name);
-        if (count != nullptr && parse_integer<unsigned>(count).value_or(1) > 1)
-            fail({"The program was started as one of ", count, " ranks, but ", without_mpi});
-    }
     return nullptr;
 }
 
@@ -186,8 +183,21 @@ std::unique_ptr<Wire> join_ranks(int, std::size_t) {
 }
 
 constexpr bool built_with_mpi = false;
+constexpr std::string_view why_alone = without_mpi;
 
 #endif
+
+/// Each of several processes would otherwise run the whole simulation, and write the same files.
+void require_launched_alone() {
+    // The first that is set decides, since mpirun may itself run within a step of a Slurm job.
+    for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+        const char* count = std::getenv(name);
+        if (count == nullptr) continue;
+        if (parse_integer<unsigned>(count).value_or(1) <= 1) return;
+        fail({"The program was started as one of ", count, " ranks, but ", why_alone,
+              " If each is meant to run by itself, unset ", name, "."});
+    }
+}
 
 }  // namespace
 
@@ -200,7 +210,9 @@ std::unique_ptr<Wire> open_wire(int communicator, std::size_t most_bytes) {
 namespace weft::shard {
 
 Cluster Cluster::launched() {
-    return Cluster{std::make_shared<detail::sharding::Network>(detail::sharding::join_launched_ranks())};
+    Cluster cluster{std::make_shared<detail::sharding::Network>(detail::sharding::join_launched_ranks())};
+    if (cluster.size() == 1) detail::sharding::require_launched_alone();
+    return cluster;
 }
 
 Cluster Cluster::over(int communicator) {
