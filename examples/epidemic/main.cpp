@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <fstream>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,30 @@ void require_writable(const std::filesystem::path& path) {
     if (!existed) std::filesystem::remove(path);
 }
 
+/// Makes the checkpoint's folder, which may be meant to hold the results too, and tries each path.
+void prepare_outputs(const Flags& flags) {
+    namespace fs = std::filesystem;
+    std::set<fs::path> taken;
+    if (!flags.resume.empty())
+        taken.insert(fs::weakly_canonical(fs::absolute(flags.resume / "checkpoint.weft")));
+    if (!flags.checkpoint.empty()) {
+        const fs::path manifest = flags.checkpoint / "checkpoint.weft";
+        std::error_code error;
+        fs::create_directories(flags.checkpoint, error);
+        if (error) throw weft::Error{flags.checkpoint.string() + " cannot be made: " + error.message() + "."};
+        require_writable(flags.checkpoint / "checkpoint.weft.weft-draft");
+        // Writing the checkpoint would refuse to replace anything but a manifest.
+        if (fs::exists(manifest)) static_cast<void>(shard::read_checkpoint(flags.checkpoint, limits).value());
+        taken.insert(fs::weakly_canonical(fs::absolute(manifest)));
+    }
+    for (const fs::path& path : {flags.csv, flags.curves, flags.map}) {
+        require_writable(path);
+        if (path.empty() || fs::is_other(path)) continue;
+        if (!taken.insert(fs::weakly_canonical(fs::absolute(path))).second)
+            throw weft::Error{path.string() + " would be used for two things. Give each file its own path."};
+    }
+}
+
 /// Refuses a model that plainly cannot fit. The system would otherwise kill the run, with no word of why.
 void require_memory([[maybe_unused]] const Parameters& model, [[maybe_unused]] std::size_t ranks) {
 #ifdef _SC_PHYS_PAGES
@@ -54,18 +79,39 @@ void require_memory([[maybe_unused]] const Parameters& model, [[maybe_unused]] s
 #endif
 }
 
-std::string to_csv(const History& history) {
-    const Census none;
-    const weft::ValueType type = weft::value_of(none).type();
-    std::string text = "step";
-    for (const weft::Field& field : type.fields()) text.append(",").append(field.name);
-    for (std::size_t step = 0; step < history.size(); ++step) {
-        text.append("\n").append(std::to_string(step));
-        for (const weft::Field& field : type.fields())
-            text.append(",").append(weft::to_string(weft::value_of(history[step])[field.name]));
+/// Gains a row after each step, so a run that is stopped leaves its counts so far.
+class CsvFile {
+public:
+    /// With an empty path it writes nothing.
+    explicit CsvFile(std::filesystem::path path) : path_(std::move(path)) {
+        if (path_.empty()) return;
+        file_.open(path_, std::ios::binary);
+        if (!file_) fail_to_write(path_);
+        const Census none;
+        const weft::ValueType type = weft::value_of(none).type();
+        file_ << "step";
+        for (const weft::Field& field : type.fields()) file_ << ',' << field.name;
+        file_ << '\n';
     }
-    return text + "\n";
-}
+
+    void catch_up(const History& history) {
+        if (path_.empty()) return;
+        for (; rows_ < history.size(); ++rows_) {
+            const weft::ConstValue census = weft::value_of(history[rows_]);
+            const weft::ValueType type = census.type();
+            file_ << rows_;
+            for (const weft::Field& field : type.fields())
+                file_ << ',' << weft::to_string(census[field.name]);
+            file_ << '\n';
+        }
+        if (!file_.flush()) fail_to_write(path_);
+    }
+
+private:
+    std::filesystem::path path_;
+    std::ofstream file_;
+    std::size_t rows_ = 0;
+};
 
 /// One line on a terminal, which is rewritten a few times a second, and wiped at the end.
 class Progress {
@@ -92,9 +138,12 @@ private:
 
 void run_steps(shard::Simulation& simulation, const Flags& flags, History& history, bool speaks) {
     const auto save = [&] { simulation.checkpoint(flags.checkpoint, weft::encode(history)).value(); };
+    CsvFile csv{speaks ? flags.csv : std::filesystem::path{}};
+    csv.catch_up(history);
     for (Progress progress{speaks}; simulation.steps() < flags.steps;) {
         simulation.step();
         history.push_back(simulation.sum(take_census));
+        csv.catch_up(history);
         const std::uint64_t step = simulation.steps();
         progress.show(step, flags.steps, history.back());
         if (flags.checkpoint_every != 0 && step % flags.checkpoint_every == 0 && step != flags.steps) save();
@@ -128,10 +177,7 @@ void print_summary(const Census& end, std::uint64_t steps_run, double seconds) {
 
 void simulate(Flags flags, const shard::Cluster& cluster) {
     const bool speaks = cluster.rank() == 0;
-    if (speaks) {
-        for (const auto* path : {&flags.csv, &flags.curves, &flags.map}) require_writable(*path);
-        if (!flags.checkpoint.empty()) std::filesystem::create_directories(flags.checkpoint);
-    }
+    if (speaks) prepare_outputs(flags);
     History history = flags.resume.empty() ? History{} : read_history(flags);
     require_memory(flags.parameters, cluster.size());
 
@@ -159,10 +205,10 @@ void simulate(Flags flags, const shard::Cluster& cluster) {
     const Map map = flags.map.empty() ? Map{} : survey(simulation, model);
     if (!speaks) return;
     print_summary(history.back(), flags.steps - first_step, seconds);
-    if (!flags.csv.empty()) write_file(flags.csv, to_csv(history));
     if (!flags.curves.empty()) write_file(flags.curves, draw_curves(history));
     if (!flags.map.empty()) write_file(flags.map, draw_map(map, flags.steps));
     std::printf("hash %016" PRIx64 "\n", hash);
+    if (std::fflush(stdout) != 0) fail_to_write("the standard output");
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ set(run "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/programs.py" "--
 set(promises "")
 if(TARGET weft-epidemic)
     list(APPEND promises HashIsTheSameOnAnyThreads FilesAreWholeAfterAResume MistakesAreRefused
-                         ProgressShowsOnATerminal)
+                         AStoppedRunLeavesItsCountsSoFar ProgressShowsOnATerminal)
 endif()
 
 weft_find_targets(missing MPI::MPI_CXX)

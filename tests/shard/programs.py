@@ -126,10 +126,25 @@ class Promises:
         require(len(rows) == 32 and rows[1] == "0,3996,0,4,0,0,4,0,0,0,0", f"the CSV file begins with {rows[:2]}")
         require(Path("whole.png").read_bytes().startswith(b"\x89PNG"), "the map is no PNG file")
 
+    def AStoppedRunLeavesItsCountsSoFar(self) -> None:
+        flags = ["--agents", "100", "--checkpoint", "new", "--csv", "new/counts.csv"]
+        with started(self.epidemic(*flags, "--steps", 10_000_000, "--checkpoint-every", 20)) as process:
+            while process.poll() is None and not Path("new/checkpoint.weft").exists():
+                time.sleep(0.01)
+            process.kill()
+            errors = process.communicate(timeout=LONGEST_RUN)[1]
+        counts = Path("new/counts.csv")
+        require(counts.exists() and "\n20," in counts.read_text(), f"the counts are missing: {errors}")
+
     def MistakesAreRefused(self) -> None:
         hash_of(self.epidemic(*MODEL, "--steps", 3, "--checkpoint", "saved"))
         Path("kept.csv").write_text("earlier results")
+        Path("checkpoint.weft").write_text("something else")
         for message, flags in {
+            "a.png would be used for two things": "--agents 100 --curves a.png --map ./a.png",
+            "checkpoint.weft would be used for two things": "--resume saved --csv saved/checkpoint.weft",
+            "kept.csv cannot be made": "--agents 100 --checkpoint kept.csv",
+            "checkpoint.weft": "--agents 100 --checkpoint . --csv kept.csv",
             "--agents: '-1' is not a whole number": "--agents -1",
             "--recovery: 'nan' is not from 0 to 1": "--recovery nan",
             "--checkpoint-every requires --checkpoint": "--checkpoint-every 5",
@@ -143,6 +158,8 @@ class Promises:
         }.items():
             require_refusal(message, self.epidemic(*flags.split()))
         require(Path("kept.csv").read_text() == "earlier results", "a refused run overwrote a file")
+        full = ["sh", "-c", 'exec "$@" > /dev/full', "sh", *self.epidemic("--agents", 100, "--steps", 1)]
+        require_refusal("standard output cannot be written", full)
         unconnected = ["env", "SLURM_STEP_NUM_TASKS=4", *self.epidemic("--agents", 100)]
         require_refusal("started as one of 4 ranks, but", unconnected)
 
