@@ -53,7 +53,12 @@ void prepare_outputs(const Flags& flags) {
         if (error) throw weft::Error{flags.checkpoint.string() + " cannot be made: " + error.message() + "."};
         require_writable(flags.checkpoint / "checkpoint.weft.weft-draft");
         // Writing the checkpoint would refuse to replace anything but a manifest.
-        if (fs::exists(manifest)) static_cast<void>(shard::read_checkpoint(flags.checkpoint, limits).value());
+        if (const auto old = shard::read_checkpoint(flags.checkpoint, limits); !old && fs::exists(manifest)) {
+            throw weft::Error{
+                "--checkpoint would replace a file that is no sound manifest. Move it away, or "
+                "choose another folder. " +
+                old.error().message};
+        }
         taken.insert(fs::weakly_canonical(fs::absolute(manifest)));
     }
     for (const fs::path& path : {flags.csv, flags.curves, flags.map}) {

@@ -144,7 +144,7 @@ class Promises:
             "a.png would be used for two things": "--agents 100 --curves a.png --map ./a.png",
             "checkpoint.weft would be used for two things": "--resume saved --csv saved/checkpoint.weft",
             "kept.csv cannot be made": "--agents 100 --checkpoint kept.csv",
-            "checkpoint.weft": "--agents 100 --checkpoint . --csv kept.csv",
+            "no sound manifest. Move it away": "--agents 100 --checkpoint . --csv kept.csv",
             "--agents: '-1' is not a whole number": "--agents -1",
             "--recovery: 'nan' is not from 0 to 1": "--recovery nan",
             "--checkpoint-every requires --checkpoint": "--checkpoint-every 5",
