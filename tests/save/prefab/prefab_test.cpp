@@ -47,9 +47,10 @@ TEST_F(Prefabs, OverridesMayBeGivenById) {
     EXPECT_EQ(world.get<Health>(goblin).points, 5);
     EXPECT_TRUE(world.has<Player>(goblin));
 
+    const std::size_t before = world.size();
     const std::vector twice(2, overrides[0]);
     EXPECT_ERROR("given twice", weft::instantiate_values(world, prefabs.get("goblin"), twice));
-    EXPECT_EQ(world.size(), 3U);
+    EXPECT_EQ(world.size(), before);
 }
 
 TEST_F(Prefabs, EachInstanceRefersToItsOwnEntities) {
