@@ -45,6 +45,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/WeftDependencies.cmake)
+include(cmake/WeftPkgConfig.cmake)
 include(cmake/WeftTargets.cmake)
 include(cmake/WeftTesting.cmake)
 if(WEFT_BUILD_TESTS)

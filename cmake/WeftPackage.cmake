@@ -9,3 +9,4 @@ install(FILES "${weft_BINARY_DIR}/weft-config.cmake" "${weft_BINARY_DIR}/weft-co
               cmake/WeftDependencies.cmake
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/weft")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES tools/gdb/weft_printers.py DESTINATION "${CMAKE_INSTALL_DATADIR}/weft")

@@ -162,6 +162,7 @@ function(weft_add_module name)
     endif()
     if(WEFT_INSTALL)
         _weft_install_module(${name} ${target} "${arg_USES}" "${arg_DEPENDS}")
+        _weft_install_pkg_config(${name} ${target} "${arg_USES}" "${arg_DEPENDS}")
     endif()
 endfunction()
 
