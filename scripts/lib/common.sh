@@ -29,7 +29,7 @@ packages_of() {
         window) echo libsdl2-dev libsdl2-image-dev libimgui-dev libstb-dev ;;
         tests)
             echo libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev libtbb-dev libglm-dev locales
-            echo git=git make=make python3=python3 xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot
+            echo git=git make=make python3=python3 xvfb=Xvfb xauth=xauth xdotool=xdotool graphviz=dot gdb=gdb
             ;;
         reference) echo doxygen=doxygen ;;
         bench) echo libbenchmark-dev libbox2d-dev libcereal-dev ;;
@@ -124,6 +124,16 @@ need_entt() {
     export EnTT_ROOT=${EnTT_ROOT:-$peers}
 }
 
+# Tracy's client, which Debian 12 lacks too, is for one example. Fetches it unless Tracy_ROOT names a copy.
+need_tracy() {
+    local tracy=$root/build/tracy
+    if [[ ! ${Tracy_ROOT:-} && ! -d $tracy/include/tracy && ${WEFT_INSTALL_PACKAGES:-1} != 0 ]] && has micromamba; then
+        echo "Installing Tracy's client from conda-forge into build/tracy" >&2
+        micromamba create -q -y -p "$tracy" --override-channels -c conda-forge tracy-profiler-client=0.13 >&2
+    fi
+    export Tracy_ROOT=${Tracy_ROOT:-$tracy}
+}
+
 python_environment=${WEFT_PYTHON_ENVIRONMENT:-$root/build/python}
 # The CMake arguments that add the Python package to a build.
 with_python=(-DWEFT_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$python_environment/bin/python")
@@ -161,6 +171,7 @@ need_python_environment() {
 list_compile_commands() {
     need build programs save net mpi window tests bench python
     need_entt
+    need_tracy
     need_python_environment
     configure lint "${with_python[@]}"
 }
