@@ -77,6 +77,9 @@ TEST(ThreadPool, SeveralThreadsMayShareOne) {
 }
 
 TEST(ThreadPool, TasksRunInTheCallersFloatingPointMode) {
+#ifdef __wasm__
+    GTEST_SKIP() << "WebAssembly has only one rounding mode.";
+#endif
     ThreadPool pool{3};
     const auto thirds = [&](int rounding) {
         std::vector<float> results(3);

@@ -142,6 +142,9 @@ TEST_P(Replay, ASnapshotContinuesInAWorldThatHasPlayedAnotherFuture) {
 }
 
 TEST_P(Replay, ASaveInEitherFormatContinuesInANewProcess) {
+#ifdef __wasm__
+    GTEST_SKIP() << "WebAssembly cannot start its own program.";
+#endif
     const std::filesystem::path folder = "saves-" + std::to_string(std::random_device{}());
     std::filesystem::create_directory(folder);
     for (std::uint64_t seed = 1; seed <= count_seeds(); ++seed) {

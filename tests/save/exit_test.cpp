@@ -15,7 +15,7 @@ struct Score {
 WEFT_FIELDS(Score, points);
 
 /// Uses every part of the module, and says what came of it.
-void use_everything() {
+[[maybe_unused]] void use_everything() {
     weft::Schema schema;
     schema.component<Score>("score");
     weft::Prefabs prefabs{schema};
@@ -34,6 +34,7 @@ void use_everything() {
 
 // It is alone in its program, so that no other test has made Weft's statics before the handler is set.
 TEST(AfterMain, SavesLoadsHashesPrefabsAndErrorsStillWork) {
+#if GTEST_HAS_DEATH_TEST
     const auto play = [] {
         std::atexit([] {
             std::cerr << "after main: ";
@@ -44,6 +45,9 @@ TEST(AfterMain, SavesLoadsHashesPrefabsAndErrorsStillWork) {
     };
     EXPECT_EXIT(play(), testing::ExitedWithCode(0),
                 "after main: differences 0, same hash 1, threads 1, it is empty");
+#else
+    GTEST_SKIP() << "This platform cannot start another process.";
+#endif
 }
 
 }  // namespace

@@ -163,6 +163,9 @@ TEST_F(Overlap, ACapturingSystemSendsAfterThoseThatItFollowsAndBeforeLaterReader
 }
 
 TEST_F(Overlap, SharesOfAParallelSystemRunAtTheSameTimeInTheCallersRoundingMode) {
+#ifdef __wasm__
+    GTEST_SKIP() << "WebAssembly has only one rounding mode.";
+#endif
     schedule
         .add(stage::update,
              [](Number& number, Res<const Venue> venue) {

@@ -44,7 +44,7 @@ TEST(Slots, MoreThanAMillionEntitiesLiveAtOnceAndTheRealLimitIsAnError) {
     world.set(all.back(), Health<InSparseSet>{5});
     EXPECT_EQ(world.size(), all.size());
     EXPECT_EQ(matches<Health<InSparseSet>>(world), Entities{all.back()});
-    EXPECT_ERROR("A world holds at most 4294967294 entities", world.reserve(std::size_t{1} << 32U));
+    EXPECT_ERROR("A world holds at most 4294967294 entities", world.reserve(std::size_t{4'294'967'295U}));
 }
 
 STORAGE_SUITE(Stored);

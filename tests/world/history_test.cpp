@@ -171,7 +171,7 @@ TEST(History, AFailedRecordDropsNothing) {
 
 // At a cost per kept snapshot, filling it and then sliding it along would each take billions of steps.
 TEST(History, ALongOneSlidesAlongWithoutAllocating) {
-    constexpr std::uint64_t length = 60'000;
+    constexpr std::size_t length = 60'000;
     const World world;
     History history{snapshot_of(world).bytes() * (length + 1)};
     std::uint64_t tick = 0;

@@ -145,7 +145,7 @@ TEST(UntypedSide, FlawedDefinitionsAreRefused) {
     EXPECT_ERROR("needs a name", world.define_type({"", 4, 4}));
     EXPECT_ERROR("define_type(\"odd\")...power of two", world.define_type({"odd", 6, 3}));
     EXPECT_ERROR("multiple of its alignment", world.define_type({"odd", 6, 4}));
-    EXPECT_ERROR("at most 16 MiB", world.define_type({"huge", std::size_t{1} << 40U, 1}));
+    EXPECT_ERROR("at most 16 MiB", world.define_type({"huge", std::size_t{1} << 31U, 1}));
     EXPECT_ERROR("different type of that name", world.define_type({"mana", 8, 4}));
     EXPECT_ERROR("different type of that name", world.define_type({"support::Position", 8, 4}));
     EXPECT_EQ(world.component_types(), (Types{world.find_type("mana"), type_id<Position>()}));

@@ -335,12 +335,12 @@ struct Heir : Flags, Unmarked {
     std::string name;
 };
 enum class Tile : char { grass, sand, water, wall };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 struct Square {
     Tile tile : 2 = Tile::grass;
     friend bool operator==(const Square&, const Square&) = default;
 };
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 WEFT_FIELDS(Heir, wide, whole, letter, name);
 WEFT_FIELDS(Square, tile);
 #pragma GCC diagnostic pop

@@ -197,6 +197,8 @@ TEST(Files, APathThatALoadCouldNotFollowIsRefusedAndLeftAlone) {
         EXPECT_TRUE(entry.is_symlink());
 }
 
+// These start other processes.
+#if GTEST_HAS_DEATH_TEST
 TEST(Files, AReadOnlyFileKeepsItsModeAndOwnerEvenAfterACrashLeftItsDraft) {
     const Folder folder;
     const fs::path path = folder.path / "game.weft";
@@ -275,6 +277,7 @@ TEST(Files, KillingAProcessDuringASaveLeavesAFileThatLoads) {
     EXPECT_GT(interrupted, 0);
 }
 
+#endif
 #endif
 
 }  // namespace

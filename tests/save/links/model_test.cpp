@@ -157,7 +157,7 @@ TEST(RandomRealms, ComeBackFromSnapshotsAndBothFormatsAndGoOnAlike) {
             ASSERT_EQ(weft::to_binary(twin, schema()), weft::to_binary(world, schema()));
             ASSERT_EQ(game::differences(world, twin, schema()), "");
         }
-        for (std::uint64_t round = past.size(); round-- > 0;) {
+        for (std::size_t round = past.size(); round-- > 0;) {
             ASSERT_TRUE(history.restore(world, round));
             ASSERT_EQ(observe(world), past[round]);
         }

@@ -163,7 +163,7 @@ TYPED_TEST(Components, SpawnManyMakesNoneIfMakeThrows) {
         return std::tuple{Counted<TypeParam>{1}};
     };
     EXPECT_ERROR("spawn() was called while", world.spawn_many(100, make));
-    EXPECT_ERROR("at most", world.spawn_many(std::size_t{1} << 40U, make));
+    EXPECT_ERROR("at most", world.spawn_many(SIZE_MAX, make));
     EXPECT_TRUE(world.spawn_many(0, make).empty());
     EXPECT_EQ(world.size(), 0U);
     EXPECT_EQ(Census::living, 0);
@@ -354,7 +354,7 @@ TEST(Worlds, QueriesAndCommandsFollowAMove) {
 TEST(WorldsDeathTest, ReplacingOneInsideItsOwnLoopStopsTheProgramWithAReason) {
     World world;
     world.spawn();
-    EXPECT_DEATH(world.each([&](Entity) { world = World{}; }), "A World was destroyed");
+    EXPECT_DEATH_IF_SUPPORTED(world.each([&](Entity) { world = World{}; }), "A World was destroyed");
 }
 
 TEST(WorldsDeathTest, TheErrorHandlerCanBeReplaced) {
@@ -362,7 +362,7 @@ TEST(WorldsDeathTest, TheErrorHandlerCanBeReplaced) {
     const weft::ErrorHandler usual = weft::set_error_handler(own);
     World world;
     world.spawn();
-    EXPECT_DEATH(world.each([&](Entity) { world = World{}; }), "own: A World was destroyed");
+    EXPECT_DEATH_IF_SUPPORTED(world.each([&](Entity) { world = World{}; }), "own: A World was destroyed");
     EXPECT_EQ(weft::set_error_handler(nullptr), own);
     EXPECT_EQ(weft::set_error_handler(usual), usual);
 }
