@@ -24,4 +24,4 @@ class Consumer(ConanFile):
 
     def test(self):
         if can_run(self):
-            self.run(f'"{Path(self.cpp.build.bindir, "first")}"', env="conanrun")
+            self.run(f'"{Path(self.build_folder, self.cpp.build.bindir, "first")}"', env="conanrun")
