@@ -56,8 +56,10 @@ TYPED_TEST(UntypedFaults, SpawnArrays) {
 }
 
 TYPED_TEST(UntypedFaults, DetachAnArray) {
-    EXPECT_SURVIVES(
-        [](Rig& rig) { EXPECT_TRUE(rig.world.detach_array(rig.child, type_id<Count<TypeParam>>())); });
+    EXPECT_SURVIVES([](Rig& rig) {
+        const bool detached = rig.world.detach_array(rig.child, type_id<Count<TypeParam>>()) != nullptr;
+        EXPECT_EQ(detached, rig.world.has<Count<TypeParam>>(rig.child));
+    });
 }
 
 TYPED_TEST(UntypedFaults, ChangingEveryMatch) {
