@@ -30,6 +30,7 @@ FUNCTION_OR_VARIABLE = re.compile(r"^(?!namespace|using)[a-z\[A-Z][^=({\n]*[ *&]
 FIXTURE = re.compile(r"^STORAGE_SUITE\((\w+)", re.M)
 # What would reach the other files of a batch: a macro with an ordinary name, or a global `operator new`.
 BAD_COMPANY = re.compile(r"^#define [a-z]|^\S.*\boperator new\(", re.M)
+OWN_FAMILIES = ("examples/epidemic", "examples/tutorial", "src/weft/shard", "tests/inspect", "tests/tutorial")
 KEYWORDS = {"alignas", "delete", "new"}
 QUALIFIER = re.compile(r"(?:\.|->|>::|\b(\w+)::)\Z")
 FINDING = re.compile(r"^(/.+?):(\d+):\d+: (error|note):", re.M)
@@ -131,7 +132,8 @@ def family(source: Source) -> str:
     parts = source.path.relative_to(ROOT).parts
     if "plugin" in parts or BAD_COMPANY.search(read(source.path)):
         return str(source.path)
-    return "/".join(parts[:2]) if parts[1] == "tutorial" or parts[:2] == ("tests", "inspect") else parts[0]
+    folder = "/".join(parts)
+    return next((own for own in OWN_FAMILIES if folder.startswith(f"{own}/")), parts[0])
 
 
 def batches(sources: list[Source]) -> list[list[Source]]:
