@@ -13,11 +13,10 @@ struct AppObject {
 
     [[nodiscard]] App& get() const {
         gate->require_access();
-        return *app;
+        return *gate->app;
     }
 
     Owner<Gate> gate;
-    App* app;
     bool in_frame = false;
     bool removal_waits = false;
 };
@@ -46,7 +45,7 @@ void run_scenes(AppObject& self, std::string_view call, bool removes, Run run) {
     if (removes || self.removal_waits) expect_removals(*self.gate);
     const Flag in_frame{self.in_frame};
     const Running running{*self.gate};
-    run(*self.app);
+    run(*self.gate->app);
     self.removal_waits = false;
 }
 
@@ -55,7 +54,7 @@ bool remove_scene(AppObject& self, std::string_view name) {
     if (self.in_frame) {
         const Entry entry{*self.gate};
         expect_removals(*self.gate);
-        found = self.app->remove_scene(name);
+        found = self.gate->app->remove_scene(name);
     } else {
         run_scenes(self, "remove_scene", true, [&](App& app) { found = app.remove_scene(name); });
     }
@@ -67,7 +66,7 @@ bool remove_scene(AppObject& self, std::string_view name) {
 // Makes the native halves of a scene's `World`, which is not yet initialised, and of its schedule.
 nb::object open_scene(const AppObject& self, std::string_view name, nb::handle world) {
     const Entry entry{*self.gate};
-    Scene& scene = self.app->scene(name);
+    Scene& scene = self.gate->app->scene(name);
     const auto* made = new (nb::inst_ptr<WorldObject>(world)) WorldObject{world, self.gate, scene.world};
     nb::inst_mark_ready(world);
     return make<ScheduleObject>(self.gate, &scene.schedule, made->site).object();
@@ -78,7 +77,7 @@ void bind_shared_resources(nb::class_<AppObject>& bound) {
         Values values{*self.gate->keeper};
         const UntypedValue& resource = values.add(value);
         const Entry entry{*self.gate};
-        self.app->set_resource(resource);
+        self.gate->app->set_resource(resource);
     });
     bound.def("try_resource", [](const AppObject& self, nb::handle cls) {
         const Kind& kind = component_kind(cls);
@@ -90,7 +89,7 @@ void bind_shared_resources(nb::class_<AppObject>& bound) {
     bound.def("remove_resource", [](const AppObject& self, nb::handle cls) {
         const TypeId type = component_kind(cls).id;
         const Entry entry{*self.gate};
-        return self.app->remove_resource(type);
+        return self.gate->app->remove_resource(type);
     });
 }
 
@@ -102,7 +101,7 @@ void bind_app(nb::module_& module) {
     bound.def("__init__", [](AppObject* self) {
         const Owner<Gate> gate = make<Gate>("app");
         gate->app = &gate->emplace<App>();
-        new (self) AppObject{gate, gate->app};
+        new (self) AppObject{gate};
     });
     bound.def("open_scene", open_scene);
     bound.def("remove_scene", remove_scene);

@@ -3,7 +3,6 @@
 // One call of a Python system, condition, hook or rule. The Python half makes the function's arguments from a
 // `Call`. That and all it gave stop working when the function returns, so keeping one does no harm.
 
-#include <functional>
 #include <utility>
 #include <vector>
 

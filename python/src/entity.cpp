@@ -64,9 +64,8 @@ PyObject* reduce_entity(PyObject* self, PyObject*) {
 constexpr const char* entity_doc =
     "A handle to an entity: a slot and a generation, shown as in ``12v3``.\n\n"
     "It stays dead once its entity is despawned. ``Entity()`` is the null handle, which tests false. Arrays\n"
-    "hold handles as ``uint64``: ``int(entity)`` gives that number, ``Entity(number)`` the handle, and "
-    "every\n"
-    "call takes either.";
+    "hold handles as ``uint64``: ``int(entity)`` gives that number, ``Entity(number)`` the handle, and\n"
+    "every call takes either.";
 
 }  // namespace
 

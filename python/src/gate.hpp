@@ -129,6 +129,25 @@ private:
     bool before_;
 };
 
+/// A value of Weft's that Python holds behind a gate of its own.
+template <class T>
+struct Gated {
+    /// Errors call it by the noun.
+    template <class... Arguments>
+    explicit Gated(const char* noun, Arguments... arguments)
+        : gate(make<Gate>(noun)), value(&gate->emplace<T>(arguments...)) {}
+
+    void show(Visit& visit) const { visit(gate); }
+    /// The value, if this code may use it now.
+    [[nodiscard]] T& get() const {
+        gate->require_access();
+        return *value;
+    }
+
+    Owner<Gate> gate;
+    T* value;
+};
+
 void bind_gate(nb::module_& module);
 
 }  // namespace weft::python

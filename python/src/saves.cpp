@@ -17,9 +17,7 @@ auto with_state(nb::handle state, Function function) {
         return function(std::as_const(nb::cast<WorldObject&>(state).site->world()));
     if (!nb::isinstance<SnapshotObject>(state))
         fail(PyExc_TypeError, {"Expected a World or a Snapshot, but got ", class_name(state), "."});
-    const SnapshotObject& snapshot = nb::cast<SnapshotObject&>(state);
-    snapshot.gate->require_access();
-    return function(std::as_const(*snapshot.snapshot));
+    return function(std::as_const(nb::cast<SnapshotObject&>(state).get()));
 }
 
 // Rules see the state that is being loaded, so proxies from before and from then must not cross. If the load

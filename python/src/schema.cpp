@@ -87,11 +87,7 @@ void bind_schema(nb::module_& module) {
 
     using Self = const SchemaObject&;
     bind_collected<SchemaObject>(module, "Schema")
-        .def("__init__",
-             [](SchemaObject* self) {
-                 const Owner<Gate> gate = make<Gate>("schema");
-                 new (self) SchemaObject{gate, &gate->emplace<Schema>()};
-             })
+        .def("__init__", [](SchemaObject* self) { new (self) SchemaObject{"schema"}; })
         .def("component", listing(&Schema::component, component_kind))
         .def("resource", listing(&Schema::resource, component_kind))
         .def("event", listing(&Schema::event, component_kind))

@@ -11,20 +11,9 @@
 
 namespace weft::python {
 
-struct SchemaObject {
-    void show(Visit& visit) const { visit(gate); }
-
-    /// The schema, if this code may use it now. A call that runs Python code takes a copy, since that code
-    /// could change it.
-    [[nodiscard]] Schema& get() const {
-        gate->require_access();
-        return *schema;
-    }
-
-    /// Its keeper holds the migrations.
-    Owner<Gate> gate;
-    Schema* schema;
-};
+/// The gate's keeper holds the migrations. A call that runs Python code takes a copy of the schema, since
+/// that code could change it.
+using SchemaObject = Gated<Schema>;
 
 /// One read of a save or of prefabs, with the options of a `_saves.LoadOptions`.
 class Reading {

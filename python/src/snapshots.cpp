@@ -6,17 +6,7 @@
 namespace weft::python {
 namespace {
 
-struct HistoryObject {
-    void show(Visit& visit) const { visit(gate); }
-
-    [[nodiscard]] History& get() const {
-        gate->require_access();
-        return *history;
-    }
-
-    Owner<Gate> gate;
-    History* history;
-};
+using HistoryObject = Gated<History>;
 
 template <class Take>
 void copy_out(WorldObject& world, Gate& store, Take take) {
@@ -39,28 +29,24 @@ void bind_history(nb::module_& module) {
     module.attr("default_budget") = History::default_budget;
     bind_collected<HistoryObject>(module, "History")
         .def("__init__",
-             [](HistoryObject* self, std::size_t budget) {
-                 const Owner<Gate> gate = make<Gate>("history");
-                 new (self) HistoryObject{gate, &gate->emplace<History>(budget)};
-             })
+             [](HistoryObject* self, std::size_t budget) { new (self) HistoryObject{"history", budget}; })
         .def("record",
              [](Self self, WorldObject& world, std::uint64_t tick) {
-                 copy_out(world, *self.gate, [&](const World& from) { self.history->record(from, tick); });
+                 copy_out(world, *self.gate, [&](const World& from) { self.value->record(from, tick); });
              })
         .def("restore",
              [](Self self, WorldObject& world, std::uint64_t tick) {
-                 return copy_in(world, *self.gate,
-                                [&](World& to) { return self.history->restore(to, tick); });
+                 return copy_in(world, *self.gate, [&](World& to) { return self.value->restore(to, tick); });
              })
         .def("forget_before",
              [](Self self, std::uint64_t tick) {
                  const Entry entry{*self.gate};
-                 self.history->forget_before(tick);
+                 self.value->forget_before(tick);
              })
         .def("clear",
              [](Self self) {
                  const Entry entry{*self.gate};
-                 self.history->clear();
+                 self.value->clear();
              })
         .def("latest_at", [](Self self, std::uint64_t tick) { return self.get().latest_at(tick); })
         .def("oldest", [](Self self) { return self.get().oldest(); })
@@ -73,25 +59,14 @@ void bind_history(nb::module_& module) {
 
 void bind_snapshots(nb::module_& module, WorldClass& world) {
     bind_collected<SnapshotObject>(module, "Snapshot")
-        .def("__init__",
-             [](SnapshotObject* self) {
-                 const Owner<Gate> gate = make<Gate>("snapshot");
-                 new (self) SnapshotObject{gate, &gate->emplace<Snapshot>()};
-             })
-        .def("_empty",
-             [](const SnapshotObject& self) {
-                 self.gate->require_access();
-                 return self.snapshot->empty();
-             })
-        .def("_bytes", [](const SnapshotObject& self) {
-            self.gate->require_access();
-            return self.snapshot->bytes();
-        });
+        .def("__init__", [](SnapshotObject* self) { new (self) SnapshotObject{"snapshot"}; })
+        .def("_empty", [](const SnapshotObject& self) { return self.get().empty(); })
+        .def("_bytes", [](const SnapshotObject& self) { return self.get().bytes(); });
     world.def("_snapshot", [](WorldObject& self, const SnapshotObject& into) {
-        copy_out(self, *into.gate, [&](const World& from) { from.snapshot(*into.snapshot); });
+        copy_out(self, *into.gate, [&](const World& from) { from.snapshot(*into.value); });
     });
     world.def("_restore", [](WorldObject& self, const SnapshotObject& from) {
-        copy_in(self, *from.gate, [&](World& to) { to.restore(*from.snapshot); });
+        copy_in(self, *from.gate, [&](World& to) { to.restore(*from.value); });
     });
     bind_history(module);
 }

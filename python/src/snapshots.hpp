@@ -7,12 +7,7 @@
 
 namespace weft::python {
 
-struct SnapshotObject {
-    void show(Visit& visit) const { visit(gate); }
-
-    Owner<Gate> gate;
-    Snapshot* snapshot;
-};
+using SnapshotObject = Gated<Snapshot>;
 
 void bind_snapshots(nb::module_& module, WorldClass& world);
 
