@@ -109,14 +109,18 @@ run_tests() {
     (cd "$root" && ctest --parallel "$jobs" --preset "$@")
 }
 
+# conda_forge create|install PREFIX PACKAGE...: has micromamba put them there, from that channel alone.
+conda_forge() {
+    micromamba "$1" -q -y -p "$2" --override-channels -c conda-forge "${@:3}" >&2
+}
+
 # EnTT, which Debian 12 lacks, is one of the benchmark's peers. Fetches it unless EnTT_ROOT names a copy.
 # If that fails, CMake may still find one; with WEFT_STRICT, as in CI, it refuses to go on without.
 need_entt() {
     local peers=$root/build/peers
     if [[ ! ${EnTT_ROOT:-} && ! -d $peers/include/entt && ${WEFT_INSTALL_PACKAGES:-1} != 0 ]]; then
         echo "Installing EnTT from conda-forge into build/peers" >&2
-        if ! has micromamba ||
-            ! micromamba create -q -y -p "$peers" --override-channels -c conda-forge --no-deps entt=3.16 >&2; then
+        if ! has micromamba || ! conda_forge create "$peers" --no-deps entt=3.16; then
             echo "EnTT could not be installed, which takes micromamba and access to conda-forge." >&2
             echo "Install micromamba, or install EnTT 3.16 yourself and set EnTT_ROOT to its prefix." >&2
         fi
@@ -129,7 +133,7 @@ need_tracy() {
     local tracy=$root/build/tracy
     if [[ ! ${Tracy_ROOT:-} && ! -d $tracy/include/tracy && ${WEFT_INSTALL_PACKAGES:-1} != 0 ]] && has micromamba; then
         echo "Installing Tracy's client from conda-forge into build/tracy" >&2
-        micromamba create -q -y -p "$tracy" --override-channels -c conda-forge tracy-profiler-client=0.13 >&2
+        conda_forge create "$tracy" tracy-profiler-client=0.13
     fi
     export Tracy_ROOT=${Tracy_ROOT:-$tracy}
 }
@@ -142,8 +146,7 @@ with_python=(-DWEFT_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$python_environment/bin
 install_python_packages() {
     if [[ -d $python_environment/conda-meta ]]; then
         # On conda-forge, matplotlib itself would bring Qt.
-        micromamba install -q -y -p "$python_environment" --override-channels -c conda-forge \
-            "${@/#matplotlib/matplotlib-base}" >&2
+        conda_forge install "$python_environment" "${@/#matplotlib/matplotlib-base}"
     else
         "$python_environment/bin/python" -m pip install -q "$@" >&2
     fi || fail "could not install these Python packages: $*"
@@ -158,7 +161,7 @@ need_python_environment() {
     if [[ -x $python_environment/bin/python ]]; then
         :
     elif has micromamba; then
-        micromamba create -q -y -p "$python_environment" --override-channels -c conda-forge python=3.12 >&2
+        conda_forge create "$python_environment" python=3.12
     else
         need venv
         python3 -m venv "$python_environment"
