@@ -225,12 +225,11 @@ inline void install(weft::World& world, weft::Schedule& schedule) {
     schedule.add<announce>(fixed_update);
 }
 
-/// Plays the recording from where the world is, up to and including a step.
-inline void play(weft::World& world, weft::Schedule& schedule, std::uint64_t until) {
-    for (std::uint64_t done = 0; (done = world.resource<const Time>().tick) < until;) {
-        world.set_resource(Key{recording[static_cast<std::size_t>(done / steps_per_key)]});
-        schedule.step(world);
-    }
+/// Plays the next step of the recording.
+inline void step(weft::World& world, weft::Schedule& schedule) {
+    const std::uint64_t done = world.resource<const Time>().tick;
+    world.set_resource(Key{recording[static_cast<std::size_t>(done / steps_per_key)]});
+    schedule.step(world);
 }
 
 }  // namespace asteroids

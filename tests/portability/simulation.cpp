@@ -5,10 +5,12 @@
 #include <string_view>
 
 #include "asteroids.hpp"
+#include "convoy.hpp"
 
 namespace {
 
 constexpr std::uint64_t saved_step = asteroids::last_step - 40;
+constexpr std::uint64_t rewound_step = asteroids::convoy::stowed_step - 10;
 
 /// Hands every task to the threads, however short it is.
 class EagerPool final : public weft::Executor {
@@ -27,11 +29,19 @@ class Run {
 public:
     explicit Run(std::size_t threads) : pool_(threads) {
         asteroids::install(world_, schedule_);
+        asteroids::convoy::install(world_, schedule_, schema_);
         schedule_.run_on(pool_);
     }
 
+    /// Unlike `resume`, it has an incremental world, and rewinds once.
     weft::Result<> play(std::span<char*> saves) {
-        asteroids::play(world_, schedule_, saved_step);
+        world_.set_incremental(true);
+        play_to(rewound_step);
+        weft::Snapshot earlier;
+        world_.snapshot(earlier);
+        play_to(rewound_step + 20);
+        world_.restore(earlier);
+        play_to(saved_step);
         for (const char* path : saves) {
             if (weft::Result<> saved = weft::save_file(world_, schema_, path); !saved) return saved;
         }
@@ -46,8 +56,15 @@ public:
     }
 
 private:
+    void play_to(std::uint64_t step) {
+        while (world_.resource<const weft::Time>().tick < step) {
+            asteroids::step(world_, schedule_);
+            asteroids::convoy::stream(world_, schema_);
+        }
+    }
+
     void finish() {
-        asteroids::play(world_, schedule_, asteroids::last_step);
+        play_to(asteroids::last_step);
         std::cout << std::hex << weft::hash(world_, schema_) << '\n';
     }
 
