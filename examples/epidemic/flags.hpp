@@ -19,7 +19,7 @@ struct Flags {
     std::uint64_t steps = 200;
     /// Zero for one on each core, or on several ranks for one on each rank.
     std::size_t threads = 0;
-    std::uint64_t balance_every = weft::shard::Options{}.balance_every;
+    std::uint64_t balance_every = weft::shard::SimulationOptions{}.balance_every;
     std::uint64_t checkpoint_every = 0;
     // Each of these is empty unless it was given.
     std::filesystem::path checkpoint;

@@ -187,7 +187,7 @@ void simulate(Flags flags, const shard::Cluster& cluster) {
     require_memory(flags.parameters, cluster.size());
 
     weft::ThreadPool pool{flags.threads == 0 && cluster.size() > 1 ? 1 : flags.threads};
-    const shard::Options options{
+    const shard::SimulationOptions options{
         .cluster = cluster, .executor = &pool, .balance_every = flags.balance_every, .limits = limits};
     const Parameters& model = flags.parameters;
     shard::Simulation simulation =

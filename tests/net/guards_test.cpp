@@ -20,7 +20,7 @@ using Why = net::Ending::Cause;
 struct Tap final : net::Transport {
     explicit Tap(net::Transport& its_inner) : inner(its_inner) {}
 
-    [[nodiscard]] std::optional<net::Address> host() const override { return inner.host(); }
+    [[nodiscard]] std::optional<net::Address> host_address() const override { return inner.host_address(); }
     [[nodiscard]] bool exposed() const override { return true; }
     void send(const net::Address& to, std::span<const std::byte> bytes) override {
         sent.emplace_back(bytes.begin(), bytes.end());
@@ -256,7 +256,7 @@ TEST(NetSimulation, GivesTheFaultsThatItIsAskedForAndTheSameForOneSeed) {
         net::Transport& sender = network.join();
         std::vector<int> numbers;
         for (int number = 0; number < 1200; ++number) {
-            if (number < 1000) sender.send(*sender.host(), std::as_bytes(std::span{&number, 1}));
+            if (number < 1000) sender.send(*sender.host_address(), std::as_bytes(std::span{&number, 1}));
             network.advance(0.001);
             for (int got = 0; network.host().receive(std::as_writable_bytes(std::span{&got, 1}));)
                 numbers.push_back(got);
@@ -267,7 +267,7 @@ TEST(NetSimulation, GivesTheFaultsThatItIsAskedForAndTheSameForOneSeed) {
     EXPECT_EQ(arrivals(1, {.delay = 0.3}).size(), 901U);
     EXPECT_NEAR(static_cast<double>(arrivals(1, {.loss = 0.25}).size()), 750, 40);
     EXPECT_NEAR(static_cast<double>(arrivals(1, {.duplication = 0.25}).size()), 1250, 40);
-    EXPECT_EQ(arrivals(1, {.upload = 400}).size(), 120U);
+    EXPECT_EQ(arrivals(1, {.upload_rate = 400}).size(), 120U);
     EXPECT_FALSE(std::ranges::is_sorted(arrivals(1, {.reordering = 0.1})));
     EXPECT_EQ(arrivals(1, {.jitter = 0.1}), arrivals(1, {.jitter = 0.1}));
     EXPECT_NE(arrivals(1, {.jitter = 0.1}), arrivals(2, {.jitter = 0.1}));

@@ -14,7 +14,8 @@ namespace wire = weft::detail::netcode;
 class Impostor {
 public:
     explicit Impostor(net::Transport& transport) : context_(transport, std::nullopt, now_) {
-        if (transport.host()) dialling_ = std::make_unique<wire::Dtls>(context_, *transport.host());
+        if (transport.host_address())
+            dialling_ = std::make_unique<wire::Dtls>(context_, *transport.host_address());
     }
 
     /// One frame of connecting, receiving and sending.

@@ -219,7 +219,7 @@ TEST(NetSeats, ACommandThatWasNeverSentOutlastsAnotherSessionsUseOfTheToken) {
 }
 
 TEST(NetSeats, ALargeStateTravelsOverAThinLineWithoutDelayingThePlayers) {
-    Table table{{.players = 3}, {.delay = 0.03, .loss = 0.01, .upload = 250'000}};
+    Table table{{.players = 3}, {.delay = 0.03, .loss = 0.01, .upload_rate = 250'000}};
     Peer& player = table.join();
     ASSERT_TRUE(table.seat(player));
     table.host.session->leave();

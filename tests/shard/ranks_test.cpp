@@ -18,7 +18,7 @@ using shard::Cluster;
 using shard::Simulation;
 
 /// Loads that have nothing to do with the work, so that tiles change ranks in nearly every step.
-shard::Options restless(const Cluster& cluster) {
+shard::SimulationOptions restless(const Cluster& cluster) {
     const auto load = [](const World& world) {
         const std::uint64_t draw = mix(world.resource<Time>().tick, world.resource<shard::Tile>().index) % 10;
         return static_cast<double>(draw * draw * draw);
@@ -36,7 +36,7 @@ TEST(ShardRanks, TheHashIsThatOfOneProcessHoweverTilesMove) {
     ASSERT_GE(cluster.size(), 3U);
     weft::ThreadPool pool{2, 0};
     for (std::uint64_t seed = 1; seed <= 4; ++seed) {
-        shard::Options options = restless(cluster);
+        shard::SimulationOptions options = restless(cluster);
         if (seed % 2 == 0) options.executor = &pool;
         Simulation moving{usual_model(seed), options};
         Simulation fixed{usual_model(seed), {.cluster = cluster, .balance_every = 0}};
@@ -113,7 +113,7 @@ TEST(ShardRanks, AnErrorInOneTileIsThrownOnAll) {
     EXPECT_ERROR("rank 2: step 1, tile 5...(NaN, 1)", simulation.step());
     EXPECT_ERROR("cannot go on", simulation.hash());
 
-    shard::Options options = restless(cluster);
+    shard::SimulationOptions options = restless(cluster);
     options.load_of = [](const World&) { return -1; };
     EXPECT_ERROR("load_of gave -1", hash_after(usual_model(), 1, options));
 }
@@ -144,7 +144,7 @@ TEST(ShardRanks, OneThatLeavesOrMakesAnotherCallHangsNobody) {
 TEST(ShardRanks, OneThatResumesWhileOthersBeginHangsNobody) {
     Simulation{usual_model(), {.cluster = Cluster::launched()}}.checkpoint("begun").value();
     for (const std::size_t resumer : {0U, 1U}) {
-        const shard::Options options{.cluster = Cluster::launched()};
+        const shard::SimulationOptions options{.cluster = Cluster::launched()};
         EXPECT_ERROR("one began a Simulation while another resumed",
                      options.cluster.rank() == resumer
                          ? Simulation::resume(usual_model(), "begun", options).value()

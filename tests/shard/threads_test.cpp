@@ -18,7 +18,7 @@ TEST(ShardThreads, TheHashIsTheSameOnAnyNumber) {
 }
 
 TEST(ShardThreads, EachMemberOfAnEnsembleRunsAsItWouldAlone) {
-    const auto run = [](shard::Model model, const shard::Options& options) {
+    const auto run = [](shard::Model model, const shard::SimulationOptions& options) {
         shard::Simulation simulation{std::move(model), options};
         for (int step = 0; step < 4; ++step) simulation.step();
         simulation.each_tile([](World& world) { world.resource<shard::Tile>().member = 0; });

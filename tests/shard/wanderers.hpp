@@ -255,7 +255,8 @@ inline std::uint64_t hash_after(shard::Simulation& simulation, std::uint64_t ste
     return simulation.hash();
 }
 
-inline std::uint64_t hash_after(shard::Model model, std::uint64_t steps, const shard::Options& options = {}) {
+inline std::uint64_t hash_after(shard::Model model, std::uint64_t steps,
+                                const shard::SimulationOptions& options = {}) {
     shard::Simulation simulation{std::move(model), options};
     return hash_after(simulation, steps);
 }

@@ -171,8 +171,8 @@ void draw_network(const net::Stats& stats) {
         label(peer.name);
         number_cell(rounded(peer.round_trip * 1000) + " ms");
         number_cell(rounded(peer.loss * 100) + "%");
-        number_cell(rounded(peer.sent * 8 / 1000));
-        number_cell(rounded(peer.received * 8 / 1000));
+        number_cell(rounded(peer.send_rate * 8 / 1000));
+        number_cell(rounded(peer.receive_rate * 8 / 1000));
         number_cell(grouped(peer.late_inputs));
     }
     ImGui::EndTable();

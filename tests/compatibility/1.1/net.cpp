@@ -53,7 +53,7 @@ class Relay final : public net::Transport {
 public:
     explicit Relay(net::Transport& inner) : inner_(inner) {}
 
-    [[nodiscard]] std::optional<net::Address> host() const override { return inner_.host(); }
+    [[nodiscard]] std::optional<net::Address> host_address() const override { return inner_.host_address(); }
     [[nodiscard]] bool exposed() const override { return inner_.exposed(); }
     void send(const net::Address& to, std::span<const std::byte> bytes) override { inner_.send(to, bytes); }
     [[nodiscard]] std::optional<net::Datagram> receive(std::span<std::byte> buffer) override {
@@ -69,7 +69,7 @@ private:
 CASE(two_peers_play_and_one_is_healed) {
     net::SimulatedNetwork network{1, {.delay = 0.05, .jitter = 0.01, .loss = 0.1}};
     network.set_conditions(
-        net::Conditions{.delay = 0.05, .duplication = 0.1, .reordering = 0.1, .upload = 1e6});
+        net::Conditions{.delay = 0.05, .duplication = 0.1, .reordering = 0.1, .upload_rate = 1e6});
     Relay relay{network.join()};
     std::string log;
     int healed = 0;
@@ -87,7 +87,7 @@ CASE(two_peers_play_and_one_is_healed) {
                                       .timeout = 5,
                                       .connect_timeout = 10,
                                       .join_timeout = 60,
-                                      .hold_seats = 60,
+                                      .seat_timeout = 60,
                                       .hash_every = 30,
                                       .heal_interval = 5,
                                       .state_rate = 1e6,
@@ -133,7 +133,7 @@ CASE(two_peers_play_and_one_is_healed) {
         CHECK(stats.step > stats.confirmed && stats.rollback <= stats.deepest_rollback &&
               stats.input_delay >= 1);
         CHECK(peer.name == "host" && peer.round_trip > peer.jitter && peer.loss < 1 && peer.late_inputs == 0);
-        CHECK(peer.sent > 0 && peer.received > 0 && session.status() == net::Status::playing);
+        CHECK(peer.send_rate > 0 && peer.receive_rate > 0 && session.status() == net::Status::playing);
         // Only the session may change the state, so this is a desync.
         first.world.resource<Score>().value += 10;
     }
@@ -170,7 +170,6 @@ CASE(a_sync_test_finds_a_capture) {
         if (const auto desync = test.step({Keys{1}, Keys{-1, step % 7 == 0}})) found = to_string(*desync);
     }
     CHECK(found.starts_with("desync at step 1, in system 'count'"));
-    CHECK(std::is_empty_v<net::NoCommand>);
 }
 
 CASE(sockets_and_keys) {
@@ -180,7 +179,7 @@ CASE(sockets_and_keys) {
     net::UdpSocket socket = net::connect(endpoint).value();
     listening = std::move(socket);
     const net::UdpSocket moved{std::move(listening)};
-    const net::Address host = *static_cast<const net::Transport&>(moved).host();
+    const net::Address host = *static_cast<const net::Transport&>(moved).host_address();
     CHECK(host.port == endpoint.port && host.machine != net::Address{}.machine);
     CHECK(!net::read_key("no such file") && net::random_key().bytes != net::SharedKey{}.bytes);
 }

@@ -47,7 +47,7 @@ CASE(entities_and_copies_travel_as_bytes) {
     const std::vector<weft::TypeId> types{weft::type_id<weft::Name>()};
     std::vector<Entity> copies(1);
     packer.unpack_copies(harbour, packer.pack_copies(ocean, fleet, types), copies).value();
-    CHECK(packer.digest(harbour, copies[0]) == packer.digest(ocean, fleet[0]));
+    CHECK(packer.hash(harbour, copies[0]) == packer.hash(ocean, fleet[0]));
     packer.remove_copies(harbour, copies).value();
     CHECK(harbour.size() == 0);
 }

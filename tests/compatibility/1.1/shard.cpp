@@ -26,7 +26,7 @@ void spawn_traveller(World& world) {
     CHECK(tile.column == tile.index && tile.row == 0 && tile.member == 0 && tile.high.x == tile.low.x + 5);
     if (tile.index != 0) return;
     const shard::Id id = tile.new_id();
-    CHECK(id && id.tile() == 0 && id.number() == tile.ids_issued && id.bits >> shard::Id::number_bits == 0);
+    CHECK(id && id.tile() == 0 && id.number() > 0 && id.bits != 0);
     CHECK(to_string(id) == "0:1" && (id <=> shard::Id{}) > 0 &&
           std::hash<shard::Id>{}(id) == std::hash<shard::Id>{}(id));
     world.spawn(id, space::Transform{{5.5F, 2}});
@@ -68,13 +68,13 @@ shard::Model two_tiles() {
 }
 
 CASE(tiles_step_as_one_simulation) {
-    const shard::Options options{.cluster = shard::Cluster{},
-                                 .executor = nullptr,
-                                 .balance_every = 20,
-                                 .balance_tolerance = 0.05,
-                                 .load_of = {},
-                                 .same_executable = true,
-                                 .limits = {}};
+    const shard::SimulationOptions options{.cluster = shard::Cluster{},
+                                           .executor = nullptr,
+                                           .balance_every = 20,
+                                           .balance_tolerance = 0.05,
+                                           .load_of = {},
+                                           .same_executable = true,
+                                           .limits = {}};
     shard::Simulation simulation{two_tiles(), options};
     simulation.broadcast(Greeting{1000});
     simulation.step();
@@ -106,12 +106,7 @@ CASE(tiles_step_as_one_simulation) {
 CASE(a_process_that_nothing_launched_is_a_cluster_of_one) {
     const shard::Cluster cluster = shard::Cluster::launched();
     CHECK(cluster.rank() == 0 && cluster.size() == 1 && cluster.together([] {}));
-#ifndef MISUSE_ABORTS
-    const weft::Result<> without_mpi_running =
-        cluster.together([] { static_cast<void>(shard::Cluster::over(0)); });
-    CHECK(without_mpi_running.error().message.find(
-              shard::Cluster::has_mpi() ? "not running" : "without MPI") != std::string::npos);
-#endif
+    CHECK_MISUSE(shard::Cluster::over(0));  // MPI is not running.
 }
 
 }  // namespace

@@ -88,12 +88,12 @@ TEST_F(Packers, GiveCopiesNoLivingHandleAndNoticeAWrite) {
     std::vector<Entity> copies(2);
     packer.unpack_copies(ocean, packer.pack_copies(harbour, fleet, types), copies).value();
     EXPECT_FALSE(ocean.alive(ocean.get<Hull>(copies[0]).escort));
-    const std::uint64_t digest = packer.digest(ocean, copies[1]);
-    EXPECT_EQ(packer.digest(harbour, fleet[1]), digest);
+    const std::uint64_t digest = packer.hash(ocean, copies[1]);
+    EXPECT_EQ(packer.hash(harbour, fleet[1]), digest);
     ocean.switch_on<Flag>(copies[1]);
-    EXPECT_NE(packer.digest(ocean, copies[1]), digest);
+    EXPECT_NE(packer.hash(ocean, copies[1]), digest);
     packer.unpack_copies(ocean, packer.pack_copies(harbour, fleet, types), copies).value();
-    EXPECT_EQ(packer.digest(ocean, copies[1]), digest);
+    EXPECT_EQ(packer.hash(ocean, copies[1]), digest);
     EXPECT_EQ(ocean.size(), 2U);
 }
 

@@ -23,9 +23,9 @@ struct PeerStats {
     /// The share of datagrams that are lost, from 0 to 1, in the direction that loses more.
     double loss = 0;
     /// Bytes a second to it, with encryption but without the headers of UDP and IP.
-    double sent = 0;
+    double send_rate = 0;
     /// Bytes a second from it, counted in the same way.
-    double received = 0;
+    double receive_rate = 0;
     /// On the host, for how many steps its input has come too late.
     std::uint64_t late_inputs = 0;
 };

@@ -80,7 +80,7 @@ struct Visit {
 class Client final : public Peer {
 public:
     Client(const Simulation& its_simulation, net::Transport& transport, net::SessionOptions its_options)
-        : Peer(its_simulation, transport, std::move(its_options)), host_(*transport.host()) {
+        : Peer(its_simulation, transport, std::move(its_options)), host_(*transport.host_address()) {
         token = options.token;
     }
     ~Client() override { hang_up(); }

@@ -110,7 +110,7 @@ private:
         for (std::unique_ptr<Dtls>& dtls : listener_.work()) {
             const net::Address address = dtls->address();
             if (const auto old = guests_.find(address); old != guests_.end()) {
-                release(old->second, old->second.party.ready ? options.hold_seats : 0);
+                release(old->second, old->second.party.ready ? options.seat_timeout : 0);
                 guests_.erase(old);
             }
             const auto strangers =
@@ -259,7 +259,7 @@ private:
             const bool worth_a_line = guest.is_member() && status != net::Status::finishing;
             const std::string line = guest.title() + (link.closed() ? " left" : " timed out");
             // One that never got into the game keeps no seat from others.
-            release(guest, link.closed() || !guest.party.ready ? 0 : options.hold_seats);
+            release(guest, link.closed() || !guest.party.ready ? 0 : options.seat_timeout);
             at = guests_.erase(at);
             if (worth_a_line) log({line, " at step ", std::to_string(stats.step), "."});
         }

@@ -80,7 +80,7 @@ struct SessionOptions {
     /// How long a joiner may take to get the state and catch up.
     double join_timeout = 60;
     /// On the host: how long the seats of a player who timed out are kept from others.
-    double hold_seats = 60;
+    double seat_timeout = 60;
     /// On the host: after every how many steps the peers compare hashes, or 0 for never.
     std::size_t hash_every = 30;
     /// On the host: the least time between two heals of one peer.

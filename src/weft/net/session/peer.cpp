@@ -11,14 +11,15 @@ namespace weft::detail::netcode {
 
 net::PeerStats Connection::stats(std::string name) const {
     const LinkFigures& figures = link.figures();
-    return {std::move(name), figures.round_trip, figures.jitter, std::max(figures.loss_in, figures.loss_out),
-            figures.sent,    figures.received};
+    return {std::move(name),   figures.round_trip,
+            figures.jitter,    std::max(figures.loss_in, figures.loss_out),
+            figures.send_rate, figures.receive_rate};
 }
 
 Peer::Peer(const Simulation& its_simulation, net::Transport& transport, net::SessionOptions its_options)
     : simulation(its_simulation),
       options(std::move(its_options)),
-      is_host(!transport.host()),
+      is_host(!transport.host_address()),
       status(is_host ? net::Status::waiting : net::Status::connecting),
       dtls_(transport, options.key, now_) {
     // Presentation may run before the first step does.

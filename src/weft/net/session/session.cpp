@@ -28,9 +28,9 @@ void require_valid(const SessionOptions& options, const Transport& transport) {
          {options.timeout, options.connect_timeout, options.join_timeout, options.state_rate}) {
         if (!(amount > 0)) fail("A session's time-outs and its state_rate must be more than 0.");
     }
-    if (!(options.hold_seats >= 0 && options.heal_interval >= 0))
-        fail("A session's hold_seats and heal_interval must not be negative.");
-    if (transport.host()) return;
+    if (!(options.seat_timeout >= 0 && options.heal_interval >= 0))
+        fail("A session's seat_timeout and heal_interval must not be negative.");
+    if (transport.host_address()) return;
     require_within("local_players", options.local_players, 0, options.players);
     require_within("wait_for", options.wait_for, 0, options.players);
     require_within("spectators", options.spectators, 0, 1024);
@@ -47,7 +47,7 @@ SessionBase::SessionBase(World& world, Schedule& schedule, const Schema& schema,
                          std::unique_ptr<Binding> binding, Transport& transport, SessionOptions options)
     : binding_(std::move(binding)) {
     require_valid(options, transport);
-    const auto make = transport.host() ? make_client : make_host;
+    const auto make = transport.host_address() ? make_client : make_host;
     peer_ = make({world, schedule, schema, *binding_}, transport, std::move(options));
 }
 

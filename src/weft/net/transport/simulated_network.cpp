@@ -29,7 +29,7 @@ public:
         std::memcpy(address_.machine.data(), &number, sizeof number);
     }
 
-    [[nodiscard]] std::optional<Address> host() const override {
+    [[nodiscard]] std::optional<Address> host_address() const override {
         return number_ == 0 ? std::nullopt : std::optional{Address{}};
     }
     [[nodiscard]] bool exposed() const override { return false; }
@@ -47,7 +47,8 @@ public:
         const Conditions& conditions = network_.conditions;
         busy_until_ = std::max(busy_until_, network_.now);
         if (busy_until_ > network_.now + 1) return;
-        if (conditions.upload > 0) busy_until_ += static_cast<double>(bytes.size()) / conditions.upload;
+        if (conditions.upload_rate > 0)
+            busy_until_ += static_cast<double>(bytes.size()) / conditions.upload_rate;
         if (cut || other.cut || network_.draw() < conditions.loss) return;
         for (int copies = network_.draw() < conditions.duplication ? 2 : 1; copies > 0; --copies) {
             double arrival = busy_until_ + conditions.delay + network_.draw() * conditions.jitter;
@@ -111,7 +112,7 @@ void SimulatedNetwork::set_conditions(const Conditions& conditions) {
         if (!(chance >= 0 && chance <= 1))
             detail::fail("A network's loss, duplication and reordering are chances. Give each from 0 to 1.");
     }
-    for (const double amount : {conditions.delay, conditions.jitter, conditions.upload}) {
+    for (const double amount : {conditions.delay, conditions.jitter, conditions.upload_rate}) {
         if (!(amount >= 0 && std::isfinite(amount)))
             detail::fail("A network's delay, jitter and upload must be finite, and not negative.");
     }

@@ -24,7 +24,7 @@ struct Conditions {
     double reordering = 0;
     /// The bytes a second that each peer can send, or 0 for no limit. A second's worth queues, and more is
     /// lost.
-    double upload = 0;
+    double upload_rate = 0;
 };
 
 /// What one end of a `SimulatedNetwork` has sent, and what has been put on its way to that end.

@@ -41,7 +41,7 @@ public:
     virtual ~Transport() = default;
 
     /// The address of the host to join, or nothing if this peer is the host.
-    [[nodiscard]] virtual std::optional<Address> host() const = 0;
+    [[nodiscard]] virtual std::optional<Address> host_address() const = 0;
     /// Whether strangers can send to it, so that hosting on it needs a key.
     [[nodiscard]] virtual bool exposed() const = 0;
     /// Sends at most `max_datagram` bytes. A datagram that cannot be sent is lost.

@@ -48,7 +48,7 @@ public:
     [[nodiscard]] std::uint16_t port() const { return port_; }
 
     /// @private
-    [[nodiscard]] std::optional<Address> host() const override { return host_; }
+    [[nodiscard]] std::optional<Address> host_address() const override { return host_; }
     /// @private
     [[nodiscard]] bool exposed() const override { return exposed_; }
     /// @private

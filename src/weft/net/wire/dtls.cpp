@@ -110,7 +110,7 @@ struct DtlsContext::State {
 DtlsContext::DtlsContext(net::Transport& its_transport, const std::optional<net::SharedKey>& key,
                          const double& its_now)
     : transport(its_transport), now(its_now), keyed(key.has_value()), state_(std::make_unique<State>()) {
-    const bool serves = !transport.host();
+    const bool serves = !transport.host_address();
     mbedtls_ssl_config* config = &state_->config.value;
     mbedtls_ctr_drbg_context* generator = &randomness.state_->generator.value;
     require_success(

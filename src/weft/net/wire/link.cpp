@@ -211,8 +211,8 @@ void Link::flush(double now, double bulk_rate, const Send& send) {
     if (!packet_.empty()) end_packet(now, send);
 
     if (const double elapsed = now - second_began_; elapsed >= 1) {
-        figures_.sent = static_cast<double>(std::exchange(bytes_sent_, 0)) / elapsed;
-        figures_.received = static_cast<double>(std::exchange(bytes_received_, 0)) / elapsed;
+        figures_.send_rate = static_cast<double>(std::exchange(bytes_sent_, 0)) / elapsed;
+        figures_.receive_rate = static_cast<double>(std::exchange(bytes_received_, 0)) / elapsed;
         second_began_ = now;
     }
 }

@@ -141,12 +141,12 @@ public:
         return {};
     }
 
-    std::uint64_t digest(const World& world, Entity entity) {
+    std::uint64_t hash(const World& world, Entity entity) {
         if (!world.alive(entity)) return 0;
         list_components(world, entity, present_);
         std::uint64_t sum = 0;
         for (const MergeValue& value : present_) {
-            const PackedType* type = types_.find(Category::component, *value.type, "Packer::digest()");
+            const PackedType* type = types_.find(Category::component, *value.type, "Packer::hash()");
             if (type == nullptr) continue;
             Bytes bytes{static_cast<const std::byte*>(value.value), value.type->size};
             if (!bytes.empty() && !type->listing->codec->verbatim()) {
@@ -256,8 +256,8 @@ Result<> Packer::remove_copies(World& from, std::span<const Entity> copies) {
     return packing_->remove(from, copies, "Packer::remove_copies()", true);
 }
 
-std::uint64_t Packer::digest(const World& world, Entity entity) {
-    return packing_->digest(world, entity);
+std::uint64_t Packer::hash(const World& world, Entity entity) {
+    return packing_->hash(world, entity);
 }
 
 }  // namespace weft

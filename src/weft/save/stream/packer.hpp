@@ -76,7 +76,7 @@ public:
 
     /// A hash of the entity's components and switches, for noticing that a copy was written to. It is zero
     /// for a dead entity. Skipped and transient types do not count, and an unlisted one is misuse.
-    [[nodiscard]] std::uint64_t digest(const World& world, Entity entity);
+    [[nodiscard]] std::uint64_t hash(const World& world, Entity entity);
 
 private:
     std::unique_ptr<detail::saving::Packing> packing_;

@@ -22,7 +22,7 @@ namespace weft::shard {
 /// weft::Random random = weft::Random::stream(seed, time->tick, id.bits);
 /// @endcode
 struct Id {
-    /// How many of the low bits are the number. The other 24 are the tile.
+    /// @private How many of the low bits are the number. The other 24 are the tile.
     static constexpr unsigned number_bits = 40;
 
     /// The whole id. Zero is the null id.

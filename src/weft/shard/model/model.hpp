@@ -1,7 +1,8 @@
 #pragma once
 
 // A model is all that decides a simulation's result: the grid, the types, the systems and the settings. How
-// it is hosted, on how many threads and ranks, is in the `Options`, and decides only how long it takes.
+// it is hosted, on how many threads and ranks, is in the `SimulationOptions`, and decides only how long it
+// takes.
 
 #include <cstdint>
 #include <functional>

@@ -27,7 +27,7 @@ struct Tile {
     space::Vec2 low{};
     /// The opposite corner, which is on the next one.
     space::Vec2 high{};
-    /// How many ids it has issued.
+    /// @private How many ids it has issued.
     std::uint64_t ids_issued = 0;
 
     /// An id for an entity that is spawned in this step, so that others can refer to it at once. Any other

@@ -41,8 +41,6 @@ public:
     /// The ranks of the program's own communicator: `Cluster::over(MPI_Comm_c2f(communicator))`. Weft works
     /// on a duplicate, so no messages mix. Destroy the last copy before `MPI_Finalize`.
     [[nodiscard]] static Cluster over(int communicator);
-    /// Whether Weft was built with MPI.
-    [[nodiscard]] static bool has_mpi();
 
     /// The number of this process, from 0.
     [[nodiscard]] std::size_t rank() const;

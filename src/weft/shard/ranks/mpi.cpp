@@ -155,16 +155,6 @@ std::unique_ptr<Wire> join_launched_ranks() {
     return std::make_unique<MpiWire>(MPI_COMM_WORLD, largest_message, !is_running);
 }
 
-std::unique_ptr<Wire> join_ranks(int handle, std::size_t most_bytes) {
-    if (!ask(MPI_Initialized) || ask(MPI_Finalized))
-        fail("Cluster::over(): MPI is not running. Call MPI_Init_thread first, or use Cluster::launched().");
-    MPI_Comm communicator = MPI_Comm_f2c(static_cast<MPI_Fint>(handle));
-    if (communicator == MPI_COMM_NULL)
-        fail("Cluster::over() was given MPI_COMM_NULL. Call it only on the ranks of the communicator.");
-    return std::make_unique<MpiWire>(communicator, most_bytes, false);
-}
-
-constexpr bool built_with_mpi = true;
 constexpr std::string_view why_alone =
     "MPI does not connect it to the others. Use the mpirun of the MPI that Weft was built with, or give srun "
     "an --mpi that suits it, such as --mpi=pmix.";
@@ -178,11 +168,6 @@ std::unique_ptr<Wire> join_launched_ranks() {
     return nullptr;
 }
 
-std::unique_ptr<Wire> join_ranks(int, std::size_t) {
-    fail({"Cluster::over(): ", without_mpi});
-}
-
-constexpr bool built_with_mpi = false;
 constexpr std::string_view why_alone = without_mpi;
 
 #endif
@@ -201,9 +186,24 @@ void require_launched_alone() {
 
 }  // namespace
 
+#ifdef WEFT_WITH_MPI
+
 std::unique_ptr<Wire> open_wire(int communicator, std::size_t most_bytes) {
-    return join_ranks(communicator, most_bytes);
+    if (!ask(MPI_Initialized) || ask(MPI_Finalized))
+        fail("Cluster::over(): MPI is not running. Call MPI_Init_thread first, or use Cluster::launched().");
+    MPI_Comm given = MPI_Comm_f2c(static_cast<MPI_Fint>(communicator));
+    if (given == MPI_COMM_NULL)
+        fail("Cluster::over() was given MPI_COMM_NULL. Call it only on the ranks of the communicator.");
+    return std::make_unique<MpiWire>(given, most_bytes, false);
 }
+
+#else
+
+std::unique_ptr<Wire> open_wire(int, std::size_t) {
+    fail({"Cluster::over(): ", without_mpi});
+}
+
+#endif
 
 }  // namespace weft::detail::sharding
 
@@ -217,10 +217,6 @@ Cluster Cluster::launched() {
 
 Cluster Cluster::over(int communicator) {
     return Cluster{std::make_shared<detail::sharding::Network>(detail::sharding::open_wire(communicator))};
-}
-
-bool Cluster::has_mpi() {
-    return detail::sharding::built_with_mpi;
 }
 
 }  // namespace weft::shard

@@ -20,7 +20,7 @@ shard::Settings partition_terms(const shard::Model& model) {
             {"the number of members", std::to_string(model.members)}};
 }
 
-shard::Settings rank_terms(const Rules& rules, const shard::Options& options) {
+shard::Settings rank_terms(const Rules& rules, const shard::SimulationOptions& options) {
     const shard::Model& model = rules.model;
     shard::Settings terms = partition_terms(model);
     for (const auto& [name, value] : model.settings) terms["the setting " + name] = value;

@@ -25,8 +25,8 @@ Result<Bytes> agree_on_cuts(Runner& runner) {
         const double seconds = std::exchange(host.recent_seconds, 0);
         const double load = runner.options.load_of ? runner.options.load_of(host.tile->site.world) : seconds;
         if (std::isfinite(load) && load >= 0) return encode(load);
-        return Error{
-            join({"Options::load_of gave ", std::to_string(load), ". Give a finite load from zero up."})};
+        return Error{join({"SimulationOptions::load_of gave ", std::to_string(load),
+                           ". Give a finite load from zero up."})};
     };
     std::vector<double> loads;
     const auto take = [&](std::span<const std::byte> bytes) { loads.push_back(decode_own<double>(bytes)); };

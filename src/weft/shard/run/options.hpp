@@ -17,7 +17,7 @@ class World;
 namespace weft::shard {
 
 /// Where and how a `Simulation` runs. The defaults are one process and one thread.
-struct Options {
+struct SimulationOptions {
     /// The ranks that share the tiles. There may be more ranks than tiles.
     Cluster cluster{};
     /// The threads of this rank, or null for the caller's alone. It must outlive the simulation.

@@ -30,7 +30,7 @@ Result<> require_same_model(Runner& runner) {
 
 }  // namespace
 
-Result<std::unique_ptr<Runner>> Runner::make(shard::Model model, shard::Options options) {
+Result<std::unique_ptr<Runner>> Runner::make(shard::Model model, shard::SimulationOptions options) {
     const shard::Cluster cluster = options.cluster;
     std::unique_ptr<Runner> runner;
     Result<> made = cluster.network_->agree(Call::start, [&] {
@@ -42,7 +42,7 @@ Result<std::unique_ptr<Runner>> Runner::make(shard::Model model, shard::Options 
     return runner;
 }
 
-Runner::Runner(shard::Model model, shard::Options its_options)
+Runner::Runner(shard::Model model, shard::SimulationOptions its_options)
     : rules(std::move(model)),
       options(std::move(its_options)),
       network(*options.cluster.network_),

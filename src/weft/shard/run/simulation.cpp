@@ -16,12 +16,13 @@ using sharding::Runner;
 
 Simulation::Simulation(std::unique_ptr<Runner> its_runner) : runner_(std::move(its_runner)) {}
 
-Simulation::Simulation(Model model, Options options)
+Simulation::Simulation(Model model, SimulationOptions options)
     : Simulation(Runner::make(std::move(model), std::move(options)).value()) {
     sharding::start(*runner_).value();
 }
 
-Result<Simulation> Simulation::resume(Model model, const std::filesystem::path& folder, Options options) {
+Result<Simulation> Simulation::resume(Model model, const std::filesystem::path& folder,
+                                      SimulationOptions options) {
     Result<std::unique_ptr<Runner>> made = Runner::make(std::move(model), std::move(options));
     if (!made) return made.error();
     if (const Result<> loaded = sharding::load_checkpoint(**made, folder); !loaded) return loaded.error();

@@ -27,17 +27,17 @@ namespace weft::shard {
 /// weft::ThreadPool pool;
 /// shard::Simulation simulation{model, {.cluster = shard::Cluster::launched(), .executor = &pool}};
 /// while (simulation.steps() < 1000) simulation.step();
-/// const std::size_t sick = simulation.sum([](const weft::World& tile) { return tile.query<const
-/// Sick>().count(); });
+/// const auto count_sick = [](const weft::World& tile) { return tile.query<const Sick>().count(); };
+/// const std::size_t sick = simulation.sum(count_sick);
 /// @endcode
 class Simulation {
 public:
     /// Makes the tiles, runs their `startup` systems, and moves what those spawned to where it belongs.
-    explicit Simulation(Model model, Options options = {});
+    explicit Simulation(Model model, SimulationOptions options = {});
     /// Goes on from a checkpoint, which any number of ranks may have written. It fails if a file is missing
     /// or damaged, or if the model has another grid, halo or setting. Types may have changed as for any save.
     [[nodiscard]] static Result<Simulation> resume(Model model, const std::filesystem::path& folder,
-                                                   Options options = {});
+                                                   SimulationOptions options = {});
     /// The other simulation can then only be assigned to.
     Simulation(Simulation&& other) noexcept;
     /// Ends this simulation, and takes over the other.

@@ -139,7 +139,7 @@ void Halo::renew() {
 void Halo::seal() {
     digests_.clear();
     for (const GhostEntry& ghost : site_.world.resource<const Ghosts>().all)
-        digests_.push_back(site_.packer.digest(site_.world, ghost.entity));
+        digests_.push_back(site_.packer.hash(site_.world, ghost.entity));
 }
 
 void Halo::require_untouched() {
@@ -151,7 +151,7 @@ void Halo::require_untouched() {
         fail("the tile's world was restored or loaded, which it cannot be.");
     for (std::size_t at = 0; at < ghosts.size(); ++at) {
         const Entity entity = ghosts[at].entity;
-        if (world.alive(entity) && site_.packer.digest(world, entity) == digests_[at]) continue;
+        if (world.alive(entity) && site_.packer.hash(world, entity) == digests_[at]) continue;
         fail({"the ghost ", to_string(entity), " (id ", to_string(ghosts[at].id), ") was ",
               world.alive(entity) ? "written to" : "despawned", remedy});
     }

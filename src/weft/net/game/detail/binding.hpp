@@ -18,7 +18,7 @@
 
 namespace weft::net {
 
-/// The command type of a game that sends none.
+/// @private The command type of a game that sends none.
 struct NoCommand {};
 
 }  // namespace weft::net

@@ -30,8 +30,8 @@ struct LinkFigures {
     double jitter = 0;
     double loss_in = 0;
     double loss_out = 0;
-    double sent = 0;
-    double received = 0;
+    double send_rate = 0;
+    double receive_rate = 0;
 };
 
 class Link {

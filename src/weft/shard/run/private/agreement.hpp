@@ -15,7 +15,7 @@ namespace weft::detail::sharding {
 [[nodiscard]] shard::Settings partition_terms(const shard::Model& model);
 
 /// Those, and all else that two ranks can compare: the settings, the schema, the systems and the executable.
-[[nodiscard]] shard::Settings rank_terms(const Rules& rules, const shard::Options& options);
+[[nodiscard]] shard::Settings rank_terms(const Rules& rules, const shard::SimulationOptions& options);
 
 /// As in "seed is 2 here and 1 in the checkpoint", for the first few terms that differ. Empty if none does.
 [[nodiscard]] std::string disagreements(const shard::Settings& here, const shard::Settings& there,

@@ -33,8 +33,9 @@ public:
     using TileWork = std::function<Result<>(Host&)>;
 
     /// Checks the model, and that all ranks have the same one. The runner has no tiles yet.
-    [[nodiscard]] static Result<std::unique_ptr<Runner>> make(shard::Model model, shard::Options options);
-    Runner(shard::Model model, shard::Options its_options);
+    [[nodiscard]] static Result<std::unique_ptr<Runner>> make(shard::Model model,
+                                                              shard::SimulationOptions options);
+    Runner(shard::Model model, shard::SimulationOptions its_options);
 
     /// Makes `hosts` match the partition. Those that are new here have no tile yet.
     void list_hosts();
@@ -62,7 +63,7 @@ public:
     [[nodiscard]] shard::Stats stats() const;
 
     const Rules rules;
-    const shard::Options options;
+    const shard::SimulationOptions options;
     Network& network;
     Partition partition;
     /// In order of number.
