@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(weft VERSION 1.0.0 LANGUAGES CXX
+project(weft VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "An Entity Component System for C++20 games and simulations")
 
 option(WEFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

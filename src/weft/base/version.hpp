@@ -8,7 +8,7 @@
 /// Changes only if code written for an earlier release could stop working.
 #define WEFT_VERSION_MAJOR 1
 /// Counts the releases that added something.
-#define WEFT_VERSION_MINOR 0
+#define WEFT_VERSION_MINOR 1
 /// Counts the releases since then that only fixed something.
 #define WEFT_VERSION_PATCH 0
 
