@@ -112,7 +112,8 @@ private:
     }
 
     [[nodiscard]] Entity own_hero() const {
-        return session_.seats().empty() ? Entity{} : hero_of(game_.world, session_.seats().front());
+        return session_.local_seats().empty() ? Entity{}
+                                              : hero_of(game_.world, session_.local_seats().front());
     }
 
     template <class Read>

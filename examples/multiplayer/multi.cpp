@@ -68,7 +68,7 @@ int main(int argc, char** argv) {
     schema.component<Star>("star");
     auto socket = (argc > 1 ? net::connect({argv[1], 7777}) : net::listen({"127.0.0.1", 7777})).value();
     net::Session<Vec2> session{game.world, game.schedule, schema, socket, {.players = 4}};
-    session.screen_inputs([](std::size_t, Vec2 direction) { return length(direction) < 1.01F; });
+    session.validate_inputs([](std::size_t, Vec2 direction) { return length(direction) < 1.01F; });
 
     Window window = Window::open(app, {.title = "Stars"}).value();
     const auto frame = [&](double seconds) {

@@ -332,6 +332,9 @@ TEST(NetKeys, AreReadAsBytesOrDigitsAndNeverAsAPassword) {
     };
     EXPECT_EQ(read(std::string(32, '\xA5'))->bytes[31], std::byte{0xA5});
     EXPECT_EQ(read(std::string(62, '0') + "fE\n")->bytes[31], std::byte{0xFE});
+    const net::SharedKey written{{std::byte{0xFF}, std::byte{7}}};
+    const Bytes encoded = weft::encode(written);
+    EXPECT_EQ(read({reinterpret_cast<const char*>(encoded.data()), encoded.size()})->bytes, written.bytes);
     EXPECT_TRUE(support::mentions(read("correct horse battery staple 123").error().message, "a password"));
     for (const std::string& text :
          {std::string{}, std::string(64, 'g'), std::string(63, '0'), std::string(999, '0')})

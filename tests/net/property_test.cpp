@@ -122,7 +122,7 @@ private:
             if (frame_ <= player.arrives || frame_ % player.frame_length != 0) continue;
             if (!peer.session) peer.start(player.options);
             if (!peer.session->is_host()) come_and_go(player, troubled);
-            if (troubled && !peer.session->seats().empty() && dice_.chance(0.05F) &&
+            if (troubled && !peer.session->local_seats().empty() && dice_.chance(0.05F) &&
                 peer.session->send({++last_id_}))
                 player.sent.push_back(last_id_);
             peer.advance(frame * player.frame_length);
@@ -157,11 +157,11 @@ private:
         const Peer& peer = *player.peer;
         const bool is_live = !peer.is(net::Status::connecting) && !peer.is(net::Status::loading);
         if (is_live && !player.is_live && peer.session->running()) {
-            player.stretches.push_back({peer.session->is_host() ? 0 : peer.stats().confirmed});
+            player.stretches.push_back({peer.session->is_host() ? 0 : peer.stats().confirmed_step});
             if (player.stretches.back().from > 100) ++coverage_.late_joins;
             player.is_live = true;
         }
-        if (player.is_live) player.stretches.back().to = peer.stats().confirmed;
+        if (player.is_live) player.stretches.back().to = peer.stats().confirmed_step;
         player.is_live = player.is_live && peer.session->running();
     }
 
@@ -171,7 +171,7 @@ private:
             const Peer& peer = *player.peer;
             return player.has_left || (frame_ > player.cut_until + 100 && peer.is(net::Status::playing) &&
                                        peer.session->pending_commands() == 0 &&
-                                       peer.stats().confirmed + 60 > table_.host.stats().step);
+                                       peer.stats().confirmed_step + 60 > table_.host.stats().step);
         });
     }
 

@@ -100,7 +100,7 @@ TEST(NetPacing, RightGuessesCostNoRollback) {
     ASSERT_TRUE(table.seat(guest));
     table.host.fickleness = 0;
     table.run(180);
-    EXPECT_GT(guest.stats().step, guest.stats().confirmed + 5);
+    EXPECT_GT(guest.stats().step, guest.stats().confirmed_step + 5);
     EXPECT_EQ(guest.stats().deepest_rollback, 0U);
 }
 
@@ -128,8 +128,8 @@ TEST(NetInputs, AStalledPlayerIsPredictedForFifteenStepsAndHoldsUpNobody) {
 
 TEST(NetInputs, TheHostScreensInputsAndCommands) {
     Table table;
-    table.host.session->screen_inputs([](std::size_t, const Keys& keys) { return keys.push < 2; });
-    table.host.session->screen_commands(
+    table.host.session->validate_inputs([](std::size_t, const Keys& keys) { return keys.push < 2; });
+    table.host.session->validate_commands(
         [](std::size_t seat, const Buy& buy) { return seat == 1 && buy.id != 2; });
     Peer& guest = table.join();
     for (const std::uint32_t id : {1U, 2U, 3U}) ASSERT_TRUE(guest.session->send({id}));
@@ -159,7 +159,7 @@ TEST(NetSeats, TheHostWaitsForItsPlayersWhoAllJoinInTheFirstStep) {
     EXPECT_FALSE(seats[3].present);
     EXPECT_EQ(fixed_for(table, 0).back().push, 0);
     EXPECT_EQ(fixed_for(table, 1).back().push, 1);
-    EXPECT_EQ(watcher.stats().step, watcher.stats().confirmed);
+    EXPECT_EQ(watcher.stats().step, watcher.stats().confirmed_step);
     EXPECT_EQ(watcher.reads, 0U);
     EXPECT_TRUE(table.finish_with({&couch, &watcher, &third}));
 }
@@ -343,6 +343,56 @@ TEST(NetDesync, APeerThatNeverAgreesIsHealedAtALimitedRateAndStillEndsOnTheHosts
     EXPECT_TRUE(table.finish_with({&guest}));
 }
 
+TEST(NetDesync, NoneComesOfASimulationThatReadsConfirmedEvents) {
+    Table table;
+    Peer& guest = table.join();
+    for (Peer& peer : table.peers) {
+        peer.schedule
+            .add(weft::stage::fixed_update,
+                 [](EventReader<net::Confirmed<Shot>> shots, Res<Ledger> ledger) {
+                     for (const auto& shot : shots) ledger->bought.push_back(shot.event.x);
+                 })
+            .name("reward");
+    }
+    table.run(200);
+    EXPECT_TRUE(table.finish_with({&guest}));
+    EXPECT_FALSE(guest.confirmed.empty());
+    EXPECT_TRUE(guest.bought().empty());
+    EXPECT_EQ(guest.stats().desyncs, 0U);
+}
+
+TEST(NetEnding, AnErrorOnTheHostKeepsItsMessageAndJoinersLearnOfIt) {
+    struct Trophy {};
+    Table table;
+    Peer& guest = table.join();
+    ASSERT_TRUE(table.seat(guest));
+    table.host.world.spawn(Trophy{});
+    EXPECT_ERROR("schema does not know...Trophy", table.run(60));
+    EXPECT_EQ(table.host.cause(), Cause::failed);
+    EXPECT_TRUE(support::mentions(table.host.session->ending()->message, "Trophy"));
+    table.run(10);
+    EXPECT_EQ(guest.cause(), Cause::failed);
+    EXPECT_EQ(guest.session->ending()->message, "The host has stopped on an error.");
+}
+
+TEST(NetLog, NamesTheSystemsThatASessionLeavesOut) {
+    Table table;
+    table.host.schedule.add(weft::stage::input, [] {}).name("poll");
+    table.host.schedule.add(weft::Stage::after(weft::stage::update, "late"), [] {}).name("hud");
+    Peer& guest = table.join();
+    table.run();
+    EXPECT_TRUE(support::mentions(table.host.log, "leaves out 'poll', 'hud'."));
+    EXPECT_EQ(guest.log, "");
+}
+
+TEST(NetLog, HasOneLineForManyTriesWithTheWrongKey) {
+    Table table{{.key = net::SharedKey{{std::byte{1}}}}};
+    const Peer& stranger = table.join({.key = net::SharedKey{{std::byte{2}}}});
+    table.run(300);
+    EXPECT_EQ(stranger.cause(), Cause::wrong_key);
+    EXPECT_EQ(table.host.log, "A handshake failed. Somebody may be trying to join with the wrong key.\n");
+}
+
 TEST(NetSyncTest, PassesASoundGameAndShowsEachEventOnce) {
     Game game;
     std::size_t shots = 0;
@@ -425,7 +475,7 @@ TEST(NetMisuse, IsReportedWithItsRemedy) {
 
     game.show_shots();
     Session unreported{game.world, game.schedule, game.schema, other.host()};
-    EXPECT_ERROR("<skirmish::Shot>...session.report<E>()", unreported.advance(frame));
+    EXPECT_ERROR("<skirmish::Shot>...session.confirm_events<E>()", unreported.advance(frame));
 }
 
 }  // namespace

@@ -170,7 +170,7 @@ struct Peer : Game {
     void start(net::SessionOptions options) {
         options.log = [this](std::string_view line) { (log += line) += '\n'; };
         session.emplace(world, schedule, schema, transport, std::move(options));
-        session->report<Shot>();
+        session->confirm_events<Shot>();
     }
 
     void advance(double seconds = frame) {

@@ -149,7 +149,7 @@ void MemoryTable::draw(const World& world) {
 }
 
 void draw_network(const net::Stats& stats) {
-    label(detail::join({"Step ", grouped(stats.step), ", confirmed up to ", grouped(stats.confirmed)}));
+    label(detail::join({"Step ", grouped(stats.step), ", confirmed up to ", grouped(stats.confirmed_step)}));
     label(
         detail::join({"Deepest rollback ", counted(stats.deepest_rollback, "step", "steps"), ", input delay ",
                       grouped(stats.input_delay), ", ", counted(stats.desyncs, "desync", "desyncs")}));

@@ -58,7 +58,7 @@ public:
     void send(const net::Address& to, std::span<const std::byte> bytes) override { inner_.send(to, bytes); }
     [[nodiscard]] std::optional<net::Datagram> receive(std::span<std::byte> buffer) override {
         const std::optional<net::Datagram> datagram = inner_.receive(buffer);
-        CHECK(!datagram || (datagram->size <= net::max_datagram && !(datagram->from < *host())));
+        CHECK(!datagram || (datagram->size <= net::max_datagram && !(datagram->from < *host_address())));
         return datagram;
     }
 
@@ -94,7 +94,7 @@ CASE(two_peers_play_and_one_is_healed) {
                                       .limits = {},
                                       .on_desync =
                                           [&](const net::Desync& desync) {
-                                              healed += desync.noticed <= desync.step &&
+                                              healed += desync.noticed_step <= desync.step &&
                                                         desync.differences.at(0).type == "score" &&
                                                         desync.system.empty() && !desync.own.empty() &&
                                                         !desync.host.empty();
@@ -110,10 +110,10 @@ CASE(two_peers_play_and_one_is_healed) {
         last.jump = false;
         return last;
     });
-    host.screen_inputs([](std::size_t, const Keys& keys) { return keys.turn >= -1 && keys.turn <= 1; });
-    host.screen_commands([](std::size_t, const Buy& buy) { return buy.item < 2000; });
+    host.validate_inputs([](std::size_t, const Keys& keys) { return keys.turn >= -1 && keys.turn <= 1; });
+    host.validate_commands([](std::size_t, const Buy& buy) { return buy.item < 2000; });
     std::uint64_t latest = 0;
-    session.report<Hit>();
+    session.confirm_events<Hit>();
     schedule.add(weft::stage::render, [&](weft::EventReader<net::Cancelled<Hit>> cancelled,
                                           weft::EventReader<net::Confirmed<Hit>> confirmed) {
         for (const net::Cancelled<Hit>& hit : cancelled) CHECK(hit.step > 0 && hit.event.damage == 1);
@@ -130,7 +130,7 @@ CASE(two_peers_play_and_one_is_healed) {
         if (frame != 150) continue;
         const net::Stats& stats = world.resource<net::Stats>();
         const net::PeerStats& peer = stats.peers.at(0);
-        CHECK(stats.step > stats.confirmed && stats.rollback <= stats.deepest_rollback &&
+        CHECK(stats.step > stats.confirmed_step && stats.rollback <= stats.deepest_rollback &&
               stats.input_delay >= 1);
         CHECK(peer.name == "host" && peer.round_trip > peer.jitter && peer.loss < 1 && peer.late_inputs == 0);
         CHECK(peer.send_rate > 0 && peer.receive_rate > 0 && session.status() == net::Status::playing);
@@ -142,7 +142,8 @@ CASE(two_peers_play_and_one_is_healed) {
     CHECK(ending.cause == net::Ending::Cause::finished && !ending.message.empty() &&
           any.status() == net::Status::ended);
     CHECK(world.resource<Score>().value == 1016 && healed == 1 && any.stats().desyncs == 1 && latest == 200);
-    CHECK(!log.empty() && !any.is_host() && any.seats()[0] == 1 && any.token()->bytes != net::Token{}.bytes);
+    CHECK(!log.empty() && !any.is_host() && any.local_seats()[0] == 1 &&
+          any.token()->bytes != net::Token{}.bytes);
     const net::Traffic traffic = network.traffic(network.host());
     CHECK(traffic.bytes_sent > traffic.datagrams_sent && traffic.bytes_received > traffic.datagrams_received);
 

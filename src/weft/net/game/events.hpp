@@ -2,7 +2,7 @@
 
 // What presentation learns of an event after the fact. `EventReader<E>` gets each event as soon as it is
 // predicted, which suits a spark. These two suit what must be taken back, or must never be wrong. A session
-// sends them for each type that is given to `Session::report`.
+// sends them for each type that is given to `Session::confirm_events`. Systems of the simulation get none.
 
 #include <cstdint>
 

@@ -35,7 +35,7 @@ struct Stats {
     /// The step that the world shows.
     std::uint64_t step = 0;
     /// The latest step that it has simulated with the host's inputs. Later ones are predicted.
-    std::uint64_t confirmed = 0;
+    std::uint64_t confirmed_step = 0;
     /// How many steps the last `advance` ran again.
     std::size_t rollback = 0;
     /// The largest `rollback` of the last second or two.

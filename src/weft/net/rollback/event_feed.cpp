@@ -19,6 +19,12 @@ Batch batch_of(const EventRecord& record, TypeId type) {
     return found != record.batches().end() ? *found : Batch{type};
 }
 
+Events all_of(const Batch& batch) {
+    Events all(batch.size);
+    for (std::size_t index = 0; index < batch.size; ++index) all[index] = batch[index];
+    return all;
+}
+
 /// The events of `batch` that are left when each of `other` has struck out one that is the same.
 Events without(const Batch& batch, const Batch& other) {
     const auto identity = [&](const void* event) {
@@ -79,7 +85,8 @@ void EventFeed::require_reports(const EventRecord& record) const {
         };
         if (std::ranges::none_of(reports_, sends_it)) {
             fail({"A system reads ", name,
-                  ", which the session does not send. Call session.report<E>() for that type of event."});
+                  ", which the session does not send. Call session.confirm_events<E>() for that type of "
+                  "event."});
         }
     }
 }
@@ -95,8 +102,7 @@ void EventFeed::correct(std::uint64_t step, const EventRecord& before, const Eve
 
 void EventFeed::cancel(std::uint64_t step, TypeId type, std::span<const void* const> events) const {
     const auto report = std::ranges::find(reports_, type, &EventReport::event);
-    if (report == reports_.end()) return;
-    for (const void* event : events) report->cancel(simulation_.world, event, step);
+    if (report != reports_.end()) report->cancel(simulation_.world, events, step);
 }
 
 void EventFeed::retire_oldest() {
@@ -107,9 +113,7 @@ void EventFeed::retire_oldest() {
 void EventFeed::confirm(std::uint64_t step) {
     if (step <= confirmed_) return;
     for (const EventReport& report : reports_) {
-        const Batch batch = batch_of(records_.front(), report.event);
-        for (std::size_t index = 0; index < batch.size; ++index)
-            report.confirm(simulation_.world, batch[index], step);
+        report.confirm(simulation_.world, all_of(batch_of(records_.front(), report.event)), step);
     }
     retire_oldest();
     confirmed_ = step;
@@ -117,8 +121,7 @@ void EventFeed::confirm(std::uint64_t step) {
 
 void EventFeed::cancel_predictions() {
     for (std::uint64_t step = confirmed_ + 1; !records_.empty(); ++step) {
-        for (const Batch& batch : records_.front().batches())
-            cancel(step, batch.type, without(batch, Batch{batch.type}));
+        for (const Batch& batch : records_.front().batches()) cancel(step, batch.type, all_of(batch));
         retire_oldest();
     }
 }

@@ -102,7 +102,7 @@ private:
     void settle() override {
         if (!visit_.loaded) return;
         timeline_.drop_guesses();
-        stats.step = stats.confirmed = timeline_.settled();
+        stats.step = stats.confirmed_step = timeline_.settled();
     }
 
     void hang_up() override {
@@ -179,8 +179,7 @@ private:
             if (!read_messages()) {
                 end(Cause::bad_data,
                     "The host sent what this peer cannot accept: a malformed message, or a state that is "
-                    "larger "
-                    "than SessionOptions::limits.max_bytes.");
+                    "larger than SessionOptions::limits.max_bytes.");
             } else if (visit_.following && timeline_.bytes() > most_waiting_bytes) {
                 end(Cause::too_slow, std::string{explain_dismissal(Cause::too_slow)});
             }
@@ -214,7 +213,7 @@ private:
 
     bool take(Dismissal& dismissal) {
         const Cause cause = dismissal.cause;
-        if (cause < Cause::full || cause > Cause::bad_data) return false;
+        if (cause < Cause::full || cause > Cause::failed) return false;
         std::string message{explain_dismissal(cause)};
         if (cause == Cause::different_build)
             message += differences_between(fingerprint_, dismissal.fingerprint);
@@ -318,7 +317,7 @@ private:
                         {.limits = options.limits, .source = "The host's state was refused"});
         if (!loaded) return end(Cause::bad_data, as_plain_text(loaded.error().message));
 
-        net::Desync desync{.noticed = visit_.desynced.value_or(0), .step = visit_.healing_step};
+        net::Desync desync{.noticed_step = visit_.desynced.value_or(0), .step = visit_.healing_step};
         if (heals) desync.own = std::move(*timeline_.held());
         StepInputs inputs = empty_seats(visit_.seat_count);
         apply({std::move(state.seats), std::move(state.inputs), {}, {}}, inputs);
@@ -357,7 +356,7 @@ private:
         const auto shown = static_cast<double>(timeline_.now());
         fraction = is_paced ? static_cast<float>(std::clamp(pacer.world_clock() - shown, 0.0, 1.0)) : 1;
         stats.step = timeline_.now();
-        stats.confirmed = timeline_.settled();
+        stats.confirmed_step = timeline_.settled();
         if (plays)
             stats.input_delay =
                 static_cast<std::size_t>(std::lround(pacer.input_clock() - pacer.world_clock()));
@@ -411,7 +410,9 @@ private:
         } else if (++visit_.last_heals <= 2) {
             ask_for_heal(timeline_.settled());
         } else {
-            end(Cause::bad_data, "The host's last state does not have the hash that the host gave for it.");
+            end(Cause::bad_data,
+                "The host's last state does not have the hash that the host gave for it. "
+                "The host may have changed its state outside a step, as from a system of presentation.");
         }
     }
 

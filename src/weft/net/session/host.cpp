@@ -24,6 +24,8 @@ constexpr double linger_seconds = 3;
 /// No further state is sent while this many bytes of states are outstanding.
 constexpr std::size_t state_budget = std::size_t{1} << 24U;
 constexpr double seconds_between_saves = 0.25;
+/// Strangers must not be able to fill the log.
+constexpr double seconds_between_failure_lines = 10;
 constexpr double long_ago = -std::numeric_limits<double>::infinity();
 
 struct Guest {
@@ -78,6 +80,11 @@ public:
 private:
     void hang_up() override {
         for (auto& [address, guest] : guests_) {
+            if (status == net::Status::ended && ending.cause == Cause::failed) {
+                // It gets one try. A joiner that misses it learns only that the host has gone.
+                guest.post(Dismissal{Cause::failed});
+                guest.connection.flush(now_, 0);
+            }
             guest.connection.close(now_);
             release(guest, 0);
         }
@@ -117,6 +124,10 @@ private:
                 std::ranges::count_if(guests_, [](auto& at) { return !at.second.is_member(); });
             if (static_cast<std::size_t>(strangers) < most_strangers)
                 guests_.try_emplace(address, std::move(dtls), now_);
+        }
+        if (listener_.take_failure() && now_ - failure_logged_at_ >= seconds_between_failure_lines) {
+            failure_logged_at_ = now_;
+            log({"A handshake failed. Somebody may be trying to join with the wrong key."});
         }
     }
 
@@ -235,7 +246,14 @@ private:
     void dismiss(Guest& guest, Cause cause) {
         release(guest, 0);
         guest.post(Dismissal{cause, cause == Cause::different_build ? fingerprint_ : std::vector<Part>{}});
-        log({guest.title(), " was turned away. ", explain_dismissal(cause)});
+        if (cause == Cause::replaced) {
+            log({guest.title(), " has connected again, and the old connection was closed."});
+        } else {
+            log({guest.title(), " was turned away. ",
+                 cause == Cause::different_build
+                     ? "It runs a different build, and has been told what differs."
+                     : explain_dismissal(cause)});
+        }
     }
 
     void drop_absent() {
@@ -275,7 +293,7 @@ private:
             StepChanges changes = seating_.fix(step, length);
             feed.run(step, seating_.inputs());
             feed.confirm(step);
-            stats.step = stats.confirmed = step;
+            stats.step = stats.confirmed_step = step;
             announce(std::move(changes));
         }
         fraction = static_cast<float>(std::clamp(owed_, 0.0, 1.0));
@@ -374,6 +392,7 @@ private:
     std::uint64_t last_hash_ = 0;
     double finished_at_ = 0;
     double saved_at_ = long_ago;
+    double failure_logged_at_ = long_ago;
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ WEFT_FIELDS(Token, bytes);
 /// How a peer's state differed from the host's. To look at both in full, give each snapshot to `save_file`.
 struct Desync {
     /// The first step whose hashes were compared and differed.
-    std::uint64_t noticed = 0;
+    std::uint64_t noticed_step = 0;
     /// The step after which the two states were taken, which is the same or a little later.
     std::uint64_t step = 0;
     /// The first hundred. This peer is on the left.
@@ -141,7 +141,8 @@ struct Ending {
         too_slow,
         /// One end sent what the other cannot accept.
         bad_data,
-        /// A step or a hash reported an error, which is the message.
+        /// A step or a hash reported an error, which is the message. Or one did on the host, which keeps the
+        /// message to itself.
         failed
     };
 

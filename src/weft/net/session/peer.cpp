@@ -32,6 +32,7 @@ void Peer::start() {
     simulation.schedule.run_stage(simulation.world, stage::startup);
     // A type that the schema lacks is reported now, and not when the first player joins.
     static_cast<void>(hash(simulation.world, simulation.schema));
+    log_idle_systems();
 
     std::vector<Part> parts{{"network protocol", protocol_version},
                             {"version of the game", hash_name(options.version)}};
@@ -52,6 +53,17 @@ void Peer::start() {
     fingerprint_ = std::move(parts);
 }
 
+void Peer::log_idle_systems() const {
+    std::string idle;
+    for (const SystemInfo& system : simulation.schedule.systems()) {
+        const Family family = family_of(system.stage);
+        if (system.enabled && (family == Family::input || family == Family::update))
+            idle += join({idle.empty() ? "'" : ", '", system.name, "'"});
+    }
+    if (!idle.empty())
+        log({"A session runs neither the input stage nor update, so it leaves out ", idle, "."});
+}
+
 void Peer::advance(double seconds, const ReadInput& read) {
     if (fingerprint_.empty()) start();
     stats.rollback = 0;
@@ -69,17 +81,16 @@ void Peer::advance(double seconds, const ReadInput& read) {
     if (auto* shown = simulation.world.try_resource<net::Stats>()) *shown = stats;
 }
 
-void Peer::abandon() {
-    hang_up();
+void Peer::abandon(Cause cause, std::string message) {
     status = net::Status::ended;
-    ending = {Cause::failed, "An exception was thrown during advance()."};
+    ending = {cause, std::move(message)};
     fraction = 1;
     stats.peers.clear();
+    hang_up();
 }
 
 void Peer::end(Cause cause, std::string message) {
-    abandon();
-    ending = {cause, std::move(message)};
+    abandon(cause, std::move(message));
     settle();
 }
 
@@ -105,6 +116,8 @@ std::string_view explain_dismissal(Cause cause) {
             return "Another connection has taken over the seat with its token.";
         case Cause::too_late:
             return "The game is already over.";
+        case Cause::failed:
+            return "The host has stopped on an error.";
         case Cause::too_slow:
             return "The joiner could not keep up with the game.";
         default:

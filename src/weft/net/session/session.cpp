@@ -1,6 +1,7 @@
 // The calls of a session, each with its checks for misuse. The work is done by a host or a client.
 
 #include <cmath>
+#include <exception>
 
 #include <weft/net/session/private/peer.hpp>
 
@@ -80,7 +81,7 @@ const Stats& SessionBase::stats() const {
     return peer_->stats;
 }
 
-std::span<const std::size_t> SessionBase::seats() const {
+std::span<const std::size_t> SessionBase::local_seats() const {
     return peer_->seats;
 }
 
@@ -111,17 +112,27 @@ void SessionBase::advance_with(double seconds, const ReadInput& read) {
     if (!(seconds >= 0 && std::isfinite(seconds)))
         fail("Session::advance() needs a finite time that is not negative.");
     const detail::Override busy{advancing_, true};
+#ifdef __cpp_exceptions
     // After an exception in a step, the state can no longer be trusted to be that of the other peers.
-    detail::Finally give_up{[this] { peer_->abandon(); }};
+    try {
+        peer_->advance(seconds, read);
+    } catch (const std::exception& error) {
+        peer_->abandon(Cause::failed, error.what());
+        throw;
+    } catch (...) {
+        peer_->abandon(Cause::failed, "An exception was thrown during advance().");
+        throw;
+    }
+#else
     peer_->advance(seconds, read);
-    give_up.dismiss();
+#endif
 }
 
 bool SessionBase::send_bytes(std::vector<std::byte> command, std::size_t player) {
     if (player >= peer_->options.local_players) {
         fail({"Session::send() was called for the local player ", std::to_string(player),
               ", but this peer has ", std::to_string(peer_->options.local_players),
-              ". They are counted from 0."});
+              ". They are counted from 0, whatever their seats."});
     }
     if (command.size() > largest_command) {
         fail({"A command takes ", std::to_string(command.size()),
@@ -134,15 +145,15 @@ bool SessionBase::send_bytes(std::vector<std::byte> command, std::size_t player)
 }
 
 void SessionBase::add_report(const EventReport& report) {
-    require_idle("report");
+    require_idle("confirm_events");
     peer_->feed.report(report);
 }
 
 std::string to_string(const Desync& desync) {
-    std::string text = "desync at step " + std::to_string(desync.noticed);
+    std::string text = "desync at step " + std::to_string(desync.noticed_step);
     if (!desync.system.empty()) text += ", in system '" + desync.system + "'";
     if (desync.differences.empty()) return text + ", which had passed by step " + std::to_string(desync.step);
-    if (desync.step != desync.noticed) text += ", as of step " + std::to_string(desync.step);
+    if (desync.step != desync.noticed_step) text += ", as of step " + std::to_string(desync.step);
     return text + ": " + as_plain_text(to_string(desync.differences.front()));
 }
 

@@ -23,6 +23,7 @@ namespace weft::net {
 ///     session.advance(seconds, read_keys);
 ///     schedule.present(world, seconds, session.fraction());
 /// }
+/// std::puts(session.ending()->message.c_str());
 /// @endcode
 template <class Input, class Command = NoCommand>
 class Session : public SessionBase {
@@ -34,9 +35,17 @@ public:
         : SessionBase(world, schedule, schema, std::make_unique<Typed>(), transport, std::move(options)) {}
 
     /// Lets this much time pass: receives, rewinds, steps and sends. Call it once a frame. It calls `read()`
-    /// once for each new step to get the `Input`, or `read(player)` for each local player, counted from 0.
+    /// once for each new step to get the `Input`, or `read(local_player)` for each local player, counted from
+    /// 0.
+    ///
+    /// An exception ends the session as `failed`, and passes on. Only a `weft::Error` on a joiner does not
+    /// pass on, since the host's state may have caused it.
     template <class Read>
     void advance(double seconds, Read&& read) {
+        static_assert(
+            std::is_invocable_v<Read&> || std::is_invocable_v<Read&, std::size_t>,
+            "advance() takes a function that returns the input, since a frame may have several steps "
+            "or none. Write [&] { return keys; }.");
         advance_with(seconds, [&read]([[maybe_unused]] std::size_t player) {
             if constexpr (std::is_invocable_v<Read&, std::size_t>) {
                 return detail::netcode::as_input(encode(static_cast<const Input&>(read(player))));
@@ -50,16 +59,18 @@ public:
         advance(seconds, [] { return Input{}; });
     }
 
-    /// Sends a local player's command, which reaches every peer's `PlayerCommands` in one and the same step.
-    /// False if 64 are pending, or the session has ended.
-    [[nodiscard]] bool send(const Command& command, std::size_t player = 0) {
-        return send_bytes(encode(command), player);
+    /// Sends a command, which reaches every peer's `PlayerCommands` in one and the same step. Its sender is
+    /// counted among this peer's own players, from 0. False if 64 are pending, or the session has ended.
+    [[nodiscard]] bool send(const Command& command, std::size_t local_player = 0) {
+        return send_bytes(encode(command), local_player);
     }
 
-    /// Has the session send `Cancelled<E>` and `Confirmed<E>`. Call it before the first `advance`.
+    /// Has the session give presentation `Confirmed<E>` and `Cancelled<E>`. Call it before the first
+    /// `advance`.
     template <class E>
-    void report() {
-        static_assert(std::is_copy_constructible_v<E> && traits<E>.copyable, "report<E>() copies events.");
+    void confirm_events() {
+        static_assert(std::is_copy_constructible_v<E> && traits<E>.copyable,
+                      "confirm_events<E>() copies events.");
         add_report({type_id<E>(), type_id<Cancelled<E>>(), type_id<Confirmed<E>>(),
                     detail::netcode::send_report<Cancelled, E>, detail::netcode::send_report<Confirmed, E>});
     }
@@ -70,12 +81,12 @@ public:
         typed().predictor = std::move(predict);
     }
     /// Has the host ask before it takes a joiner's input. One that is refused counts as missing.
-    void screen_inputs(std::function<bool(std::size_t seat, const Input& input)> accept) {
-        typed().input_screen = std::move(accept);
+    void validate_inputs(std::function<bool(std::size_t seat, const Input& input)> accept) {
+        typed().input_rule = std::move(accept);
     }
     /// Has the host ask before it applies a command. One that is refused is dropped.
-    void screen_commands(std::function<bool(std::size_t seat, const Command& command)> accept) {
-        typed().command_screen = std::move(accept);
+    void validate_commands(std::function<bool(std::size_t seat, const Command& command)> accept) {
+        typed().command_rule = std::move(accept);
     }
 
 private:

@@ -48,17 +48,18 @@ public:
     /// The figures, which are also a resource of the world.
     [[nodiscard]] const Stats& stats() const;
     /// The seat of each of this peer's players. A joiner has none until it is admitted.
-    [[nodiscard]] std::span<const std::size_t> seats() const;
+    [[nodiscard]] std::span<const std::size_t> local_seats() const;
     /// With what a joiner can return to its seats, once it has any.
     [[nodiscard]] std::optional<Token> token() const;
-    /// How many of this peer's commands the host has yet to apply or screen out.
+    /// How many of this peer's commands the host has yet to apply or refuse.
     [[nodiscard]] std::size_t pending_commands() const;
 
     /// Makes this step the last, or the present one if that is later. Every peer stops there, on one state.
     /// Only the host may call it.
     void finish_at(std::uint64_t step);
     /// Ends the session now, and tells the others. If the host leaves, it ends for all. A joiner's world goes
-    /// back to its last confirmed step, as it does at any ending but that of a step that failed.
+    /// back to its last confirmed step, as it does at any ending but that of a step that failed. Its pending
+    /// commands are lost, unless it calls `rejoin`.
     void leave();
     /// Has a joiner whose session has ended connect again, and return to its seats. Its pending commands are
     /// kept, and still apply exactly once.

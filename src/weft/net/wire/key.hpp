@@ -8,14 +8,17 @@
 #include <filesystem>
 
 #include <weft/base/result.hpp>
+#include <weft/reflect/fields.hpp>
 
 namespace weft::net {
 
-/// Admits its holder to a session, and encrypts the session.
+/// Admits its holder to a session, and encrypts the session. `encode(key)` gives the bytes of a file for
+/// `read_key`.
 struct SharedKey {
     /// Random bytes, never a password.
     std::array<std::byte, 32> bytes{};
 };
+WEFT_FIELDS(SharedKey, bytes);
 
 /// A new key from the system's source of randomness. Any thread may call it.
 [[nodiscard]] SharedKey random_key();

@@ -80,6 +80,8 @@ std::vector<std::unique_ptr<Dtls>> Listener::work() {
             if (completed_.size() == remembered_attempts) completed_.pop_front();
             completed_.push_back(caller.attempt);
             complete.push_back(std::move(caller.dtls));
+        } else {
+            has_failed_ = true;
         }
     }
     return complete;

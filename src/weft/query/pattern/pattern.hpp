@@ -105,6 +105,7 @@ public:
     /// The two are not the same entity, which they otherwise may be.
     Pattern& different(Variable one, Variable other);
     /// Lets the variable take entities that are `Disabled` or `Stowed`, as `IncludeDisabled` does in a query.
+    /// An entity that a type with the trait `hides` hides is taken only with a `with` of that type.
     Pattern& include_disabled(Variable entity);
 
     /// `with`, for a type that is known at run time.

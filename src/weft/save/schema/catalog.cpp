@@ -129,7 +129,8 @@ void Inventory::require_complete(std::string_view call) const {
     std::string list;
     for (const std::string& type : missing_) list += join({list.empty() ? "" : ", ", type});
     fail({call, ": the world has state that the schema does not know: ", list, ". List each, as in schema.",
-          *missing_.begin(), "(\"name\"), or leave it out with schema.skip<T>().",
+          *missing_.begin(),
+          "(\"name\"), or leave it out with schema.skip<T>() if no other state depends on it.",
           has_defined_ ? " A run-time type is listed or skipped by its id, and must have the same definition "
                          "as the one that was listed."
                        : ""});

@@ -146,7 +146,8 @@ public:
     Entry link(TypeId kind, std::string_view name);
 
     /// Leaves a type out of hashes, diffs and saves, even if it was listed earlier.
-    /// A load keeps the world's resource of that type.
+    /// A load keeps the world's resource of that type. A skipped component that is not sparse still decides
+    /// which table its entity is in, so a loaded world may loop in another order than the saved one.
     template <class T>
     void skip() {
         skip(TypeId{detail::type_info<T>});

@@ -36,7 +36,8 @@ struct SimulationOptions {
     LoadLimits limits{};
 };
 
-/// What one rank has, and what it has done since its simulation was made.
+/// What one rank has, and what it has done since its simulation, or for its cluster's figures its cluster,
+/// was made.
 struct Stats {
     /// The tiles that it hosts now.
     std::size_t tiles = 0;

@@ -44,7 +44,7 @@ private:
 /// of its stage, and those of `World::each` or a hook before the outermost call returns. A command whose
 /// entity has died by then is skipped and counted.
 ///
-/// One thread at a time may use a buffer. Each thread of a parallel system has its own.
+/// One thread at a time may use a buffer. Each piece of a parallel system has its own.
 ///
 /// @code
 /// world.each([](weft::Entity entity, const Health& health, weft::Commands& commands) {

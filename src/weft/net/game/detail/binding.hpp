@@ -14,6 +14,7 @@
 #include <weft/net/game/inputs.hpp>
 #include <weft/save/codec/encoding.hpp>
 #include <weft/save/schema/schema.hpp>
+#include <weft/world/event_record.hpp>
 #include <weft/world/world.hpp>
 
 namespace weft::net {
@@ -93,12 +94,12 @@ public:
 
     [[nodiscard]] bool accepts(std::size_t seat, const InputBytes& bytes) const override {
         const Result<Input> input = decode<Input>(bytes, message_limits());
-        return input && (!input_screen || input_screen(seat, *input));
+        return input && (!input_rule || input_rule(seat, *input));
     }
 
     [[nodiscard]] bool accepts(const SeatCommand& sent) const override {
         const Result<Command> command = decode<Command>(sent.bytes, message_limits());
-        return command && (!command_screen || command_screen(sent.seat, *command));
+        return command && (!command_rule || command_rule(sent.seat, *command));
     }
 
     void list_types(Schema& of_input, Schema& of_command) const override {
@@ -107,8 +108,8 @@ public:
     }
 
     std::function<Input(const Input&)> predictor;
-    std::function<bool(std::size_t, const Input&)> input_screen;
-    std::function<bool(std::size_t, const Command&)> command_screen;
+    std::function<bool(std::size_t, const Input&)> input_rule;
+    std::function<bool(std::size_t, const Command&)> command_rule;
 
 private:
     struct Decoded {
@@ -134,7 +135,7 @@ private:
 
 /// Sends `Cancelled<E>` and `Confirmed<E>` for an `E` that is known by its id.
 struct EventReport {
-    using Send = void (*)(World& world, const void* event, std::uint64_t step);
+    using Send = void (*)(World& world, std::span<const void* const> events, std::uint64_t step);
 
     TypeId event;
     TypeId cancelled;
@@ -143,9 +144,17 @@ struct EventReport {
     Send confirm = nullptr;
 };
 
+/// Reports differ from peer to peer, so the simulation's readers must not get them.
 template <template <class> class Report, class E>
-void send_report(World& world, const void* event, std::uint64_t step) {
-    world.send(Report<E>{*static_cast<const E*>(event), step});
+void send_report(World& world, std::span<const void* const> events, std::uint64_t step) {
+    if (events.empty()) return;
+    std::vector<Report<E>> reports;
+    std::vector<const void*> addresses;
+    reports.reserve(events.size());
+    addresses.reserve(events.size());
+    for (const void* event : events)
+        addresses.push_back(&reports.emplace_back(Report<E>{*static_cast<const E*>(event), step}));
+    EventRecord::present(world, type_id<Report<E>>(), addresses);
 }
 
 }  // namespace weft::detail::netcode

@@ -90,7 +90,7 @@ struct StepExtras {
 struct Step {
     std::vector<InputChange> inputs{};
 };
-/// How many commands of the joiner's seats have ever been applied or screened out.
+/// How many commands of the joiner's seats have ever been applied or refused.
 struct CommandsTaken {
     std::uint64_t count = 0;
 };

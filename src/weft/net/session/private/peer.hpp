@@ -59,7 +59,7 @@ public:
     /// Ends the session, and tells the other peers.
     void end(Cause cause, std::string message);
     /// The same after an exception, which leaves the world as it is.
-    void abandon();
+    void abandon(Cause cause, std::string message);
 
     const Simulation simulation;
     const net::SessionOptions options;
@@ -90,6 +90,7 @@ protected:
 
 private:
     void start();
+    void log_idle_systems() const;
 
     /// The deepest rollbacks of this second and of the one before.
     std::array<std::size_t, 2> deepest_{};
@@ -101,7 +102,7 @@ private:
 [[nodiscard]] std::unique_ptr<Peer> make_client(const Simulation& simulation, net::Transport& transport,
                                                 net::SessionOptions options);
 
-/// What a joiner is told when the host dismisses it, and the host's log says.
+/// What a joiner is told when the host dismisses it.
 [[nodiscard]] std::string_view explain_dismissal(Cause cause);
 
 }  // namespace weft::detail::netcode

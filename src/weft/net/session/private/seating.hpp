@@ -20,7 +20,7 @@ struct Party {
     bool returned = false;
     /// Its seats join the game at the next step.
     bool ready = false;
-    /// By step. An input with no bytes was screened out.
+    /// By step. An input with no bytes was refused.
     std::deque<TimedInputs> inputs;
     std::deque<PlayerCommand> commands;
     /// How many bytes of commands it may still have applied.

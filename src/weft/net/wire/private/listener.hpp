@@ -6,6 +6,7 @@
 #include <array>
 #include <deque>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include <weft/net/wire/private/dtls.hpp>
@@ -21,6 +22,8 @@ public:
     bool take(const net::Address& from, ByteSpan datagram);
     /// Does one frame's share of the handshakes, and returns the connections that are now complete.
     [[nodiscard]] std::vector<std::unique_ptr<Dtls>> work();
+    /// Whether a handshake has failed since the last call.
+    [[nodiscard]] bool take_failure() { return std::exchange(has_failed_, false); }
 
 private:
     /// The random bytes of a ClientHello, which tell a repeated hello from that of a new attempt.
@@ -44,6 +47,7 @@ private:
     /// The attempts that were completed last, whose hellos may still be on their way.
     std::deque<Attempt> completed_;
     std::size_t hellos_this_frame_ = 0;
+    bool has_failed_ = false;
 };
 
 }  // namespace weft::detail::netcode

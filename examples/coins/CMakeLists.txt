@@ -1,0 +1,1 @@
+weft_add_example(coins DEPENDS weft::net)
