@@ -206,6 +206,22 @@ INSTANTIATE_TEST_SUITE_P(OnAPool, ScheduleFaults, testing::Bool(), testing::Prin
 
 void a_system_with_a_long_name() {}
 
+TEST(TurnFaults, ASystemThatRunsEveryOtherStep) {
+    const auto prepare = [](Rig& rig) {
+        const auto listen = [](weft::EventReader<Note> notes) {
+            notes.clear();
+            reach(Site::system);
+        };
+        rig.schedule.add(stage::fixed_update, listen).name("listen").every(2);
+    };
+    const auto steps = [](Rig& rig) {
+        for (int left = 3; left > 0; --left) rig.schedule.step(rig.world);
+        static_cast<void>(weft::fingerprint(schema(), rig.schedule));
+    };
+    EXPECT_SURVIVES(
+        {.promise = Promise::rewinds, .prepare = prepare, .operate = steps, .setups = {Setup::stocked}});
+}
+
 TEST(PlanFaults, AddASystem) {
     const auto count = [](Rig& rig) { return rig.schedule.systems().size(); };
     EXPECT_SURVIVES({.operate = [](Rig& rig) { rig.schedule.add<a_system_with_a_long_name>(stage::update); },

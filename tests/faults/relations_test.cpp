@@ -91,6 +91,44 @@ TYPED_TEST(SwitchFaults, ALoopThatPassesOverThem) {
     }));
 }
 
+template <class Kind>
+void watch_lamps(Rig& rig) {
+    using Lit = weft::With<Lamp<Kind>>;
+    using Old = weft::Without<Novel<Kind>>;
+    const auto hook = [](Entity) { reach(Site::hook); };
+    weft::Subscription starts = rig.world.on_match<Lit, Old>(hook);
+    rig.world.on_unmatch<Lit, Old>(hook).detach();
+    starts.detach();
+}
+
+STORAGE_SUITE(MatchFaults);
+
+TYPED_TEST(MatchFaults, EachChangeThatStartsOrEndsAMatch) {
+    using Light = Lamp<TypeParam>;
+    const auto prepare = [](Rig& rig) {
+        rig.world.set(rig.parent, Light{});
+        rig.world.set(rig.follower, Light{});
+        rig.world.switch_off<Light>(rig.follower);
+        watch_lamps<TypeParam>(rig);
+    };
+    const auto watched = [&](Step operate) {
+        return Scenario{.prepare = prepare, .operate = std::move(operate), .setups = {Setup::bare}};
+    };
+    EXPECT_SURVIVES({.operate = watch_lamps<TypeParam>, .setups = {Setup::bare}});
+    EXPECT_SURVIVES(watched([](Rig& rig) { rig.world.spawn(Light{}); }));
+    EXPECT_SURVIVES(watched([](Rig& rig) { rig.world.set(rig.loner, Light{}); }));
+    EXPECT_SURVIVES(watched([](Rig& rig) { rig.world.set(rig.parent, Novel<TypeParam>{}); }));
+    EXPECT_SURVIVES(watched([](Rig& rig) { rig.world.remove<Light>(rig.parent); }));
+    EXPECT_SURVIVES(watched([](Rig& rig) { rig.world.switch_off<Light>(rig.parent); }));
+    EXPECT_SURVIVES(watched([](Rig& rig) { rig.world.switch_on<Light>(rig.follower); }));
+    EXPECT_SURVIVES(watched([](Rig& rig) { rig.world.despawn(rig.parent); }));
+}
+
+TEST(SearchFaults, FindAllByValue) {
+    const weft::Name name{"the first child of the parent"};
+    EXPECT_SURVIVES(searching(1, [&](Rig& rig) { return rig.world.find_all(name).size(); }));
+}
+
 TEST(SearchFaults, LinkTerms) {
     using Acquainted = weft::Linked<Knows, weft::Linked<Pact, weft::With<Count<InTable>>>>;
     EXPECT_SURVIVES(searching(

@@ -62,6 +62,16 @@ TEST(StreamFaults, PackAndRemove) {
     EXPECT_SURVIVES({.prepare = weave, .operate = send_off, .setups = {Setup::nested}});
 }
 
+TEST(StreamFaults, HashPackAndRemoveCopies) {
+    const auto send_off = [](Rig& rig) {
+        weft::Packer packer{schema()};
+        static_cast<void>(packer.hash(rig.world, rig.child));
+        static_cast<void>(packer.pack_copies(rig.world, everyone(rig), packer.component_types()));
+        packer.remove_copies(rig.world, everyone(rig)).value();
+    };
+    EXPECT_SURVIVES({.operate = send_off, .setups = {Setup::stocked}});
+}
+
 TEST(StreamFaults, UnpackEntitiesAndCopies) {
     Rig source{faults::Setup::stocked};
     weave(source);

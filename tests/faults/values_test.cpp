@@ -27,6 +27,17 @@ TEST(ValueFaults, Edit) {
     sweep_an_edit<InSparseSet>();
 }
 
+TEST(ValueFaults, ReshapeContainersAndVariants) {
+    const auto reshape = [](Rig& /*rig*/) {
+        std::map<int, std::vector<std::variant<int, Note>>> shelves{{1, {}}};
+        const weft::Value shelf = weft::value_of(shelves).insert(2).value();
+        shelf.resize(2);
+        shelf[1].choose("1");
+        weft::value_of(shelves).erase(1).value();
+    };
+    EXPECT_SURVIVES({.operate = reshape, .setups = {Setup::bare}});
+}
+
 TEST(ValueFaults, EncodeDecodeAndEachHandle) {
     using Notes = std::map<Entity, std::vector<Note>>;
     // The first use of a type makes its codec, which is kept.
