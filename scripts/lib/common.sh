@@ -13,7 +13,7 @@ fail() {
 # Prints the comment at the top of the script, and exits, if the argument asks for help.
 help_if_asked() {
     [[ ${1:-} == -h || ${1:-} == --help ]] || return 0
-    sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+    sed -n '/^# shellcheck/q; 2,/^[^#]/s/^# \{0,1\}//p' "$0"
     exit 0
 }
 

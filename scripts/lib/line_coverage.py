@@ -56,7 +56,7 @@ def print_row(name: str, ran: list[bool]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="a build with --coverage whose tests have run")
-    parser.add_argument("--least", type=float, required=True, help="the lowest percentage that passes")
+    parser.add_argument("--least", type=float, required=True, help="the lowest percentage for a folder")
     arguments = parser.parse_args()
 
     lines = collect(arguments.build)
@@ -69,10 +69,11 @@ def main() -> None:
     (arguments.build / "missed.txt").write_text("".join(missed(lines)))
 
     print(f"{'folder':<10} {'ran':>6} {'lines':>6}")
-    for name, ran in folders.items():
-        print_row(name, ran)
-    if print_row("all", [line for ran in folders.values() for line in ran]) < arguments.least:
-        sys.exit(f"Line coverage is below {arguments.least:g}%. See {arguments.build / 'missed.txt'}.")
+    short = [name for name, ran in folders.items() if print_row(name, ran) < arguments.least]
+    print_row("all", [line for ran in folders.values() for line in ran])
+    if short:
+        missed_lines = arguments.build / "missed.txt"
+        sys.exit(f"Line coverage is below {arguments.least:g}% in {', '.join(short)}. See {missed_lines}.")
 
 
 if __name__ == "__main__":
