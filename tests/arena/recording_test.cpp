@@ -1,4 +1,4 @@
-// The files in format-1/ were written by version 1.0, and never change.
+// The files in format-1/ were written by version 1.0, and those in format-2/ by 1.1. They never change.
 
 #include <fstream>
 
@@ -11,8 +11,14 @@
 namespace arena {
 namespace {
 
-std::string frozen_file(const char* name) {
-    return (std::filesystem::path{ARENA_SOURCE_DATA} / "../../tests/arena/format-1" / name).string();
+std::string frozen_file(const char* name, const char* folder = "format-1") {
+    return (std::filesystem::path{ARENA_SOURCE_DATA} / "../../tests/arena" / folder / name).string();
+}
+
+Vec2 hero_in(const World& world) {
+    Vec2 position;
+    world.query<const Transform, With<Hero>>().each([&](const Transform& at) { position = at.position; });
+    return position;
 }
 
 }  // namespace
@@ -34,13 +40,22 @@ TEST(ArenaFormat1, RecordingStillPlaysToTheStateInTheSave) {
     EXPECT_TRUE(support::mentions(replay_verdict(ReplayEnd::unknown), "its hash cannot be compared"));
     // Not the whole hash, which any change to the rules or the data would move.
     const Session saved{{.data = ARENA_SOURCE_DATA, .load = frozen_file("save.weft")}};
-    const auto hero_in = [](const World& world) {
-        Vec2 position;
-        world.query<const Transform, With<Hero>>().each([&](const Transform& at) { position = at.position; });
-        return position;
-    };
     EXPECT_NE(hero_in(saved.game.world), Vec2{});
     EXPECT_EQ(hero_in(replay.game.world), hero_in(saved.game.world));
+}
+
+TEST(ArenaFormat2, SaveStillLoadsAndRecordingStillPlaysToIt) {
+    Session saved{{.data = ARENA_SOURCE_DATA, .load = frozen_file("save.weft", "format-2")}};
+    EXPECT_EQ(saved.game.tick(), 90U);
+    EXPECT_EQ(saved.game.world.resource<Siege>().fixed_horde, 6);
+
+    Session replay{{.data = ARENA_SOURCE_DATA, .replay = frozen_file("recording.weft", "format-2")}};
+    while (replay.replayed) replay.step();
+    EXPECT_EQ(replay.game.tick(), 90U);
+    EXPECT_NE(hero_in(saved.game.world), Vec2{});
+    EXPECT_EQ(hero_in(replay.game.world), hero_in(saved.game.world));
+    saved.step();
+    EXPECT_EQ(saved.game.world.query<With<Hero>>().count(), 1U);
 }
 
 TEST(ArenaRecording, NamesTheVersionOfItsHash) {
