@@ -36,6 +36,10 @@ TEST(Corpus, OfParcelsBreaksNoPromise) {
     replay_corpus(parcel, "parcel");
 }
 
+TEST(Corpus, OfPackedEntitiesBreaksNoPromise) {
+    replay_corpus(packed, "packed");
+}
+
 TEST(Corpus, OfPrefabsAndDefinitionsBreaksNoPromise) {
     replay_corpus(prefab, "prefab");
 }

@@ -11,13 +11,6 @@
 namespace fuzz {
 namespace {
 
-std::vector<weft::Entity> everyone_in(const weft::World& world) {
-    std::vector<weft::Entity> entities;
-    world.query<weft::Entity, weft::IncludeDisabled>().each(
-        [&](weft::Entity entity) { entities.push_back(entity); });
-    return entities;
-}
-
 bool read_and_unstow(std::string_view input) {
     const std::string sealed = support::sealed(std::string{input});
     // With no spare capacity, AddressSanitizer sees a read past the end.

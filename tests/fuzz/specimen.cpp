@@ -237,10 +237,16 @@ std::string old_save(bool as_json) {
     return save_of(world, old, as_json);
 }
 
+std::vector<weft::Entity> everyone_in(const weft::World& world) {
+    std::vector<weft::Entity> entities;
+    world.query<weft::Entity, weft::IncludeDisabled>().each(
+        [&](weft::Entity entity) { entities.push_back(entity); });
+    return entities;
+}
+
 void play(weft::World& world) {
     schedule().step(world);
-    std::vector<Entity> entities;
-    world.query<weft::IncludeDisabled>().each([&](Entity entity) { entities.push_back(entity); });
+    const std::vector<Entity> entities = everyone_in(world);
     const Entity fresh = world.spawn(weft::Name{"hero"}, Life{}, Burn{});
     require(world.find("hero") && world.size() == entities.size() + 1, "a spawn adds one entity");
     for (std::size_t i = 0; i < entities.size(); ++i) {

@@ -64,6 +64,8 @@ weft::World make_world();
 /// A save of the first version, which needs migrations, renames and moves between tables and sparse sets.
 std::string old_save(bool as_json);
 
+std::vector<weft::Entity> everyone_in(const weft::World& world);
+
 /// Runs systems on the world, spawns into it and despawns from it, whatever it holds.
 void play(weft::World& world);
 

@@ -18,6 +18,7 @@ struct Target {
 extern const Target json;
 extern const Target binary;
 extern const Target parcel;
+extern const Target packed;
 extern const Target prefab;
 extern const Target value;
 extern const Target recording;
