@@ -12,11 +12,17 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
 find_package(nanobind 2.9 CONFIG REQUIRED)
 
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS
-    src/app.cpp src/broadphase.cpp src/call.cpp src/chunks.cpp src/commands.cpp src/entity.cpp
-    src/esper_store.cpp src/esper_view.cpp src/gate.cpp src/hooks.cpp src/interpreter.cpp src/keeper.cpp
-    src/kernel.cpp src/kinds.cpp src/members.cpp src/module.cpp src/pool.cpp src/prefabs.cpp src/query.cpp
-    src/random.cpp src/record.cpp src/rows.cpp src/saves.cpp src/schedule.cpp src/schema.cpp src/site.cpp
-    src/snapshots.cpp src/terms.cpp src/values.cpp src/world.cpp)
+    src/gate.cpp src/keeper.cpp src/module.cpp src/record.cpp src/site.cpp
+    src/base/entity.cpp src/base/interpreter.cpp
+    src/types/kinds.cpp src/types/members.cpp src/types/random.cpp src/types/values.cpp
+    src/world/commands.cpp src/world/hooks.cpp src/world/snapshots.cpp src/world/world.cpp
+    src/query/chunks.cpp src/query/query.cpp src/query/rows.cpp src/query/terms.cpp
+    src/schedule/app.cpp src/schedule/call.cpp src/schedule/kernel.cpp src/schedule/pool.cpp
+    src/schedule/schedule.cpp
+    src/save/prefabs.cpp src/save/saves.cpp src/save/schema.cpp
+    src/space/broadphase.cpp
+    src/esper/store.cpp src/esper/view.cpp)
+target_include_directories(_core PRIVATE src)
 weft_set_own_flags(_core)
 target_link_libraries(_core PRIVATE weft::save weft::space)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/weft")
@@ -27,7 +33,7 @@ endif()
 if(WEFT_UNITY_BUILD)
     set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 elseif(WEFT_PRECOMPILE_HEADERS)
-    target_precompile_headers(_core PRIVATE src/interpreter.hpp)
+    target_precompile_headers(_core PRIVATE src/base/interpreter.hpp)
 endif()
 
 if(SKBUILD)

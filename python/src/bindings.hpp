@@ -2,8 +2,8 @@
 
 // The parts of the module that no other part uses, and so have no header of their own.
 
-#include "schedule.hpp"
-#include "world.hpp"
+#include "schedule/schedule.hpp"
+#include "world/world.hpp"
 
 namespace weft::python {
 

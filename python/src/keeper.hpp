@@ -7,7 +7,7 @@
 #include <deque>
 #include <memory>
 
-#include "interpreter.hpp"
+#include "base/interpreter.hpp"
 
 namespace weft::python {
 

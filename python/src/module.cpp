@@ -1,12 +1,15 @@
 // `weft._core`, the native half of the package. It is private: the Python half gives it its public classes,
 // their documentation, and all that reads annotations.
+//
+// The four parts that keep Python from corrupting a world lie beside this file: the gate, the keeper, the
+// site and the record. Each folder binds one concept on top of them.
 
+#include "base/entity.hpp"
 #include "bindings.hpp"
-#include "call.hpp"
-#include "entity.hpp"
-#include "query.hpp"
-#include "schema.hpp"
-#include "snapshots.hpp"
+#include "query/query.hpp"
+#include "save/schema.hpp"
+#include "schedule/call.hpp"
+#include "world/snapshots.hpp"
 
 namespace weft::python {
 namespace {

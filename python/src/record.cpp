@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "members.hpp"
+#include "types/members.hpp"
 
 namespace weft::python {
 namespace {

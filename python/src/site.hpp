@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "gate.hpp"
-#include "kinds.hpp"
+#include "types/kinds.hpp"
 
 namespace weft::python {
 

@@ -1,0 +1,44 @@
+#pragma once
+
+// `weft.Entity`, and its conversion to and from a handle. Arrays hold handles as 64-bit numbers, so any
+// integer is taken where an entity is.
+
+#include "base/interpreter.hpp"
+
+namespace weft::python {
+
+struct EntityObject {
+    PyObject head;
+    Entity entity;
+};
+
+[[nodiscard]] PyObject* new_entity(Entity entity) noexcept;
+/// False, with no exception set, if the object is neither an entity nor the number of one.
+[[nodiscard]] bool try_entity(nb::handle object, Entity& entity) noexcept;
+[[nodiscard]] Entity require_entity(nb::handle object);
+/// The handles as the bytes of a NumPy array.
+[[nodiscard]] nb::bytearray bytes_of(std::span<const Entity> entities);
+
+void bind_entity(nb::module_& module);
+
+}  // namespace weft::python
+
+// It takes any argument and then raises, since nanobind's own error would name a private method.
+template <>
+struct nanobind::detail::type_caster<weft::Entity> {
+    using Value = weft::Entity;
+    template <class>
+    using Cast = Value;
+    static constexpr auto Name = const_name("weft.Entity");  // NOLINT(readability-identifier-naming)
+
+    explicit operator Value() const { return weft::python::require_entity(given); }
+    bool from_python(handle object, std::uint8_t, cleanup_list*) noexcept {
+        given = object;
+        return true;
+    }
+    static handle from_cpp(weft::Entity entity, rv_policy, cleanup_list*) noexcept {
+        return weft::python::new_entity(entity);
+    }
+
+    handle given;
+};
