@@ -41,7 +41,7 @@ if(SKBUILD)
     return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" weft/*.py)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" weft/*.py weft/*.pyi weft/py.typed)
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/weft")
 foreach(source IN LISTS sources)
     file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${CMAKE_CURRENT_BINARY_DIR}/${source}"
