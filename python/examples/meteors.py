@@ -159,7 +159,7 @@ def advance(world: weft.World, schedule: weft.Schedule, history: weft.History) -
     """One step forwards, or two back."""
     step = world.resource(Game).step
     if world.resource(Keys).rewinding:
-        history.restore(world, max(step - 2, history.oldest() or 0))
+        history.restore(world, max(step - 2, history.oldest or 0))
     elif not world.resource(Game).crashed:
         history.record(world, step)
         history.forget_before(step - STEPS_KEPT)

@@ -18,6 +18,7 @@ import pytest
 import flocking
 import meteors
 import parts
+import public
 import schelling
 import weft
 
@@ -34,6 +35,11 @@ def test_the_tutorial_prints_what_its_page_says(capsys):
 def test_the_readme_sample_prints_what_it_says(capsys):
     runpy.run_path(str(PYTHON / "examples" / "hello.py"))
     assert f"`{capsys.readouterr().out.strip()}`" in (PYTHON.parent / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_recipes_give_what_they_say(capsys):
+    runpy.run_path(str(PYTHON / "examples" / "recipes.py"))
+    assert capsys.readouterr().out.splitlines() == ["Energy(left=30.0)", "2 5.0", "[29.0, 28.0, 27.0]", "(9,)"]
 
 
 def test_meteors_rewinds_out_of_a_crash_and_meets_the_same_again():
@@ -111,12 +117,7 @@ def test_the_samples_in_docstrings_run(name):
 
 
 def test_every_public_class_and_function_has_a_docstring():
-    public = [
-        getattr(module, name)
-        for module in map(importlib.import_module, ("weft", "weft.space", "weft.esper"))
-        for name in module.__all__
-    ]
-    classes = [each for each in public if inspect.isclass(each)]
-    methods = [member for cls in classes for name, member in vars(cls).items() if not name.startswith("_")]
-    functions = [each for each in public + methods if inspect.isfunction(each)]
+    documented = [each.fget if isinstance(each, property) else each for _, _, each in public.everything()]
+    classes = [each for each in documented if inspect.isclass(each)]
+    functions = [each for each in documented if inspect.isfunction(each)]
     assert [each for each in classes + functions if not each.__doc__] == []

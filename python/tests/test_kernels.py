@@ -1,3 +1,4 @@
+import enum
 import math
 import threading
 
@@ -276,3 +277,54 @@ def test_a_kernel_that_was_added_in_the_same_frame_may_raise_on_any_thread():
     app.scene("menu").schedule.add(stage.update, build_the_level)
     with pytest.raises(ValueError, match="no gold"):
         app.run(1)
+
+
+def test_a_kernel_refuses_an_enum_of_strings(schedule):
+    Colour = enum.Enum("Colour", {"red": "red"})
+
+    class Paint(weft.Struct):
+        colour: Colour
+
+    def look(paint: Paint):
+        return paint.colour
+
+    with pytest.raises(TypeError, match="not whole numbers"):
+        schedule.add(stage.update, weft.kernel(look))
+
+
+@numba.njit
+def stream_for(seed, tick):
+    return Random.stream(seed, tick)
+
+
+def jitter(entity: Entity, position: Position, time: Time) -> None:
+    random = Random.stream(42, time.tick, entity)
+    position.x += random.between(-1.0, 1.0)
+    position.y += stream_for(7, time.tick).below(100) + weft.Random.stream(1, 2, 3).uniform() * random.chance(0.5)
+
+
+def test_a_stream_gives_the_same_numbers_in_a_parallel_kernel(monkeypatch):
+    def positions_after(system):
+        world, schedule = weft.World(), weft.Schedule()
+        world.spawn_many(200, Position())
+        schedule.run_on(weft.ThreadPool(2, grain_seconds=1e-9))
+        schedule.add(stage.fixed_update, system)
+        schedule.step(world)
+        schedule.step(world)
+        return [(position.x, position.y) for position in world.query(Position)]
+
+    compiled = positions_after(weft.kernel(parallel=True)(jitter))
+    monkeypatch.setitem(globals(), "stream_for", stream_for.py_func)
+    assert compiled == positions_after(jitter) and len(set(compiled)) == 200
+
+
+def test_a_shared_random_in_a_parallel_kernel_points_to_streams(schedule):
+    def writes(position: Position, random: Res[Random]):
+        position.x = random.uniform()
+
+    def reads(position: Position, random: Res[Read[Random]]):
+        position.x = random.uniform()
+
+    for function in (writes, reads):
+        with pytest.raises(TypeError, match=r"Random\.stream.*give each entity a Random"):
+            schedule.add(stage.update, weft.kernel(parallel=True)(function))

@@ -1,3 +1,5 @@
+import enum
+
 import numpy as np
 import pandas
 import pytest
@@ -37,7 +39,7 @@ def test_link_terms(world):
 
 def test_look_ups(world):
     query = world.query(Entity, Position)
-    assert query.empty() and query.try_single() is None
+    assert query.empty and query.try_single() is None
     entity, other = world.spawn(Position(1)), world.spawn()
     query.try_get(entity)[1].x += 1
     assert query.single() == query.try_single() == (entity, Position(2))
@@ -182,3 +184,25 @@ def test_arrays_make_a_data_frame(world):
     world.despawn(ada)
     assert frame.loc["Ada", ["Unit.slots[2]", "Unit.home.y", "Position.x"]].tolist() == [3, 5, 7]
     assert frame["Position.x"].isna().tolist() == [False, True] and frame["entity"]["Ada"] == int(ada)
+
+
+@pytest.mark.parametrize("values", [{"A": 3, "B": 7}, {"A": "a", "B": "b"}])
+def test_a_column_of_an_enum_takes_its_members(world, values):
+    State = enum.Enum("State", values)
+
+    class Cell(weft.Struct):
+        state: State
+
+    world.spawn_many(3, weft.columns(Cell, state=[State.A, State.B, State.A]))
+    for cell in world.query(Cell).chunks():
+        is_a = cell.state == State.A
+        assert type(is_a) is np.ndarray and is_a.tolist() == [True, False, True]
+        for same in (cell.state != State.B, np.isin(cell.state, [State.A]), cell.state[:] == [State.A] * 3):
+            assert same.tolist() == is_a.tolist()
+        cell.state[~is_a] = State.A
+        cell.state = np.where([True, False, False], State.B, cell.state)
+        with pytest.raises(TypeError, match="takes a State"):
+            cell.state[0] = enum.Enum("Other", values).A
+        with pytest.raises(TypeError, match="takes a State"):
+            np.equal(cell.state, "a")
+    assert [cell.state for cell in world.query(Cell)] == [State.B, State.A, State.A]

@@ -230,10 +230,10 @@ def test_a_forked_child_does_without_the_threads_of_its_parent():
         warnings.simplefilter("ignore", DeprecationWarning)
         pool = weft.ThreadPool(2)
         if os.fork() == 0:
-            print(pool.thread_count(), weft.ThreadPool(2).thread_count(), flush=True)
+            print(pool.thread_count, weft.ThreadPool(2).thread_count, flush=True)
             del pool
             sys.exit()
-        print(os.wait()[1], pool.thread_count())
+        print(os.wait()[1], pool.thread_count)
     """)
     assert printed == "1 2\n0 2\n"
 
@@ -348,7 +348,7 @@ def test_what_a_system_was_given_expires_with_its_call(world, run):
         next(loop), next(events)
         pending = commands.spawn()
         kept.extend([query, loop.__next__, events.__next__, commands.spawn, lambda: pending.then(print)])
-        kept.extend([reader.size, lambda: writer.send(Bag())])
+        kept.extend([lambda: reader.size, lambda: writer.send(Bag())])
 
     world.spawn_many(2, Position())
     world.send(Bag())
@@ -420,7 +420,7 @@ def test_a_scene_cannot_be_destroyed_under_its_own_system_or_loop():
 
 def test_the_interpreter_ends_cleanly_with_worlds_in_use():
     printed = run_program("""
-        import threading, weft
+        import threading, types, weft
 
         class Count(weft.Struct):
             number: int = 0
@@ -441,7 +441,7 @@ def test_the_interpreter_ends_cleanly_with_worlds_in_use():
         threading.Thread(target=simulate, daemon=True).start()
         started.wait()
         world = weft.World()
-        world.spawn(Count(), {"world": world})
+        world.spawn(Count(), types.SimpleNamespace(world=world))
         world.on_remove(Count, print)
         array = next(world.query(Count).chunks()).number
         loop = iter(world.query(Count))

@@ -51,7 +51,7 @@ def test_a_transient_object_is_no_state_and_another_that_cannot_be_copied_is_nam
 def test_an_object_cannot_be_hashed_or_saved_unless_it_is_skipped(world, schema):
     world.spawn(Bag(), Position(1))
     for use in (weft.hash, weft.to_json, weft.to_binary):
-        with pytest.raises(weft.Error, match=r"component<Bag>.*schema\.skip\(\), or make it transient\.$"):
+        with pytest.raises(weft.Error, match=r"component<Bag>.*transient.*schema\.skip\(\).*diverge\.$"):
             use(world, schema)
     with pytest.raises(TypeError, match="Bag cannot be saved"):
         schema.component(Bag, "bag")
@@ -66,7 +66,7 @@ def test_a_history_goes_back_and_forth(world):
         world.get(entity, Bag).items.append(tick)
         history.record(world, tick)
     history.forget_before(2)
-    assert (history.oldest(), history.newest(), history.latest_at(9), len(history)) == (2, 4, 4, 3)
+    assert (history.oldest, history.newest, history.latest_at(9), len(history)) == (2, 4, 4, 3)
     assert not history.restore(world, 1) and not history.restore(world, -1)
     assert [history.restore(world, tick) and world.get(entity, Bag).items for tick in (2, 4)] == [[1, 2], [1, 2, 3, 4]]
 
@@ -176,8 +176,8 @@ def test_prefabs_come_from_files_worlds_and_saves(world, schema, tmp_path):
     prefabs.parse('{"chief": {"extends": "orc", "components": {"frozen": {}}}}')
     bag = Bag()
     chief = weft.instantiate(world, prefabs.get("chief"), Position(4, 2), bag)
-    assert (world.get(chief.root(), Health), world.get(chief.root(), Position)) == (Health(30), Position(4, 2))
-    assert world.get(chief.root(), Bag) is bag and world.target(chief.find("axe"), weft.ChildOf) == chief.root()
+    assert (world.get(chief.root, Health), world.get(chief.root, Position)) == (Health(30), Position(4, 2))
+    assert world.get(chief.root, Bag) is bag and world.target(chief.find("axe"), weft.ChildOf) == chief.root
     with pytest.raises(KeyError, match="There are: chief, orc"):
         prefabs.get("elf")
     with pytest.raises(ValueError, match="helth"):
@@ -185,6 +185,42 @@ def test_prefabs_come_from_files_worlds_and_saves(world, schema, tmp_path):
 
     schema.skip(Bag)
     weft.save_file(world, schema, tmp_path / "save")
-    for prefab in (weft.make_prefab(world, schema, [chief.root()]), weft.load_as_prefab(schema, tmp_path / "save")):
+    for prefab in (weft.make_prefab(world, schema, [chief.root]), weft.load_as_prefab(schema, tmp_path / "save")):
         copied = weft.instantiate(world, prefab)
-        assert len(prefab) == len(copied.entities()) == 2 and world.has(copied.copy_of(chief.root()), Frozen)
+        assert len(prefab) == len(copied.entities()) == 2 and world.has(copied.copy_of(chief.root), Frozen)
+
+
+@pytest.mark.parametrize("trait", ["sparse", "transient"])
+def test_a_run_continues_exactly_without_a_sparse_or_transient_object(world, schema, trait):
+    @weft.traits(**{trait: True})
+    class Diary:
+        pass
+
+    schema.skip(Diary)
+    world.spawn(Position(0))
+    world.spawn(Position(1), Diary())
+    loaded = weft.World()
+    weft.from_json(loaded, schema, weft.to_json(world, schema))
+    for each in (world, loaded):
+        each.spawn(Position(2))
+    assert list(loaded.query(Position)) == list(world.query(Position))
+
+
+def test_the_advice_to_skip_a_component_says_that_it_must_be_sparse(world, schema):
+    world.spawn(Bag())
+    for use in (lambda: weft.hash(world, schema), lambda: schema.component(Bag, "bag")):
+        with pytest.raises((TypeError, weft.Error), match="must be sparse"):
+            use()
+
+
+def test_a_bad_path_to_save_to_raises_what_open_would(world, schema, tmp_path):
+    for path, error in ((tmp_path / "missing" / "save", FileNotFoundError), (tmp_path, IsADirectoryError)):
+        with pytest.raises(error) as raised:
+            weft.save_file(world, schema, path)
+        assert raised.value.filename == str(path)
+
+
+def test_a_prefab_gives_zero_to_a_field_that_has_no_default(world, schema):
+    prefabs = weft.Prefabs(schema)
+    prefabs.parse('{"ghost": {"components": {"health": {}}}}')
+    assert world.get(weft.instantiate(world, prefabs.get("ghost")).root, Health) == Health(0)

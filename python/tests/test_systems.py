@@ -224,7 +224,7 @@ def test_order_conditions_and_turns(world, schedule):
         def system(time: Time):
             log.append(f"{name}{time.delta:g}" if name == "e" else name)
 
-        return schedule.add(at, system).name(name)
+        return schedule.add(at, system).named(name)
 
     def is_late(time: Time):
         return time.tick > 1
@@ -279,10 +279,10 @@ def test_scenes_switch_share_resources_and_expire():
     level.schedule.add(stage.enter, lambda: log.append("level begins"))
     level.schedule.add(stage.update, play)
     kept, query = menu.world.get(menu.world.spawn(Position()), Position), menu.world.query(Position)
-    while app.running():
+    while app.running:
         app.run(1)
-    assert (log, shared.x, app.active(), app.try_scene("menu")) == (["level begins", "menu ends"], 1, level, None)
-    for use in (lambda: kept.x, query.count, menu.world.spawn, menu.schedule.fixed_step):
+    assert (log, shared.x, app.active, app.try_scene("menu")) == (["level begins", "menu ends"], 1, level, None)
+    for use in (lambda: kept.x, lambda: query.count, menu.world.spawn, lambda: menu.schedule.fixed_step):
         with pytest.raises(ReferenceError, match="removed"):
             use()
     assert len(app.scene("menu").world) == 0

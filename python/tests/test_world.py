@@ -36,7 +36,7 @@ def test_components_come_and_go(world):
     ("components", "error", "message"),
     [
         ((Position,), TypeError, r"Write Position\(...\)"),
-        (([Position()],), TypeError, "Unpack it"),
+        (([Position()],), TypeError, "unpack it"),
         ((weft.columns(Position),), TypeError, "is for spawn_many"),
         ((None,), TypeError, "None cannot be a component"),
         ((Owes(),), TypeError, "kind of link"),
@@ -141,7 +141,7 @@ def test_commands_apply_at_the_end_of_their_block_unless_it_raises(world):
             commands.set(entity, Bag())
             commands.remove(entity, Position)
             commands.switch_off(entity, Shield)
-        assert (len(world), commands.size()) == (1, 7)
+        assert (len(world), commands.size) == (1, 7)
     assert (seen, world.components(old), world.is_on(old, Shield)) == ([Name("child")], [Bag, Shield], False)
     assert world.targets(old, Owes) == world.sources(old, ChildOf) == [world.find("child")]
 
@@ -182,7 +182,7 @@ def test_a_hook_stays_connected_until_it_is_told_otherwise(world):
     with world.on_add(Bag, lambda entity, bag: log.append(entity)) as subscription:
         entity = world.spawn(Bag())
     world.spawn(Bag())
-    assert log == [entity] and not subscription.connected()
+    assert log == [entity] and not subscription.connected
 
 
 def test_a_hook_with_a_wrong_signature_is_refused(world):

@@ -13,20 +13,21 @@
 >>> world.get(ship, Position)
 Position(x=1.0)
 
-`weft.space` finds bodies by place, and `weft.esper` stands in for esper.
+`weft.space` finds bodies by place, and `weft.esper` stands in for esper. `weft.hash` is public too, but a star
+import leaves it out, since it would hide the builtin.
 """
 
 from . import _core, space, stage
 from ._annotations import Local, Read, Res
 from ._app import App, Scene
 from ._arrays import Array
-from ._columns import Columns, columns
+from ._columns import Batch, Columns, columns
 from ._commands import Commands, Pending
 from ._core import Entity, Instance, Prefab, Stage, ThreadPool
 from ._errors import Error, KeptArrayWarning
 from ._events import EventReader, EventWriter, Removed
 from ._fields import f32, f64, i8, i16, i32, i64, u8, u16, u32, u64
-from ._kernel import Kernel, kernel
+from ._kernel import kernel
 from ._links import Links
 from ._objects import traits
 from ._prefabs import Prefabs, instantiate, load_as_prefab, make_prefab
@@ -37,13 +38,13 @@ from ._saves import (
     diff,
     from_binary,
     from_json,
-    hash,
     hash_by_type,
     load_file,
     save_file,
     to_binary,
     to_json,
 )
+from ._saves import hash as hash
 from ._schedule import Schedule, System, SystemInfo
 from ._schema import Schema
 from ._snapshots import History, Snapshot
@@ -59,6 +60,7 @@ __all__ = [
     "AnyOf",
     "App",
     "Array",
+    "Batch",
     "Changed",
     "ChildOf",
     "Columns",
@@ -74,7 +76,6 @@ __all__ = [
     "Inherited",
     "Instance",
     "KeptArrayWarning",
-    "Kernel",
     "Link",
     "Linked",
     "LinkedFrom",
@@ -112,7 +113,6 @@ __all__ = [
     "f64",
     "from_binary",
     "from_json",
-    "hash",
     "hash_by_type",
     "i8",
     "i16",

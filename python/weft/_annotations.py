@@ -11,12 +11,42 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
-Read = Annotated[T, "weft.Read"]
-"""`Read[Health]` gives a value that cannot be written to, and leaves no change mark."""
-Res = Annotated[T, "weft.Res"]
-"""`Res[Score]` gives a system a resource. `Res[Read[Score]]` only reads, and `Res[Score] | None` may be absent."""
-Local = Annotated[T, "weft.Local"]
-"""`Local[Timer]` gives a system a value of its own, which starts as the class's default and is kept in the world."""
+
+class Bracketed:
+    """A base for what is written in an annotation, with square brackets, and is never made by a program."""
+
+    __slots__ = ()
+
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        name = type(self).__name__
+        raise TypeError(f"{name} is for annotations and queries, and takes square brackets: write {name}[...].")
+
+
+class _Mark(Bracketed):
+    __slots__ = ()
+
+    def __class_getitem__(cls, marked: Any) -> Any:
+        if isinstance(marked, tuple):
+            raise TypeError(f"{cls.__name__}[...] takes one class. Write it for each.")
+        return Annotated[marked, f"weft.{cls.__name__}"]
+
+
+if TYPE_CHECKING:
+    Read = Annotated[T, "weft.Read"]
+    Res = Annotated[T, "weft.Res"]
+    Local = Annotated[T, "weft.Local"]
+
+else:
+
+    class Read(_Mark):
+        """`Read[Health]` gives a value that cannot be written to, and leaves no change mark."""
+
+    class Res(_Mark):
+        """`Res[Score]` gives a system a resource. `Res[Read[Score]]` only reads. `Res[Score] | None` may be absent."""
+
+    class Local(_Mark):
+        """`Local[Timer]` gives a system a value of its own, which starts as `Timer()` and is kept in the world."""
+
 
 # Python 3.10 has no way to declare a class that takes any number of arguments in brackets. Type checkers have.
 if TYPE_CHECKING:
@@ -25,11 +55,11 @@ if TYPE_CHECKING:
 
     Ts = TypeVarTuple("Ts")
 
-    class Variadic(Generic[Unpack[Ts]]): ...
+    class Variadic(Bracketed, Generic[Unpack[Ts]]): ...
 
 else:
 
-    class Variadic:
+    class Variadic(Bracketed):
         __slots__ = ()
         __class_getitem__ = classmethod(types.GenericAlias)
 
@@ -63,6 +93,8 @@ def unwrap(annotation: Any) -> Unwrapped:
         return inner._replace(marks=(*inner.marks, *arguments[1:]))
     if origin in (typing.Union, types.UnionType) and len(arguments) == 2 and type(None) in arguments:
         return unwrap(arguments[arguments[0] is type(None)])._replace(optional=True)
+    if type(annotation) is type and annotation.__base__ is _Mark:
+        raise TypeError(f"{annotation.__name__} needs a class in brackets, as in {annotation.__name__}[Score].")
     return Unwrapped(annotation)
 
 

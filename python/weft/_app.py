@@ -4,6 +4,7 @@ import dataclasses
 from typing import TypeVar
 
 from . import _core
+from ._arguments import explained_methods
 from ._objects import Shared
 from ._schedule import Schedule
 from ._world import World
@@ -20,6 +21,7 @@ class Scene(Shared):
     schedule: Schedule
 
 
+@explained_methods
 class App(Shared):
     """Named scenes, of which one is active, and the resources that they share.
 
@@ -30,6 +32,8 @@ class App(Shared):
 
     An app that is collected without `shutdown` runs no more systems.
     """
+
+    __slots__ = ("_native", "_scenes")
 
     def __init__(self) -> None:
         self._native = _core.App()
@@ -50,6 +54,7 @@ class App(Shared):
                 self._scenes.pop(scene.name, None)
         return self._scenes.get(name)
 
+    @property
     def active(self) -> Scene:
         """The scene that frames run, or before the first frame the one that they will."""
         return self._scenes[self._native.active()]
@@ -74,6 +79,7 @@ class App(Shared):
         """Asks the program's loop to end."""
         self._native.quit()
 
+    @property
     def running(self) -> bool:
         """False once `quit` was called."""
         return self._native.running()

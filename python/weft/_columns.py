@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._arguments import explained
 from ._fields import Field, layout_of, layouts
 from ._objects import NoComponent
 from ._structs import Struct
@@ -21,7 +22,8 @@ class Columns:
     >>> for position, velocity in world.query(Position, weft.Read[Velocity]).chunks():
     ...     position.x += velocity.x
 
-    An `Array` field has a second axis, an enum gives its numbers, and a nested `Struct` gives its own `Columns`.
+    An `Array` field has a second axis, and a nested `Struct` gives its own `Columns`. An enum gives its numbers, in
+    an array that can be compared with members and assigned them.
     `numpy.asarray(columns)` views all fields at once: with a column for each if they are of one type, and
     otherwise as a structured array. The views are good until the world's next structural change.
     """
@@ -57,9 +59,10 @@ def columns_class(cls: type) -> type[Columns]:
 
 def _property_for(field: Field, offset: int) -> property:
     dtype, is_plain = field.dtype, field.members is None
+    array = np.ndarray if is_plain or issubclass(field.cls, int) else _enum_column_class(field)
 
     def view(self: Columns) -> NDArray[Any]:
-        return np.ndarray(self._size, dtype, self._stretch.lend(), self._offset + offset, self._strides)
+        return array(self._size, dtype, self._stretch.lend(), self._offset + offset, self._strides)
 
     def nested(self: Columns) -> Columns:
         return columns_class(field.cls)(self._strides, self._offset + offset, self._size, self._stretch)
@@ -69,6 +72,36 @@ def _property_for(field: Field, offset: int) -> property:
         view(self)[...] = values if fits else _converted(values, field, self._size)
 
     return property(nested if field.scalar == "struct" and not field.length else view, write)
+
+
+def _enum_column_class(field: Field) -> type[NDArray[Any]]:
+    """An array of the field's numbers that takes a member wherever it takes a number. NumPy would find them unequal."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, enum.Enum):
+            return field.element.type(field.numbers[value])
+        if isinstance(value, EnumColumn):
+            return value.view(np.ndarray)
+        if isinstance(value, np.ndarray) and value.dtype == object:
+            return _as_numbers(value, field)
+        if isinstance(value, dict):
+            return {key: plain(each) for key, each in value.items()}
+        return type(value)(map(plain, value)) if type(value) in (list, tuple) else value
+
+    class EnumColumn(np.ndarray[Any, Any]):
+        __slots__ = ()
+
+        def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **keywords: Any) -> Any:
+            inputs = tuple(field.numbers[each] if isinstance(each, str) else each for each in inputs)  # Text raises.
+            return getattr(ufunc, method)(*plain(inputs), **plain(keywords))
+
+        def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
+            return super().__array_function__(function, (np.ndarray,), plain(arguments), plain(keywords))
+
+        def __setitem__(self, index: Any, values: Any) -> None:
+            super().__setitem__(index, plain(values))
+
+    return EnumColumn
 
 
 def leaves(cls: type) -> Iterator[Field]:
@@ -86,16 +119,17 @@ def _row_type(cls: type) -> np.dtype[Any]:
     return np.dtype((element, (whole.itemsize // element.itemsize,)))
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Batch(NoComponent):
-    """What `columns` returns."""
+    """What `columns` returns: the fields of many values of one `Struct`, for `World.spawn_many`."""
 
-    refusal = "columns() is for spawn_many(). For one entity, give a value."
+    _refusal = "columns() is for spawn_many(). For one entity, give a value."
 
-    cls: type
-    values: dict[str, Any]
+    _cls: type
+    _values: dict[str, Any]
 
 
+@explained
 def columns(cls: type[Struct], /, **fields: Any) -> Batch:
     """Gives `World.spawn_many` a `Struct` by its fields. Each is an array with a value per entity, or one value.
 
@@ -117,13 +151,13 @@ def columns(cls: type[Struct], /, **fields: Any) -> Batch:
 def records_of(given: Batch | Struct, count: int) -> NDArray[Any]:
     """A structured array with that many values."""
     cls, data = (
-        (given.cls, _core.default_bytes(given.cls))
+        (given._cls, _core.default_bytes(given._cls))
         if isinstance(given, Batch)
         else (type(given), _core.record_bytes(given))
     )
     layout = layout_of(cls)
     records = np.ndarray(count, layout.dtype, bytearray(data) * count)
-    for name, values in given.values.items() if isinstance(given, Batch) else ():
+    for name, values in given._values.items() if isinstance(given, Batch) else ():
         records[name] = _converted(values, layout.fields[name], count)
     return records
 
@@ -151,7 +185,7 @@ def _as_records(values: Any, field: Field, count: int) -> NDArray[Any]:
         return np.ndarray(values._size, field.element, values._stretch.lend(), values._offset, values._strides)
     if isinstance(values, np.ndarray) and values.dtype == field.element:
         return values
-    if (values.cls if isinstance(values, Batch) else type(values)) is not field.cls:
+    if (values._cls if isinstance(values, Batch) else type(values)) is not field.cls:
         name = field.cls.__name__
         raise TypeError(f"{field.label} takes a {name} or columns({name}, ...), but got {type(values).__name__}.")
     records = records_of(values, count)

@@ -3,16 +3,17 @@
 import inspect
 from collections.abc import Callable
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, SupportsIndex, Union
+from typing import TYPE_CHECKING, Any, Union
 
 from . import _core
+from ._arguments import Handle, explained
 from ._objects import Shared
 from ._structs import Link
 
 if TYPE_CHECKING:
     from ._world import World
 
-Target = Union[SupportsIndex, "Pending"]
+Target = Union[Handle, "Pending"]
 
 
 class Pending:
@@ -106,6 +107,7 @@ class Commands(Shared):
         """Queues `function(world)`, which may change the world directly."""
         self._native.call(require_callable(function))
 
+    @explained
     def switch_scene(self, name: str) -> None:
         """Queues `App.switch_scene`, for a world that is a scene of an app."""
         self._native.switch_scene(name)
@@ -122,6 +124,7 @@ class Commands(Shared):
         """Drops the commands without applying them."""
         self._native.clear()
 
+    @property
     def size(self) -> int:
         """How many commands are queued."""
         return self._native.size()
@@ -137,6 +140,6 @@ class Commands(Shared):
 
     def __repr__(self) -> str:
         try:
-            return f"<Commands: {self.size()} queued>"
+            return f"<Commands: {self.size} queued>"
         except ReferenceError:
             return "<Commands that have expired>"

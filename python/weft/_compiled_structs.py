@@ -8,13 +8,17 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils, imputils
 from numba.core.errors import TypingError
 from numba.core.typing.templates import AttributeTemplate
+from numba.experimental import structref
 from numba.np.arrayobj import populate_array
 
 from . import _core
 from ._fields import Field, layout_of
+from ._kernel import RANDOM_IN_PARALLEL
 from ._stock import Random
+from ._structs import StructType
 
 
 class StructPointer(types.Type):
@@ -33,6 +37,21 @@ class RandomPointer(StructPointer):
 
 extending.register_model(StructPointer)(extending.models.OpaqueModel)
 extending.register_model(RandomPointer)(extending.models.OpaqueModel)
+
+
+class RandomClass(types.Opaque):
+    """`Random` itself, of which a kernel can call `stream`."""
+
+
+@structref.register
+class RandomStream(types.StructRef):
+    """What `Random.stream` gives. numba counts references to it, so a function may return one."""
+
+
+extending.register_model(RandomClass)(extending.models.OpaqueModel)
+imputils.lower_constant(RandomClass)(lambda context, builder, kind, value: context.get_dummy_value())
+extending.typeof_impl.register(StructType)(lambda cls, context: RandomClass("Random") if cls is Random else None)
+_STREAM = RandomStream([("state", types.uint64)])
 
 
 def pointer_type(cls: type, writable: bool) -> StructPointer:
@@ -65,6 +84,8 @@ class _Fields(AttributeTemplate):
 
     def generic_resolve(self, pointer: StructPointer, name: str) -> Any:
         fields = layout_of(pointer.cls).fields
+        if name not in fields and issubclass(pointer.cls, Random) and not pointer.writable and name in vars(Random):
+            raise TypingError(f"Drawing changes a Random, so {pointer} cannot. {RANDOM_IN_PARALLEL}, or drop Read.")
         if name not in fields:
             raise TypingError(f"{pointer} has no field {name!r}, and a kernel can call no methods of a Struct.")
         return _type_of(fields[name], pointer.writable)
@@ -116,7 +137,13 @@ def _store(context: Any, builder: Any, signature: Any, arguments: Any, name: str
 
 @extending.intrinsic
 def _address(typing_context: Any, pointer: Any) -> Any:
-    return types.voidptr(pointer), lambda context, builder, signature, arguments: arguments[0]
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if not isinstance(pointer, RandomStream):
+            return arguments[0]
+        stream = cgutils.create_struct_proxy(pointer)(context, builder, value=arguments[0])
+        return context.nrt.meminfo_data(builder, stream.meminfo)
+
+    return types.voidptr(pointer), generate
 
 
 def _draw(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -129,10 +156,30 @@ _integer = _draw("draw_integer", ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 _real = _draw("draw_real", ctypes.c_double, ctypes.c_double, ctypes.c_double)
 _uniform = _draw("draw_uniform", ctypes.c_double)
 _chance = _draw("draw_chance", ctypes.c_int64, ctypes.c_double)
+_stream_state = ctypes.CFUNCTYPE(*[ctypes.c_uint64] * 4)(_core.draw_addresses["stream_state"])
+
+
+def _method_of_random(name: str) -> Callable[[Any], Any]:
+    return lambda body: [extending.overload_method(kind, name)(body) for kind in (RandomPointer, RandomStream)]
 
 
 # numba wants each pair of signatures to be the same, annotations included.
-@extending.overload_method(RandomPointer, "next")
+@extending.overload_method(RandomClass, "stream")
+def _stream(cls: Any, seed: Any, tick: Any, key: Any = 0) -> Any:
+    if not all(isinstance(each, types.Integer | types.Omitted | int) for each in (seed, tick, key)):
+        raise TypingError("Random.stream() takes whole numbers, and an entity as its key.")
+
+    def make(cls: Any, seed: Any, tick: Any, key: Any = 0) -> Any:
+        if seed < 0 or tick < 0 or key < 0:
+            raise ValueError("Random.stream() takes no negative number.")
+        stream = structref.new(_STREAM)
+        stream.state = _stream_state(seed, tick, key)
+        return stream
+
+    return make
+
+
+@_method_of_random("next")
 def _next(random: Any) -> Any:
     def draw(random: Any) -> Any:
         return _bits(_address(random))
@@ -140,7 +187,7 @@ def _next(random: Any) -> Any:
     return draw
 
 
-@extending.overload_method(RandomPointer, "uniform")
+@_method_of_random("uniform")
 def _next_uniform(random: Any) -> Any:
     def draw(random: Any) -> Any:
         return _uniform(_address(random))
@@ -148,7 +195,7 @@ def _next_uniform(random: Any) -> Any:
     return draw
 
 
-@extending.overload_method(RandomPointer, "chance")
+@_method_of_random("chance")
 def _next_chance(random: Any, probability: Any) -> Any:
     def draw(random: Any, probability: Any) -> Any:
         return _chance(_address(random), probability) != 0
@@ -156,7 +203,7 @@ def _next_chance(random: Any, probability: Any) -> Any:
     return draw
 
 
-@extending.overload_method(RandomPointer, "below")
+@_method_of_random("below")
 def _next_below(random: Any, count: Any) -> Any:
     def draw(random: Any, count: Any) -> Any:
         if count < 1:
@@ -166,7 +213,7 @@ def _next_below(random: Any, count: Any) -> Any:
     return draw
 
 
-@extending.overload_method(RandomPointer, "between")
+@_method_of_random("between")
 def _next_between(random: Any, low: Any, high: Any) -> Any:
     source = _integer if isinstance(low, types.Integer) and isinstance(high, types.Integer) else _real
 

@@ -4,15 +4,29 @@ from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
 from . import _core
+from ._annotations import Bracketed
 
 E = TypeVar("E")
 
 
-class _Reader:
+class _Channel(Bracketed):
     __slots__ = ("_call", "_cls")
 
-    def __init__(self, call: _core.Call, cls: type) -> None:
-        self._call, self._cls = call, cls
+    _call: _core.Call
+    _cls: type
+
+    @classmethod
+    def _of(cls, call: _core.Call, events: type) -> Any:
+        channel = object.__new__(cls)
+        channel._call, channel._cls = call, events
+        return channel
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}[{self._cls.__name__}]"
+
+
+class _Reader(_Channel):
+    __slots__ = ()
 
     def _start(self) -> _core.Events:
         return self._call.removed(self._cls) if isinstance(self, Removed) else self._call.events(self._cls)
@@ -23,6 +37,7 @@ class _Reader:
         while (event := reader.next()) is not None:
             yield event
 
+    @property
     def size(self) -> int:
         """How many are on offer in this run. So is `len(reader)`. It reads none of them."""
         return self._start().size()
@@ -31,14 +46,13 @@ class _Reader:
         """Counts all of them as read, without a loop."""
         self._start().clear()
 
+    @property
     def missed(self) -> int:
         """How many this system has lost since its last run, because more than the capacity were waiting."""
         return self._start().missed()
 
-    __len__ = size
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}[{self._cls.__name__}]"
+    def __len__(self) -> int:
+        return self._start().size()
 
 
 class EventReader(_Reader, Generic[E]):
@@ -63,19 +77,15 @@ class Removed(_Reader, Generic[E]):
         return self._events()
 
 
-class EventWriter(Generic[E]):
+class EventWriter(_Channel, Generic[E]):
     """Lets a system send events. Readers get them once the system has finished."""
 
-    __slots__ = ("_call", "_cls")
-
-    def __init__(self, call: _core.Call, cls: type) -> None:
-        self._call, self._cls = call, cls
+    __slots__ = ()
 
     def send(self, event: E) -> None:
         """Sends a copy of a `Struct`, or any other object itself."""
         if type(event) is not self._cls:
+            if isinstance(event, type):
+                raise TypeError(f"Got the class {event.__name__} in place of a value. Write {event.__name__}(...).")
             raise TypeError(f"{self!r} cannot send {event!r}. Take an EventWriter for each class of event.")
         self._call.send(event)
-
-    def __repr__(self) -> str:
-        return f"EventWriter[{self._cls.__name__}]"

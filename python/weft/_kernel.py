@@ -9,8 +9,10 @@ from ._annotations import show, unwrap
 from ._fields import layout_of, layouts
 from ._parameters import checked_spec, class_in, is_about_the_entity
 from ._signatures import Signature, names_around
-from ._stock import Time
+from ._stock import Random, Time
 from ._terms import Term, TermList
+
+RANDOM_IN_PARALLEL = "Draw from Random.stream(seed, time.tick, entity), give each entity a Random"
 
 
 class Argument(NamedTuple):
@@ -35,6 +37,11 @@ class Kernel:
 
     def __call__(self, *arguments: Any, **keywords: Any) -> None:
         self._function(*arguments, **keywords)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            raise AttributeError(f"A kernel has no attribute {name!r}. Give its options to @kernel(...).")
+        super().__setattr__(name, value)
 
     def __reduce__(self) -> str:
         return self._function.__qualname__
@@ -78,9 +85,8 @@ class Kernel:
             cls = _struct(class_in(found))
             writable = not found.has("Read") and not _is_immutable(cls)
             if writable and self._parallel:
-                raise TypeError(
-                    f"threads would race to write it. Take Res[Read[{cls.__name__}]], or drop parallel=True."
-                )
+                remedy = RANDOM_IN_PARALLEL if issubclass(cls, Random) else f"Take Res[Read[{cls.__name__}]]"
+                raise TypeError(f"threads would race to write it. {remedy}, or drop parallel=True.")
             resources.append(Term("write" if writable else "read", cls))
             return Argument(cls, writable, True, len(resources) - 1)
         if not is_about_the_entity(found):
@@ -111,9 +117,9 @@ def _is_immutable(cls: type) -> bool:
 
 
 @overload
-def kernel(function: Callable[..., None], /) -> Kernel: ...
+def kernel(function: Callable[..., None], /) -> Callable[..., None]: ...
 @overload
-def kernel(*, parallel: bool = False) -> Callable[[Callable[..., None]], Kernel]: ...
+def kernel(*, parallel: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]: ...
 def kernel(function: Callable[..., None] | None = None, /, *, parallel: bool = False) -> Any:
     """Marks a system for one entity to be compiled by numba, when it is first added to a schedule.
 
@@ -123,7 +129,8 @@ def kernel(function: Callable[..., None] | None = None, /, *, parallel: bool = F
 
     It takes `Struct` components, `Entity`, filters, `Time` and `Res` of a `Struct`. It runs without the global lock,
     alongside other kernels. With `parallel`, its entities are also split among the threads of `Schedule.run_on`.
-    Globals that it reads keep the values that they had when it was compiled.
+    Globals that it reads keep the values that they had when it was compiled. For random numbers, use `Random.stream`
+    or give each entity a `Random`: `numpy.random` is not state. Calling the result runs the plain function.
     """
     if function is None:
         return lambda decorated: Kernel(decorated, parallel)

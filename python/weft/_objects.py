@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from . import _core
-from ._annotations import Variadic, is_class
+from ._annotations import Bracketed, is_class
 from ._errors import Error
 
 Class = TypeVar("Class", bound=type)
@@ -40,17 +40,22 @@ def traits(
 class NoComponent:
     """A base for what is easily mistaken for a component."""
 
-    refusal: str
+    _refusal: str
 
 
 def define_class(cls: Any) -> None:
     """Makes the native type of a class that Weft meets for the first time."""
     if not is_class(cls):
         raise TypeError(f"Expected a class, but got {cls!r}.")
-    if cls in (type(None), _core.Entity) or issubclass(cls, _core.Record | Variadic):
+    if cls in (type(None), _core.Entity) or issubclass(cls, _core.Record | Bracketed):
         raise TypeError(f"{'None' if cls is type(None) else cls.__name__} cannot be a component.")
     if issubclass(cls, NoComponent):
-        raise TypeError(cls.refusal)
+        raise TypeError(cls._refusal)
+    if cls is _core.Prefab:
+        raise TypeError(
+            "A Prefab is no component. Spawn it with weft.instantiate(world, prefab), which a system can queue with "
+            "commands.call(). To keep one in a world, put it in a class of your own."
+        )
     _core.define_object(cls, next((_declared[base] for base in cls.__mro__ if base in _declared), {}))
 
 
@@ -75,7 +80,7 @@ def is_for_weft(memo: dict[int, Any]) -> bool:
 class Shared:
     """A base for what a component may refer to, but a snapshot must not copy: a world and its machinery."""
 
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         # Outside a snapshot, handing back the original would pass for a copy.

@@ -11,7 +11,7 @@ from ._commands import Commands
 from ._errors import Error
 from ._events import EventReader, EventWriter, Removed
 from ._links import Links
-from ._query import Query
+from ._query import Query, query_for
 from ._signatures import PLAIN_TYPES, Signature
 from ._stock import Name, Time
 from ._structs import Link
@@ -130,7 +130,7 @@ class Binding:
             kind = _only_argument(found)
             if not (is_class(kind) and issubclass(kind, Link)):
                 raise TypeError(f"{show(kind)} is not a subclass of Link.")
-            return lambda call: Links(call.world(), kind)
+            return lambda call: Links._of(call.world(), kind)
         if found.origin in (EventReader, EventWriter, Removed):
             return self._events(found.origin, class_in(unwrap(_only_argument(found))))
         self.needs.writes_world |= self._role == "system" and not found.has("Read")
@@ -168,20 +168,20 @@ class Binding:
     def _query(self, spec: Spec) -> Maker:
         index = len(self.needs.queries)
         self.needs.queries.append(spec.native)
-        return lambda call: Query(call.query(index, spec.native), spec)
+        return lambda call: query_for(call.query(index, spec.native), spec)
 
     def _events(self, origin: type, cls: type) -> Maker:
         if origin is EventWriter:
             self._allow("system", "hook")
             self.needs.sends_events.append(cls)
-            return lambda call: EventWriter(call, cls)
+            return lambda call: EventWriter._of(call, cls)
         self._allow("system", "condition")
         if origin is EventReader:
             self.needs.reads_events.append(cls)
-            return lambda call: EventReader(call, cls)
+            return lambda call: EventReader._of(call, cls)
         checked_spec((Changed[cls],))  # type: ignore[valid-type]
         self.needs.removed.append(cls)
-        return lambda call: Removed(call, cls)
+        return lambda call: Removed._of(call, cls)
 
     def _once(self) -> Runner:
         function, makers = self._function, self._makers

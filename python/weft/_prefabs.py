@@ -1,9 +1,9 @@
 """Prefabs: groups of entities that come from a JSON file, a world or a save, and can be spawned many times."""
 
 from collections.abc import Iterable
-from typing import SupportsIndex
 
 from . import _core
+from ._arguments import Handle, explained, explained_methods
 from ._core import Instance, Prefab
 from ._objects import Shared
 from ._saves import USUAL_LIMITS, LoadLimits, LoadOptions, Path, encoded, readable
@@ -11,12 +11,13 @@ from ._schema import Schema
 from ._world import World
 
 
+@explained_methods
 class Prefabs(Shared):
     """Prefabs by name, read from JSON. It keeps a copy of the schema.
 
     >>> prefabs = weft.Prefabs(schema)
     >>> prefabs.parse('{"orc": {"components": {"health": {"points": 30}}}}')
-    >>> orc = weft.instantiate(world, prefabs.get("orc"), Position(4, 2)).root()
+    >>> orc = weft.instantiate(world, prefabs.get("orc"), Position(4, 2)).root
     """
 
     __slots__ = ("_native",)
@@ -50,13 +51,15 @@ class Prefabs(Shared):
         return f"<Prefabs: {', '.join(self.names()) or 'none'}>"
 
 
-def make_prefab(world: World, schema: Schema, entities: Iterable[SupportsIndex] | None = None) -> Prefab:
+@explained
+def make_prefab(world: World, schema: Schema, entities: Iterable[Handle] | None = None) -> Prefab:
     """A prefab of these entities and their descendants through `ChildOf`, or of all the world's."""
     if entities is None:
         return _core.make_prefab(world, schema._native)
     return _core.make_prefab(world, schema._native, list(entities))
 
 
+@explained
 def load_as_prefab(
     schema: Schema, path: Path, *, limits: LoadLimits = USUAL_LIMITS, unknown: list[str] | None = None
 ) -> Prefab:
@@ -64,6 +67,10 @@ def load_as_prefab(
     return _core.load_as_prefab(schema._native, readable(path), LoadOptions(limits, unknown))
 
 
+@explained
 def instantiate(world: World, prefab: Prefab, *overrides: object) -> Instance:
-    """Spawns all of the prefab's entities, or none. Each override replaces or adds a component of the root."""
+    """Spawns all of the prefab's entities, or none. Each override replaces or adds a component of the root.
+
+    It is a structural change, so a system queues it: `commands.call(lambda world: instantiate(world, prefab))`.
+    """
     return _core.instantiate(world, prefab, overrides)

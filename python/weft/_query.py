@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._annotations import Ts, Unpack, Variadic, show
+from ._arguments import Handle
 from ._columns import columns_class, records_of
 from ._fields import layout_of, layouts
 from ._objects import Shared
@@ -31,8 +32,8 @@ class Query(Variadic[Unpack[Ts]], Shared):
 
     __slots__ = ("_native", "_spec")
 
-    def __init__(self, native: _core.Query, spec: Spec) -> None:
-        self._native, self._spec = native, spec
+    _native: _core.Query
+    _spec: Spec
 
     def __iter__(self) -> Iterator[Any]:
         return self._native.rows()
@@ -57,7 +58,8 @@ class Query(Variadic[Unpack[Ts]], Shared):
         >>> list(world.query(weft.Entity, weft.Read[Position]).arrays())
         ['entity', 'Position.x', 'Position.y']
 
-        An optional term gives masked arrays. Like any loop, it marks tracked components that are not `Read`.
+        An optional term gives masked arrays, and an enum its numbers. Like any loop, it marks tracked components that
+        are not `Read`.
         """
         terms = self._spec.handed_out
         pieces = [[_copy_of(term, None, 0)] for term in terms]
@@ -77,45 +79,55 @@ class Query(Variadic[Unpack[Ts]], Shared):
                 arrays[key] = np.ma.array(column, mask=np.concatenate(mask)) if "optional" in term.use else column
         return arrays
 
-    def try_get(self, entity: SupportsIndex) -> Any:
+    def try_get(self, entity: Handle) -> Any:
         """The entity's row, or None if it is dead or does not match."""
         row = self._native.try_get(entity)
         return None if row is None else row[0] if len(row) == 1 else tuple(row)
 
     def single(self) -> Any:
         """The row of the only match. None or several is a `ValueError`."""
-        if (count := self.count()) != 1:
+        if (count := self._native.count()) != 1:
             raise ValueError(f"single() needs exactly one match, but {self!r} has {count}.")
         return next(iter(self))
 
     def try_single(self) -> Any:
         """The row of the only match, or None if there are none or several."""
-        return next(iter(self)) if self.count() == 1 else None
+        return next(iter(self)) if self._native.count() == 1 else None
 
-    def contains(self, entity: SupportsIndex) -> bool:
+    def contains(self, entity: Handle) -> bool:
         """Whether the entity matches. So is `entity in query`."""
         return self._native.contains(entity)
 
+    @property
     def count(self) -> int:
         """The number of matches. So is `len(query)`."""
         return self._native.count()
 
+    @property
     def empty(self) -> bool:
         """Whether nothing matches."""
         return self._native.empty()
 
-    def linked_to(self, target: SupportsIndex, kind: type[Link]) -> "Query[Unpack[Ts]]":
+    def linked_to(self, target: Handle, kind: type[Link]) -> "Query[Unpack[Ts]]":
         """Those matches that are sources of the target, in order of linking."""
-        return Query(self._native.linked_to(target, kind), self._spec)
+        return query_for(self._native.linked_to(target, kind), self._spec)
 
     __contains__ = contains
-    __len__ = count
+
+    def __len__(self) -> int:
+        return self._native.count()
 
     def __bool__(self) -> bool:
-        return not self.empty()
+        return not self._native.empty()
 
     def __repr__(self) -> str:
         return f"Query[{', '.join(map(show, self._spec.written))}]"
+
+
+def query_for(native: _core.Query, spec: Spec) -> "Query[Unpack[tuple[Any, ...]]]":
+    query = object.__new__(Query)
+    query._native, query._spec = native, spec
+    return query
 
 
 @functools.lru_cache(maxsize=1024)

@@ -1,10 +1,13 @@
 """Saving, loading, hashing and comparing a world's whole state. Whatever only reads also takes a snapshot."""
 
 import dataclasses
+import errno
 import os
+import tempfile
 from typing import NamedTuple
 
 from . import _core
+from ._arguments import explained
 from ._schema import Schema
 from ._snapshots import Snapshot
 from ._world import World
@@ -42,24 +45,42 @@ def encoded(text: str | bytes) -> bytes:
     return text.encode() if isinstance(text, str) else bytes(memoryview(text))
 
 
+@explained
 def to_json(state: World | Snapshot, schema: Schema) -> str:
     """The state as readable JSON."""
     return _core.to_json(state, schema._native)
 
 
+@explained
 def to_binary(state: World | Snapshot, schema: Schema) -> bytes:
     """The state in the compact binary format."""
     return _core.to_binary(state, schema._native)
 
 
+@explained
 def save_file(state: World | Snapshot, schema: Schema, path: Path) -> None:
     """Writes JSON if the path ends in `.json`, and the binary format otherwise.
 
     A failure is an `OSError`. After one, or after a crash, the path holds a whole save: the previous one or this one.
     """
-    _core.save_file(state, schema._native, path)
+    try:
+        _core.save_file(state, schema._native, path)
+    except OSError as error:
+        raise _precise(error, path) from None
 
 
+def _precise(error: OSError, path: Path) -> OSError:
+    """The subclass that `open` would raise, if the path is why a save failed. The native error has only a message."""
+    if os.path.isdir(path):
+        return OSError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
+    try:
+        tempfile.TemporaryFile(dir=os.path.dirname(path) or os.curdir).close()
+    except OSError as cause:
+        return OSError(cause.errno, cause.strerror, os.fspath(path))
+    return error
+
+
+@explained
 def from_json(
     world: World,
     schema: Schema,
@@ -76,6 +97,7 @@ def from_json(
     _core.from_json(world, schema._native, encoded(text), LoadOptions(limits, unknown))
 
 
+@explained
 def from_binary(
     world: World, schema: Schema, data: bytes, *, limits: LoadLimits = USUAL_LIMITS, unknown: list[str] | None = None
 ) -> None:
@@ -83,6 +105,7 @@ def from_binary(
     _core.from_binary(world, schema._native, encoded(data), LoadOptions(limits, unknown))
 
 
+@explained
 def load_file(
     world: World, schema: Schema, path: Path, *, limits: LoadLimits = USUAL_LIMITS, unknown: list[str] | None = None
 ) -> None:
@@ -90,17 +113,20 @@ def load_file(
     _core.load_file(world, schema._native, readable(path), LoadOptions(limits, unknown))
 
 
+@explained
 def hash(state: World | Snapshot, schema: Schema) -> int:
     """A hash of the state, values and order both. Equal states give the same one on every platform, and in C++."""
     return _core.hash(state, schema._native)
 
 
+@explained
 def hash_by_type(state: World | Snapshot, schema: Schema) -> dict[str, int]:
     """The parts that `hash` is made from, so that two machines can tell where they differ."""
     return _core.hash_by_type(state, schema._native)
 
 
-class Difference(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Difference:
     """One place where two states differ. `left` and `right` are JSON, or "nothing"."""
 
     entity: _core.Entity
@@ -110,6 +136,7 @@ class Difference(NamedTuple):
     right: str
 
 
+@explained
 def diff(left: World | Snapshot, right: World | Snapshot, schema: Schema, most: int = 100) -> list[Difference]:
     """The first differences between two states. There are none exactly when they are equal, bit for bit."""
     return [Difference(*row) for row in _core.diff(left, right, schema._native, most)]

@@ -1,9 +1,11 @@
 """`Schedule`, and the handle to one of its systems."""
 
+import dataclasses
 from collections.abc import Callable
-from typing import Any, NamedTuple, overload
+from typing import Any
 
 from . import _core
+from ._arguments import explained_methods
 from ._core import Stage, ThreadPool
 from ._kernel import Kernel
 from ._objects import Shared
@@ -14,6 +16,7 @@ from ._world import World
 _LAMBDA = "<lambda>"
 
 
+@explained_methods
 class System(Shared):
     """A handle to a system in a schedule, for chaining: `schedule.add(stage, move).after("steer").every(2)`."""
 
@@ -22,14 +25,13 @@ class System(Shared):
     def __init__(self, native: _core.System) -> None:
         self._native = native
 
-    @overload
-    def name(self) -> str: ...
-    @overload
-    def name(self, name: str) -> "System": ...
-    def name(self, name: str | None = None) -> "str | System":
-        """Gives its name, or renames it. What it keeps in a world, and in saves, goes by that name."""
-        if name is None:
-            return self._native.name()
+    @property
+    def name(self) -> str:
+        """Its name, which is that of its function unless `named` gave it another."""
+        return self._native.name()
+
+    def named(self, name: str) -> "System":
+        """Renames it. What it keeps in a world, and in saves, goes by that name."""
         self._native.rename(name)
         return self
 
@@ -85,6 +87,7 @@ class System(Shared):
         self._native.disable()
         return self
 
+    @property
     def enabled(self) -> bool:
         """Whether it is enabled and has not been removed."""
         return self._native.enabled()
@@ -94,18 +97,25 @@ class System(Shared):
         self._native.remove()
 
     def __repr__(self) -> str:
-        return f"<System {self.name()}>"
+        return f"<System {self.name}>"
 
 
 def _reference_to(other: Any) -> str | _core.System:
-    if isinstance(other, str | System):
-        return other if isinstance(other, str) else other._native
-    if _LAMBDA in (name := name_of(other)):
-        raise TypeError("A lambda has no name to order a system by. Give the System that add() returned for it.")
+    return other._native if isinstance(other, System) else _name_in(other)
+
+
+def _name_in(given: Any) -> str:
+    if isinstance(given, str):
+        return given
+    if not callable(given):
+        raise TypeError(f"Expected a System, its function, its name or a group, but got {given!r}.")
+    if _LAMBDA in (name := name_of(given)):
+        raise TypeError("A lambda has no name to find its system by. Give the System that add() returned for it.")
     return name
 
 
-class SystemInfo(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class SystemInfo:
     """A system, as `Schedule.systems` reports it. The times are zero until `Schedule.measure` is on."""
 
     name: str
@@ -116,6 +126,7 @@ class SystemInfo(NamedTuple):
     runs: int
 
 
+@explained_methods
 class Schedule(Shared):
     """Systems, and the order in which they run. It keeps no state of a world, and may run several.
 
@@ -125,6 +136,8 @@ class Schedule(Shared):
 
     Python systems run one at a time on the calling thread. Kernels may overlap and be split, with the same result.
     """
+
+    __slots__ = ("_native",)
 
     def __init__(self) -> None:
         self._native = _core.Schedule()
@@ -136,18 +149,16 @@ class Schedule(Shared):
         Otherwise it is called once, with any of `Query`, `Res`, `Local`, `Time`, `Commands`, `EventReader`,
         `EventWriter`, `Removed`, `Links` and `World`.
         """
-        if not isinstance(stage, Stage):
-            raise TypeError(f"add() takes a stage first, such as weft.stage.update, but got {stage!r}.")
         if isinstance(system, Kernel):
             added = System(system._add_to(self._native, stage))
         else:
             binding = Binding(system, "system")
             added = System(self._native.add(stage, binding.needs, binding.run))
-        return added.name(name) if _LAMBDA not in (name := name_of(system)) else added
+        return added.named(name) if _LAMBDA not in (name := name_of(system)) else added
 
     def run(self, world: World, seconds: float) -> None:
         """Runs a frame that covers this much time: `startup` if it is due, `input`, the fixed steps that are owed,
-        `update` and presentation."""
+        `update` and presentation. It runs at most 8 fixed steps, or as many as `set_max_steps` allows."""
         self._native.run(world, seconds)
 
     def step(self, world: World, *, replay: bool = False) -> None:
@@ -162,20 +173,21 @@ class Schedule(Shared):
         """Runs one stage, and advances no clock."""
         self._native.run_stage(world, stage)
 
-    def enable(self, name: str) -> None:
-        """Enables the systems that have this name or group."""
-        self._native.enable(name)
+    def enable(self, name: str | System | Callable[..., object]) -> None:
+        """Enables the systems that have this name or group. A function or a `System` stands for its name."""
+        self._native.enable(name.name if isinstance(name, System) else _name_in(name))
 
-    def disable(self, name: str) -> None:
-        """Disables the systems that have this name or group."""
-        self._native.disable(name)
+    def disable(self, name: str | System | Callable[..., object]) -> None:
+        """Disables the systems that have this name or group. A function or a `System` stands for its name."""
+        self._native.disable(name.name if isinstance(name, System) else _name_in(name))
 
     def set_fixed_step(self, seconds: float) -> None:
         """Sets the length of a fixed step. The default is 1/60."""
         self._native.set_fixed_step(seconds)
 
+    @property
     def fixed_step(self) -> float:
-        """The length of a fixed step, in seconds."""
+        """The length of a fixed step, in seconds. `set_fixed_step` changes it."""
         return self._native.fixed_step()
 
     def set_max_steps(self, steps: int) -> None:

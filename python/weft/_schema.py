@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _core
+from ._arguments import explained_methods
 from ._commands import require_callable
 from ._objects import Shared
 from ._structs import Link, Struct
 
 
+@explained_methods
 class Schema(Shared):
     """Lists the `Struct` classes that make up a game's state. It starts with the stock ones.
 
@@ -20,6 +22,9 @@ class Schema(Shared):
     program that lists the same names and fields reads the same files.
     """
 
+    __slots__ = ("_names", "_native")
+
+    @explained_methods
     class Entry:
         """Says more about a class that has just been listed."""
 
@@ -55,32 +60,39 @@ class Schema(Shared):
         self._native = _core.Schema()
         self._names: list[str] = []
 
-    def _entry(self, native: _core.SchemaEntry, cls: type, name: str) -> Entry:
+    def _list(self, role: str, cls: type, name: str) -> Entry:
+        if issubclass(cls, Link) and role != "link":
+            raise TypeError(f"{cls.__name__} is a kind of link. List it with schema.link({cls.__name__}, {name!r}).")
+        entry = Schema.Entry(getattr(self._native, role)(cls, name), cls)
         self._names.append(name)
-        return Schema.Entry(native, cls)
+        return entry
 
     def component(self, cls: type[Struct], name: str) -> Entry:
         """Lists a component."""
-        return self._entry(self._native.component(cls, name), cls, name)
+        return self._list("component", cls, name)
 
     def resource(self, cls: type[Struct], name: str) -> Entry:
         """Lists a resource."""
-        return self._entry(self._native.resource(cls, name), cls, name)
+        return self._list("resource", cls, name)
 
     def event(self, cls: type[Struct], name: str) -> Entry:
         """Lists an event, since unread ones are state."""
-        return self._entry(self._native.event(cls, name), cls, name)
+        return self._list("event", cls, name)
 
     def local(self, cls: type[Struct], name: str) -> Entry:
         """Lists the class of a `Local`, for all systems that have one."""
-        return self._entry(self._native.local(cls, name), cls, name)
+        return self._list("local", cls, name)
 
     def link(self, kind: type[Link], name: str) -> Entry:
         """Lists a kind of link."""
-        return self._entry(self._native.link(kind, name), kind, name)
+        return self._list("link", kind, name)
 
     def skip(self, cls: type) -> None:
-        """Leaves a class out of hashes, diffs and saves. A load keeps the world's resource of that class."""
+        """Leaves a class out of hashes, diffs and saves. A load keeps the world's resource of that class.
+
+        A skipped component still decides which table its entity is in. A loaded world lacks it, so its loops can go in
+        another order, and the run can diverge. If that must continue exactly, make the class sparse or transient.
+        """
         self._native.skip(cls)
 
     def rename_field(self, cls: type[Struct], old_name: str, name: str) -> None:

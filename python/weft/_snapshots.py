@@ -1,6 +1,7 @@
 """Copies of a world's state in memory."""
 
 from . import _core
+from ._arguments import explained_methods
 from ._objects import Shared
 
 
@@ -12,21 +13,26 @@ class Snapshot(_core.Snapshot):
     >>> world.restore(before)
     """
 
+    __slots__ = ("__weakref__",)
+
     # A native class can have no second base.
     __deepcopy__, __reduce__ = Shared.__deepcopy__, Shared.__reduce__
 
+    @property
     def empty(self) -> bool:
         """Whether it holds no state."""
         return self._empty()
 
+    @property
     def bytes(self) -> int:
         """The memory that its buffers take, without its copies of Python objects."""
         return self._bytes()
 
     def __repr__(self) -> str:
-        return "<Snapshot, empty>" if self.empty() else f"<Snapshot of {self.bytes()} bytes>"
+        return "<Snapshot, empty>" if self.empty else f"<Snapshot of {self.bytes} bytes>"
 
 
+@explained_methods
 class History(Shared):
     """Snapshots by tick, within a budget of bytes. The oldest make way, but the newest always stays.
 
@@ -55,10 +61,12 @@ class History(Shared):
         """The latest tick with a snapshot that is not after this one."""
         return self._native.latest_at(tick) if tick >= 0 else None
 
+    @property
     def oldest(self) -> int | None:
         """The first tick with a snapshot."""
         return self._native.oldest()
 
+    @property
     def newest(self) -> int | None:
         """The last tick with a snapshot."""
         return self._native.newest()
@@ -71,15 +79,18 @@ class History(Shared):
         """Drops every snapshot, and frees the memory."""
         self._native.clear()
 
+    @property
     def size(self) -> int:
         """How many snapshots there are. So is `len(history)`."""
         return self._native.size()
 
+    @property
     def bytes(self) -> int:
         """The memory that they take."""
         return self._native.bytes()
 
-    __len__ = size
+    def __len__(self) -> int:
+        return self._native.size()
 
     def __repr__(self) -> str:
-        return f"<History of ticks {self.oldest()} to {self.newest()}>" if self.size() else "<History, empty>"
+        return f"<History of ticks {self.oldest} to {self.newest}>" if self.size else "<History, empty>"

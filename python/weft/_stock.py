@@ -2,18 +2,27 @@
 
 import dataclasses
 import operator
-from typing import SupportsIndex, overload
+from typing import Any, overload
 
 from . import _core
+from ._arguments import Handle, explained
 from ._fields import f32, u64
 from ._structs import Link, Struct
 
+_NO_SEED: Any = dataclasses.MISSING
 
-@dataclasses.dataclass(frozen=True, slots=True)
+
+@dataclasses.dataclass(frozen=True)
 class Name:
     """A component that lets `World.find` find its entity. Names need not be unique."""
 
+    # With the decorator's own slots, assigning an unknown attribute would be a TypeError.
+    __slots__ = ("value",)
+
     value: str
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.value,)
 
     def __post_init__(self) -> None:
         if not isinstance(self.value, str):
@@ -58,10 +67,17 @@ class Random(Struct):
     state: u64 = 0
     """The seed at first, and then all that the generator remembers."""
 
+    def __init__(self, seed: int = _NO_SEED, *others: Any, **fields: Any) -> None:
+        # The field is called `state`, as in C++ and in files. A subclass may have more.
+        _core.Record.__init__(self, *(() if seed is _NO_SEED else (seed,)), *others, **fields)
+
     @staticmethod
-    def stream(seed: int, tick: int, key: SupportsIndex = 0) -> "Random":
-        """A generator of its own for each seed, tick and key, which is usually an entity."""
-        return Random(_core.stream_state(seed, tick, operator.index(key)))
+    @explained
+    def stream(seed: int, tick: int, key: Handle = 0) -> "Random":
+        """A generator of its own for each seed, tick and key, which is usually an entity. It works in kernels too."""
+        random = _core.Record.__new__(Random)
+        random.state = _core.stream_state(seed, tick, 0 if key is None else operator.index(key))
+        return random
 
     def next(self) -> int:
         """64 random bits."""

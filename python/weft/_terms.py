@@ -131,9 +131,20 @@ class Spec:
     native: _core.Terms
 
 
-@functools.lru_cache(maxsize=1024)
 def spec_for(written: tuple[Any, ...]) -> Spec:
+    try:
+        return _known_spec(written)
+    except TypeError:
+        pass
+    # The cache cannot hash a value that stands where a class should. Without it, the error names that term.
+    return _new_spec(written)
+
+
+def _new_spec(written: tuple[Any, ...]) -> Spec:
     terms = TermList()
     for annotation in written:
         terms.add(annotation)
     return Spec(written, tuple(terms.handed_out), terms.build())
+
+
+_known_spec = functools.lru_cache(maxsize=1024)(_new_spec)

@@ -1,8 +1,11 @@
-"""The stock stages. `weft.Stage.before` and `weft.Stage.after` place others around them."""
+"""The stock stages. `weft.Stage.before` and `weft.Stage.after` place others around them.
+
+A star import leaves out `input` and `exit`, which would hide the builtins.
+"""
 
 from ._core import Stage, stock_stages
 
-__all__ = ["enter", "exit", "fixed_update", "input", "render", "render_ui", "shutdown", "startup", "update"]
+__all__ = ["enter", "fixed_update", "render", "render_ui", "shutdown", "startup", "update"]
 
 startup: Stage = stock_stages["startup"]
 """Once per world, before its first frame or step."""

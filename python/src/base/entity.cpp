@@ -65,7 +65,7 @@ constexpr const char* entity_doc =
     "A handle to an entity: a slot and a generation, shown as in ``12v3``.\n\n"
     "It stays dead once its entity is despawned. ``Entity()`` is the null handle, which tests false. Arrays\n"
     "hold handles as ``uint64``: ``int(entity)`` gives that number, ``Entity(number)`` the handle, and\n"
-    "every call takes either.";
+    "every call takes either. It also takes None for the null handle.";
 
 }  // namespace
 
@@ -78,6 +78,10 @@ PyObject* new_entity(Entity entity) noexcept {
 bool try_entity(nb::handle object, Entity& entity) noexcept {
     if (Py_TYPE(object.ptr()) == entity_type) {
         entity = entity_in(object.ptr());
+        return true;
+    }
+    if (object.is_none()) {
+        entity = {};
         return true;
     }
     if (PyBool_Check(object.ptr())) return false;

@@ -1,7 +1,7 @@
 #pragma once
 
 // `weft.Entity`, and its conversion to and from a handle. Arrays hold handles as 64-bit numbers, so any
-// integer is taken where an entity is.
+// integer is taken where an entity is. So is None, as which a field may read the null handle.
 
 #include "base/interpreter.hpp"
 
@@ -13,7 +13,7 @@ struct EntityObject {
 };
 
 [[nodiscard]] PyObject* new_entity(Entity entity) noexcept;
-/// False, with no exception set, if the object is neither an entity nor the number of one.
+/// False, with no exception set, if the object is not an entity, the number of one or None.
 [[nodiscard]] bool try_entity(nb::handle object, Entity& entity) noexcept;
 [[nodiscard]] Entity require_entity(nb::handle object);
 /// The handles as the bytes of a NumPy array.

@@ -42,8 +42,10 @@ std::string in_python_words(std::string message) {
     }};
     static constexpr std::array<Rewording, 2> endings{{
         {" List each, as in",
-         " List each Struct, as in schema.component(Position, \"position\"). Leave any other class out with "
-         "schema.skip(), or make it transient."},
+         " List each Struct, as in schema.component(Position, \"position\"). Make any other class transient, "
+         "or leave "
+         "it out with schema.skip(). A skipped component must be sparse, or a loaded run may loop in another "
+         "order and diverge."},
         {", or take Optional<Res<T>>", "."},
     }};
     for (const auto& [from, to] : endings) {

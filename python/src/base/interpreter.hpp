@@ -165,6 +165,15 @@ nb::class_<T> bind_collected(nb::module_& module, const char* name) {
     return {module, name, nb::type_slots(slots)};
 }
 
+/// Binds a method that is also called when an argument is None. nanobind would refuse that itself, in words
+/// that name a private method. Here it is the null handle, or gets the error of any other wrong value.
+template <class Class, class Function>
+void def_taking_none(Class& bound, const char* name, Function function) {
+    [&]<class Result, class Self, class... Arguments>(Result (*)(Self, Arguments...)) {
+        bound.def(name, Function{function}, (static_cast<void>(sizeof(Arguments)), nb::arg().none())...);
+    }(+function);
+}
+
 /// Binds a public class whose instances never change, so that a snapshot of what refers to one can share it.
 template <class T>
 nb::class_<T> bind_unchanging(nb::module_& module, const char* name, const char* documentation) {

@@ -42,17 +42,18 @@ nb::object QueryObject::hand_out(const Output& output, Entity entity, void* valu
 
 void bind_query(nb::module_& module, WorldClass& world) {
     using Self = nb::pointer_and_handle<QueryObject>;
-    bind_collected<QueryObject>(module, "Query")
-        .def("rows", [](Self self) { return iterate_rows(self); })
-        .def("chunks", [](Self self) { return iterate_chunks(self); })
-        .def("try_get", try_get_row)
-        .def("contains", [](const QueryObject& self, Entity entity) { return usable(self).contains(entity); })
-        .def("count", [](const QueryObject& self) { return usable(self).count(); })
-        .def("empty", [](const QueryObject& self) { return usable(self).empty(); })
-        .def("linked_to", [](const QueryObject& self, Entity target, nb::handle kind) {
-            const UntypedQuery narrowed = usable(self).linked_to(target, link_kind(kind).id);
-            return make<QueryObject>(self.site, self.terms, narrowed).object();
-        });
+    nb::class_<QueryObject> bound = bind_collected<QueryObject>(module, "Query");
+    bound.def("rows", [](Self self) { return iterate_rows(self); });
+    bound.def("chunks", [](Self self) { return iterate_chunks(self); });
+    bound.def("count", [](const QueryObject& self) { return usable(self).count(); });
+    bound.def("empty", [](const QueryObject& self) { return usable(self).empty(); });
+    def_taking_none(bound, "try_get", try_get_row);
+    def_taking_none(bound, "contains",
+                    [](const QueryObject& self, Entity entity) { return usable(self).contains(entity); });
+    def_taking_none(bound, "linked_to", [](const QueryObject& self, Entity target, nb::handle kind) {
+        const UntypedQuery narrowed = usable(self).linked_to(target, link_kind(kind).id);
+        return make<QueryObject>(self.site, self.terms, narrowed).object();
+    });
 
     world.def("_query", [](WorldObject& self, nb::pointer_and_handle<Terms> terms) {
         const UntypedQuery query = self.site->world().query(terms.p->query.terms, terms.p->query.options);
@@ -62,8 +63,8 @@ void bind_query(nb::module_& module, WorldClass& world) {
         return Change(*self)->despawn_all(query_of(self, query));
     });
     world.def("_set_all", [](WorldObject& self, const QueryObject& query, nb::handle component) {
-        Values values{*self.gate->keeper};
-        const UntypedValue& value = values.add(component);
+        const Values values{*self.gate->keeper, nb::make_tuple(component)};
+        const UntypedValue& value = values.list()[0];
         return Change(*self)->set_all(query_of(self, query), {value.type, value.value});
     });
     world.def("_remove_all", [](WorldObject& self, const QueryObject& query, nb::handle cls) {

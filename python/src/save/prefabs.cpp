@@ -73,13 +73,13 @@ void bind_instances(nb::module_& module) {
         .def("__repr__",
              [](const Prefab& self) { return "<Prefab of " + std::to_string(self.size()) + " entities>"; });
     bind_unchanging<Instance>(module, "Instance", "The entities that one call of ``instantiate`` spawned.")
-        .def("root", &Instance::root, "The first entity, or the null handle if there is none.")
+        .def_prop_ro("root", &Instance::root, "The first entity, or the null handle if there is none.")
         .def(
             "entities", [](const Instance& self) { return self.entities(); },
             "All of them, in order of spawning.")
         .def("find", &Instance::find, nb::arg("name"),
              "The child with this name or path in the prefab's file, or the null handle.")
-        .def("copy_of", &Instance::copy_of, nb::arg("original"),
+        .def("copy_of", &Instance::copy_of, nb::arg("original").none(),
              "The new entity that stands for one of the world or save that the prefab came from.")
         .def("__repr__", [](const Instance& self) { return "<Instance at " + to_string(self.root()) + ">"; });
 }

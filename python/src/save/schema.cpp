@@ -26,8 +26,10 @@ const Kind& saved_kind(nb::handle cls) {
     const Kind& kind = kind_of(cls);
     if (kind.flavour == Flavour::object) {
         fail(PyExc_TypeError,
-             {kind.name, " cannot be saved or hashed, since it is not a Struct. Make it one, or ",
-              "leave it out with schema.skip(", kind.name, ")."});
+             {kind.name, " cannot be saved or hashed, since it is not a Struct. Make it one, make it ",
+              "transient, or leave it out with schema.skip(", kind.name,
+              "). A skipped component must be sparse, ",
+              "or a loaded run may loop in another order and diverge."});
     }
     return kind;
 }

@@ -39,7 +39,7 @@ void bind_pool(nb::module_& module) {
                           ">>> schedule.run_on(weft.ThreadPool(4))")
         .def(nb::init<std::int64_t, double>(), nb::arg("threads") = 0,
              nb::arg("grain_seconds") = Executor::default_grain_seconds)
-        .def("thread_count", &Pool::thread_count, "How many threads it has, with the caller.")
+        .def_prop_ro("thread_count", &Pool::thread_count, "How many threads it has, with the caller.")
         .def("__repr__",
              [](const Pool& self) { return "ThreadPool(" + std::to_string(self.thread_count()) + ")"; });
 }

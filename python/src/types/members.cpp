@@ -86,7 +86,7 @@ void pack_element(const Member& member, nb::handle value, std::byte* bytes) {
         if constexpr (std::is_same_v<T, bool>) {
             stored = to_boolean(member, given);
         } else if constexpr (std::is_same_v<T, Entity>) {
-            if (!given.is_none() && !try_entity(given, stored)) fail_type(member, "an Entity", given);
+            if (!try_entity(given, stored)) fail_type(member, "an Entity", given);
         } else if constexpr (std::is_floating_point_v<T>) {
             stored = to_real<T>(member, given);
         } else {

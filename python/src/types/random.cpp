@@ -27,6 +27,10 @@ std::int64_t draw_chance(Random* random, double probability) noexcept {
     return random->chance(probability) ? 1 : 0;
 }
 
+std::uint64_t stream_state(std::uint64_t seed, std::uint64_t tick, std::uint64_t key) noexcept {
+    return Random::stream(seed, tick, key).state;
+}
+
 // A subclass may have more fields.
 bool starts_with_state(const Kind& kind) {
     return !kind.members.empty() && kind.members[0].scalar == Scalar::u64 &&
@@ -57,9 +61,8 @@ void bind_random(nb::module_& module) {
     bind_draw(module, "draw_real", draw_real);
     bind_draw(module, "draw_uniform", draw_uniform);
     bind_draw(module, "draw_chance", draw_chance);
-    module.def("stream_state", [](std::uint64_t seed, std::uint64_t tick, std::uint64_t key) {
-        return Random::stream(seed, tick, Entity::from_bits(key)).state;
-    });
+    module.def("stream_state", stream_state);
+    module.attr("draw_addresses")["stream_state"] = reinterpret_cast<std::uintptr_t>(&stream_state);
 }
 
 }  // namespace weft::python

@@ -27,17 +27,29 @@ std::string text_of(nb::handle name) {
     return {letters, static_cast<std::size_t>(size)};
 }
 
+// An entity has one component of each class, so the class must say what its value means.
+void refuse_plain_value(nb::handle value) {
+    const PyTypeObject* type = Py_TYPE(value.ptr());
+    if ((type->tp_flags & Py_TPFLAGS_HEAPTYPE) != 0) return;
+    for (const PyTypeObject* plain :
+         {&PyBool_Type, &PyLong_Type, &PyFloat_Type, &PyComplex_Type, &PyUnicode_Type, &PyBytes_Type,
+          &PyList_Type, &PyTuple_Type, &PyDict_Type, &PySet_Type, &PyFrozenSet_Type}) {
+        if (type != plain) continue;
+        const bool is_sequence = type == &PyList_Type || type == &PyTuple_Type;
+        const std::string_view for_text = type == &PyUnicode_Type ? ", or write Name(...)." : ".";
+        fail(PyExc_TypeError,
+             {"Got a plain ", type->tp_name, " in place of a component. Keep it in a class of your own",
+              is_sequence ? ", or unpack it with *." : for_text});
+    }
+}
+
 }  // namespace
 
 Values::Values(Keeper& keeper, const nb::tuple& components) : Values(keeper) {
     list_.reserve(components.size());
     blocks_.reserve(components.size());
     for (const nb::handle component : components) {
-        if (PyList_CheckExact(component.ptr()) || PyTuple_CheckExact(component.ptr())) {
-            fail(PyExc_TypeError,
-                 {"Got a ", class_name(component), " in place of a component. Unpack it with *, ",
-                  "or keep it in a class of your own."});
-        }
+        refuse_plain_value(component);
         add(component);
     }
 }
@@ -63,6 +75,7 @@ const UntypedValue& Values::add_link(nb::handle kind_or_value) {
 
 void Values::add_array(const Kind& kind, const nb::tuple& values) {
     for (const nb::handle value : values) {
+        refuse_plain_value(value);
         if (!value.type().is(kind.cls))
             fail(PyExc_TypeError, {"A list of ", kind.name, " values has a ", class_name(value), " in it."});
     }

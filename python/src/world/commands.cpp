@@ -55,7 +55,7 @@ struct PendingObject {
 Commands::Target target_in(const Queue& queue, nb::handle given) {
     if (Entity entity; try_entity(given, entity)) return entity;
     const PendingObject* pending = nullptr;
-    if (given.is_none() || !nb::try_cast(given, pending))
+    if (!nb::try_cast(given, pending))
         fail(PyExc_TypeError, {"A command takes an Entity or a Pending, but got ", class_name(given), "."});
     if (&*pending->queue != &queue)
         fail(PyExc_ValueError,
@@ -93,26 +93,26 @@ void bind_changes(nb::class_<Queue>& bound) {
         const Values values{self.p->keeper(), components};
         return make<PendingObject>(self, self.p->growing().spawn_values(values.list())).object();
     });
-    bound.def("set", [](const Queue& self, nb::handle given, const nb::tuple& components) {
+    def_taking_none(bound, "set", [](const Queue& self, nb::handle given, const nb::tuple& components) {
         const Commands::Target target = target_in(self, given);
         const Values values{self.keeper(), components};
         self.growing().set_values(target, values.list());
     });
-    bound.def("despawn", [](const Queue& self, nb::handle given) {
+    def_taking_none(bound, "despawn", [](const Queue& self, nb::handle given) {
         const Commands::Target target = target_in(self, given);
         self.growing().despawn(target);
     });
-    bound.def("remove", [](const Queue& self, nb::handle given, nb::handle cls) {
+    def_taking_none(bound, "remove", [](const Queue& self, nb::handle given, nb::handle cls) {
         const Commands::Target target = target_in(self, given);
         const TypeId type = component_kind(cls).id;
         self.growing().remove(target, type);
     });
-    bound.def("switch", [](const Queue& self, nb::handle given, nb::handle cls, bool on) {
+    def_taking_none(bound, "switch", [](const Queue& self, nb::handle given, nb::handle cls, bool on) {
         const Commands::Target target = target_in(self, given);
         const TypeId type = component_kind(cls).id;
         on ? self.growing().switch_on(target, type) : self.growing().switch_off(target, type);
     });
-    bound.def("link", [](const Queue& self, nb::handle from, nb::handle to, nb::handle kind) {
+    def_taking_none(bound, "link", [](const Queue& self, nb::handle from, nb::handle to, nb::handle kind) {
         const Commands::Target source = target_in(self, from);
         const Commands::Target target = target_in(self, to);
         Values values{self.keeper()};
@@ -121,16 +121,16 @@ void bind_changes(nb::class_<Queue>& bound) {
         data.type.size() != 0 ? commands.link(source, target, data)
                               : commands.link(source, target, data.type);
     });
-    bound.def("unlink", [](const Queue& self, nb::handle from, nb::handle to, nb::handle kind) {
+    def_taking_none(bound, "unlink", [](const Queue& self, nb::handle from, nb::handle to, nb::handle kind) {
         const Commands::Target source = target_in(self, from);
         const Commands::Target target = target_in(self, to);
         self.growing().unlink(source, target, link_kind(kind).id);
     });
-    bound.def("unlink_all", [](const Queue& self, nb::handle from, nb::handle kind) {
+    def_taking_none(bound, "unlink_all", [](const Queue& self, nb::handle from, nb::handle kind) {
         const Commands::Target source = target_in(self, from);
         self.growing().unlink(source, link_kind(kind).id);
     });
-    bound.def("send", [](const Queue& self, nb::handle value) {
+    def_taking_none(bound, "send", [](const Queue& self, nb::handle value) {
         Values values{self.keeper()};
         const UntypedValue event = values.add(value);
         self.growing().send(event);

@@ -85,21 +85,23 @@ void bind_entities(WorldClass& bound) {
         return Change(*self)->spawn_values(values.list());
     });
     bound.def("_spawn_many", spawn_many);
-    bound.def("_clone", [](WorldObject& self, Entity entity) {
+    def_taking_none(bound, "_clone", [](WorldObject& self, Entity entity) {
         const Change world{*self};
         const Copying copying{*self.gate->keeper};
         return world->clone(entity);
     });
-    bound.def("_despawn", [](WorldObject& self, Entity entity) { return Change(*self)->despawn(entity); });
+    def_taking_none(bound, "_despawn",
+                    [](WorldObject& self, Entity entity) { return Change(*self)->despawn(entity); });
     bound.def("_clear", [](WorldObject& self) { Change(*self)->clear(); });
-    bound.def("_alive", [](WorldObject& self, Entity entity) { return self.site->world().alive(entity); });
+    def_taking_none(bound, "_alive",
+                    [](WorldObject& self, Entity entity) { return self.site->world().alive(entity); });
     bound.def("_size", [](WorldObject& self) { return self.site->world().size(); });
-    bound.def("_find_all", [](WorldObject& self, nb::handle value) {
+    def_taking_none(bound, "_find_all", [](WorldObject& self, nb::handle value) {
         Values values{*self.gate->keeper};
         const UntypedValue& key = values.add(value);
         return self.site->world().find_all(key.type, key.value);
     });
-    bound.def("_find", [](WorldObject& self, nb::handle value) {
+    def_taking_none(bound, "_find", [](WorldObject& self, nb::handle value) {
         Values values{*self.gate->keeper};
         const UntypedValue& key = values.add(value);
         return self.site->world().find(key.type, key.value);
@@ -107,17 +109,17 @@ void bind_entities(WorldClass& bound) {
 }
 
 void bind_components(WorldClass& bound) {
-    bound.def("_get", get);
-    bound.def("_try_get", try_get);
-    bound.def("_has", [](WorldObject& self, Entity entity, nb::handle cls) {
+    def_taking_none(bound, "_get", get);
+    def_taking_none(bound, "_try_get", try_get);
+    def_taking_none(bound, "_has", [](WorldObject& self, Entity entity, nb::handle cls) {
         const TypeId type = component_kind(cls).id;
         return self.site->world().has(entity, type);
     });
-    bound.def("_is_on", [](WorldObject& self, Entity entity, nb::handle cls) {
+    def_taking_none(bound, "_is_on", [](WorldObject& self, Entity entity, nb::handle cls) {
         const TypeId type = component_kind(cls).id;
         return self.site->world().is_on(entity, type);
     });
-    bound.def("_set", [](WorldObject& self, Entity entity, const nb::tuple& components) {
+    def_taking_none(bound, "_set", [](WorldObject& self, Entity entity, const nb::tuple& components) {
         const Values values{*self.gate->keeper, components};
         const Entry entry{*self.gate};
         World& world = self.site->entered();
@@ -126,11 +128,11 @@ void bind_components(WorldClass& bound) {
         if (self.site->has_hooks || !std::ranges::all_of(values.list(), has)) self.site->prepare_change();
         world.set_values(entity, values.list());
     });
-    bound.def("_remove", [](WorldObject& self, Entity entity, nb::handle cls) {
+    def_taking_none(bound, "_remove", [](WorldObject& self, Entity entity, nb::handle cls) {
         const TypeId type = component_kind(cls).id;
         return Change(*self)->remove(entity, type);
     });
-    bound.def("_switch", [](WorldObject& self, Entity entity, nb::handle cls, bool on) {
+    def_taking_none(bound, "_switch", [](WorldObject& self, Entity entity, nb::handle cls, bool on) {
         const TypeId type = component_kind(cls).id;
         const Change world{*self};
         on ? world->switch_on(entity, type) : world->switch_off(entity, type);
@@ -142,29 +144,29 @@ void bind_components(WorldClass& bound) {
         }
         return classes_of(types);
     });
-    bound.def("_components", [](WorldObject& self, Entity entity) {
+    def_taking_none(bound, "_components", [](WorldObject& self, Entity entity) {
         return classes_of(self.site->world().components(entity));
     });
 }
 
 void bind_resources(WorldClass& bound) {
-    bound.def("_set_resource", [](WorldObject& self, nb::handle value) {
+    def_taking_none(bound, "_set_resource", [](WorldObject& self, nb::handle value) {
         Values values{*self.gate->keeper};
         const UntypedValue& resource = values.add(value);
         const Entry entry{*self.gate};
         self.site->entered().set_resource(resource);
     });
-    bound.def("_try_resource", [](WorldObject& self, nb::handle cls, bool writable) {
+    def_taking_none(bound, "_try_resource", [](WorldObject& self, nb::handle cls, bool writable) {
         const Kind& kind = component_kind(cls);
         return live_value(*self, kind, {Origin::resource}, self.site->world().try_resource(kind.id),
                           writable);
     });
-    bound.def("_remove_resource", [](WorldObject& self, nb::handle cls) {
+    def_taking_none(bound, "_remove_resource", [](WorldObject& self, nb::handle cls) {
         const TypeId type = component_kind(cls).id;
         const Entry entry{*self.gate};
         return self.site->entered().remove_resource(type);
     });
-    bound.def("_send", [](WorldObject& self, nb::handle value) {
+    def_taking_none(bound, "_send", [](WorldObject& self, nb::handle value) {
         Values values{*self.gate->keeper};
         const UntypedValue event = values.add(value);
         const Entry entry{*self.gate};
@@ -178,33 +180,33 @@ void bind_resources(WorldClass& bound) {
 }
 
 void bind_links(WorldClass& bound) {
-    bound.def("_link", [](WorldObject& self, Entity source, Entity target, nb::handle kind) {
+    def_taking_none(bound, "_link", [](WorldObject& self, Entity source, Entity target, nb::handle kind) {
         Values values{*self.gate->keeper};
         const UntypedValue& data = values.add_link(kind);
         const Change world{*self};
         data.type.size() != 0 ? world->link(source, target, data) : world->link(source, target, data.type);
     });
-    bound.def("_unlink", [](WorldObject& self, Entity source, Entity target, nb::handle kind) {
+    def_taking_none(bound, "_unlink", [](WorldObject& self, Entity source, Entity target, nb::handle kind) {
         return Change(*self)->unlink(source, target, link_kind(kind).id);
     });
-    bound.def("_unlink_all", [](WorldObject& self, Entity source, nb::handle kind) {
+    def_taking_none(bound, "_unlink_all", [](WorldObject& self, Entity source, nb::handle kind) {
         return Change(*self)->unlink(source, link_kind(kind).id);
     });
-    bound.def("_linked", [](WorldObject& self, Entity source, Entity target, nb::handle kind) {
+    def_taking_none(bound, "_linked", [](WorldObject& self, Entity source, Entity target, nb::handle kind) {
         return self.site->world().linked(source, target, link_kind(kind).id);
     });
-    bound.def("_link_data", [](WorldObject& self, Entity source, Entity target, nb::handle cls) {
+    def_taking_none(bound, "_link_data", [](WorldObject& self, Entity source, Entity target, nb::handle cls) {
         const Kind& kind = link_kind(cls);
         const void* value = self.site->world().link_data(source, target, kind.id);
         return live_value(*self, kind, {Origin::link, source, target}, value, true);
     });
-    bound.def("_target", [](WorldObject& self, Entity source, nb::handle kind) {
+    def_taking_none(bound, "_target", [](WorldObject& self, Entity source, nb::handle kind) {
         return self.site->world().target(source, link_kind(kind).id);
     });
-    bound.def("_targets", [](WorldObject& self, Entity source, nb::handle kind) {
+    def_taking_none(bound, "_targets", [](WorldObject& self, Entity source, nb::handle kind) {
         return listed(self.site->world().targets(source, link_kind(kind).id));
     });
-    bound.def("_sources", [](WorldObject& self, Entity target, nb::handle kind) {
+    def_taking_none(bound, "_sources", [](WorldObject& self, Entity target, nb::handle kind) {
         return listed(self.site->world().sources(target, link_kind(kind).id));
     });
 }
