@@ -204,3 +204,15 @@ def test_plain_values_serve_as_resources_and_events(world, run):
     world.send("boom")
     run(listen)
     assert heard == [1]
+
+
+def test_an_error_of_a_rule_is_not_blamed_on_an_unusual_argument(world):
+    class Mark(weft.Struct):
+        x: int = 0
+
+    schema = weft.Schema()
+    schema.component(Mark, "mark")
+    world.spawn(Mark())
+    data = np.frombuffer(weft.to_binary(world, schema), np.uint8)
+    with world.validate(Mark, lambda entity, mark: mark.typo), pytest.raises(AttributeError, match="typo"):
+        weft.from_binary(world, schema, data)

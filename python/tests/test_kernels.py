@@ -294,7 +294,7 @@ def test_a_kernel_refuses_an_enum_of_strings(schedule):
 
 @numba.njit
 def stream_for(seed, tick):
-    return Random.stream(seed, tick)
+    return Random.stream(seed, tick, None)
 
 
 def jitter(entity: Entity, position: Position, time: Time) -> None:

@@ -1,4 +1,5 @@
 import enum
+import pickle
 
 import numpy as np
 import pandas
@@ -199,6 +200,8 @@ def test_a_column_of_an_enum_takes_its_members(world, values):
         assert type(is_a) is np.ndarray and is_a.tolist() == [True, False, True]
         for same in (cell.state != State.B, np.isin(cell.state, [State.A]), cell.state[:] == [State.A] * 3):
             assert same.tolist() == is_a.tolist()
+        assert (np.roll(cell.state, 1) == State.A).tolist() == [True, True, False]
+        assert pickle.loads(pickle.dumps(cell.state.copy())).tolist() == cell.state.tolist()
         cell.state[~is_a] = State.A
         cell.state = np.where([True, False, False], State.B, cell.state)
         with pytest.raises(TypeError, match="takes a State"):

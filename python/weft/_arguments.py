@@ -7,11 +7,14 @@ one pays only for the wrapper. The calls about one entity do without even that, 
 import functools
 import inspect
 import os
+import sys
 import traceback
 import types
 import typing
 from collections.abc import Callable
 from typing import Any, SupportsIndex, TypeVar
+
+import numpy as np
 
 from . import _core
 from ._annotations import is_class
@@ -64,6 +67,10 @@ def explained_methods(cls: Class) -> Class:
 
 
 def _explanation(function: Any, arguments: Any, keywords: Any, error: Exception) -> Exception | None:
+    frames = traceback.walk_tb(error.__traceback__)
+    packages = {frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames}
+    if packages - {__package__, "numpy"} - sys.stdlib_module_names:  # It came from a hook, a rule or a system.
+        return None
     signature, title = inspect.signature(function), function.__qualname__.removesuffix(".__init__")
     try:
         given = signature.bind(*arguments, **keywords).arguments
@@ -77,7 +84,6 @@ def _explanation(function: Any, arguments: Any, keywords: Any, error: Exception)
         wanted = _classes_in(parameter.annotation)
         if wanted and not any(isinstance(value, _LIKE.get(cls, cls)) for cls in wanted):
             return TypeError(f"{call} takes {' or '.join(map(_a, wanted))} as {name!r}, but got {_shown(value)}.")
-    packages = {frame.f_globals.get("__package__") for frame, _ in traceback.walk_tb(error.__traceback__)}
     if packages != {__package__} or "incompatible function arguments" not in str(error):
         return None
     # Each argument has the right class, so the native half could not convert a value.
@@ -102,4 +108,4 @@ def _a(cls: type) -> str:
 def _shown(value: object) -> str:
     if isinstance(value, type):
         return f"the class {value.__name__}"
-    return repr(value) if isinstance(value, str | int | float | None) else _a(type(value))
+    return repr(value) if isinstance(value, str | int | float | np.generic | None) else _a(type(value))

@@ -96,7 +96,12 @@ def _enum_column_class(field: Field) -> type[NDArray[Any]]:
             return getattr(ufunc, method)(*plain(inputs), **plain(keywords))
 
         def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
-            return super().__array_function__(function, (np.ndarray,), plain(arguments), plain(keywords))
+            result = super().__array_function__(function, (np.ndarray,), plain(arguments), plain(keywords))
+            holds_members = type(result) is np.ndarray and result.dtype == field.element
+            return result.view(EnumColumn) if holds_members else result
+
+        def __reduce_ex__(self, protocol: Any) -> Any:
+            return self.view(np.ndarray).__reduce_ex__(protocol)
 
         def __setitem__(self, index: Any, values: Any) -> None:
             super().__setitem__(index, plain(values))

@@ -166,6 +166,12 @@ def _method_of_random(name: str) -> Callable[[Any], Any]:
 # numba wants each pair of signatures to be the same, annotations included.
 @extending.overload_method(RandomClass, "stream")
 def _stream(cls: Any, seed: Any, tick: Any, key: Any = 0) -> Any:
+    if isinstance(key, types.NoneType):
+
+        def for_null(cls: Any, seed: Any, tick: Any, key: Any = 0) -> Any:
+            return cls.stream(seed, tick)
+
+        return for_null
     if not all(isinstance(each, types.Integer | types.Omitted | int) for each in (seed, tick, key)):
         raise TypingError("Random.stream() takes whole numbers, and an entity as its key.")
 
