@@ -25,10 +25,14 @@ struct FoundCoin {
 };
 WEFT_FIELDS(FoundCoin, seat);
 
-// A runner stays when its player leaves, so one who returns finds it again.
-void welcome(Res<const net::Inputs<Keys>> inputs, weft::Commands& commands) {
+// A runner stays with its seat, so a player who returns finds it again.
+void welcome(Res<const net::Inputs<Keys>> inputs, weft::Query<const Runner> runners,
+             weft::Commands& commands) {
     for (std::uint32_t seat = 0; seat < inputs->seats.size(); ++seat) {
-        if (inputs->seat(seat).joined && !inputs->seat(seat).returned) commands.spawn(Runner{seat});
+        if (!inputs->seat(seat).joined) continue;
+        bool has_runner = false;
+        runners.each([&](const Runner& runner) { has_runner = has_runner || runner.seat == seat; });
+        if (!has_runner) commands.spawn(Runner{seat});
     }
 }
 

@@ -126,7 +126,7 @@ TEST(NetInputs, AStalledPlayerIsPredictedForFifteenStepsAndHoldsUpNobody) {
     EXPECT_TRUE(table.finish_with({&guest}));
 }
 
-TEST(NetInputs, TheHostScreensInputsAndCommands) {
+TEST(NetInputs, TheHostValidatesInputsAndCommands) {
     Table table;
     table.host.session->validate_inputs([](std::size_t, const Keys& keys) { return keys.push < 2; });
     table.host.session->validate_commands(

@@ -165,12 +165,10 @@ CASE(a_sync_test_finds_a_capture) {
     auto& [world, schedule, schema] = duel;
     schedule.add(weft::stage::fixed_update, [calls = 0](Res<Score> score) mutable { score->value = ++calls; })
         .name("count");
-    std::string found;
     net::SyncTest<Keys, Buy> test{world, schedule, schema};
-    for (int step = 0; step < 600 && found.empty(); ++step) {
-        if (const auto desync = test.step({Keys{1}, Keys{-1, step % 7 == 0}})) found = to_string(*desync);
-    }
-    CHECK(found.starts_with("desync at step 1, in system 'count'"));
+    std::optional<net::Desync> desync;
+    for (int step = 0; step < 600 && !desync; ++step) desync = test.step({Keys{1}, Keys{-1, step % 7 == 0}});
+    CHECK(desync && desync->noticed_step == 1 && desync->system == "count" && !to_string(*desync).empty());
 }
 
 CASE(sockets_and_keys) {

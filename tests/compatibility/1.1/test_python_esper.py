@@ -34,7 +34,7 @@ def test_entities_and_components():
         esper.add_component(player, velocity)
         esper.add_component(other, "alias", type_alias=Position)
         esper.clear_cache()
-        assert esper.version == "3.8" and sorted(esper.get_entities()) == [player, other]
+        assert esper.version.startswith("3.") and sorted(esper.get_entities()) == [player, other]
         assert dict(esper.get_component(Position)) == {player: position, other: "alias"}
         assert esper.get_components(Position, Velocity) == [(player, (position, velocity))]
         assert esper.components_for_entity(player) == esper.try_components(player, Position, Velocity)

@@ -38,8 +38,8 @@ public:
     /// once for each new step to get the `Input`, or `read(local_player)` for each local player, counted from
     /// 0.
     ///
-    /// An exception ends the session as `failed`, and passes on. Only a `weft::Error` on a joiner does not
-    /// pass on, since the host's state may have caused it.
+    /// An exception ends the session as `failed`, and passes on. Only a `weft::Error` in a joiner's step does
+    /// not pass on, since the host's state may have caused it.
     template <class Read>
     void advance(double seconds, Read&& read) {
         static_assert(

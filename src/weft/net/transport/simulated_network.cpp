@@ -114,7 +114,7 @@ void SimulatedNetwork::set_conditions(const Conditions& conditions) {
     }
     for (const double amount : {conditions.delay, conditions.jitter, conditions.upload_rate}) {
         if (!(amount >= 0 && std::isfinite(amount)))
-            detail::fail("A network's delay, jitter and upload must be finite, and not negative.");
+            detail::fail("A network's delay, jitter and upload_rate must be finite, and not negative.");
     }
     state_->conditions = conditions;
 }
