@@ -53,7 +53,10 @@ struct Drone {
     unsigned rank : 3 = 0;
     int morale : 5 = -16;
 };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"  // For the bit-fields: see docs/saves.md.
 WEFT_FIELDS(Drone, order, trail, chased, columns_seen, ranges, badge, rank, morale);
+#pragma GCC diagnostic pop
 
 /// Is on a prototype, from which the drones inherit it.
 struct Engine {
