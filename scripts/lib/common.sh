@@ -38,6 +38,7 @@ packages_of() {
         format) echo clang-format-19=clang-format-19 git=git ;;
         tidy) echo clang-tidy-19=clang-tidy-19 ;;
         python) echo python3=python3 git=git ;;
+        certificates) echo ca-certificates ;;
         venv) echo python3=python3 python3-venv python3-dev ;;
         scripts) echo shellcheck=shellcheck git=git ;;
         sanitizers) echo clang-19=clang++-19 libclang-rt-19-dev mold=mold ;;
@@ -111,7 +112,12 @@ run_tests() {
 
 # conda_forge create|install PREFIX PACKAGE...: has micromamba put them there, from that channel alone.
 conda_forge() {
-    micromamba "$1" -q -y -p "$2" --override-channels -c conda-forge "${@:3}" >&2
+    need certificates
+    local output
+    # Its own quiet mode would hide errors too.
+    output=$(micromamba "$1" -y -p "$2" --override-channels -c conda-forge "${@:3}" 2>&1) && return 0
+    tail -n 20 <<<"$output" >&2
+    return 1
 }
 
 # EnTT, which Debian 12 lacks, is one of the benchmark's peers. Fetches it unless EnTT_ROOT names a copy.
