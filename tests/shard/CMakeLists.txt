@@ -53,3 +53,7 @@ foreach(promise IN LISTS promises)
     add_test(NAME Shard.${promise} COMMAND ${run} ${promise})
     set_tests_properties(Shard.${promise} PROPERTIES LABELS program TIMEOUT 300)
 endforeach()
+if(TARGET shard_ranks_test)
+    # These are the unit tests of what only several ranks do, so scripts/coverage counts them.
+    set_property(TEST Shard.RanksKeepTheirPromises APPEND PROPERTY LABELS ranks)
+endif()
