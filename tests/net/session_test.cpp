@@ -408,6 +408,14 @@ TEST(NetSyncTest, PassesASoundGameAndShowsEachEventOnce) {
     EXPECT_FALSE(game.ship(1).manned);
 }
 
+TEST(NetSyncTest, RefusesACommandFromASeatThatIsEmpty) {
+    Game game;
+    net::SyncTest<Keys, Buy> test{game.world, game.schedule, game.schema};
+    for (const std::size_t seat : {1U, 256U})
+        EXPECT_ERROR("a seat that has no input", static_cast<void>(test.step({{}}, {{{seat, {7}}}})));
+    EXPECT_TRUE(game.bought().empty());
+}
+
 TEST(NetSyncTest, CatchesASystemThatReadsAGlobal) {
     Game game;
     game.recharge = &global_recharge;

@@ -19,12 +19,6 @@ Batch batch_of(const EventRecord& record, TypeId type) {
     return found != record.batches().end() ? *found : Batch{type};
 }
 
-Events all_of(const Batch& batch) {
-    Events all(batch.size);
-    for (std::size_t index = 0; index < batch.size; ++index) all[index] = batch[index];
-    return all;
-}
-
 /// The events of `batch` that are left when each of `other` has struck out one that is the same.
 Events without(const Batch& batch, const Batch& other) {
     const auto identity = [&](const void* event) {
@@ -53,6 +47,7 @@ bool same_bytes(const Batch& a, const Batch& b) {
 
 void EventFeed::report(const EventReport& report) {
     if (std::ranges::find(reported_types_, report.event) != reported_types_.end()) return;
+    reported_types_.reserve(reports_.size() + 1);
     reports_.push_back(report);
     reported_types_.push_back(report.event);
 }
@@ -103,6 +98,12 @@ void EventFeed::correct(std::uint64_t step, const EventRecord& before, const Eve
 void EventFeed::cancel(std::uint64_t step, TypeId type, std::span<const void* const> events) const {
     const auto report = std::ranges::find(reports_, type, &EventReport::event);
     if (report != reports_.end()) report->cancel(simulation_.world, events, step);
+}
+
+std::span<const void* const> EventFeed::all_of(const Batch& batch) {
+    listed_.resize(batch.size);
+    for (std::size_t index = 0; index < batch.size; ++index) listed_[index] = batch[index];
+    return listed_;
 }
 
 void EventFeed::retire_oldest() {

@@ -105,7 +105,7 @@ private:
         stats.step = stats.confirmed_step = timeline_.settled();
     }
 
-    void hang_up() override {
+    void hang_up() noexcept override {
         if (visit_.connection) visit_.connection->close(now_);
         visit_.connection.reset();
         visit_.dialling.reset();
@@ -181,7 +181,7 @@ private:
                     "The host sent what this peer cannot accept: a malformed message, or a state that is "
                     "larger than SessionOptions::limits.max_bytes.");
             } else if (visit_.following && timeline_.bytes() > most_waiting_bytes) {
-                end(Cause::too_slow, std::string{explain_dismissal(Cause::too_slow)});
+                end(Cause::too_slow, explain_dismissal(Cause::too_slow));
             }
         }
     }
@@ -217,7 +217,7 @@ private:
         std::string message{explain_dismissal(cause)};
         if (cause == Cause::different_build)
             message += differences_between(fingerprint_, dismissal.fingerprint);
-        end(cause, std::move(message));
+        end(cause, message);
         return true;
     }
 

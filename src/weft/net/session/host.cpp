@@ -78,13 +78,16 @@ public:
     void rejoin() override { fail("rejoin() was called on the host. Only a joiner can return to a game."); }
 
 private:
-    void hang_up() override {
+    // It gets one try. A joiner that misses it learns only that the host has gone.
+    void announce_failure() override {
         for (auto& [address, guest] : guests_) {
-            if (status == net::Status::ended && ending.cause == Cause::failed) {
-                // It gets one try. A joiner that misses it learns only that the host has gone.
-                guest.post(Dismissal{Cause::failed});
-                guest.connection.flush(now_, 0);
-            }
+            guest.post(Dismissal{Cause::failed});
+            guest.connection.flush(now_, 0);
+        }
+    }
+
+    void hang_up() noexcept override {
+        for (auto& [address, guest] : guests_) {
             guest.connection.close(now_);
             release(guest, 0);
         }

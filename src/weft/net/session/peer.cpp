@@ -81,16 +81,21 @@ void Peer::advance(double seconds, const ReadInput& read) {
     if (auto* shown = simulation.world.try_resource<net::Stats>()) *shown = stats;
 }
 
-void Peer::abandon(Cause cause, std::string message) {
+void Peer::abandon(Cause cause, std::string_view message) noexcept {
     status = net::Status::ended;
-    ending = {cause, std::move(message)};
+    ending = {cause, {}};
     fraction = 1;
     stats.peers.clear();
+    // What ended the session may well fail again here.
+    FirstError{}.attempt([&] {
+        ending.message = message;
+        if (cause == Cause::failed) announce_failure();
+    });
     hang_up();
 }
 
-void Peer::end(Cause cause, std::string message) {
-    abandon(cause, std::move(message));
+void Peer::end(Cause cause, std::string_view message) {
+    abandon(cause, message);
     settle();
 }
 

@@ -53,8 +53,11 @@ public:
                                              const PlayerCommands<Command>& commands = {}) {
         detail::netcode::StepInputs step;
         for (const Input& input : inputs) step.inputs.push_back(detail::netcode::as_input(encode(input)));
-        for (const auto& sent : commands.all)
+        for (const auto& sent : commands.all) {
+            if (sent.seat >= inputs.size())
+                detail::fail("SyncTest::step() was given a command from a seat that has no input.");
             step.commands.push_back({static_cast<std::uint8_t>(sent.seat), encode(sent.command)});
+        }
         return core_.step(std::move(step));
     }
 

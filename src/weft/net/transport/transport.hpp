@@ -44,7 +44,8 @@ public:
     [[nodiscard]] virtual std::optional<Address> host_address() const = 0;
     /// Whether strangers can send to it, so that hosting on it needs a key.
     [[nodiscard]] virtual bool exposed() const = 0;
-    /// Sends at most `max_datagram` bytes. A datagram that cannot be sent is lost.
+    /// Sends at most `max_datagram` bytes. A datagram that cannot be sent is lost. An exception ends
+    /// the session.
     virtual void send(const Address& to, std::span<const std::byte> bytes) = 0;
     /// Moves the next datagram into the buffer, cut short if it is larger. Nothing if none is waiting.
     [[nodiscard]] virtual std::optional<Datagram> receive(std::span<std::byte> buffer) = 0;

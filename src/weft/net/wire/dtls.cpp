@@ -152,7 +152,8 @@ struct Dtls::State {
         State& state = *static_cast<State*>(self);
         if (size <= state.allowance) {
             if (state.allowance != no_limit) state.allowance -= size;
-            state.context.transport.send(state.address, std::as_bytes(std::span{bytes, size}));
+            state.thrown.attempt(
+                [&] { state.context.transport.send(state.address, std::as_bytes(std::span{bytes, size})); });
         }
         return static_cast<int>(size);
     }
@@ -178,8 +179,16 @@ struct Dtls::State {
         return state.context.now >= *state.deadline && state.incoming.empty() ? 2 : 0;
     }
 
+    /// Follows each call of Mbed TLS that may send or receive.
+    void end_call() {
+        incoming = {};
+        thrown.rethrow();
+    }
+
     DtlsContext& context;
     net::Address address;
+    /// What the transport threw, which must not pass through C code.
+    FirstError thrown;
     Managed<mbedtls_ssl_context, mbedtls_ssl_init, mbedtls_ssl_free> ssl;
     ByteSpan incoming;
     /// How many more bytes the address may be sent.
@@ -219,7 +228,7 @@ bool Dtls::greet(const net::Address& from, ByteSpan hello) {
     // Without a good cookie the steps end in an error, once the request for one has been sent.
     int result = 0;
     while (result == 0 && !proved) result = mbedtls_ssl_handshake_step(ssl);
-    state_->incoming = {};
+    state_->end_call();
     if (result != 0) return false;
     state_->allowance = State::no_limit;
     return true;
@@ -229,7 +238,7 @@ Dtls::Handshake Dtls::shake(ByteSpan datagram) {
     // A packet of an earlier connection would be kept for after the handshake, and spoil its end.
     if (!last_record(datagram).empty() && datagram[0] != data_record) state_->incoming = datagram;
     const int result = mbedtls_ssl_handshake(&state_->ssl.value);
-    state_->incoming = {};
+    state_->end_call();
     if (result == 0) return Handshake::done;
     if (result == MBEDTLS_ERR_SSL_WANT_READ) return Handshake::going;
     return result == MBEDTLS_ERR_SSL_FATAL_ALERT_MESSAGE ? Handshake::refused : Handshake::failed;
@@ -247,13 +256,14 @@ ByteSpan Dtls::open(ByteSpan datagram) {
     auto& packet = state_->packet;
     state_->incoming = record;
     const int size = mbedtls_ssl_read(&state_->ssl.value, packet.data(), packet.size());
-    state_->incoming = {};
+    state_->end_call();
     return std::as_bytes(std::span{packet}.first(static_cast<std::size_t>(std::max(size, 0))));
 }
 
 void Dtls::send(ByteSpan packet) {
     // A packet that cannot be sent counts as lost, and a connection that stays broken times out.
     mbedtls_ssl_write(&state_->ssl.value, as_chars(packet.data()), packet.size());
+    state_->end_call();
 }
 
 }  // namespace weft::detail::netcode

@@ -86,8 +86,11 @@ Link::Link(double now, std::size_t largest_live, std::size_t largest_bulk)
 void Link::post(Stream stream, ByteSpan message) {
     Outgoing& out = out_[index(stream)];
     const std::size_t before = out.posted.size();
+    // A size without its message would garble all that follows.
+    Finally undo{[&] { out.posted.resize(before); }};
     put_varint(out.posted, message.size());
     out.posted.insert(out.posted.end(), message.begin(), message.end());
+    undo.dismiss();
     out.backlog += out.posted.size() - before;
 }
 
@@ -204,6 +207,7 @@ void Link::send_bulk(double now, double rate, const Send& send) {
 }
 
 void Link::flush(double now, double bulk_rate, const Send& send) {
+    packet_.clear();  // An exception may have left part of one.
     send_live(now, send);
     send_bulk(now, bulk_rate, send);
     if (packet_.empty() && now - sent_at_ >= (owes_acks_ ? repeat_seconds : keepalive_seconds))
@@ -218,6 +222,7 @@ void Link::flush(double now, double bulk_rate, const Send& send) {
 }
 
 void Link::close(double now, const Send& send) {
+    packet_.clear();
     for (int copy = 0; copy < 5; ++copy) {
         begin_packet(now, is_closing);
         end_packet(now, send);

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <vector>
 
 #include <weft/net/rollback/private/step.hpp>
@@ -32,6 +33,8 @@ private:
     void correct(std::uint64_t step, const EventRecord& before, const EventRecord& now);
     void cancel(std::uint64_t step, TypeId type, std::span<const void* const> events) const;
     void require_reports(const EventRecord& record) const;
+    /// The list lasts until the next call.
+    [[nodiscard]] std::span<const void* const> all_of(const EventRecord::Batch& batch);
     void retire_oldest();
 
     Simulation simulation_;
@@ -41,6 +44,7 @@ private:
     /// The events of the steps after `confirmed_`.
     std::deque<EventRecord> records_;
     std::vector<EventRecord> spares_;
+    std::vector<const void*> listed_;
 };
 
 }  // namespace weft::detail::netcode

@@ -28,8 +28,9 @@ struct Connection {
     void flush(double now, double bulk_rate) {
         link.flush(now, bulk_rate, [this](ByteSpan packet) { dtls->send(packet); });
     }
-    void close(double now) {
-        link.close(now, [this](ByteSpan packet) { dtls->send(packet); });
+    void close(double now) noexcept {
+        // If this fails, the other end times out instead.
+        FirstError{}.attempt([&] { link.close(now, [this](ByteSpan packet) { dtls->send(packet); }); });
     }
     [[nodiscard]] net::PeerStats stats(std::string name) const;
 
@@ -57,9 +58,9 @@ public:
     virtual void finish_at(std::uint64_t step) = 0;
     virtual void rejoin() = 0;
     /// Ends the session, and tells the other peers.
-    void end(Cause cause, std::string message);
+    void end(Cause cause, std::string_view message);
     /// The same after an exception, which leaves the world as it is.
-    void abandon(Cause cause, std::string message);
+    void abandon(Cause cause, std::string_view message) noexcept;
 
     const Simulation simulation;
     const net::SessionOptions options;
@@ -74,7 +75,8 @@ public:
 
 protected:
     virtual void run_frame(double seconds, const ReadInput& read) = 0;
-    virtual void hang_up() = 0;
+    virtual void announce_failure() {}
+    virtual void hang_up() noexcept = 0;
     /// Leaves the world at a confirmed step.
     virtual void settle() {}
 
