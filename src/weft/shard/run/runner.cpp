@@ -94,7 +94,7 @@ Result<> Runner::run_tiles(const TileWork& work) {
 }
 
 Result<> Runner::round(Call call, std::vector<Packet>& packets, const Network::Work& work) {
-    return halted_ ? *halted_ : network.round(call, packets, work);
+    return halted_ ? refusal() : network.round(call, packets, work);
 }
 
 Result<> Runner::on_tiles(Call call, const TileWork& work) {
@@ -103,7 +103,7 @@ Result<> Runner::on_tiles(Call call, const TileWork& work) {
 }
 
 Result<Bytes> Runner::share(Call call, const std::function<Result<Bytes>()>& value) {
-    if (halted_) return *halted_;
+    if (halted_) return refusal();
     Bytes bytes;
     const Result<> shared = network.share(call, bytes, [&]() -> Result<> {
         if (network.rank() != 0) return {};
@@ -140,10 +140,20 @@ Result<Bytes> Runner::reduce(Call call, const std::function<Result<Bytes>(Host&)
     });
 }
 
-void Runner::halt(const Error& cause) {
-    if (!halted_)
-        halted_ = Error{"The simulation cannot go on, since a step has failed. Resume a checkpoint. " +
-                        cause.message};
+Result<> Runner::finish_or_halt(const Network::Work& change) {
+    if (halted_) return refusal();
+    // The cause may be a lack of memory, so halting needs none.
+    Finally halt{[&] { halted_.emplace(); }};
+    Result<> outcome = change();
+    if (!outcome) halted_ = outcome.error().message;
+    halt.dismiss();
+    return outcome;
+}
+
+Error Runner::refusal() const {
+    return Error{
+        join({"The simulation cannot go on, since a step or a broadcast has failed. Resume a checkpoint. ",
+              halted_.value_or("")})};
 }
 
 shard::Stats Runner::stats() const {

@@ -46,10 +46,11 @@ const LoadOptions& Simulation::own_bytes() {
 }
 
 void Simulation::step() {
-    Result<> outcome = sharding::step(runner());
-    if (outcome) outcome = sharding::balance_if_due(runner());
-    if (!outcome) runner().halt(outcome.error());
-    outcome.value();
+    const auto step_and_balance = [this] {
+        const Result<> stepped = sharding::step(runner());
+        return stepped ? sharding::balance_if_due(runner()) : stepped;
+    };
+    runner().finish_or_halt(step_and_balance).value();
 }
 
 std::uint64_t Simulation::steps() const {
@@ -77,7 +78,7 @@ void Simulation::spread(const Encoder& value, const std::function<void(World&, B
     give(sample, bytes);
     sharding::require_listed(sample, schema());
     const auto give_to = [&](sharding::Host& host) { return give(host.tile->site.world, bytes), Result<>{}; };
-    runner().on_tiles(Call::broadcast, give_to).value();
+    runner().finish_or_halt([&] { return runner().on_tiles(Call::broadcast, give_to); }).value();
 }
 
 void Simulation::each_tile(const std::function<void(World&)>& visit) {

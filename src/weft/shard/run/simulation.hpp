@@ -20,8 +20,8 @@ namespace weft::shard {
 /// Runs a `Model` as a grid of worlds. The result is the same on any number of threads and ranks.
 ///
 /// Unless its comment says otherwise, a call is collective: see `Cluster`. An error in it, on any tile, is
-/// thrown on every rank as a `weft::Error` with the same message. After one in `step`, the tiles are in no
-/// defined state, and each later collective call is an error too.
+/// thrown on every rank as a `weft::Error` with the same message. After one in `step`, or while `broadcast`
+/// is setting its value, the tiles are in no defined state, and each later collective call is an error too.
 ///
 /// @code
 /// weft::ThreadPool pool;

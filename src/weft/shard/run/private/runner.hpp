@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <weft/shard/ranks/private/network.hpp>
@@ -47,7 +48,7 @@ public:
     /// Local. Does the work for every host, and gives the failure of the first tile that had one.
     Result<> run_tiles(const TileWork& work);
 
-    /// A round of the network. After `halt` it fails on every rank.
+    /// A round of the network. Once `finish_or_halt` has failed, it fails on every rank.
     Result<> round(Call call, std::vector<Packet>& packets, const Network::Work& work);
     /// A round whose work is `run_tiles`.
     Result<> on_tiles(Call call, const TileWork& work);
@@ -58,8 +59,9 @@ public:
                          const std::function<void(std::span<const std::byte>)>& take,
                          const std::function<Result<Bytes>()>& total);
 
-    /// Refuses all later rounds, since the tiles are part of the way through a step.
-    void halt(const Error& cause);
+    /// Runs a change of the tiles. If it fails or throws, they are part of the way through it, and all later
+    /// rounds are refused.
+    Result<> finish_or_halt(const Network::Work& change);
     [[nodiscard]] shard::Stats stats() const;
 
     const Rules rules;
@@ -76,8 +78,10 @@ public:
 
 private:
     [[nodiscard]] Executor& executor() const;
+    [[nodiscard]] Error refusal() const;
 
-    std::optional<Error> halted_;
+    /// Why, if it has halted and that is known.
+    std::optional<std::string> halted_;
 };
 
 /// Decodes what another rank of this run has encoded.
