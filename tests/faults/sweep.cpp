@@ -1,11 +1,13 @@
 #include "sweep.hpp"
 
 #include <array>
+#include <cstdlib>
 #include <iostream>
 #include <new>
 #include <numeric>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 #include <support/validator.hpp>
 
@@ -13,10 +15,6 @@ namespace faults {
 namespace {
 
 struct Nest {};
-
-void demand(bool kept, const char* otherwise) {
-    if (!kept) throw std::logic_error{otherwise};
-}
 
 /// One fresh rig, ready for the operation.
 class Attempt {
@@ -80,30 +78,9 @@ public:
         later_ = clean.go_on();
     }
 
-    [[nodiscard]] bool reaches(Site site) const { return reached_.of(site) != 0; }
+    [[nodiscard]] const Counts& reached() const { return reached_; }
 
     /// Throws if the operation breaks its promise.
-    Outcome strike(Fault fault) const {
-        const Holdings held = holdings();
-        const std::ptrdiff_t tokens = Token::living;
-        Outcome outcome = judge(fault);
-        demand(Token::living == tokens, "values were not destroyed exactly once");
-        demand(holdings().resource_bytes == held.resource_bytes, "the resource's memory leaked");
-        demand(holdings().heap_blocks == held.heap_blocks, "the heap's memory leaked");
-        return outcome;
-    }
-
-private:
-    static void require_injected(const std::exception_ptr& thrown, Site site) {
-        try {
-            std::rethrow_exception(thrown);
-        } catch (const std::bad_alloc&) {
-            demand(allocates(site), "the exception became std::bad_alloc");
-        } catch (const Injected&) {
-            demand(!allocates(site), "the exception was not std::bad_alloc");
-        }
-    }
-
     [[nodiscard]] Outcome judge(Fault fault) const {
         Attempt attempt{scenario_, setup_};
         Outcome outcome = attempt.operate(fault);
@@ -137,6 +114,17 @@ private:
         return outcome;
     }
 
+private:
+    static void require_injected(const std::exception_ptr& thrown, Site site) {
+        try {
+            std::rethrow_exception(thrown);
+        } catch (const std::bad_alloc&) {
+            demand(allocates(site), "the exception became std::bad_alloc");
+        } catch (const Injected&) {
+            demand(!allocates(site), "the exception was not std::bad_alloc");
+        }
+    }
+
     const Scenario& scenario_;
     Setup setup_;
     weft::Snapshot start_;
@@ -146,33 +134,62 @@ private:
     std::uint64_t later_ = 0;
 };
 
-std::size_t total(const Counts& counts) {
-    return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+Outcome strike(const Trial& trial, Fault fault) {
+    const Holdings held = holdings();
+    const std::ptrdiff_t tokens = Token::living;
+    Outcome outcome = trial(fault);
+    // An exception may own memory.
+    outcome.thrown = nullptr;
+    demand(Token::living == tokens, "values were not destroyed exactly once");
+    demand(holdings().resource_bytes == held.resource_bytes, "the resource's memory leaked");
+    demand(holdings().heap_blocks == held.heap_blocks, "the heap's memory leaked");
+    return outcome;
 }
 
-// Moves the fault on until the operation no longer reaches it, or a promise is broken.
-std::string walk(const Reference& reference, Setup setup, Fault fault) {
-    constexpr std::array setup_names{"bare", "stocked", "hooked", "nested"};
-    try {
-        for (Outcome outcome; (outcome = reference.strike(fault)).struck; ++fault.after) {
-            if (!allocates(fault.site) || !outcome.allocated_later) continue;
-            fault.lasting = true;
-            reference.strike(fault);
-            fault.lasting = false;
+/// What the walks of one sweep have found.
+class Findings {
+public:
+    void walk_each_site(const Trial& trial, const Counts& reached, std::string_view where,
+                        std::size_t stride) {
+        for (std::size_t site = 0; site < site_names.size(); ++site) {
+            if (reached[site] != 0) walk(trial, where, {static_cast<Site>(site)}, stride);
         }
-    } catch (const std::exception& broken) {
-        return weft::detail::join({"\n  in a ", setup_names[static_cast<std::size_t>(setup)], " world, when ",
-                                   site_names[static_cast<std::size_t>(fault.site)], " #",
-                                   std::to_string(fault.after),
-                                   fault.lasting ? " fails for good: " : " fails: ", broken.what()});
     }
-    return {};
-}
+
+    [[nodiscard]] testing::AssertionResult verdict() const {
+        if (!report_.empty()) return testing::AssertionFailure() << report_;
+        return has_struck_ ? testing::AssertionSuccess()
+                           : testing::AssertionFailure() << "nothing in the operation can fail";
+    }
+
+private:
+    // Moves the fault on until the operation no longer reaches it, or a promise is broken.
+    void walk(const Trial& trial, std::string_view where, Fault fault, std::size_t stride) {
+        try {
+            for (Outcome outcome; (outcome = strike(trial, fault)).struck; fault.after += stride) {
+                has_struck_ = true;
+                if (!allocates(fault.site) || !outcome.allocated_later) continue;
+                fault.lasting = true;
+                strike(trial, fault);
+                fault.lasting = false;
+            }
+        } catch (const std::exception& broken) {
+            report_ +=
+                weft::detail::join({"\n  ", where, "when ", site_names[static_cast<std::size_t>(fault.site)],
+                                    " #", std::to_string(fault.after),
+                                    fault.lasting ? " fails for good: " : " fails: ", broken.what()});
+        }
+    }
+
+    std::string report_;
+    bool has_struck_ = false;
+};
 
 class Tally final : public testing::Environment {
     void TearDown() override {
         const Counts counts = faults_injected();
-        std::cout << "Injected " << total(counts) << " faults:\n";
+        std::cout << "Injected " << std::accumulate(counts.begin(), counts.end(), std::size_t{0})
+                  << " faults:\n";
         for (std::size_t site = 0; site < counts.size(); ++site)
             std::cout << "  " << site_names[site] << ": " << counts[site] << '\n';
     }
@@ -182,18 +199,30 @@ class Tally final : public testing::Environment {
 
 }  // namespace
 
+void demand(bool kept, const char* otherwise) {
+    if (!kept) throw std::logic_error{otherwise};
+}
+
 testing::AssertionResult sweep(const Scenario& scenario) {
-    const std::size_t earlier = total(faults_injected());
-    std::string report;
+    constexpr std::array worlds{"in a bare world, ", "in a stocked world, ", "in a hooked world, ",
+                                "in a nested world, "};
+    Findings findings;
     for (const Setup setup : scenario.setups) {
         const Reference reference{scenario, setup};
-        for (std::size_t site = 0; site < site_names.size(); ++site) {
-            if (reference.reaches(static_cast<Site>(site)))
-                report += walk(reference, setup, {static_cast<Site>(site)});
-        }
+        const Trial trial = [&](std::optional<Fault> fault) { return reference.judge(fault.value()); };
+        findings.walk_each_site(trial, reference.reached(), worlds[static_cast<std::size_t>(setup)], 1);
     }
-    if (total(faults_injected()) == earlier) report = "nothing in the operation can fail";
-    return report.empty() ? testing::AssertionSuccess() : testing::AssertionFailure() << report;
+    return findings.verdict();
+}
+
+testing::AssertionResult sweep_long(const Trial& trial) {
+    const char* every_site = std::getenv("WEFT_SWEEP_ALL");  // NOLINT(concurrency-mt-unsafe)
+    const std::size_t stride = every_site != nullptr ? 1 : WEFT_SWEEP_STRIDE;
+    // This run also makes what the process keeps for good.
+    const Counts reached = trial({}).reached;
+    Findings findings;
+    findings.walk_each_site(trial, reached, "", stride);
+    return findings.verdict();
 }
 
 }  // namespace faults

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -50,5 +51,15 @@ struct Scenario {
 [[nodiscard]] inline testing::AssertionResult sweep(const Step& operate) {
     return sweep({.operate = operate});
 }
+
+/// Runs something afresh through `inject`, and throws if what that leaves is wrong.
+using Trial = std::function<Outcome(std::optional<Fault>)>;
+
+/// Throws for a `Trial`.
+void demand(bool kept, const char* otherwise);
+
+/// Sweeps what is more than one world, and checks for leaks. It has thousands of sites, so it tries only
+/// every `WEFT_SWEEP_STRIDE`th, unless `WEFT_SWEEP_ALL` is set in the environment.
+[[nodiscard]] testing::AssertionResult sweep_long(const Trial& trial);
 
 }  // namespace faults

@@ -70,6 +70,7 @@ struct Setup {
     float halo = 0;
     /// The plain world searches by brute force, and wraps by itself.
     bool is_plain = false;
+    int population = 50;
 };
 
 /// The bounces whose senders had died.
@@ -109,7 +110,7 @@ inline void populate(World& world) {
     world.set_resource(DeadLetters{});
     if (world.resource<shard::Tile>().index != 0) return;
     Random random{world.resource<Setup>().seed};
-    for (int count = 0; count < 50; ++count) {
+    for (int count = 0; count < world.resource<Setup>().population; ++count) {
         const Vec2 position{eighths(random, 0, 95), eighths(random, 0, 95)};
         spawn_wanderer(world, random.next(), position);
     }
