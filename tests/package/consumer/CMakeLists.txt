@@ -24,6 +24,11 @@ add_test(NAME first COMMAND first)
 foreach(module IN LISTS MODULES)
     file(CONFIGURE OUTPUT ${module}.cpp CONTENT "#include <weft/${module}.hpp>\nint main() {}\n")
     add_executable(use_${module} ${module}.cpp)
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        # With all of the module in the program, a library that its target forgot is a link error.
+        target_link_libraries(use_${module} PRIVATE
+            -Wl,--whole-archive $<TARGET_LINKER_FILE:weft::${module}> -Wl,--no-whole-archive)
+    endif()
     target_link_libraries(use_${module} PRIVATE weft::${module})
     add_test(NAME use_${module} COMMAND use_${module})
 endforeach()
