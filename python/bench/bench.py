@@ -127,7 +127,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000], help="the numbers of entities")
     parser.add_argument("--repeats", type=int, default=15, help="the samples of each contestant")
-    parser.add_argument("--yardstick", type=Path, help="the program that runs the C++ system")
+    # The program that runs the C++ system, which scripts/python gives.
+    parser.add_argument("--yardstick", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     print("| row | entities | Weft, µs | peer, µs | ratio | spread | checksum |\n" + "|---" * 7 + "|")
     for count in arguments.sizes:

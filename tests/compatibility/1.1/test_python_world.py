@@ -133,6 +133,11 @@ def test_objects_are_components_with_traits():
     assert other.alive(hero) and other.components(hero) == []
 
 
+def test_the_version_is_three_numbers():
+    major, minor, _ = map(int, weft.__version__.split("."))
+    assert (major, minor) >= (1, 1)
+
+
 def test_resources():
     world = weft.World()
     world.set_resource(Health(1)).points += 1
