@@ -42,7 +42,7 @@ class Members(dict[int, enum.Enum]):
         self.by_value = all(type(member.value) is int for member in named)
         super().__init__(((member.value, member) for member in named) if self.by_value else enumerate(named))
         if not all(-(2**31) <= number < 2**31 for number in self):
-            raise TypeError(f"the values of {cls.__name__} do not fit 32 bits.")
+            raise TypeError(f"the values of {cls.__name__} do not fit a signed 32-bit integer.")
 
     def __missing__(self, number: int) -> enum.Enum:
         if not issubclass(self.cls, enum.Flag):
