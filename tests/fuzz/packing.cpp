@@ -1,6 +1,6 @@
 // The target for what a packer unpacks. The first byte chooses between entities that move and copies.
 
-#include <support/sealed.hpp>
+#include <weft/save/io/private/bytes.hpp>
 
 #include "oracles.hpp"
 #include "specimen.hpp"
