@@ -4,10 +4,16 @@
 set(CMAKE_FIND_ROOT_PATH "${PROJECT_BINARY_DIR}/nothing")
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 set(CMAKE_DISABLE_FIND_PACKAGE_PkgConfig ON)
-
-# There is no Mbed TLS for those platforms, so weft::net is left out. scripts/portability compiles its Winsock code alone.
-set(WEFT_BUILD_NET OFF)
 set(WEFT_USE_MPI OFF)
+
+if(WEFT_CONDA_PREFIX)
+    # That environment has Mbed TLS, SDL and Dear ImGui for its own compiler.
+    set(CMAKE_FIND_ROOT_PATH "${WEFT_CONDA_PREFIX}")
+    set(CMAKE_PREFIX_PATH "${WEFT_CONDA_PREFIX}")
+else()
+    # Without Mbed TLS, weft::net is left out. scripts/portability compiles its Winsock code alone.
+    set(WEFT_BUILD_NET OFF)
+endif()
 
 # A folder of links, because the rest of /usr/include is the host's C library.
 set(headers "${PROJECT_BINARY_DIR}/borrowed")
