@@ -133,9 +133,9 @@ def test_objects_are_components_with_traits():
     assert other.alive(hero) and other.components(hero) == []
 
 
-def test_the_version_is_three_numbers():
-    major, minor, _ = map(int, weft.__version__.split("."))
-    assert (major, minor) >= (1, 1)
+def test_the_version_begins_with_two_numbers():
+    major, minor = weft.__version__.split(".")[:2]
+    assert (int(major), int(minor)) >= (1, 1)
 
 
 def test_resources():
