@@ -40,18 +40,14 @@ endforeach()
 
 # g++ stops inlining once a file has grown by a fixed share, which halves EnTT's speed in a file with several
 # scenarios. Lifting that limit, for every contestant, keeps a row independent of what shares its file.
-set(added_flags "")
+set(inlining "")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    set(added_flags --param=large-unit-insns=1000000)
+    set(inlining --param=large-unit-insns=1000000)
 endif()
-# Beside unoptimised tests only the checksums matter, and this level builds and runs them soonest.
-if(NOT WEFT_OPTIMISE_TESTS AND NOT MSVC)
-    string(APPEND added_flags " -O1")
-endif()
-add_compile_options("SHELL:${added_flags}")
+add_compile_options(${inlining})
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${added_flags}" flags)
+string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${inlining}" flags)
 foreach(peers IN ITEMS present absent)
     list(JOIN ${peers} ", " ${peers})
     if(NOT ${peers})
