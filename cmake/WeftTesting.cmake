@@ -82,6 +82,36 @@ function(weft_add_test name)
     endif()
 endfunction()
 
+# weft_add_display_test(<name> SCREEN <width>x<height> [PYTHON] COMMAND <word>...
+#                       [PROPERTIES <name> <value>...] [ENVIRONMENT <name>=<value>...])
+#
+# Runs the command, or with PYTHON the script, on an X server of its own, with xdotool's path as one more argument.
+# The screen's pixels are in the XWD file <name>/Xvfb_screen0, under the folder that the test runs in.
+function(weft_add_display_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "PYTHON" "SCREEN" "COMMAND;PROPERTIES;ENVIRONMENT")
+    find_program(WEFT_XVFB_RUN xvfb-run)
+    find_program(WEFT_XDOTOOL xdotool)
+    set(missing "")
+    if(NOT WEFT_XVFB_RUN OR NOT WEFT_XDOTOOL)
+        list(APPEND missing "xvfb-run and xdotool")
+    endif()
+    if(arg_PYTHON)
+        find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+        list(PREPEND arg_COMMAND "${Python3_EXECUTABLE}")
+        if(NOT Python3_FOUND)
+            list(APPEND missing "Python 3.10")
+        endif()
+    endif()
+    _weft_return_if_missing(${name})
+    file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+    # Without -noreset the server starts afresh whenever its last client leaves, and drops one that is connecting.
+    add_test(NAME ${name}
+             COMMAND "${WEFT_XVFB_RUN}" --auto-servernum "--server-args=-screen 0 ${arg_SCREEN}x24 -noreset -fbdir ${name}"
+                     ${arg_COMMAND} "${WEFT_XDOTOOL}")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
+    set_property(TEST ${name} PROPERTY ENVIRONMENT SDL_VIDEODRIVER=x11 ${arg_ENVIRONMENT})
+endfunction()
+
 # weft_add_example(<name> [SOURCES <file>...] [DEPENDS <target>...] [ARGS <argument>...] [EXPECTED <file>])
 #
 # Defines the program example-<name>, from <name>.cpp unless SOURCES are given. CTest runs it in its source

@@ -23,13 +23,6 @@ if(Python3_FOUND AND TARGET weft::net)
              COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/together.py" $<TARGET_FILE:weft-arena>)
     set_tests_properties(Arena.ThreeProcessesEndOnOneHashAndAWrongKeyGetsNoSeat PROPERTIES LABELS program TIMEOUT 300)
 endif()
-find_program(WEFT_XVFB_RUN xvfb-run)
-find_program(WEFT_XDOTOOL xdotool)
-if(Python3_FOUND AND WEFT_XVFB_RUN AND WEFT_XDOTOOL)
-    add_test(NAME Arena.ARunWithRealKeysReplaysHeadless
-             COMMAND "${WEFT_XVFB_RUN}" -a "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/play.py"
-                     $<TARGET_FILE:weft-arena> "${WEFT_XDOTOOL}")
-    set_tests_properties(Arena.ARunWithRealKeysReplaysHeadless PROPERTIES LABELS program TIMEOUT 300)
-else()
-    message(STATUS "Weft: skipping Arena.ARunWithRealKeysReplaysHeadless, which needs Python 3.10, Xvfb and xdotool")
-endif()
+weft_add_display_test(Arena.ARunWithRealKeysReplaysHeadless SCREEN 1280x720
+    PYTHON COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/play.py" $<TARGET_FILE:weft-arena>
+    PROPERTIES LABELS program)

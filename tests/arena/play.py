@@ -1,10 +1,9 @@
 """Plays Arena with real key presses, through each of its scenes, and replays the recording headless.
 
-Usage: xvfb-run python3 play.py ARENA XDOTOOL
+Usage, on a display: play.py ARENA XDOTOOL
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -28,17 +27,13 @@ def play(game: "subprocess.Popen[str]", save: Path, xdotool: str) -> None:
         subprocess.run([xdotool, *words], check=True)
 
     def saved_x() -> float:
-        """Saves, which also waits for the keys sent before, and returns how far right the hero is."""
+        """Saves, and returns how far right the hero is."""
         save.unlink()
         send("key", "F5")
         repeat("saved", save.exists)
         entities = json.loads(save.read_text(encoding="utf-8"))["entities"]
         (hero,) = (entity["components"] for entity in entities if "hero" in entity["components"])
         return float(hero["transform"]["position"]["x"])
-
-    def press(key: str) -> None:
-        send("key", key)
-        saved_x()
 
     def hold(key: str, what: str, is_there: Callable[[float], bool]) -> None:
         send("keydown", key)
@@ -50,15 +45,18 @@ def play(game: "subprocess.Popen[str]", save: Path, xdotool: str) -> None:
         time.sleep(0.2)
         return save.exists()
 
+    def restarted() -> bool:
+        send("key", "n")  # It counts only if it comes in a later frame than the key that paused the game.
+        return saved_x() == 0
+
     def ended() -> bool:
         send("key", "x")
         return game.poll() is not None
 
     repeat("left the menu", begun)
     hold("a", "walked left", lambda x: x < -40)
-    press("Escape")
-    send("key", "n")
-    repeat("began a new run", lambda: saved_x() == 0)
+    send("key", "Escape")
+    repeat("began a new run", restarted)
     hold("d", "walked right", lambda x: x > 60)
     hold("r", "rewound", lambda x: x < 30)
     hold("a", "went on", lambda x: x < -20)
@@ -70,8 +68,7 @@ def main(arena: str, xdotool: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         save, recording = Path(folder, "save.json"), Path(folder, "recording")
         command = [arena, "--save", str(save), "--record", str(recording)]
-        environment = dict(os.environ, SDL_VIDEODRIVER="x11")
-        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as game:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as game:
             try:
                 play(game, save, xdotool)
             finally:

@@ -87,7 +87,7 @@ def main(checkout: str, build: str, cmake: str, xdotool: str) -> None:
     with tempfile.TemporaryDirectory() as home:
         subprocess.run([cmake, "--install", build, "--prefix", f"{home}/.local"], stdout=subprocess.DEVNULL, check=True)
         path = f"{Path(cmake).parent}{os.pathsep}{os.environ['PATH']}"
-        os.environ.update(HOME=home, PATH=path, SDL_VIDEODRIVER="x11")
+        os.environ.update(HOME=home, PATH=path)
         folder = Path(home, "stardust")
         folder.mkdir()
         follow(page[page.index("\n## 1. ") :], folder, xdotool)
