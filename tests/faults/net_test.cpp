@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <new>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -77,16 +75,6 @@ public:
     Peer* advancing = nullptr;
 };
 
-void require_injected(const std::exception_ptr& thrown) {
-    try {
-        if (thrown) std::rethrow_exception(thrown);
-    } catch (const std::bad_alloc&) {
-        return;
-    } catch (const Injected&) {
-        return;
-    }
-}
-
 /// A failed host ends the game for both. A failed joiner can return, and then ends on the host's state.
 void go_on(Match& match) {
     Peer& host = match.host;
@@ -109,7 +97,7 @@ TEST(NetFaults, AFaultEndsOneSessionAndTheJoinerCanReturn) {
     EXPECT_TRUE(sweep_long([](std::optional<Fault> fault) {
         Match match;
         Outcome outcome = inject(fault, [&] { match.play(); });
-        require_injected(outcome.thrown);
+        require_injected(outcome, fault);
         demand(outcome.thrown || !outcome.struck || allocates(fault->site), "the exception was lost");
         if (match.advancing != nullptr)
             demand(match.advancing->cause() == Cause::failed, "a session outlived its exception");
@@ -131,7 +119,7 @@ TEST(NetFaults, LeavingAndDestroyingEndTheSessionWhateverFails) {
                 other.session.reset();
                 leaver.session->leave();
             });
-            require_injected(outcome.thrown);
+            require_injected(outcome, fault);
             demand(!leaver.session->running(), "the session ran on");
             support::require_intact(leaver.world);
             return outcome;
@@ -188,7 +176,7 @@ TEST(NetFaults, ASyncTestLeavesItsWorldValid) {
             for (int step = 0; step < 3; ++step)
                 demand(!test.step({{1, true}, {2, false}}), "it found a desync where there is none");
         });
-        require_injected(outcome.thrown);
+        require_injected(outcome, fault);
         support::require_intact(game.world);
         return outcome;
     }));

@@ -86,9 +86,8 @@ public:
         Outcome outcome = attempt.operate(fault);
         const Promise promise = scenario_.promise;
         const bool reaction = fault.site >= Site::hook && fault.site <= Site::command;
-        if (outcome.thrown) {
-            require_injected(outcome.thrown, fault.site);
-        } else if (outcome.struck) {
+        require_injected(outcome, fault);
+        if (!outcome.thrown && outcome.struck) {
             // Only a cache may do without its memory.
             demand(allocates(fault.site) || promise == Promise::tears_down, "the exception was lost");
         }
@@ -115,16 +114,6 @@ public:
     }
 
 private:
-    static void require_injected(const std::exception_ptr& thrown, Site site) {
-        try {
-            std::rethrow_exception(thrown);
-        } catch (const std::bad_alloc&) {
-            demand(allocates(site), "the exception became std::bad_alloc");
-        } catch (const Injected&) {
-            demand(!allocates(site), "the exception was not std::bad_alloc");
-        }
-    }
-
     const Scenario& scenario_;
     Setup setup_;
     weft::Snapshot start_;
@@ -203,6 +192,17 @@ void demand(bool kept, const char* otherwise) {
     if (!kept) throw std::logic_error{otherwise};
 }
 
+void require_injected(const Outcome& outcome, std::optional<Fault> fault) {
+    if (!outcome.thrown) return;
+    try {
+        std::rethrow_exception(outcome.thrown);
+    } catch (const std::bad_alloc&) {
+        demand(fault && allocates(fault->site), "the exception became std::bad_alloc");
+    } catch (const Injected&) {
+        demand(fault && !allocates(fault->site), "the exception was not std::bad_alloc");
+    }
+}
+
 testing::AssertionResult sweep(const Scenario& scenario) {
     constexpr std::array worlds{"in a bare world, ", "in a stocked world, ", "in a hooked world, ",
                                 "in a nested world, "};
@@ -218,10 +218,15 @@ testing::AssertionResult sweep(const Scenario& scenario) {
 testing::AssertionResult sweep_long(const Trial& trial) {
     const char* every_site = std::getenv("WEFT_SWEEP_ALL");  // NOLINT(concurrency-mt-unsafe)
     const std::size_t stride = every_site != nullptr ? 1 : WEFT_SWEEP_STRIDE;
+    const Trial checked = [&](std::optional<Fault> fault) {
+        Outcome outcome = trial(fault);
+        if (outcome.thrown && !outcome.struck) std::rethrow_exception(outcome.thrown);
+        return outcome;
+    };
     // This run also makes what the process keeps for good.
-    const Counts reached = trial({}).reached;
+    const Counts reached = checked({}).reached;
     Findings findings;
-    findings.walk_each_site(trial, reached, "", stride);
+    findings.walk_each_site(checked, reached, "", stride);
     return findings.verdict();
 }
 

@@ -58,8 +58,12 @@ using Trial = std::function<Outcome(std::optional<Fault>)>;
 /// Throws for a `Trial`.
 void demand(bool kept, const char* otherwise);
 
-/// Sweeps what is more than one world, and checks for leaks. It has thousands of sites, so it tries only
-/// every `WEFT_SWEEP_STRIDE`th, unless `WEFT_SWEEP_ALL` is set in the environment.
+/// Throws if what the run threw, if anything, is not the fault's own exception.
+void require_injected(const Outcome& outcome, std::optional<Fault> fault);
+
+/// Sweeps what is more than one world, and checks that nothing leaks or throws without a fault. It has
+/// thousands of sites, so it tries only every `WEFT_SWEEP_STRIDE`th, unless `WEFT_SWEEP_ALL` is set in the
+/// environment.
 [[nodiscard]] testing::AssertionResult sweep_long(const Trial& trial);
 
 }  // namespace faults
