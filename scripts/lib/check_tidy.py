@@ -1,6 +1,6 @@
 """Runs clang-tidy on every source file, several times sooner than one run for each.
 
-clang-tidy spends nearly all its time on the standard library and GoogleTest, so neighbouring files are joined
+clang-tidy spends most of its time on reading the standard library and GoogleTest, so neighbouring files are joined
 into one, with their clashing names numbered. A batch can only acquit: a file that it finds fault with, or
 that does not compile in company, gets an ordinary run of its own, and that run decides.
 """
@@ -13,13 +13,15 @@ import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 
 from checkout import INCLUDE, ROOT, files, read, report
 
-TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+OPTIONS = ["--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+# Left to itself, conda-forge's clang looks for the standard library in its own prefix.
+SYSTEM_HEADERS = ["--sysroot=/", "--gcc-toolchain=/usr"]
 BATCH_SIZE = 80
 # clang-format puts whatever is declared in a namespace at the start of its line.
 TYPE = re.compile(
@@ -99,20 +101,20 @@ def joined(batch: list[Source]) -> list[tuple[Source, str]]:
     return lines
 
 
-def tidy(path: Path, flags: list[str]) -> str:
+def tidy(program: str, path: Path, flags: list[str]) -> str:
     """What clang-tidy objects to, if anything."""
-    command = [*TIDY, str(path), "--", "-w", "-ferror-limit=0", *flags]
+    command = [program, *OPTIONS, str(path), "--", "-w", "-ferror-limit=0", *SYSTEM_HEADERS, *flags]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     return f"{run.stdout}{run.stderr}clang-tidy failed on {path}" if run.returncode else ""
 
 
-def suspects(batch: list[Source], scratch: Path) -> list[Source]:
+def suspects(program: str, batch: list[Source], scratch: Path) -> list[Source]:
     """The files that a run over the whole batch cannot acquit."""
     if len(batch) < 2:
         return batch
     lines = joined(batch)
     scratch.write_text("".join(f"{line}\n" for _, line in lines), encoding="utf-8")
-    output = tidy(scratch, list(dict.fromkeys(flag for source in batch for flag in source.flags)))
+    output = tidy(program, scratch, list(dict.fromkeys(flag for source in batch for flag in source.flags)))
     if not output:
         return []
     scratch.with_suffix(".log").write_text(output, encoding="utf-8")
@@ -124,7 +126,8 @@ def suspects(batch: list[Source], scratch: Path) -> list[Source]:
     if not named:
         return batch
     rest = [source for source in batch if source not in named]
-    return [source for source in batch if source in named] + suspects(rest, scratch.with_stem(scratch.stem + "r"))
+    among_rest = suspects(program, rest, scratch.with_stem(scratch.stem + "r"))
+    return [source for source in batch if source in named] + among_rest
 
 
 def family(source: Source) -> str:
@@ -148,6 +151,7 @@ def batches(sources: list[Source]) -> list[list[Source]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tidy", required=True, help="the clang-tidy to run")
     parser.add_argument("--build", type=Path, required=True, help="the folder with compile_commands.json")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("paths", type=Path, nargs="+")
@@ -162,8 +166,8 @@ def main() -> None:
     groups = batches(sources)
     scratches = [arguments.build.resolve() / f"batch{index}.cpp" for index in range(len(groups))]
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        alone = [source for found in pool.map(suspects, groups, scratches) for source in found]
-        verdicts = pool.map(lambda source: tidy(source.path, source.flags), alone)
+        alone = [source for found in pool.map(partial(suspects, arguments.tidy), groups, scratches) for source in found]
+        verdicts = pool.map(lambda source: tidy(arguments.tidy, source.path, source.flags), alone)
         report(filter(None, verdicts), f"{len(sources)} files in {len(groups)} batches, {len(alone)} of them alone")
 
 

@@ -36,7 +36,6 @@ packages_of() {
         chart) echo python3-matplotlib ;;
         libclang) echo python3-clang-19 ;;
         format) echo clang-format-19=clang-format-19 git=git ;;
-        tidy) echo clang-tidy-19=clang-tidy-19 ;;
         python) echo python3=python3 git=git ;;
         certificates) echo ca-certificates ;;
         venv) echo python3=python3 python3-venv python3-dev ;;
@@ -144,6 +143,16 @@ need_tracy() {
     export Tracy_ROOT=${Tracy_ROOT:-$tracy}
 }
 
+# From version 22 on, clang-tidy passes over system headers, which halves its time. Debian 12 has none so new.
+clang_tidy=$root/build/clang-tidy/bin/clang-tidy
+need_clang_tidy() {
+    [[ -x $clang_tidy ]] && return 0
+    echo "Installing clang-tidy from conda-forge into build/clang-tidy" >&2
+    # The second package has the compiler's own headers, and the third would otherwise bring another LLVM.
+    conda_forge create "$root/build/clang-tidy" clang-tools=22 clang-22 libclang13=22 ||
+        fail "could not install clang-tidy 22, which takes micromamba and access to conda-forge"
+}
+
 python_environment=${WEFT_PYTHON_ENVIRONMENT:-$root/build/python}
 # The CMake arguments that add the Python package to a build.
 with_python=(-DWEFT_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$python_environment/bin/python")
@@ -176,13 +185,13 @@ need_python_environment() {
     echo "${packages[*]}" >"$record"
 }
 
-# Writes build/lint/compile_commands.json, which names every file that CI compiles.
+# list_compile_commands FOLDER: writes FOLDER/compile_commands.json, which names every file that CI compiles.
 list_compile_commands() {
     need build programs save net mpi window tests bench python
     need_entt
     need_tracy
     need_python_environment
-    configure lint "${with_python[@]}"
+    configure lint -B "$1" "${with_python[@]}"
 }
 
 # python_with MODULE GROUP ARGUMENT...: runs a Python that has the module, which Debian's gets from the group.

@@ -112,8 +112,9 @@ TEST_F(Rendering, ATiltedCellShowsNothingOfItsNeighbours) {
 
 TEST_F(Rendering, NeighbouringTilesLeaveNoGapAtAnyZoom) {
     assets.put("grass", Image(8, 8, green));
-    for (float y = -8; y < 8; ++y) {
-        for (float x = -8; x < 8; ++x) world.spawn(Transform{Vec2{x, y} * 8}, Sprite{"grass"});
+    for (int y = -8; y < 8; ++y) {
+        for (int x = -8; x < 8; ++x)
+            world.spawn(Transform{Vec2{static_cast<float>(x), static_cast<float>(y)} * 8}, Sprite{"grass"});
     }
     for (const float zoom : {1.0F, 1.1F, 1.37F, 2.45F}) {
         camera().zoom = zoom;
@@ -176,7 +177,7 @@ TEST_F(Rendering, GlyphsThatComeLaterAreDrawnLikeTheFirst) {
     const Image first = write("Weft", 13);
     write("QZ", 13);
     // Since Dear ImGui 1.92, these outgrow the atlas several times.
-    for (float size = 20; size < 140; size += 10) write("MWABCDEFGH", size);
+    for (int size = 20; size < 140; size += 10) write("MWABCDEFGH", static_cast<float>(size));
     EXPECT_TRUE(write("Weft", 13) == first);
 }
 

@@ -201,6 +201,7 @@ TEST_P(Crowd, RaysAgreeWithWalkingAlongThem) {
         const Filter chosen = filter();
         constexpr float range = 250;
         double walked = 0;
+        // NOLINTNEXTLINE(bugprone-float-loop-counter): it counts nothing, and walks as far as is clear.
         for (double clear = 1; clear > 1e-4 && walked <= range; walked += clear) {
             const Body probe{{}, origin + normalized(heading) * static_cast<float>(walked), {}};
             clear = infinity;

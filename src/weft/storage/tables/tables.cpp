@@ -43,6 +43,7 @@ Table*& Tables::bucket_for(std::span<Store* const> stores) {
 }
 
 Table& Tables::of(std::span<Store*> stores) {
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): no address is compared.
     std::sort(stores.begin(), stores.end(), [](const Store* a, const Store* b) {
         return is_filled(a) != is_filled(b) ? is_filled(a) : a->id < b->id;
     });

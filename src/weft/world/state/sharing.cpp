@@ -24,6 +24,7 @@ template <class T, class Alike>
 const T& counterpart(const Recycled<T>& others, std::size_t position, const T& empty, Alike alike) {
     if (position < others.size() && alike(others[position])) return others[position];
     const T* found = std::find_if(others.begin(), others.end(), alike);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): each caller names its `empty`.
     return found != others.end() ? *found : empty;
 }
 

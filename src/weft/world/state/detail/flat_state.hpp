@@ -124,6 +124,7 @@ struct LinkBlock {
 };
 
 [[nodiscard]] inline const FlatLinks& arrays_of(const FlatLinks& links) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
     return links.block != nullptr ? links.block->links : links;
 }
 
