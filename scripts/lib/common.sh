@@ -143,7 +143,7 @@ need_tracy() {
     export Tracy_ROOT=${Tracy_ROOT:-$tracy}
 }
 
-# From version 22 on, clang-tidy passes over system headers, which halves its time. Debian 12 has none so new.
+# From version 22 on, clang-tidy passes over system headers, and so is much faster. Debian 12 has none so new.
 clang_tidy=$root/build/clang-tidy/bin/clang-tidy
 need_clang_tidy() {
     [[ -x $clang_tidy ]] && return 0
