@@ -80,6 +80,7 @@ Outcome inject(std::optional<Fault> fault, const std::function<void()>& action) 
         outcome.thrown = std::current_exception();
     }
     injecting = false;
+    if (outcome.thrown && !has_struck) std::rethrow_exception(outcome.thrown);
     outcome.struck = has_struck;
     outcome.allocated_later = has_allocated_later;
     std::ranges::copy(times_reached, outcome.reached.begin());

@@ -52,6 +52,7 @@ struct Outcome {
 void reach(Site site);
 
 /// Runs the action, with the fault if there is one. Sites fail at no other time.
+/// An exception that comes before any fault has struck is passed on.
 Outcome inject(std::optional<Fault> fault, const std::function<void()>& action);
 
 /// The faults that have struck in this process.

@@ -30,7 +30,6 @@ public:
             inject(fault, [&] { setup_ == Setup::nested ? rig.world.emit(Nest{}) : scenario_.operate(rig); });
         // Without a fault, `go_on` follows and checks it.
         if (fault) support::require_intact(rig.world);
-        if (outcome.thrown && !outcome.struck) std::rethrow_exception(outcome.thrown);
         return outcome;
     }
 
@@ -218,15 +217,10 @@ testing::AssertionResult sweep(const Scenario& scenario) {
 testing::AssertionResult sweep_long(const Trial& trial) {
     const char* every_site = std::getenv("WEFT_SWEEP_ALL");  // NOLINT(concurrency-mt-unsafe)
     const std::size_t stride = every_site != nullptr ? 1 : WEFT_SWEEP_STRIDE;
-    const Trial checked = [&](std::optional<Fault> fault) {
-        Outcome outcome = trial(fault);
-        if (outcome.thrown && !outcome.struck) std::rethrow_exception(outcome.thrown);
-        return outcome;
-    };
     // This run also makes what the process keeps for good.
-    const Counts reached = checked({}).reached;
+    const Counts reached = trial({}).reached;
     Findings findings;
-    findings.walk_each_site(checked, reached, "", stride);
+    findings.walk_each_site(trial, reached, "", stride);
     return findings.verdict();
 }
 
