@@ -119,6 +119,16 @@ conda_forge() {
     return 1
 }
 
+# need_from_conda PREFIX PACKAGE...: installs them there, unless that was done.
+need_from_conda() {
+    [[ ! -f $1/conda-meta/history ]] || return 0
+    if [[ ${WEFT_INSTALL_PACKAGES:-1} == 0 ]] || ! has micromamba; then
+        fail "install these from conda-forge in $1, or let micromamba do it: ${*:2}"
+    fi
+    echo "Installing from conda-forge into $1: ${*:2}" >&2
+    conda_forge create "$1" "${@:2}"
+}
+
 # EnTT, which Debian 12 lacks, is one of the benchmark's peers. Fetches it unless EnTT_ROOT names a copy.
 # If that fails, CMake may still find one; with WEFT_STRICT, as in CI, it refuses to go on without.
 need_entt() {
@@ -146,11 +156,8 @@ need_tracy() {
 # From version 22 on, clang-tidy passes over system headers, and so is much faster. Debian 12 has none so new.
 clang_tidy=$root/build/clang-tidy/bin/clang-tidy
 need_clang_tidy() {
-    [[ -x $clang_tidy ]] && return 0
-    echo "Installing clang-tidy from conda-forge into build/clang-tidy" >&2
     # The second package has the compiler's own headers, and the third would otherwise bring another LLVM.
-    conda_forge create "$root/build/clang-tidy" clang-tools=22 clang-22 libclang13=22 ||
-        fail "could not install clang-tidy 22, which takes micromamba and access to conda-forge"
+    need_from_conda "${clang_tidy%/bin/*}" clang-tools=22 clang-22 libclang13=22
 }
 
 python_environment=${WEFT_PYTHON_ENVIRONMENT:-$root/build/python}
